@@ -1,0 +1,1 @@
+"""What a record means: the rules, the replay, repairs, the engine and its reviews."""

@@ -1,0 +1,1 @@
+"""The engine. Importing anything below this package loads NumPy and Numba."""

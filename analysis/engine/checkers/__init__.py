@@ -1,0 +1,1 @@
+"""Compiled moves, features and search for the games played with checkers."""

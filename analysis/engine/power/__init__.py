@@ -1,0 +1,1 @@
+"""Compiled turns, features and search for Dice Power Transfer."""

@@ -1,0 +1,166 @@
+"""Tries edits of the faulty line and of earlier ones, and ranks them by how much then replays."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from blotbook.analysis.repair.edits import REWRITE, Edit, lapses, slips
+from blotbook.analysis.replay.game import GameReferee
+from blotbook.analysis.replay.results import Event
+from blotbook.analysis.rules.position import POINTS, Position
+from blotbook.notation.diagnostics import Code, Diagnostic, Fix
+from blotbook.notation.formats.mat_reader import read_row
+from blotbook.notation.parser import parse_line
+from blotbook.notation.records import Aside, Holds, Match, Statement, Turn, Unreadable
+
+# The search stops after replaying this many statements for one error, about a second's work.
+WORK = 14_000
+
+# Faults that lie wholly in their own line, which no edit of an earlier one can mend.
+SELF_CONTAINED = (Code.SYNTAX, Code.WRONG_DISTANCE, Code.TRANSFER_SOURCE, Code.TRANSFER_DIRECTION)
+_MARKS = (Code.UNMARKED_HIT, Code.FALSE_HIT)
+_OF_PAIRS = (Code.ROLL_NOT_HELD, Code.TILE_UNAVAILABLE, Code.WRONG_STARTER)
+_LOCAL = (
+    *SELF_CONTAINED,
+    *(Code.DIE_SPENT, Code.OPENING_ROLL, Code.BAD_ROLL, Code.BAD_HOLDING, Code.WRONG_CUBE),
+    *(Code.WRONG_TURN, Code.CUBE_RESPONSE, Code.CUBE_UNAVAILABLE),
+)
+
+
+class Run(NamedTuple):
+    """How far statements replay: the index of the first with an error, or their number."""
+
+    reach: int
+    error: Diagnostic | None
+    referee: GameReferee
+
+
+class Repair(NamedTuple):
+    index: int
+    statement: Statement
+    fix: Fix
+    run: Run
+    # How unlikely this is as the original, in the units of an edit's cost.
+    doubt: float
+
+
+def run(referee: GameReferee, statements: list[Statement], start: int) -> Run:
+    """Replays on a fork of the referee, until the first error."""
+    fork = referee.fork()
+    for index in range(start, len(statements)):
+        fork.feed(statements[index])
+        if fork.errors or (fork.lost and not referee.lost):
+            return Run(index, next((d for d in fork.diagnostics if d.is_error), None), fork)
+    return Run(len(statements), None, fork)
+
+
+def _reread(match: Match, original: Statement, text: str, *, native: bool) -> Statement | None:
+    number = original.span.line
+    if native:
+        statement: Statement | None = parse_line(text, number)
+    else:
+        row = read_row(text, number)
+        statement = next((s for s in row if s.span.column == original.span.column), None)
+        if isinstance(statement, Turn) and isinstance(original, Turn):
+            statement.player = original.player
+    kinds = (type(original), Aside)
+    sound = isinstance(original, Unreadable) or isinstance(statement, kinds)
+    return statement if sound and not isinstance(statement, Unreadable) else None
+
+
+def _shape(position: Position) -> float:
+    """A rough measure of how much a player would like a position: points made, few blots, hits."""
+    us, them = position
+    made = sum(us.counts[point] > 1 for point in POINTS)
+    blots = sum(us.counts[point] == 1 for point in POINTS)
+    return made - 0.5 * blots + 0.1 * them.pips
+
+
+def _oddness(events: list[Event]) -> float:
+    first = events[0] if events else None
+    if not (first and first.after):
+        return 0.0
+    gain = _shape(first.after) - _shape(first.before.position)
+    return -0.04 * max(-3.0, min(gain, 3.0))
+
+
+class Search:
+    """The repairs of one error. `before[i]` is the referee just before statement i."""
+
+    def __init__(
+        self, match: Match, statements: list[Statement], before: list[GameReferee], error: Diagnostic
+    ) -> None:
+        self.match = match
+        self.statements = list(statements)
+        self.before = before
+        self.at = len(before) - 1
+        self.error = error
+        self.work = 0
+
+    def repairs(self) -> list[Repair]:
+        """Every edit that gets past the error, best first."""
+        found: dict[object, Repair] = {}
+        for index in self._suspects():
+            for repair in self._mend(index):
+                found.setdefault(self._effect(repair), repair)
+            if self.work > WORK:
+                break
+        return sorted(found.values(), key=lambda repair: (-repair.run.reach, repair.doubt))
+
+    def _effect(self, repair: Repair) -> object:
+        """Edits of one line that come to the same thing are one repair."""
+        events = repair.run.referee.events
+        turn = repair.statement
+        if isinstance(turn, Turn) and events:
+            return repair.index, turn.player, turn.roll.pair, turn.reroll, events[0].after
+        return repair.index, repair.fix.text
+
+    def _suspects(self) -> Iterator[int]:
+        """The lines to edit: the faulty one, then the likeliest earlier ones."""
+        yield self.at
+        if self.error.code in _LOCAL:
+            return
+        culprit = getattr(self.statements[self.at], "player", None)
+        # A missing piece or pair is the owner's typo. A blocked point is usually the other's.
+        theirs = self.error.code in (Code.BLOCKED, Code.BAD_CHARGE, Code.CHARGED_POINT)
+
+        def distance(index: int) -> int:
+            own = getattr(self.statements[index], "player", None) is culprit
+            return (self.at - index) * (1 if own != theirs else 4)
+
+        earlier = (i for i in range(self.at) if isinstance(self.statements[i], Turn | Holds))
+        yield from sorted((i for i in earlier if not self.before[i].lost), key=distance)
+
+    def _edits(self, index: int, line: str) -> Iterator[Edit]:
+        statement = self.statements[index]
+        edits = slips(statement, line)
+        if index < self.at and self.error.code in _OF_PAIRS and isinstance(statement, Turn):
+            # Of an earlier turn, only the dice matter to who holds what.
+            play = slice(statement.words[0].column - 1, statement.words[-1].end - 1) if statement.words else slice(0)
+            yield from (edit for edit in edits if edit.text[play] == line[play])
+            return
+        yield from edits
+        for edit in lapses(statement, line, self.before[index]):
+            if index == self.at or edit.cost < REWRITE:
+                yield edit
+
+    def _mend(self, index: int) -> Iterator[Repair]:
+        original, referee = self.statements[index], self.before[index]
+        line = self.match.lines.get(original.span.line)
+        if line is None or line.count("{") != line.count("}"):
+            return
+        for text, cost in self._edits(index, line):
+            statement = _reread(self.match, original, text, native=referee.native)
+            self.work += 1
+            if self.work > WORK:
+                break
+            if statement is None or statement == original:
+                continue
+            self.statements[index] = statement
+            trial = run(referee, self.statements, index)
+            self.statements[index] = original
+            self.work += trial.reach - index
+            if trial.reach > self.at:
+                marks = sum(d.code in _MARKS for d in trial.referee.diagnostics)
+                doubt = cost + 0.01 * (self.at - index) + marks + _oddness(trial.referee.events)
+                fix = Fix(original.span.line, text, trial.reach == len(self.statements))
+                yield Repair(index, statement, fix, trial, doubt)

@@ -1,0 +1,1 @@
+"""Replays records against the rules, one statement at a time."""

@@ -1,0 +1,84 @@
+"""The referee of one game. It takes a statement at a time."""
+
+from collections.abc import Callable
+from typing import Any
+
+from blotbook.analysis.replay import setups, stakes, turns
+from blotbook.analysis.replay.results import GameReplay
+from blotbook.analysis.replay.table import Table
+from blotbook.analysis.rules.rulings import Foul
+from blotbook.notation.diagnostics import Code, Diagnostic
+from blotbook.notation.records import (
+    Aside,
+    CubeAction,
+    CubeAt,
+    Game,
+    Has,
+    Holds,
+    Resigns,
+    Statement,
+    ToPlay,
+    Turn,
+    Unreadable,
+    Wins,
+)
+
+_REPLAYS: dict[type, Callable[[Table, Any], None]] = {
+    Turn: turns.replay_turn,
+    ToPlay: turns.replay_to_play,
+    CubeAction: stakes.replay_cube_action,
+    Resigns: stakes.replay_resignation,
+    Wins: stakes.replay_wins,
+    Has: setups.replay_has,
+    Holds: setups.replay_holds,
+    CubeAt: setups.replay_cube,
+}
+
+
+class GameReferee(Table):
+    # The record went on after the end of the game, perhaps into one whose heading is missing.
+    overrun = False
+
+    def feed(self, statement: Statement) -> None:
+        kind = type(statement)
+        if kind is Aside:
+            return
+        if isinstance(statement, Unreadable):
+            self.shaky = False
+            self.log(statement.diagnostic, statement)
+            self.lose_position()
+            self.stakes_unknown = True
+        elif self.result and kind is not Wins:
+            self._after_the_end(statement)
+        elif not self.overrun:
+            if self.position_lines and kind not in (Has, Holds, CubeAt):
+                setups.settle_position(self)
+            _REPLAYS[kind](self, statement)
+
+    def _after_the_end(self, statement: Statement) -> None:
+        assert self.result
+        if not (self.overrun or self.stakes_unknown):
+            foul = Foul(Code.GAME_OVER, "the game is over: {us} has already won it")
+            self.report(foul, statement, self.result.winner)
+        self.overrun = True
+
+    def finish(self, game: Game) -> GameReplay:
+        if self.position_lines:
+            setups.settle_position(self)
+        self.note_unchecked()
+        end = None if self.lost else self.situation()
+        replay = GameReplay(
+            game,
+            self.scores[0],
+            self.events,
+            self.diagnostics,
+            self.result,
+            self.turns,
+            self.unchecked,
+            end,
+        )
+        if not (self.result or self.lost or (replay.question and self.native)):
+            said = (s for s in reversed(game.statements) if not isinstance(s, Aside))
+            message = f"game {game.heading.number} stops here, with no result"
+            self.diagnostics.append(Diagnostic(Code.UNFINISHED, next(said, game.heading).span, message))
+        return replay

@@ -1,0 +1,163 @@
+"""The referee of one match: its tags, its running score and its result."""
+
+import re
+
+from blotbook.analysis.replay.game import GameReferee
+from blotbook.analysis.replay.results import GameReplay, MatchReplay
+from blotbook.analysis.rules.scoring import is_crawford_game, match_winner, scored
+from blotbook.analysis.rules.tags import TagReader
+from blotbook.analysis.rules.variants import Rules
+from blotbook.notation.diagnostics import Code, Diagnostic, Fix, Span
+from blotbook.notation.records import (
+    BLACK,
+    WHITE,
+    Aside,
+    Format,
+    Game,
+    Heading,
+    Match,
+    Player,
+    Score,
+    Unreadable,
+)
+
+_SCORE = re.compile(r"(\d{1,6})\s*[-–—:]\s*(\d{1,6})")
+_WALKOVERS = {"w": WHITE, "white": WHITE, "b": BLACK, "black": BLACK}
+
+
+def score_text(score: Score) -> str:
+    return f"{score[0]}-{score[1]}"
+
+
+class MatchReferee:
+    """Call `begin` and `end` around each game, then `finish`."""
+
+    def __init__(self, match: Match, rules: Rules | None = None) -> None:
+        tags = TagReader(match)
+        tagged = tags.rules()
+        self.match = match
+        self.rules = rules or tagged
+        self.names = match.names
+        self.replay = MatchReplay(match, self.rules, diagnostics=tags.diagnostics)
+        self.playable = tags.sound
+        unreadable = [s.diagnostic for s in match.header if isinstance(s, Unreadable)]
+        self.replay.diagnostics += unreadable
+        # A tag that could not be read may have been one of the rules.
+        self.shaky = bool(unreadable)
+        # The replay's own score comes first. After a bookkeeping error the record's follows it,
+        # and later lines may agree with either.
+        self.scores: tuple[Score, ...] = ((0, 0),)
+        # The score is taken from the next heading, as for the first game.
+        self.score_open = True
+        self.previous_score: Score | None = None
+        self.overrun = False
+
+    def _report(self, code: Code, span: Span, message: str, fixes: tuple[Fix, ...] = ()) -> None:
+        self.replay.diagnostics.append(Diagnostic(code, span, message, fixes))
+
+    def begin(self, heading: Heading) -> GameReferee:
+        self._check_score(heading)
+        winners = {match_winner(self.rules, score) for score in self.scores}
+        if None not in winners and not self.overrun:
+            winner = self.names[match_winner(self.rules, self.scores[0]) or WHITE]
+            message = f"the match is over: {winner} has won it, {score_text(self.scores[0])}"
+            self._report(Code.MATCH_OVER, heading.span, message)
+            self.overrun = True
+        crawford = all(is_crawford_game(self.rules, self.previous_score, s) for s in self.scores)
+        referee = GameReferee(
+            self.rules,
+            self.names,
+            self.scores,
+            crawford=crawford or (heading.crawford and self.rules.crawford),
+            native=self.match.format is Format.BLOT,
+        )
+        referee.shaky = self.shaky
+        if not self.playable:
+            referee.lose_position()
+            referee.stakes_unknown = True
+        return referee
+
+    def _check_score(self, heading: Heading) -> None:
+        written = heading.score
+        if written is None:
+            return
+        if self.score_open or written in self.scores:
+            self.scores = (written,)
+            self.score_open = False
+            return
+        score = self.scores[0]
+        line = self.match.lines.get(heading.span.line, "")
+        mended = _SCORE.sub(score_text(score), line, 1)
+        fixes = (Fix(heading.span.line, mended, complete=True),)
+        message = f"the games so far make the score {score_text(score)}, not {score_text(written)}"
+        native = self.match.format is Format.BLOT
+        self._report(Code.WRONG_SCORE, heading.span, message, fixes if native else ())
+        self.scores = (score, written)
+
+    def end(self, referee: GameReferee, game: Game) -> GameReplay:
+        replay = referee.finish(game)
+        self.replay.games.append(replay)
+        self.replay.diagnostics += replay.diagnostics
+        self.replay.scenes.update(referee.scenes)
+        self.previous_score = max(self.scores, key=max)
+        results = [result for result in (referee.result, referee.claimed) if result]
+        if results:
+            scores = (scored(s, r.winner, r.points) for s in self.scores for r in results)
+            self.scores = tuple(dict.fromkeys(scores))[:4]
+        first_unscored = len(self.replay.games) == 1 and game.heading.score is None
+        doubtful = not results or referee.overrun or referee.stakes_unknown
+        self.score_open = doubtful or (self.score_open and not first_unscored)
+        return replay
+
+    def finish(self) -> MatchReplay:
+        replay = self.replay
+        replay.score = self.scores[0]
+        replay.winner = match_winner(self.rules, replay.score)
+        written = self.match.tag("Result")
+        if written and written not in ("*", "?", "-"):
+            self._check_result(written)
+        elif not replay.games and not replay.errors:
+            self._report(Code.NO_GAMES, self.match.span, "this match has no games and no Result")
+        last = replay.games[-1] if replay.games else None
+        ended = last.result if last else replay.score != (0, 0)
+        if ended and self.rules.length and replay.winner is None and not replay.errors:
+            said = [s for s in self.match.statements() if not isinstance(s, Aside)]
+            message = f"the match stops at {score_text(replay.score)}, short of {self.rules.length}"
+            self._report(Code.UNFINISHED, said[-1].span, message)
+        replay.diagnostics.sort(key=lambda diagnostic: diagnostic.span)
+        return replay
+
+    def _check_result(self, written: str) -> None:
+        span = self.match.tags["result"].span
+        if written.lower() in _WALKOVERS:
+            self._take_walkover(_WALKOVERS[written.lower()], span)
+        elif found := _SCORE.fullmatch(written):
+            self._take_final_score((int(found[1]), int(found[2])), span)
+        elif self.match.format is Format.BLOT:
+            message = "Result is a score such as 5-3, or W or B for a bye or a forfeit"
+            self._report(Code.BAD_TAG, span, message)
+
+    def _take_walkover(self, winner: Player, span: Span) -> None:
+        if self.replay.winner is winner.opponent:
+            message = f"by the games, {self.names[winner.opponent]} won the match"
+            self._report(Code.WRONG_RESULT, span, message)
+        elif self.replay.winner is None:
+            self.replay.winner, self.replay.walkover = winner, True
+
+    def _take_final_score(self, written: Score, span: Span) -> None:
+        replay, length = self.replay, self.rules.length
+        if length and min(written) >= length:
+            self._report(Code.WRONG_RESULT, span, f"only one player can reach {length} points")
+        elif self.score_open and all(w >= s for w, s in zip(written, replay.score, strict=True)):
+            replay.score = written
+            replay.winner = match_winner(self.rules, written)
+        elif not any(_same_result(written, score, length) for score in self.scores):
+            message = f"the games make the result {score_text(replay.score)}, not {score_text(written)}"
+            line = self.match.lines.get(span.line, "")
+            fix = Fix(span.line, _SCORE.sub(score_text(replay.score), line, 1))
+            self._report(Code.WRONG_RESULT, span, message, (fix,) if line else ())
+
+
+def _same_result(written: Score, score: Score, length: int) -> bool:
+    """Points beyond the match length may be counted or left off."""
+    return all(w == s or (length and s > w == length) for w, s in zip(written, score, strict=True))

@@ -1,0 +1,99 @@
+"""Picks a moment out of a record, by match, game and turn or by line."""
+
+from typing import NamedTuple
+
+from blotbook.analysis.replay.results import Event, GameReplay, MatchReplay, Situation
+from blotbook.analysis.rules.rulings import counted
+from blotbook.notation.actions import Roll
+from blotbook.notation.records import CubeAction
+
+
+class NoSuchMomentError(LookupError):
+    pass
+
+
+class Moment(NamedTuple):
+    replay: MatchReplay
+    match: int
+    game: int
+    situation: Situation
+    # What the record does at this moment. None at the end of a game.
+    event: Event | None = None
+
+    @property
+    def game_replay(self) -> GameReplay:
+        return self.replay.games[self.game - 1]
+
+    @property
+    def turn(self) -> int:
+        return self.event.turn if self.event else self.game_replay.turns + 1
+
+    @property
+    def roll(self) -> Roll | None:
+        if not self.event or isinstance(self.event.statement, CubeAction):
+            return None
+        return self.event.statement.roll
+
+    @property
+    def is_over(self) -> bool:
+        return self.event is None and self.game_replay.result is not None
+
+
+def _at(replays: list[MatchReplay], match: int, game: int, event: Event | None) -> Moment:
+    replay = replays[match - 1]
+    record = replay.games[game - 1]
+    event = event or record.question
+    situation = event.before if event else record.end
+    if situation is None:
+        raise NoSuchMomentError("the replay loses the position before then: run `blotbook check`")
+    return Moment(replay, match, game, situation, event)
+
+
+def _pick(number: int | None, count: int, noun: str, owner: str, plural: str = "") -> int:
+    if not count or (number and number > count):
+        raise NoSuchMomentError(f"{owner} has {counted(count, noun, plural)}")
+    return number or count
+
+
+def find_moment(
+    replays: list[MatchReplay],
+    match: int | None = None,
+    game: int | None = None,
+    turn: int | None = None,
+) -> Moment:
+    """Just before a game's `turn`-th roll is played. Whatever is not given is the last."""
+    match = _pick(match, len(replays), "match", "the file", "matches")
+    games = replays[match - 1].games
+    game = _pick(game, len(games), "game", f"match {match}")
+    record = games[game - 1]
+    if turn is None:
+        return _at(replays, match, game, None)
+    rolls = (e for e in record.events if not isinstance(e.statement, CubeAction))
+    event = next((event for event in rolls if event.turn == turn), None)
+    if event is None and turn > record.turns + 1:
+        raise NoSuchMomentError(f"game {game} has {counted(record.turns, 'turn')}")
+    if event is None and turn <= record.turns:
+        raise NoSuchMomentError("the replay loses the position before then: run `blotbook check`")
+    return _at(replays, match, game, event)
+
+
+def moment_at_line(replays: list[MatchReplay], line: int) -> Moment:
+    """Just before the first action on that line or after it."""
+    for m, replay in enumerate(replays, 1):
+        for g, record in enumerate(replay.games, 1):
+            later = (s for s in record.game.statements if s.span.line >= line)
+            if next(later, None) is None:
+                continue
+            event = next((e for e in record.events if e.statement.span.line >= line), None)
+            return _at(replays, m, g, event)
+    raise NoSuchMomentError(f"no game reaches line {line}")
+
+
+def questions(replays: list[MatchReplay]) -> list[Moment]:
+    """Every game that ends in `to play`."""
+    return [
+        _at(replays, m, g, None)
+        for m, replay in enumerate(replays, 1)
+        for g, record in enumerate(replay.games, 1)
+        if record.question
+    ]

@@ -1,0 +1,117 @@
+"""Replays cube actions, resignations and stated results."""
+
+from blotbook.analysis.replay.results import Event
+from blotbook.analysis.replay.table import Table
+from blotbook.analysis.rules.betting import why_no_double
+from blotbook.analysis.rules.rulings import Foul, counted, listed
+from blotbook.analysis.rules.scoring import Result
+from blotbook.notation.diagnostics import Code
+from blotbook.notation.records import THE_MATCH, Call, CubeAction, Player, Resigns, Wins
+
+
+def replay_cube_action(table: Table, action: CubeAction) -> None:
+    player, call, betting = action.player, action.call, table.betting
+    after = betting.after(player, call)
+    checked = not (table.lost or table.stakes_unknown)
+    try:
+        if checked and call is Call.DOUBLES:
+            _check_double(table, player)
+        elif checked:
+            betting.check_answer(table.rules, player, call)
+        if checked and action.value not in (None, after.stake) and call not in (Call.TAKES, Call.DROPS):
+            raise Foul(Code.WRONG_CUBE, f"this turns the cube to {after.stake}, not {action.value}")
+    except Foul as foul:
+        table.report(foul, action, player)
+        table.stakes_unknown = True
+    if not table.lost:
+        if call is Call.DOUBLES and table.player is None and not table.opening:
+            table.player = player
+        before = table.situation(player if call is Call.DOUBLES else betting.doubler)
+        table.events.append(Event(action, before, table.turns + 1, sound=not table.stakes_unknown))
+    table.betting = after
+    if call is Call.DROPS and betting.doubler is not None:
+        table.result = Result(betting.doubler, betting.cube.value, ending="drop")
+
+
+def _check_double(table: Table, player: Player) -> None:
+    cube, doubler, _ = table.betting
+    if doubler is not None:
+        answering = "{them}" if doubler is player else "{us}"
+        raise Foul(Code.CUBE_RESPONSE, f"{answering} has yet to take or drop the last double")
+    if why := why_no_double(table.rules, cube, player, crawford=table.crawford, opening=table.opening):
+        raise Foul(Code.CUBE_UNAVAILABLE, why)
+    if table.player is player.opponent:
+        raise Foul(Code.WRONG_TURN, "it is {them}'s turn: {us} may only double before rolling")
+
+
+def _needed(table: Table, player: Player) -> list[int]:
+    """The points that would win the match, by each reading of the score."""
+    length = table.rules.length
+    return [length - score[player] for score in table.scores if score[player] < length]
+
+
+def replay_resignation(table: Table, resigns: Resigns) -> None:
+    winner, multiple = resigns.player.opponent, resigns.multiple
+    if multiple != THE_MATCH:
+        points = table.betting.cube.worth(table.rules, multiple)
+    elif needed := _needed(table, winner):
+        points = needed[0]
+    else:
+        table.report(Foul(Code.WRONG_RESULT, "there is no match to resign"), resigns)
+        table.stakes_unknown = True
+        return
+    table.result = Result(winner, points, multiple, "resignation")
+
+
+def replay_wins(table: Table, wins: Wins) -> None:
+    claimed = Result(wins.player, wins.points)
+    if table.stakes_unknown or (table.lost and not table.result):
+        table.result = claimed
+        return
+    try:
+        if table.result:
+            _check_claim(table, table.result, wins)
+        elif table.native:
+            loser = wins.player.opponent.letter
+            message = f"the game is not over: if {{them}} gave up, write `{loser} resigns` first"
+            raise Foul(Code.WRONG_RESULT, message)
+        else:
+            table.result = _implied_resignation(table, wins)
+    except Foul as foul:
+        table.report(foul, wins, wins.player)
+        table.claimed = claimed
+        table.result = table.result or claimed
+
+
+def _closes_match(table: Table, wins: Wins) -> bool:
+    """Whether the points are a way of saying that the match is won."""
+    needed = _needed(table, wins.player)
+    as_length = not table.native and wins.points == table.rules.length
+    return wins.points in needed or (as_length and bool(needed))
+
+
+def _check_claim(table: Table, result: Result, wins: Wins) -> None:
+    if wins.player is not result.winner:
+        raise Foul(Code.WRONG_RESULT, "{them} won this game, not {us}")
+    if wins.points == result.points:
+        return
+    enough = any(result.points >= needed for needed in _needed(table, wins.player))
+    if enough and _closes_match(table, wins):
+        return
+    cube = table.betting.cube.value
+    how = [result.manner or "a single game", *([f"cube at {cube}"] if cube > 1 else [])]
+    if result.points < cube * result.multiple:
+        how.append("Jacoby rule")
+    message = f"{{us}} wins {counted(result.points, 'point')} ({', '.join(how)}), not {wins.points}"
+    raise Foul(Code.WRONG_RESULT, message)
+
+
+def _implied_resignation(table: Table, wins: Wins) -> Result:
+    cube = table.betting.cube
+    worth = {cube.worth(table.rules, multiple): multiple for multiple in (3, 2, 1)}
+    if wins.points in worth:
+        return Result(wins.player, wins.points, worth[wins.points], "resignation")
+    if _closes_match(table, wins):
+        return Result(wins.player, _needed(table, wins.player)[0], THE_MATCH, "resignation")
+    message = f"with the cube at {cube.value}, {{them}} can resign {listed(sorted(worth), 'or')}"
+    raise Foul(Code.WRONG_RESULT, f"{message}, not {wins.points}")

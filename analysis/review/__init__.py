@@ -1,0 +1,1 @@
+"""Grades the decisions of a replay."""

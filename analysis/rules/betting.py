@@ -1,0 +1,64 @@
+"""Doubles and their answers."""
+
+from typing import NamedTuple
+
+from blotbook.analysis.rules.rulings import Foul
+from blotbook.analysis.rules.scoring import Cube
+from blotbook.analysis.rules.variants import Rules
+from blotbook.notation import limits
+from blotbook.notation.diagnostics import Code
+from blotbook.notation.records import Call, Player
+
+
+def why_no_double(rules: Rules, cube: Cube, player: Player, *, crawford: bool, opening: bool) -> str:
+    """Why a player on turn may not double, or nothing if they may."""
+    if not rules.cube:
+        return "this match is played without the cube"
+    if crawford:
+        return "nobody may double in the Crawford game"
+    if opening:
+        return "nobody may double before the game's second turn"
+    if cube.owner is player.opponent:
+        return f"{{them}} owns the cube, at {cube.value}"
+    if cube.value >= limits.CUBE_VALUE:
+        return f"the cube goes no higher than {limits.CUBE_VALUE:,}"
+    return ""
+
+
+class Betting(NamedTuple):
+    cube: Cube = Cube()
+    # Who has doubled and awaits an answer.
+    doubler: Player | None = None
+    # Who has just beavered, and may be raccooned.
+    beaverer: Player | None = None
+
+    def check_answer(self, rules: Rules, player: Player, call: Call) -> None:
+        if call in (Call.BEAVERS, Call.RACCOONS) and not rules.beavers:
+            why = "only money sessions have beavers" if rules.length else "beavers are off"
+            raise Foul(Code.CUBE_UNAVAILABLE, why)
+        if self.beaverer is player.opponent and call in (Call.RACCOONS, Call.TAKES):
+            return
+        if call is Call.RACCOONS:
+            raise Foul(Code.CUBE_RESPONSE, "a raccoon answers a beaver, and {them} made none")
+        if self.doubler is player:
+            raise Foul(Code.CUBE_RESPONSE, "{us} doubled, so it is for {them} to answer")
+        if self.doubler is None:
+            raise Foul(Code.CUBE_RESPONSE, f"{{us}} {call}, but {{them}} has not doubled")
+
+    def after(self, player: Player, call: Call) -> "Betting":
+        """The state after a call, unchecked. An answer to nothing changes nothing."""
+        if call is Call.DOUBLES:
+            return Betting(self.cube, doubler=player)
+        if call is Call.RACCOONS and self.beaverer is not None:
+            return Betting(self.cube.turned(self.beaverer))
+        if self.doubler is None or call is Call.DROPS:
+            return Betting(self.cube)
+        taker = self.doubler.opponent
+        if call is Call.BEAVERS:
+            return Betting(self.cube.turned(taker).turned(taker), beaverer=taker)
+        return Betting(self.cube.turned(taker))
+
+    @property
+    def stake(self) -> int:
+        """The value that the last call put on the table."""
+        return self.cube.value * (1 if self.doubler is None else 2)

@@ -1,0 +1,119 @@
+"""How checkers move: single moves, the legal plays of a roll, and their notation."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from blotbook.analysis.rules.position import HOME, POINTS, Hop, Play, Position, Side
+from blotbook.analysis.rules.rulings import House
+from blotbook.notation.actions import BAR, IN, OFF, Action, Leg, Move, Piece, Roll
+
+Counts = tuple[int, ...]
+
+
+def dice_of(roll: Roll) -> tuple[int, ...]:
+    """The moves that a roll gives, highest first. A blank gives none."""
+    high, low = roll.pair
+    if high == low:
+        return (high,) * 4 if high else ()
+    return (high, low) if low else (high,)
+
+
+def landing(us: Sequence[int], them: Sequence[int], source: int, die: int) -> int | None:
+    """Where a die takes a checker from `source`, or None if that move is illegal."""
+    if not us[source] or (us[BAR] and source != BAR):
+        return None
+    target = (source if source < BAR else BAR) - die
+    if target > OFF:
+        return target if them[25 - target] < 2 else None
+    # An oversized die only takes a checker from the highest point.
+    return None if any(us[(HOME if target == OFF else source) + 1 :]) else OFF
+
+
+def moved(us: Counts, them: Counts, source: int, target: int) -> tuple[Counts, Counts]:
+    """Both sides after one checker's move, unchecked."""
+    ours = list(us)
+    ours[source] -= 1
+    ours[target] += 1
+    if target and them[25 - target]:
+        theirs = list(them)
+        theirs[BAR] += theirs[25 - target]
+        theirs[25 - target] = 0
+        them = tuple(theirs)
+    return tuple(ours), them
+
+
+def _moves(us: Counts, them: Counts, die: int, start: int) -> Iterator[tuple[int, int]]:
+    """The legal moves of a die from `start` down. Any legal play can be made in that order."""
+    for source in (BAR,) if us[BAR] else range(start, OFF, -1):
+        if us[source] and (target := landing(us, them, source, die)) is not None:
+            yield source, target
+
+
+def _depth(us: Counts, them: Counts, dice: tuple[int, ...], start: int) -> int:
+    most = 0
+    for index, die in enumerate(dice):
+        if index and die == dice[0]:
+            break
+        rest = dice[:index] + dice[index + 1 :]
+        for source, target in _moves(us, them, die, start):
+            after = moved(us, them, source, target)
+            most = max(most, 1 + _depth(*after, rest, IN if source == BAR else source))
+            if most == len(dice):
+                return most
+    return most
+
+
+def playable(position: Position, dice: tuple[int, ...]) -> int:
+    """How many of these dice can be played, and therefore must be."""
+    return _depth(position.us.counts, position.them.counts, dice, IN)
+
+
+def _sequences(
+    us: Counts, them: Counts, dice: tuple[int, ...], start: int
+) -> Iterator[tuple[tuple[Hop, ...], Counts, Counts]]:
+    if not dice:
+        yield (), us, them
+        return
+    for source, target in _moves(us, them, dice[0], start):
+        after = moved(us, them, source, target)
+        for hops, ours, theirs in _sequences(*after, dice[1:], IN if source == BAR else source):
+            yield (Hop(source, target), *hops), ours, theirs
+
+
+def legal_plays(position: Position, roll: Roll, house: House | None = None) -> Iterator[Play]:
+    """One play for each position that the roll can lead to. A dance is a play of no steps."""
+    dice = dice_of(roll)
+    count = playable(position, dice)
+    if count == 1 and len(dice) == 2 and not playable(position, dice[:1]):
+        dice = dice[1:]
+    dice = dice[:count]
+    seen = set()
+    for order in dict.fromkeys((dice, dice[::-1])):
+        for hops, us, them in _sequences(position.us.counts, position.them.counts, order, IN):
+            if (us, them) not in seen:
+                seen.add((us, them))
+                yield Play(roll, hops, Position(Side(us), Side(them)))
+
+
+def notate(position: Position, play: Play, house: House | None = None) -> tuple[Action, ...]:
+    """A play as players write it: one path for each checker, with repeats counted."""
+    blots = {point for point in POINTS if position.them.counts[25 - point]}
+    paths: list[list[Leg]] = []
+    hops = [step for step in play.steps if isinstance(step, Hop)]
+    for hop in sorted(hops, key=lambda hop: (hop.source == BAR, hop.source), reverse=True):
+        leg = Leg(hop.target, hop.target in blots)
+        blots.discard(hop.target)
+        arrived = [path for path in paths if path[-1].to == hop.source]
+        # Leave the hitter where it is if another checker can go on instead.
+        path = min(arrived, key=lambda path: path[-1].hit, default=None)
+        if path is None or (path[-1].hit and position.us.counts[hop.source]):
+            paths.append([Leg(hop.source), leg])
+        else:
+            path[-1:] = [path[-1], leg] if path[-1].hit else [leg]
+    hit = {leg.to for path in paths for leg in path if leg.hit}
+    routes = Counter(tuple(leg.to for leg in path) for path in paths)
+    moves = []
+    for (source, *stops), times in routes.items():
+        moves.append(Move(Piece(source), tuple(Leg(to, to in hit) for to in stops), times))
+        hit -= set(stops)
+    return tuple(moves)

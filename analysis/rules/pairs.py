@@ -1,0 +1,95 @@
+"""The pairs that players hold in the choice variants, and the dominoes' stock."""
+
+from typing import NamedTuple
+
+from blotbook.analysis.rules.rulings import Foul, counted, listed
+from blotbook.analysis.rules.variants import DICE, Rules
+from blotbook.notation.actions import Pair, pair_name
+from blotbook.notation.diagnostics import Code
+from blotbook.notation.records import BLACK, WHITE, Player
+
+Hand = tuple[Pair | None, ...]
+"""One player's pairs. None is a pair that the record has not shown."""
+
+
+def totals(hand: Hand) -> list[int]:
+    return sorted((sum(pair) for pair in hand if pair), reverse=True)
+
+
+class Holdings(NamedTuple):
+    hands: tuple[Hand, Hand] = ((), ())
+    # Played dominoes that are set aside under `Stock "discard"`, or None once that is unknown.
+    aside: tuple[Pair, ...] | None = ()
+
+    @classmethod
+    def unknown(cls, rules: Rules) -> "Holdings":
+        hand = (None,) * rules.variant.pairs
+        return cls((hand, hand))
+
+    @property
+    def known(self) -> bool:
+        return None not in self.hands[WHITE] and None not in self.hands[BLACK]
+
+    def starter(self) -> Player | None:
+        """Who starts by C2, or None after a full tie."""
+        white, black = map(totals, self.hands)
+        return None if white == black else WHITE if white > black else BLACK
+
+    def with_hand(self, player: Player, hand: Hand) -> "Holdings":
+        white, black = self.hands
+        return Holdings((white, hand) if player else (hand, black), self.aside)
+
+    def dealt(self, rules: Rules, player: Player, pairs: tuple[Pair, ...]) -> "Holdings":
+        """The holdings once a player has these pairs (C1, C11)."""
+        wanted = rules.variant.pairs
+        if len(pairs) != wanted:
+            message = f"in {rules.variant.title} a player holds {counted(wanted, 'pair')}"
+            raise Foul(Code.BAD_HOLDING, f"{message}, not {len(pairs)}")
+        holdings = self.with_hand(player, ())
+        for pair in pairs:
+            holdings._check_available(rules, player, pair, Code.BAD_HOLDING)
+            holdings = holdings.with_hand(player, (*holdings.hands[player], pair))
+        return holdings
+
+    def picked(self, player: Player, pair: Pair) -> "Holdings":
+        """The holdings without the pair that is played. An unknown pair becomes an unheld one."""
+        hand = self.hands[player]
+        if pair not in hand and None not in hand:
+            held = listed(map(pair_name, hand))
+            raise Foul(Code.ROLL_NOT_HELD, f"{{us}} holds {held}, not {pair_name(pair)}")
+        index = hand.index(pair if pair in hand else None)
+        return self.with_hand(player, hand[:index] + hand[index + 1 :])
+
+    def put_back(self, rules: Rules, pair: Pair) -> "Holdings":
+        """The holdings once the played pair is out of the way of the next draw (C12)."""
+        if not rules.discard or self.aside is None:
+            return self
+        aside = (*self.aside, pair)
+        emptied = len(aside) + sum(map(len, self.hands)) >= len(DICE[rules.dice])
+        return Holdings(self.hands, () if emptied else aside)
+
+    def drawn(self, rules: Rules, player: Player, pair: Pair | None) -> "Holdings":
+        if pair and (rules.dominoes or not pair[1]):
+            self._check_available(rules, player, pair, Code.BAD_ROLL)
+        return self.with_hand(player, (*self.hands[player], pair))
+
+    def stock(self, rules: Rules) -> list[Pair]:
+        """The dominoes that can be drawn."""
+        gone = {*self.hands[WHITE], *self.hands[BLACK], *(self.aside or ())}
+        return [tile for tile in DICE[rules.dice] if tile not in gone]
+
+    def _check_available(self, rules: Rules, player: Player, pair: Pair, code: Code) -> None:
+        name = pair_name(pair)
+        if not rules.dominoes:
+            if not pair[1]:
+                raise Foul(code, f'{name} has a blank, which needs [Dice "dominoes"]')
+            return
+        if pair not in DICE[rules.dice]:
+            raise Foul(Code.TILE_UNAVAILABLE, f"{name} has a blank, and this set has none")
+        for tiles, where in (
+            (self.hands[player], "{us} already holds it"),
+            (self.hands[player.opponent], "{them} holds it"),
+            (self.aside or (), "it was played and set aside"),
+        ):
+            if pair in tiles:
+                raise Foul(Code.TILE_UNAVAILABLE, f"the {name} tile is not in the stock: {where}")

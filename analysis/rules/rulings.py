@@ -1,0 +1,73 @@
+"""What the rules say of one written play."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from blotbook.analysis.rules.position import Play, Position
+from blotbook.notation.actions import BAR, IN
+from blotbook.notation.diagnostics import Code
+
+
+class Foul(Exception):
+    """A broken rule. In the message, {us} is the player who acts and {them} the other."""
+
+    def __init__(self, code: Code, message: str, action: int | None = None) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message
+        # The index of the offending action, or None for the statement as a whole.
+        self.action = action
+
+
+class Ruling(NamedTuple):
+    """A legal play, or a foul and the position it leaves if a real board could show it."""
+
+    play: Play | None
+    after: Position | None
+    foul: Foul | None = None
+    warnings: tuple[Foul, ...] = ()
+
+
+class House(NamedTuple):
+    """The house rules of power-transfer."""
+
+    last_pip: bool = False
+    enter_24: bool = False
+    free_tandem: bool = False
+    declared_answers: bool = False
+
+    @property
+    def names(self) -> list[str]:
+        return [name for name, on in zip(HOUSE_RULES, self, strict=True) if on]
+
+
+HOUSE_RULES = tuple(field.replace("_", "-") for field in House._fields)
+
+
+def on_place(place: int) -> str:
+    return {BAR: "on the bar", IN: "waiting to enter"}.get(place, f"on the {place}-point")
+
+
+def listed(items: Iterable[object], joint: str = "and") -> str:
+    """`a, b and c`."""
+    *others, last = map(str, items)
+    return f"{', '.join(others)} {joint} {last}" if others else last
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def hit_mark_warnings(hits: dict[int, int], marks: dict[int, int]) -> tuple[Foul, ...]:
+    """Compares the points hit with the points starred. Both map a point to its action."""
+    unmarked = [
+        Foul(Code.UNMARKED_HIT, f"this hits {{them}} on the {point}-point, but has no *", action)
+        for point, action in hits.items()
+        if point not in marks
+    ]
+    stray = [
+        Foul(Code.FALSE_HIT, f"there is nothing to hit on the {point}-point", action)
+        for point, action in marks.items()
+        if point not in hits
+    ]
+    return (*unmarked, *stray)

@@ -1,0 +1,51 @@
+"""The cube, the worth of a game, and the score of a match."""
+
+from typing import NamedTuple
+
+from blotbook.analysis.rules.variants import Rules
+from blotbook.notation.records import WIN_NAMES, Player, Score
+
+
+class Cube(NamedTuple):
+    value: int = 1
+    owner: Player | None = None
+
+    def turned(self, owner: Player) -> "Cube":
+        return Cube(2 * self.value, owner)
+
+    def worth(self, rules: Rules, multiple: int) -> int:
+        """The points for a single game, gammon or backgammon at this cube."""
+        unturned = self.value == 1 or self.owner is None
+        return self.value * (1 if rules.jacoby and unturned else multiple)
+
+
+class Result(NamedTuple):
+    winner: Player
+    points: int
+    # As in `Resigns.multiple`.
+    multiple: int = 1
+    # "played out", "drop", "resignation", or "" when the record is taken at its word.
+    ending: str = ""
+
+    @property
+    def manner(self) -> str:
+        """Such as "gammon, resigned", or nothing for a single game that was played out."""
+        size = WIN_NAMES[self.multiple] if self.multiple != 1 else ""
+        how = {"drop": "double dropped", "resignation": "resigned"}.get(self.ending, "")
+        return ", ".join(filter(None, (size, how)))
+
+
+def scored(score: Score, winner: Player, points: int) -> Score:
+    white, black = score
+    return (white, black + points) if winner else (white + points, black)
+
+
+def match_winner(rules: Rules, score: Score) -> Player | None:
+    if not rules.length or max(score) < rules.length:
+        return None
+    return Player(score[1] > score[0])
+
+
+def is_crawford_game(rules: Rules, previous: Score | None, score: Score) -> bool:
+    """Whether a player has just come within a point. `previous` is the score a game earlier."""
+    return rules.crawford and previous is not None and max(previous) < max(score) == rules.length - 1

@@ -1,0 +1,125 @@
+"""Reads the rules of a match from its tags."""
+
+import re
+from collections.abc import Collection
+from difflib import get_close_matches
+
+from blotbook.analysis.rules.rulings import HOUSE_RULES, House, listed
+from blotbook.analysis.rules.variants import DICE, SETUPS, VARIANTS, Rules
+from blotbook.notation import limits
+from blotbook.notation.diagnostics import Code, Diagnostic, Fix
+from blotbook.notation.records import Format, Match, Tag
+
+RULE_TAGS = (
+    *("Variant", "Setup", "Dice", "Stock", "Length"),
+    *("Cube", "Crawford", "Beavers", "Jacoby", "Rated", "House"),
+)
+_KNOWN = {name.lower(): name for name in (*RULE_TAGS, "White", "Black", "Result")}
+# Free tags that are spelled much like a known one, but mean what they say.
+_FREE = re.compile(r"date|site|rating|unrated|cubelimit|(white|black).{3,}|.*(clock|time).*")
+_SWITCH = {"on": True, "off": False, "yes": True, "no": False}
+
+
+class TagReader:
+    """After `rules()`, `sound` says whether the games can be replayed under them."""
+
+    def __init__(self, match: Match) -> None:
+        self.match = match
+        self.tags = match.tags
+        self.diagnostics: list[Diagnostic] = []
+        self.sound = True
+
+    def rules(self) -> Rules:
+        if self.match.format is Format.BLOT:
+            self._report_similar_names()
+        variant = VARIANTS[self._choice("variant", VARIANTS, "backgammon")]
+        length = self._length()
+        setup = self._choice("setup", SETUPS, "")
+        dice = self._choice("dice", DICE, "dice")
+        house = self._house()
+        if self.sound:
+            if variant.own_setup and setup:
+                self._conflict("setup", f"{variant.title} has no other setups")
+            if dice != "dice" and not variant.pairs:
+                self._conflict("dice", "only the choice variants are played with dominoes")
+            if any(house) and not variant.pieces.have_faces:
+                self._conflict("house", "house rules belong to power-transfer")
+        discard = self._choice("stock", ("return", "discard"), "return") == "discard"
+        cube = self._switch("cube", default=not (variant.betting_cube and length))
+        rated = self._switch("rated", default=False) and variant.betting_cube
+        jacoby = self._switch("jacoby", default=False)
+        if discard and dice == "dice":
+            self._ignored("stock", "only dominoes are drawn from a stock")
+        if cube and rated:
+            self._ignored("cube", "a rated game is played without the cube")
+        if jacoby and length:
+            self._ignored("jacoby", "only money sessions have the Jacoby rule")
+        cube = cube and not rated
+        return Rules(
+            variant,
+            variant.own_setup or setup or "standard",
+            dice,
+            discard=discard and dice != "dice",
+            length=length,
+            cube=cube,
+            crawford=self._switch("crawford", default=True) and length > 1,
+            jacoby=jacoby and cube and not length,
+            beavers=self._switch("beavers", default=True) and not length,
+            house=house,
+        )
+
+    def _mended(self, tag: Tag, old: str, new: str | None) -> tuple[Fix, ...]:
+        line = self.match.lines.get(tag.span.line, "")
+        return (Fix(tag.span.line, line.replace(old, new, 1)),) if new and old in line else ()
+
+    def _report_similar_names(self) -> None:
+        for name, tag in self.tags.items():
+            if name in _KNOWN or _FREE.fullmatch(name):
+                continue
+            if close := get_close_matches(name, _KNOWN, 1, 0.75):
+                meant = _KNOWN[close[0]]
+                message = f"{tag.name} is kept as free text: was {meant} meant?"
+                fixes = self._mended(tag, tag.name, meant)
+                self.diagnostics.append(Diagnostic(Code.SIMILAR_TAG, tag.span, message, fixes))
+
+    def _conflict(self, name: str, message: str, fixes: tuple[Fix, ...] = ()) -> None:
+        self.diagnostics.append(Diagnostic(Code.BAD_TAG, self.tags[name].span, message, fixes))
+        self.sound = False
+
+    def _ignored(self, name: str, reason: str) -> None:
+        if name in self.tags and self.match.format is Format.BLOT:
+            message = f"this tag has no effect: {reason}"
+            self.diagnostics.append(Diagnostic(Code.IGNORED_TAG, self.tags[name].span, message))
+
+    def _one_of(self, name: str, written: str, values: Collection[str]) -> str | None:
+        """The value that is written, or else the one that was evidently meant."""
+        value = written.lower()
+        if value in values:
+            return value
+        tag, sound = self.tags[name], self.sound
+        close = next(iter(get_close_matches(value[:40], list(values), 1, 0.8)), None)
+        message = f'{tag.name} cannot be "{written[:40]}": use {listed(values, "or")}'
+        self._conflict(name, message, self._mended(tag, written, close))
+        self.sound = sound and close is not None
+        return close
+
+    def _choice(self, name: str, values: Collection[str], default: str) -> str:
+        written = self.tags[name].value.strip() if name in self.tags else ""
+        return (written and self._one_of(name, written, values)) or default
+
+    def _switch(self, name: str, *, default: bool) -> bool:
+        return _SWITCH[self._choice(name, _SWITCH, "on" if default else "off")]
+
+    def _length(self) -> int:
+        written = self.match.tag("length") or "0"
+        if re.fullmatch(r"[0-9]{1,9}", written) and int(written) <= limits.MATCH_LENGTH:
+            return int(written)
+        message = f"Length is the points needed to win, up to {limits.MATCH_LENGTH}, or 0 for money"
+        self._conflict("length", message)
+        return 0
+
+    def _house(self) -> House:
+        written = (name.strip() for name in self.match.tag("house").split(","))
+        names = [name for name in written if name.lower() not in ("", "none")]
+        chosen = {self._one_of("house", name, HOUSE_RULES) for name in dict.fromkeys(names[:9])}
+        return House(*(name in chosen for name in HOUSE_RULES))

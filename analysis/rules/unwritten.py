@@ -1,0 +1,65 @@
+"""Plays that a foreign format leaves blank, or gives only by the position that they lead to."""
+
+from itertools import islice
+
+from blotbook.analysis.rules.position import POINTS, Position, Side, opposite
+from blotbook.analysis.rules.rulings import Foul, Ruling
+from blotbook.analysis.rules.variants import Rules
+from blotbook.notation.actions import BAR, OFF, Action, Leg, Move, Piece, Roll
+from blotbook.notation.diagnostics import Code
+from blotbook.notation.formats.foreign import mirrored
+
+
+def judge_blank(rules: Rules, position: Position, roll: Roll) -> Ruling:
+    play, *others = islice(rules.legal_plays(position, roll), 2)
+    if others:
+        message = f"no moves are recorded, but {{us}} has more than one way to play {roll}"
+        return Ruling(None, None, Foul(Code.UNPLAYED_DIE, message))
+    if not play.steps:
+        return Ruling(play, play.after)
+    message = f"no moves are recorded; the only legal play is {rules.play_text(position, play)}"
+    return Ruling(play, play.after, None, (Foul(Code.OMITTED_PLAY, message),))
+
+
+def _position(rules: Rules, board: tuple[int, ...]) -> Position:
+    def side(counts: tuple[int, ...]) -> Side:
+        placed = [max(count, 0) for count in counts[1:]]
+        return Side((rules.piece_count - sum(placed), *placed, 0))
+
+    return Position(side(board), side(mirrored(board)))
+
+
+def moves_between(before: Position, after: Position) -> tuple[Action, ...]:
+    """The simplest moves that take our checkers from one position to the other."""
+    places = range(BAR, OFF - 1, -1)
+    gain = {place: after.us.counts[place] - before.us.counts[place] for place in places}
+    sources = [place for place in places for _ in range(-gain[place])]
+    targets = [place for place in places for _ in range(gain[place])]
+    hit = {p for p in POINTS if after.them.counts[opposite(p)] < before.them.counts[opposite(p)]}
+    moves = []
+    for source, target in zip(sources, targets, strict=False):
+        stops = [*sorted((p for p in hit if target < p < source), reverse=True), target]
+        if source != OFF and target != BAR:
+            moves.append(Move(Piece(source), tuple(Leg(stop, stop in hit) for stop in stops)))
+        hit -= set(stops)
+    return tuple(moves)
+
+
+def judge_outcome(rules: Rules, position: Position, roll: Roll, board: tuple[int, ...]) -> Ruling:
+    def distance(other: Position) -> int:
+        pairs = zip(other.us.counts + other.them.counts, position.us.counts + position.them.counts, strict=True)
+        return sum(abs(a - b) for a, b in pairs)
+
+    # Programs disagree on whose side the board is seen from, but a turn changes little of it.
+    after = min(_position(rules, board), _position(rules, mirrored(board)), key=distance)
+    if min(side.counts[OFF] for side in after) < 0:
+        return Ruling(None, None, Foul(Code.BAD_POSITION, "this position has too many checkers"))
+    for play in rules.legal_plays(position, roll):
+        if play.after == after:
+            return Ruling(play, after)
+    moves = moves_between(position, after)
+    foul = rules.judge(position, roll, moves).foul
+    message = f"no legal play of {roll} leads to the recorded position"
+    if moves and foul:
+        message += f": {foul.message}"
+    return Ruling(None, after, Foul(Code.ILLEGAL_PLAY, message))

@@ -1,0 +1,1 @@
+"""Many matches at once: who played whom, who won, and how the dice fell."""

@@ -1,0 +1,1 @@
+"""Turns replays and reviews into text, tables, SVG and pages."""

@@ -1,0 +1,21 @@
+"""What was written: records with their places in the file, readers and writers."""
+
+from blotbook.notation.diagnostics import Code, Diagnostic, UnreadableError, UnwritableError
+from blotbook.notation.reading import parse
+from blotbook.notation.records import BLACK, WHITE, Match, Player
+from blotbook.notation.sources import read
+from blotbook.notation.writer import write_blot
+
+__all__ = [
+    "BLACK",
+    "WHITE",
+    "Code",
+    "Diagnostic",
+    "Match",
+    "Player",
+    "UnreadableError",
+    "UnwritableError",
+    "parse",
+    "read",
+    "write_blot",
+]

@@ -1,0 +1,159 @@
+"""The words of a play: rolls, moves, transfers and charges. `str` gives their notation."""
+
+import re
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+# Places besides the points 1 to 24. IN is the boneyard, or where Race pieces wait.
+OFF, BAR, IN = 0, 25, 26
+
+_PLACE_NAMES = {OFF: "off", BAR: "bar", IN: "in"}
+_PLACES = {name: place for place, name in _PLACE_NAMES.items()}
+
+Pair = tuple[int, int]
+"""Two dice or a domino, higher half first."""
+
+
+def place_name(place: int) -> str:
+    return _PLACE_NAMES.get(place) or str(place)
+
+
+def pair_name(pair: Pair | None) -> str:
+    return f"{pair[0]}{pair[1]}" if pair else "xx"
+
+
+def repeated(word: object, times: int) -> str:
+    return f"{word}({times})" if times != 1 else str(word)
+
+
+class Roll(NamedTuple):
+    """Dice in the order written. `red` lists the positions of those marked red."""
+
+    dice: tuple[int, ...]
+    red: tuple[int, ...] = ()
+
+    @property
+    def pair(self) -> Pair:
+        first, last = self.dice[0], self.dice[-1]
+        return (first, last) if first >= last else (last, first)
+
+    @property
+    def is_double(self) -> bool:
+        return len(self.dice) == 2 and self.dice[0] == self.dice[1]
+
+    def __str__(self) -> str:
+        return "".join(f"{die}{'r' * (i in self.red)}" for i, die in enumerate(self.dice))
+
+
+class Piece(NamedTuple):
+    """A piece named by its place and, in power-transfer, its face. Face 0 is unstated."""
+
+    place: int
+    face: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.face}@{place_name(self.place)}" if self.face else place_name(self.place)
+
+
+class Leg(NamedTuple):
+    to: int
+    hit: bool = False
+    pickups: tuple[Piece, ...] = ()
+
+    def __str__(self) -> str:
+        pickups = "".join(f"+{piece}" for piece in self.pickups)
+        return f"{pickups}/{place_name(self.to)}{'*' * self.hit}"
+
+
+class Move(NamedTuple):
+    piece: Piece
+    legs: tuple[Leg, ...]
+    times: int = 1
+
+    def __str__(self) -> str:
+        return repeated(f"{self.piece}{''.join(map(str, self.legs))}", self.times)
+
+
+class Transfer(NamedTuple):
+    """Pips passing between two dice. A thrown die is its letter, "a" or "b"."""
+
+    source: Piece | str
+    target: Piece | str
+    pips: int = 1
+
+    def __str__(self) -> str:
+        return repeated(f"{self.source}>{self.target}", self.pips)
+
+
+class Charge(NamedTuple):
+    """A button showing "high", "low", "even" or "odd", on a point."""
+
+    button: str
+    point: int
+
+    def __str__(self) -> str:
+        return f"{self.button}@{self.point}"
+
+
+class Answer(NamedTuple):
+    point: int
+
+    def __str__(self) -> str:
+        return f"answer@{self.point}"
+
+
+Action = Move | Transfer | Charge | Answer
+
+
+def play_text(actions: tuple[Action, ...]) -> str:
+    return " ".join(map(str, actions)) or "pass"
+
+
+def action_count(actions: tuple[Action, ...]) -> int:
+    """The size of a play with its paths and repeats written out."""
+    return sum([len(a.legs) * a.times if type(a) is Move else 1 for a in actions])
+
+
+# The readers below take words that a grammar has already matched.
+
+_TIMES = re.compile(r"\((\d+)\)")
+
+
+def split_times(word: str) -> tuple[str, int]:
+    """`8/5 (2)` as `8/5` and 2, in lower case and without spaces."""
+    word = "".join(word.lower().split())
+    times = _TIMES.search(word)
+    return (_TIMES.sub("", word), int(times[1])) if times else (word, 1)
+
+
+@lru_cache(maxsize=1024)
+def read_roll(word: str) -> Roll:
+    dice = re.findall(r"(\d)(r?)", word.lower())
+    return Roll(tuple(int(die) for die, _ in dice), tuple(i for i, d in enumerate(dice) if d[1]))
+
+
+def read_piece(word: str) -> Piece:
+    face, _, place = word.rpartition("@")
+    return Piece(_PLACES[place] if place in _PLACES else int(place), int(face or 0))
+
+
+@lru_cache(maxsize=8192)
+def read_action(word: str) -> Action:
+    word, times = split_times(word)
+    if "/" in word:
+        return _read_move(word, times)
+    if ">" in word:
+        source, target = (end if end in ("a", "b") else read_piece(end) for end in word.split(">"))
+        return Transfer(source, target, times)
+    button, point = word.split("@")
+    return Answer(int(point)) if button == "answer" else Charge(button, int(point))
+
+
+def _read_move(word: str, times: int) -> Move:
+    stops = [stop.split("+") for stop in word.split("/")]
+    legs = tuple(
+        Leg(read_piece(to.rstrip("*")).place, "*" in to, tuple(map(read_piece, pickups)))
+        for (_, *pickups), (to, *_) in pairwise(stops)
+    )
+    return Move(read_piece(stops[0][0]), legs, times)

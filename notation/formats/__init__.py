@@ -1,0 +1,1 @@
+"""Other programs' formats, to and from the same records."""

@@ -1,0 +1,144 @@
+"""Parses one `.blot` statement with the Lark grammar."""
+
+import re
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from lark import Lark, Token, Transformer, UnexpectedInput
+
+from blotbook.notation import limits
+from blotbook.notation.actions import (
+    Charge,
+    Roll,
+    action_count,
+    read_action,
+    read_piece,
+    read_roll,
+    split_times,
+)
+from blotbook.notation.diagnostics import Code, Diagnostic, Span
+from blotbook.notation.records import (
+    BLACK,
+    NOWHERE,
+    THE_MATCH,
+    WHITE,
+    Aside,
+    Call,
+    CubeAction,
+    CubeAt,
+    Has,
+    Heading,
+    Holds,
+    Player,
+    Resigns,
+    Statement,
+    Tag,
+    ToPlay,
+    Turn,
+    Unreadable,
+    Wins,
+)
+from blotbook.notation.syntax_errors import describe_syntax_error
+
+
+def _player(word: str) -> Player:
+    return WHITE if word[0] in "Ww" else BLACK
+
+
+@lru_cache(maxsize=1024)
+def _opening(word: str) -> tuple[Player, Roll]:
+    return _player(word), read_roll(word)
+
+
+def unquote(string: str) -> str:
+    return re.sub(r'\\(["\\])', r"\1", string[1:-1])
+
+
+class _Statements(Transformer[Token, Statement]):
+    """Builds statements as the parser goes. `parse_statement` gives them their place."""
+
+    def aside(self, _: list[Token]) -> Aside:
+        return Aside(NOWHERE)
+
+    def tag(self, tokens: list[Token]) -> Tag:
+        return Tag(NOWHERE, " ".join(tokens[0].split()), unquote(tokens[1]))
+
+    def heading(self, tokens: list[Token]) -> Heading:
+        number, *score = map(int, tokens)
+        return Heading(NOWHERE, number, (score[0], score[1]) if score else None)
+
+    def holds(self, tokens: list[Token]) -> Holds:
+        return Holds(NOWHERE, _player(tokens[0]), tuple(read_roll(t).pair for t in tokens[1:]))
+
+    def has(self, tokens: list[Token]) -> Has:
+        pieces, charges, buttons = [], [], {}
+        for token in tokens[1:]:
+            word, count = split_times(token)
+            if token.type == "PIECES":
+                pieces.append((read_piece(word), count))
+            elif token.type == "BUTTONS":
+                buttons[word] = count
+            else:
+                button, point = word.split("@")
+                charges.append(Charge(button, int(point)))
+        unused = buttons.get("hl"), buttons.get("eo")
+        return Has(NOWHERE, _player(tokens[0]), tuple(pieces), tuple(charges), unused)
+
+    def cube_at(self, tokens: list[Token]) -> CubeAt:
+        return CubeAt(NOWHERE, int(tokens[0]), _player(tokens[1]) if tokens[1:] else None)
+
+    def to_play(self, tokens: list[Token]) -> ToPlay:
+        return ToPlay(NOWHERE, _player(tokens[0]), read_roll(tokens[1]) if tokens[1:] else None)
+
+    def turn(self, tokens: list[Any]) -> Turn:
+        turn = Turn(NOWHERE, *_opening(tokens[0].value.rpartition(".")[2].lstrip()))
+        actions, words = [], []
+        for token in tokens[1:]:
+            if token.type == "ACTION":
+                actions.append(read_action(token.value))
+                words.append(Span(token.line, token.column, token.column + len(token)))
+            elif token.type == "REROLL":
+                turn.missed = token[-1] in "xX"
+                turn.reroll = None if turn.missed else read_roll(token.value).pair
+            elif token.type == "STANDS":
+                turn.stands = True
+            else:
+                turn.mark = turn.mark or token.value
+        turn.actions, turn.words = tuple(actions), tuple(words)
+        return turn
+
+    def cube_action(self, tokens: list[Token]) -> CubeAction:
+        player, verb, *rest = tokens
+        extras = {token.type: token.value for token in rest}
+        call = Call(verb.lower() if verb.type == "RAISE" else verb.type.lower())
+        value = int(extras["NUMBER"]) if "NUMBER" in extras else None
+        return CubeAction(NOWHERE, _player(player), call, value, extras.get("MARK", ""))
+
+    def resigns(self, tokens: list[Token]) -> Resigns:
+        multiple = {"GAMMON": 2, "BACKGAMMON": 3, "MATCH": THE_MATCH}.get(tokens[-1].type, 1)
+        return Resigns(NOWHERE, _player(tokens[0]), multiple)
+
+    def wins(self, tokens: list[Token]) -> Wins:
+        return Wins(NOWHERE, _player(tokens[0]), int(tokens[1]))
+
+
+@cache
+def _parser() -> Lark:
+    grammar = Path(__file__).with_name("blot.lark").read_text("utf-8")
+    return Lark(grammar, parser="lalr", transformer=_Statements(), maybe_placeholders=False)
+
+
+def parse_statement(text: str, first_line: int, span: Span) -> Statement:
+    """The statement in `text`, whose words stand at `span`. Bad text gives an `Unreadable`."""
+    try:
+        statement: Statement = _parser().parse(text)  # type: ignore[assignment]
+    except UnexpectedInput as error:
+        return Unreadable(span, text, describe_syntax_error(text, first_line, error))
+    statement.span = span
+    if type(statement) is Turn:
+        if action_count(statement.actions) > limits.TURN_ACTIONS:
+            message = f"a turn may have at most {limits.TURN_ACTIONS} actions"
+            return Unreadable(span, text, Diagnostic(Code.TOO_LARGE, span, message))
+        statement.words = tuple([Span(first_line + n - 1, a, b) for n, a, b in statement.words])
+    return statement

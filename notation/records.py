@@ -1,0 +1,212 @@
+"""What a file says, in the author's own terms and with its place. Nothing here is checked."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum, IntEnum, StrEnum
+from typing import NamedTuple
+
+from blotbook.notation.actions import Action, Charge, Pair, Piece, Roll
+from blotbook.notation.diagnostics import Diagnostic, Span
+
+Score = tuple[int, int]
+"""Points, White's first."""
+
+NOWHERE = Span(1, 1, 1)
+
+
+class Player(IntEnum):
+    WHITE = 0
+    BLACK = 1
+
+    @property
+    def opponent(self) -> "Player":
+        return _OPPONENTS[self]
+
+    @property
+    def letter(self) -> str:
+        return "WB"[self]
+
+
+WHITE, BLACK = Player
+_OPPONENTS = (BLACK, WHITE)
+
+
+class Format(StrEnum):
+    BLOT = "blot"
+    MAT = "mat"
+    SGF = "sgf"
+    XG = "xg"
+
+
+class Remark(NamedTuple):
+    """A `# comment`, or an `{annotation}` when `braced`."""
+
+    text: str
+    braced: bool = False
+
+    def __str__(self) -> str:
+        return f"{{{self.text}}}" if self.braced else f"#{self.text}".rstrip()
+
+
+@dataclass(slots=True)
+class Statement:
+    span: Span
+    remarks: tuple[Remark, ...] = field(default=(), kw_only=True)
+
+
+@dataclass(slots=True)
+class Aside(Statement):
+    """Remarks on a line of their own. It is `spaced` when a blank line comes before it."""
+
+    spaced: bool = False
+
+
+@dataclass(slots=True)
+class Unreadable(Statement):
+    """Text that could not be parsed, kept so that no rewrite loses it."""
+
+    text: str
+    diagnostic: Diagnostic
+
+
+@dataclass(slots=True)
+class Tag(Statement):
+    name: str
+    value: str
+
+
+@dataclass(slots=True)
+class Heading(Statement):
+    number: int
+    score: Score | None = None
+    # Formats that mark the Crawford game can say so of a record's first game.
+    crawford: bool = False
+
+
+@dataclass(slots=True)
+class Holds(Statement):
+    player: Player
+    pairs: tuple[Pair, ...]
+
+
+@dataclass(slots=True)
+class Has(Statement):
+    """One side's pieces with their counts, the charges it has placed and its unused buttons."""
+
+    player: Player
+    pieces: tuple[tuple[Piece, int], ...]
+    charges: tuple[Charge, ...] = ()
+    buttons: tuple[int | None, int | None] = (None, None)
+
+
+@dataclass(slots=True)
+class CubeAt(Statement):
+    value: int
+    owner: Player | None = None
+
+
+@dataclass(slots=True)
+class ToPlay(Statement):
+    player: Player
+    roll: Roll | None = None
+
+
+class Blank(Enum):
+    """How a foreign format left a play unwritten, which need not mean that nothing moved."""
+
+    MIDGAME = "a dance or a forced play"
+    LAST = "a dance, or a roll before resigning"
+
+
+@dataclass(slots=True)
+class Turn(Statement):
+    player: Player
+    roll: Roll
+    actions: tuple[Action, ...] = ()
+    # Where each action was written.
+    words: tuple[Span, ...] = ()
+    reroll: Pair | None = None
+    # The re-roll was written `xx`.
+    missed: bool = False
+    mark: str = ""
+    stands: bool = False
+    blank: Blank | None = None
+    # Some formats give the board after the play instead of its moves: places 0 to 25 as the
+    # mover counts them, with the opponent's pieces negative and the opponent's bar at 0.
+    outcome: tuple[int, ...] | None = None
+
+
+class Call(StrEnum):
+    DOUBLES = "doubles"
+    TAKES = "takes"
+    DROPS = "drops"
+    BEAVERS = "beavers"
+    RACCOONS = "raccoons"
+
+
+@dataclass(slots=True)
+class CubeAction(Statement):
+    player: Player
+    call: Call
+    value: int | None = None
+    mark: str = ""
+
+
+THE_MATCH = 0
+WIN_NAMES = {THE_MATCH: "match", 1: "single game", 2: "gammon", 3: "backgammon"}
+
+
+@dataclass(slots=True)
+class Resigns(Statement):
+    """`multiple` is 1 for a single game, 2 for a gammon, 3 for a backgammon, or THE_MATCH."""
+
+    player: Player
+    multiple: int = 1
+
+
+@dataclass(slots=True)
+class Wins(Statement):
+    player: Player
+    points: int
+
+
+@dataclass(slots=True)
+class Game:
+    heading: Heading
+    statements: list[Statement] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Match:
+    """Tags and games. Foreign formats are read into the tag names of `.blot`."""
+
+    header: list[Statement] = field(default_factory=list)
+    games: list[Game] = field(default_factory=list)
+    format: Format = Format.BLOT
+    # The text that the spans point into, by line number.
+    lines: dict[int, str] = field(default_factory=dict)
+
+    @property
+    def tags(self) -> dict[str, Tag]:
+        """The tags, by their names in lower case."""
+        return {tag.name.lower(): tag for tag in self.header if isinstance(tag, Tag)}
+
+    def tag(self, name: str) -> str:
+        """A tag's value, or the empty string."""
+        tag = self.tags.get(name.lower())
+        return tag.value.strip() if tag else ""
+
+    @property
+    def names(self) -> tuple[str, str]:
+        return self.tag("White") or "White", self.tag("Black") or "Black"
+
+    @property
+    def span(self) -> Span:
+        """Where the match starts."""
+        return next((s.span for s in self.statements() if not isinstance(s, Aside)), NOWHERE)
+
+    def statements(self) -> Iterator[Statement]:
+        yield from self.header
+        for game in self.games:
+            yield game.heading
+            yield from game.statements

@@ -1,0 +1,155 @@
+"""Finds the records behind a path, and cuts long logs into parts that are read one at a time."""
+
+import re
+import sys
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
+from pathlib import Path, PurePath
+from typing import IO, NamedTuple
+
+from blotbook.notation import limits
+from blotbook.notation.diagnostics import Code, UnreadableError
+from blotbook.notation.reading import XG_MAGIC, decode, detect_format, parse_bytes
+from blotbook.notation.records import Format, Match
+
+_PART_BYTES = 256 * 1024
+_GAME = re.compile(rb"\n[ \t]*+game[ \t]*\d", re.I)
+_HEADER = re.compile(
+    rb'\n(?:\xef\xbb\xbf)?[ \t]*+(?:(?:;[ \t]*)?\[\w[\w ]*"[^\n]*"\]|\d{1,6} point match)', re.I
+)
+_SUFFIXES = {f".{format}" for format in Format}
+
+
+class Part(NamedTuple):
+    """Whole matches from a file, still as bytes so that a worker can read them."""
+
+    data: bytes
+    first_line: int = 1
+
+    def matches(self) -> Iterator[Match]:
+        return parse_bytes(self.data, self.first_line)
+
+
+class Source(NamedTuple):
+    """A file, a member of an archive, or standard input."""
+
+    name: str
+    open: Callable[[], AbstractContextManager[IO[bytes]]]
+    size: int = 0
+    # It was named by the user or has a record's suffix, so it cannot be skipped as unrelated.
+    expected: bool = True
+
+    def parts(self) -> Iterator[Part]:
+        """Raises `UnreadableError` for a file that cannot be opened or is past a limit."""
+        try:
+            with self.open() as stream:
+                if self.size > limits.FILE_BYTES:
+                    _refuse(stream.read(4096), "a file", limits.FILE_BYTES, 1)
+                yield from _cut(stream)
+        except OSError as error:
+            raise UnreadableError(f"the file cannot be read: {error.strerror or error}") from error
+        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+            reason = "it is encrypted" if "encrypted" in str(error) else error
+            raise UnreadableError(f"the archive cannot be read: {reason}") from error
+
+    def matches(self) -> Iterator[Match]:
+        for part in self.parts():
+            yield from part.matches()
+
+
+def _refuse(head: bytes, what: str, limit: int, line: int) -> None:
+    if not head.startswith(XG_MAGIC):
+        detect_format(decode(head[:4096]))
+    message = f"{what} may be at most {limit // limits.MEGABYTE} MB"
+    raise UnreadableError(message, Code.TOO_LARGE, line)
+
+
+def _next_match(data: bytes) -> int | None:
+    """Where the first match starts that lies beyond a part's usual size."""
+    game = _GAME.search(data, _PART_BYTES)
+    for header in _HEADER.finditer(data, game.end()) if game else ():
+        before = data[max(header.start() - 65536, 0) : header.start()]
+        if before.rfind(b"{") <= before.rfind(b"}"):
+            return header.start() + 1
+    return None
+
+
+def _cut(stream: IO[bytes]) -> Iterator[Part]:
+    data, line = b"", 1
+    while more := stream.read(max(len(data), 2 * _PART_BYTES)):
+        data += more
+        while cut := _next_match(data):
+            yield Part(data[:cut], line)
+            line += data.count(b"\n", 0, cut)
+            data = data[cut:]
+        if len(data) > limits.MATCH_BYTES:
+            _refuse(data, "one match", limits.MATCH_BYTES, line)
+    yield Part(data, line)
+
+
+def _file(path: Path, *, named: bool) -> Source:
+    expected = named or path.suffix.lower() in _SUFFIXES
+    size = path.stat().st_size if path.is_file() else 0
+    return Source(str(path), partial(path.open, "rb"), size, expected)
+
+
+def _hidden(path: PurePath) -> bool:
+    return any(part.startswith(".") or part == "__MACOSX" for part in path.parts if part != "..")
+
+
+def _failing(name: str, error: Exception) -> Source:
+    def fail() -> IO[bytes]:
+        raise error
+
+    return Source(name, fail)
+
+
+def _archive(path: Path) -> Iterator[Source]:
+    try:
+        archive = zipfile.ZipFile(path)
+    except (zipfile.BadZipFile, OSError, NotImplementedError) as error:
+        yield _failing(str(path), error)
+        return
+    members = [m for m in archive.infolist() if not (m.is_dir() or _hidden(PurePath(m.filename)))]
+    if len(members) > limits.ARCHIVE_FILES or sum(m.file_size for m in members) > limits.FILE_BYTES:
+        message = (
+            f"an archive may hold at most {limits.ARCHIVE_FILES:,} files "
+            f"and {limits.FILE_BYTES // limits.MEGABYTE} MB"
+        )
+        yield _failing(str(path), UnreadableError(message, Code.TOO_LARGE))
+        return
+    for member in sorted(members, key=lambda member: _natural(member.filename)):
+        expected = PurePath(member.filename).suffix.lower() in _SUFFIXES
+        name = f"{path}/{member.filename}"
+        yield Source(name, partial(archive.open, member), member.file_size, expected)
+
+
+def _natural(name: object) -> list[str]:
+    """A sort key that puts round2 before round10."""
+    return [re.sub(r"\d+", lambda n: n[0].zfill(12), part) for part in PurePath(str(name)).parts]
+
+
+def find_sources(path: str | Path) -> Iterator[Source]:
+    """The files at a path, which may be a folder, a `.zip` archive or `-`, in a fixed order."""
+    if path == "-":
+        yield Source("-", lambda: nullcontext(sys.stdin.buffer))
+        return
+    root = Path(path)
+    files = [root]
+    if root.is_dir():
+        found = (p for p in root.rglob("*") if not _hidden(p.relative_to(root)) and p.is_file())
+        files = sorted(found, key=_natural)
+    for file in files:
+        if file.suffix.lower() == ".zip":
+            yield from _archive(file)
+        else:
+            yield _file(file, named=file is root)
+
+
+def read(path: str | Path) -> list[Match]:
+    """The matches in one file, or in `-`. Raises `UnreadableError` if there are none to be had."""
+    source = next(find_sources(path)) if path == "-" else _file(Path(path), named=True)
+    return list(source.matches())

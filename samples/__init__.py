@@ -1,0 +1,1 @@
+"""Sample records. The players are fictional."""
