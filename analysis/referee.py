@@ -72,7 +72,9 @@ def _under_house_rules(faulty: MatchReplay, *, repair: bool) -> MatchReplay | No
         if any(d.is_error for d in _replay(alone, rules, repair=False).games[0].diagnostics):
             continue
         other = _replay(match, rules, repair=repair)
-        if len(other.errors) >= len(faulty.errors) or any(d.span < first.span for d in other.errors if d not in faulty.errors):
+        if len(other.errors) >= len(faulty.errors) or any(
+            d.span < first.span for d in other.errors if d not in faulty.errors
+        ):
             continue
         name = f"house rule{'s' * (len(added) > 1)} {listed(added)}"
         typos = first.fixes if len(faulty.errors) == len(other.errors) + 1 else ()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 from blotbook.notation import limits
 from blotbook.notation.diagnostics import Code, UnreadableError
@@ -29,13 +29,31 @@ class NotARecordError(UnreadableError):
     """A file that is something else altogether, which a folder may well hold."""
 
 
+def _charset(data: bytes) -> CharsetMatch:
+    encodings = ["utf_8", "utf_16", "cp1252"]
+    best = from_bytes(
+        data, cp_isolation=encodings, threshold=1.0, preemptive_behaviour=False
+    ).best()
+    if best is None or "\0" in str(best):
+        raise NotARecordError("this is a binary file, not a backgammon record")
+    return best
+
+
 def decode(data: bytes) -> str:
     """The text of a file, with plain line ends and no byte-order marks."""
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    best = from_bytes(data, cp_isolation=encodings, threshold=1.0, preemptive_behaviour=False).best()
-    if best is None or "\0" in (text := str(best)):
-        raise NotARecordError("this is a binary file, not a backgammon record")
-    return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+    return str(_charset(data)).replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def replace_lines(data: bytes, first_line: int, new: dict[int, str]) -> bytes:
+    """A file with some lines replaced, in the encoding and with the line ends that it had."""
+    encoding = _charset(data).encoding
+    pieces = re.split(r"(\r\n|\r|\n)", data.decode(encoding))
+    line_end = pieces[1] if len(pieces) > 1 else "\n"
+    for number, text in new.items():
+        index = 2 * (number - first_line)
+        mark = "\ufeff" * pieces[index].startswith("\ufeff")
+        pieces[index] = mark + text.replace("\n", line_end)
+    return "".join(pieces).encode(encoding)
 
 
 def detect_format(text: str) -> Format:

@@ -168,6 +168,13 @@ class Resigns(Statement):
 class Wins(Statement):
     player: Player
     points: int
+    # A foreign record adds "and the match".
+    and_match: bool = False
+
+
+def last_said(statements: list[Statement]) -> Statement | None:
+    """The last statement that is more than a remark."""
+    return next((s for s in reversed(statements) if not isinstance(s, Aside)), None)
 
 
 @dataclass(slots=True)

@@ -41,6 +41,7 @@ class Source(NamedTuple):
     size: int = 0
     # It was named by the user or has a record's suffix, so it cannot be skipped as unrelated.
     expected: bool = True
+    archived: bool = False
 
     def parts(self) -> Iterator[Part]:
         """Raises `UnreadableError` for a file that cannot be opened or is past a limit."""
@@ -124,7 +125,7 @@ def _archive(path: Path) -> Iterator[Source]:
     for member in sorted(members, key=lambda member: _natural(member.filename)):
         expected = PurePath(member.filename).suffix.lower() in _SUFFIXES
         name = f"{path}/{member.filename}"
-        yield Source(name, partial(archive.open, member), member.file_size, expected)
+        yield Source(name, partial(archive.open, member), member.file_size, expected, archived=True)
 
 
 def _natural(name: object) -> list[str]:

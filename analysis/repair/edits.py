@@ -48,7 +48,9 @@ def slips(statement: Statement, line: str) -> Iterator[Edit]:
         elif not is_dice:
             yield Edit(line[:first] + line[first + 1 :], SWAP)
     twins = {"a": "b", "b": "a", "high": "low", "low": "high", "even": "odd", "odd": "even"}
-    for word in re.compile(r"\b[ab](?=>)|(?<=>)[ab]\b|high|low|even|odd").finditer(bare, start, end):
+    for word in re.compile(r"\b[ab](?=>)|(?<=>)[ab]\b|high|low|even|odd").finditer(
+        bare, start, end
+    ):
         yield Edit(line[: word.start()] + twins[word[0]] + line[word.end() :], SWAP)
     for word in re.compile(r"\ba>b\b|\bb>a\b").finditer(bare, start, end):
         yield Edit(line[: word.start()] + word[0][::-1] + line[word.end() :], SWAP)
@@ -70,9 +72,9 @@ def lapses(statement: Statement, line: str, table: Table) -> Iterator[Edit]:
         name = re.compile(r"white|black|w|b", re.I).match(line, start)
         if name:
             yield Edit(line[:start] + statement.player.opponent.letter + line[name.end() :], PLAYER)
-        if not statement.remarks:
-            yield Edit("", EXTRA + 0.5)
-    if not isinstance(statement, Turn) or any(w.line != statement.span.line for w in statement.words):
+    if not isinstance(statement, Turn) or any(
+        w.line != statement.span.line for w in statement.words
+    ):
         return
     for word in statement.words:
         yield Edit(line[: word.column - 1].rstrip() + line[word.end - 1 :], EXTRA)

@@ -37,7 +37,11 @@ def mended_replay(start: GameReferee, match: Match, written: list[Statement]) ->
         best = repairs[0]
         mended = error._replace(fixes=tuple(repair.fix for repair in repairs[:MOST_FIXES]))
         standing = settled - 1 if after.lost else run(after, statements, settled).reach
-        if best.run.reach > standing and _is_believed(best, lost=after.lost) and settled < len(statements):
+        if (
+            best.run.reach > standing
+            and _is_believed(best, lost=after.lost)
+            and settled < len(statements)
+        ):
             statements[best.index] = best.statement
             removed.append(mended.with_note("the replay goes on from the first repair"))
             scenes.update(after.scenes)

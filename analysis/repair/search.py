@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from blotbook.analysis.repair.edits import REWRITE, Edit, lapses, slips
+from blotbook.analysis.repair.edits import EXTRA, REWRITE, Edit, lapses, slips
 from blotbook.analysis.replay.game import GameReferee
 from blotbook.analysis.replay.results import Event
 from blotbook.analysis.rules.position import POINTS, Position
@@ -11,6 +11,7 @@ from blotbook.notation.diagnostics import Code, Diagnostic, Fix
 from blotbook.notation.formats.mat_reader import read_row
 from blotbook.notation.parser import parse_line
 from blotbook.notation.records import Aside, Holds, Match, Statement, Turn, Unreadable
+from blotbook.notation.writer import statement_text
 
 # The search stops after replaying this many statements for one error, about a second's work.
 WORK = 14_000
@@ -23,6 +24,7 @@ _LOCAL = (
     *SELF_CONTAINED,
     *(Code.DIE_SPENT, Code.OPENING_ROLL, Code.BAD_ROLL, Code.BAD_HOLDING, Code.WRONG_CUBE),
     *(Code.WRONG_TURN, Code.CUBE_RESPONSE, Code.CUBE_UNAVAILABLE),
+    *(Code.WRONG_RESULT, Code.GAME_OVER),
 )
 
 
@@ -53,7 +55,7 @@ def run(referee: GameReferee, statements: list[Statement], start: int) -> Run:
     return Run(len(statements), None, fork)
 
 
-def _reread(match: Match, original: Statement, text: str, *, native: bool) -> Statement | None:
+def _reread(original: Statement, text: str, *, native: bool) -> Statement | None:
     number = original.span.line
     if native:
         statement: Statement | None = parse_line(text, number)
@@ -87,7 +89,11 @@ class Search:
     """The repairs of one error. `before[i]` is the referee just before statement i."""
 
     def __init__(
-        self, match: Match, statements: list[Statement], before: list[GameReferee], error: Diagnostic
+        self,
+        match: Match,
+        statements: list[Statement],
+        before: list[GameReferee],
+        error: Diagnostic,
     ) -> None:
         self.match = match
         self.statements = list(statements)
@@ -135,13 +141,25 @@ class Search:
         edits = slips(statement, line)
         if index < self.at and self.error.code in _OF_PAIRS and isinstance(statement, Turn):
             # Of an earlier turn, only the dice matter to who holds what.
-            play = slice(statement.words[0].column - 1, statement.words[-1].end - 1) if statement.words else slice(0)
+            play = (
+                slice(statement.words[0].column - 1, statement.words[-1].end - 1)
+                if statement.words
+                else slice(0)
+            )
             yield from (edit for edit in edits if edit.text[play] == line[play])
             return
         yield from edits
+        if index == self.at and self._is_repeat(statement):
+            yield Edit("", EXTRA)
         for edit in lapses(statement, line, self.before[index]):
             if index == self.at or edit.cost < REWRITE:
                 yield edit
+
+    def _is_repeat(self, statement: Statement) -> bool:
+        """Whether the line was just written twice, which is the only reason to delete one."""
+        if not self.before[0].native or not self.at or statement.remarks:
+            return False
+        return statement_text(self.statements[self.at - 1]) == statement_text(statement)
 
     def _mend(self, index: int) -> Iterator[Repair]:
         original, referee = self.statements[index], self.before[index]
@@ -149,7 +167,7 @@ class Search:
         if line is None or line.count("{") != line.count("}"):
             return
         for text, cost in self._edits(index, line):
-            statement = _reread(self.match, original, text, native=referee.native)
+            statement = _reread(original, text, native=referee.native)
             self.work += 1
             if self.work > WORK:
                 break

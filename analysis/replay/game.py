@@ -21,6 +21,7 @@ from blotbook.notation.records import (
     Turn,
     Unreadable,
     Wins,
+    last_said,
 )
 
 _REPLAYS: dict[type, Callable[[Table, Any], None]] = {
@@ -77,8 +78,8 @@ class GameReferee(Table):
             self.unchecked,
             end,
         )
+        last = last_said(game.statements) or game.heading
         if not (self.result or self.lost or (replay.question and self.native)):
-            said = (s for s in reversed(game.statements) if not isinstance(s, Aside))
             message = f"game {game.heading.number} stops here, with no result"
-            self.diagnostics.append(Diagnostic(Code.UNFINISHED, next(said, game.heading).span, message))
+            self.diagnostics.append(Diagnostic(Code.UNFINISHED, last.span, message))
         return replay

@@ -152,7 +152,9 @@ class MatchReferee:
             replay.score = written
             replay.winner = match_winner(self.rules, written)
         elif not any(_same_result(written, score, length) for score in self.scores):
-            message = f"the games make the result {score_text(replay.score)}, not {score_text(written)}"
+            message = (
+                f"the games make the result {score_text(replay.score)}, not {score_text(written)}"
+            )
             line = self.match.lines.get(span.line, "")
             fix = Fix(span.line, _SCORE.sub(score_text(replay.score), line, 1))
             self._report(Code.WRONG_RESULT, span, message, (fix,) if line else ())

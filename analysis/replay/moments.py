@@ -61,7 +61,12 @@ def find_moment(
     game: int | None = None,
     turn: int | None = None,
 ) -> Moment:
-    """Just before a game's `turn`-th roll is played. Whatever is not given is the last."""
+    """Just before a game's `turn`-th roll is played, or else the end of the game, match or file.
+
+    A turn without a game is in the first game, and a game without a match in the first match.
+    """
+    game = game or (turn and 1)
+    match = match or (game and 1)
     match = _pick(match, len(replays), "match", "the file", "matches")
     games = replays[match - 1].games
     game = _pick(game, len(games), "game", f"match {match}")
@@ -87,6 +92,16 @@ def moment_at_line(replays: list[MatchReplay], line: int) -> Moment:
             event = next((e for e in record.events if e.statement.span.line >= line), None)
             return _at(replays, m, g, event)
     raise NoSuchMomentError(f"no game reaches line {line}")
+
+
+def last_decision(moment: Moment) -> Moment:
+    """The moment itself or, once its game is over, that game's last roll."""
+    if not moment.is_over:
+        return moment
+    rolls = [e for e in moment.game_replay.events if not isinstance(e.statement, CubeAction)]
+    if not rolls:
+        raise NoSuchMomentError(f"game {moment.game} is over, and has no turns")
+    return moment._replace(situation=rolls[-1].before, event=rolls[-1])
 
 
 def questions(replays: list[MatchReplay]) -> list[Moment]:

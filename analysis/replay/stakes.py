@@ -18,7 +18,11 @@ def replay_cube_action(table: Table, action: CubeAction) -> None:
             _check_double(table, player)
         elif checked:
             betting.check_answer(table.rules, player, call)
-        if checked and action.value not in (None, after.stake) and call not in (Call.TAKES, Call.DROPS):
+        if (
+            checked
+            and action.value not in (None, after.stake)
+            and call not in (Call.TAKES, Call.DROPS)
+        ):
             raise Foul(Code.WRONG_CUBE, f"this turns the cube to {after.stake}, not {action.value}")
     except Foul as foul:
         table.report(foul, action, player)
@@ -38,7 +42,9 @@ def _check_double(table: Table, player: Player) -> None:
     if doubler is not None:
         answering = "{them}" if doubler is player else "{us}"
         raise Foul(Code.CUBE_RESPONSE, f"{answering} has yet to take or drop the last double")
-    if why := why_no_double(table.rules, cube, player, crawford=table.crawford, opening=table.opening):
+    if why := why_no_double(
+        table.rules, cube, player, crawford=table.crawford, opening=table.opening
+    ):
         raise Foul(Code.CUBE_UNAVAILABLE, why)
     if table.player is player.opponent:
         raise Foul(Code.WRONG_TURN, "it is {them}'s turn: {us} may only double before rolling")
@@ -86,8 +92,9 @@ def replay_wins(table: Table, wins: Wins) -> None:
 def _closes_match(table: Table, wins: Wins) -> bool:
     """Whether the points are a way of saying that the match is won."""
     needed = _needed(table, wins.player)
-    as_length = not table.native and wins.points == table.rules.length
-    return wins.points in needed or (as_length and bool(needed))
+    if table.native:
+        return wins.points in needed
+    return bool(needed) and wins.points in (*needed, table.rules.length)
 
 
 def _check_claim(table: Table, result: Result, wins: Wins) -> None:
@@ -97,6 +104,9 @@ def _check_claim(table: Table, result: Result, wins: Wins) -> None:
         return
     enough = any(result.points >= needed for needed in _needed(table, wins.player))
     if enough and _closes_match(table, wins):
+        return
+    # A site that calls a money game a match credits no more than that match's length.
+    if wins.and_match and not table.rules.length and result.points > wins.points:
         return
     cube = table.betting.cube.value
     how = [result.manner or "a single game", *([f"cube at {cube}"] if cube > 1 else [])]
@@ -109,9 +119,12 @@ def _check_claim(table: Table, result: Result, wins: Wins) -> None:
 def _implied_resignation(table: Table, wins: Wins) -> Result:
     cube = table.betting.cube
     worth = {cube.worth(table.rules, multiple): multiple for multiple in (3, 2, 1)}
-    if wins.points in worth:
+    needed = _needed(table, wins.player)
+    enough = bool(needed) and wins.points >= min(needed)
+    conceded = bool(needed) and wins.and_match and not enough
+    if wins.points in worth and not conceded:
         return Result(wins.player, wins.points, worth[wins.points], "resignation")
-    if _closes_match(table, wins):
-        return Result(wins.player, _needed(table, wins.player)[0], THE_MATCH, "resignation")
+    if enough or conceded:
+        return Result(wins.player, needed[0], THE_MATCH, "resignation")
     message = f"with the cube at {cube.value}, {{them}} can resign {listed(sorted(worth), 'or')}"
     raise Foul(Code.WRONG_RESULT, f"{message}, not {wins.points}")

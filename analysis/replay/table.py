@@ -106,7 +106,7 @@ class Table:
 
     def report(self, foul: Foul, statement: Statement, player: Player = WHITE) -> None:
         """Logs a foul by a player. A statement gets one error at most."""
-        message = foul.message.format(us=self.names[player], them=self.names[player.opponent])
+        message = foul.worded(self.names, player)
         words = statement.words if isinstance(statement, Turn) else ()
         span = words[foul.action] if words and foul.action is not None else statement.span
         self.log(Diagnostic(foul.code, span, message), statement)

@@ -41,7 +41,7 @@ def replay_turn(table: Table, turn: Turn) -> None:
         table.report(Foul(Code.BAD_HOLDING, message), turn, player)
         table.lose_position()
     if ruling.foul:
-        table.report(ruling.foul, turn, player)
+        table.report(_explained(ruling.foul, turn, table), turn, player)
     for warning in ruling.warnings:
         if table.native or warning.code not in _MARK_WARNINGS:
             table.report(warning, turn, player)
@@ -85,14 +85,14 @@ def _close_previous(table: Table, statement: Turn | ToPlay) -> None:
         table.unrolled = None
         message = f"{{us}} must re-roll the {unrolled.roll}: write `-> xx` if it was missed"
         table.report(Foul(Code.MISSING_REROLL, message), unrolled, unrolled.player)
-    cube, doubler, beaverer = table.betting
+    cube, doubler, raiser = table.betting
     if doubler is not None:
         if not (table.lost or table.stakes_unknown):
             message = "{us} doubled, and {them} has not taken or dropped"
             table.report(Foul(Code.CUBE_RESPONSE, message), statement, doubler)
         table.betting = table.betting.after(doubler.opponent, Call.TAKES)
         table.stakes_unknown = True
-    elif beaverer is not None:
+    elif raiser is not None:
         table.betting = Betting(cube)
 
 
@@ -116,7 +116,9 @@ def _check_first_turn(table: Table, statement: Turn | ToPlay) -> None:
     variant, player = table.rules.variant, statement.player
     if variant.pairs and len(table.dealt) < 2:
         missing = player.opponent if player in table.dealt else player
-        message = f"{{us}}'s pairs are missing: write `{missing.letter} holds` before the first turn"
+        message = (
+            f"{{us}}'s pairs are missing: write `{missing.letter} holds` before the first turn"
+        )
         table.report(Foul(Code.BAD_HOLDING, message), statement, missing)
         table.dealt = frozenset(Player)
     if not table.opening or table.starter is player:
@@ -154,6 +156,16 @@ def _judge(table: Table, turn: Turn, position: Position) -> Ruling:
     if turn.outcome:
         return judge_outcome(table.rules, position, turn.roll, turn.outcome)
     return table.rules.judge(position, turn.roll, turn.actions)
+
+
+def _explained(foul: Foul, turn: Turn, table: Table) -> Foul:
+    """Some programs write a game's last play in both columns."""
+    previous = table.events[-1].statement if table.events else None
+    if not (isinstance(previous, Turn) and previous.player is not turn.player and turn.actions):
+        return foul
+    if (previous.roll, previous.actions) == (turn.roll, turn.actions):
+        return Foul(foul.code, f"{foul.message}; this repeats {{them}}'s last play", foul.action)
+    return foul
 
 
 def _change_pairs(table: Table, turn: Turn) -> None:

@@ -10,7 +10,9 @@ from blotbook.notation.diagnostics import Code
 from blotbook.notation.records import Call, Player
 
 
-def why_no_double(rules: Rules, cube: Cube, player: Player, *, crawford: bool, opening: bool) -> str:
+def why_no_double(
+    rules: Rules, cube: Cube, player: Player, *, crawford: bool, opening: bool
+) -> str:
     """Why a player on turn may not double, or nothing if they may."""
     if not rules.cube:
         return "this match is played without the cube"
@@ -29,14 +31,14 @@ class Betting(NamedTuple):
     cube: Cube = Cube()
     # Who has doubled and awaits an answer.
     doubler: Player | None = None
-    # Who has just beavered, and may be raccooned.
-    beaverer: Player | None = None
+    # Who has just beavered or raccooned, and may be raccooned in turn.
+    raiser: Player | None = None
 
     def check_answer(self, rules: Rules, player: Player, call: Call) -> None:
         if call in (Call.BEAVERS, Call.RACCOONS) and not rules.beavers:
             why = "only money sessions have beavers" if rules.length else "beavers are off"
             raise Foul(Code.CUBE_UNAVAILABLE, why)
-        if self.beaverer is player.opponent and call in (Call.RACCOONS, Call.TAKES):
+        if self.raiser is player.opponent and call in (Call.RACCOONS, Call.TAKES):
             return
         if call is Call.RACCOONS:
             raise Foul(Code.CUBE_RESPONSE, "a raccoon answers a beaver, and {them} made none")
@@ -49,13 +51,14 @@ class Betting(NamedTuple):
         """The state after a call, unchecked. An answer to nothing changes nothing."""
         if call is Call.DOUBLES:
             return Betting(self.cube, doubler=player)
-        if call is Call.RACCOONS and self.beaverer is not None:
-            return Betting(self.cube.turned(self.beaverer))
+        if call is Call.RACCOONS and self.raiser is not None:
+            doubled = min(2 * self.cube.value, limits.CUBE_VALUE)
+            return Betting(Cube(doubled, self.cube.owner), raiser=player)
         if self.doubler is None or call is Call.DROPS:
             return Betting(self.cube)
         taker = self.doubler.opponent
         if call is Call.BEAVERS:
-            return Betting(self.cube.turned(taker).turned(taker), beaverer=taker)
+            return Betting(self.cube.turned(taker).turned(taker), raiser=taker)
         return Betting(self.cube.turned(taker))
 
     @property

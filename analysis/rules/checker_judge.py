@@ -131,7 +131,9 @@ def _readings(
             continue
         onward = rest
         if stop > target:
-            onward = sorted([*rest, (stop, target, index)], key=lambda leg: (leg[0] != BAR, -leg[0]))
+            onward = sorted(
+                [*rest, (stop, target, index)], key=lambda leg: (leg[0] != BAR, -leg[0])
+            )
         unused = dice[1:] if die == dice[0] else dice[:1]
         after = moved(us, them, source, stop)
         yield from _readings(*after, onward, unused, (*hops, Hop(source, stop)))
@@ -149,7 +151,9 @@ def _choose(position: Position, roll: Roll, legs: list[_Leg], readings: list[_Re
         if len(dice) == 2 and used == 1 and playable(position, dice[:1]):
             readings = [reading for reading in readings if reading.unused == dice[1:]]
             if not readings:
-                message = f"only one die can be played, so it must be the {dice[0]}, not the {dice[1]}"
+                message = (
+                    f"only one die can be played, so it must be the {dice[0]}, not the {dice[1]}"
+                )
                 raise Foul(Code.HIGHER_DIE, message, 0)
     reading = _quietest(readings)
     rivals = [r for r in readings if r.them != reading.them and r.them[BAR] == reading.them[BAR]]
@@ -235,7 +239,9 @@ def _wrong_distance(roll: Roll, legs: list[_Leg]) -> Foul | None:
     elif misfit:
         message = f"{name} is {counted(pips, 'pip')}, which a roll of {roll} cannot make"
     else:
-        message = f"{name} is {counted(pips, 'pip')}, and the other moves leave no such die of {roll}"
+        message = (
+            f"{name} is {counted(pips, 'pip')}, and the other moves leave no such die of {roll}"
+        )
     return Foul(Code.WRONG_DISTANCE, message, index)
 
 
@@ -275,7 +281,11 @@ def _no_route(position: Position, roll: Roll, legs: list[_Leg]) -> Foul:
         held = [p for p in stops if p > target and position.them.counts[25 - p] > 1]
         if held:
             points = listed(f"the {point}-point" for point in sorted(held, reverse=True))
-            return Foul(Code.BLOCKED, f"there is nowhere to touch down: {{them}} holds {points}", index)
+            return Foul(
+                Code.BLOCKED, f"there is nowhere to touch down: {{them}} holds {points}", index
+            )
     if position.us.counts[BAR] > 1:
-        return Foul(Code.BAR_FIRST, "{us} must enter every checker before moving one on", legs[0][2])
+        return Foul(
+            Code.BAR_FIRST, "{us} must enter every checker before moving one on", legs[0][2]
+        )
     return Foul(Code.BAD_BEAR_OFF, f"no order of {roll} bears off like this", legs[-1][2])

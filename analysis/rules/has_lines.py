@@ -32,7 +32,9 @@ def read_side(rules: Rules, has: Has) -> Side:
         raise _impossible("pieces wait to enter only in Backgammon Race and power-transfer")
     if sum(counts) > rules.piece_count:
         pieces = rules.variant.pieces.name
-        raise _impossible(f"{{us}} has {sum(counts)} {pieces} here, but a side has {rules.piece_count}")
+        raise _impossible(
+            f"{{us}} has {sum(counts)} {pieces} here, but a side has {rules.piece_count}"
+        )
     counts[OFF] = rules.piece_count - sum(counts[1:])
     if not any(counts[1:]):
         raise _impossible("{us} has no pieces left, so the game is over")
@@ -54,7 +56,9 @@ def join(rules: Rules, us: Side, them: Side, placed: tuple[Charge, ...]) -> Side
     """The other side with our charges on it, once the two sides are seen to fit one board."""
     for point in POINTS:
         if us.counts[point] and them.counts[opposite(point)]:
-            message = f"both players are on {{us}}'s {point}-point, which is {{them}}'s {opposite(point)}"
+            message = (
+                f"both players are on {{us}}'s {point}-point, which is {{them}}'s {opposite(point)}"
+            )
             raise _impossible(message)
     charges = []
     for button, point in placed:

@@ -212,7 +212,9 @@ class Throw(NamedTuple):
                     raise Foul(Code.CHARGED_POINT, message)
         after = carried(self.position, hop)
         if hop.pickups and after.them is them and not self.house.free_tandem:
-            message = f"a move with pick-ups must hit, and {{them}} is not on the {hop.target}-point"
+            message = (
+                f"a move with pick-ups must hit, and {{them}} is not on the {hop.target}-point"
+            )
             raise Foul(Code.BAD_PICKUP, message)
         dice = (die.spent(), *self.dice[1:]) if hop.die == 0 else (self.dice[0], die.spent())
         return Throw(after, dice, self.house)

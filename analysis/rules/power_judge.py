@@ -161,7 +161,9 @@ class _Search:
                 continue
             stop = max(state.target(piece.place, die.value), OFF)
             passing = stop != leg.to
-            if stop < leg.to or (passing and (leg.pickups or not self._reaches(state, index, stop, leg))):
+            if stop < leg.to or (
+                passing and (leg.pickups or not self._reaches(state, index, stop, leg))
+            ):
                 continue
             reached = True
             face = piece.face or die.value
@@ -212,10 +214,16 @@ def _transfer(reading: _Reading, transfer: Transfer) -> _Reading:
     if source == target:
         raise Foul(Code.TRANSFER_SOURCE, f"die {source} cannot send pips to itself")
     us = state.position.us
-    giver, taker = (LETTERS.index(e) if isinstance(e, str) else find(us, e) for e in (source, target))
+    giver, taker = (
+        LETTERS.index(e) if isinstance(e, str) else find(us, e) for e in (source, target)
+    )
     steps = reading.steps
     for sent in range(pips):
-        if sent and isinstance(giver, int) and state.dice[giver].sets < reading.state.dice[giver].sets:
+        if (
+            sent
+            and isinstance(giver, int)
+            and state.dice[giver].sets < reading.state.dice[giver].sets
+        ):
             raise Foul(Code.TRANSFER_RANGE, f"die {source} has only {counted(sent, 'pip')} to send")
         shift = Shift(
             giver if isinstance(giver, int) else Piece(giver.place, giver.face - sent),
@@ -249,7 +257,9 @@ def _unplayed(state: Throw) -> Foul:
     hop = state.owed()
     assert hop is not None
     example = f"{place_name(hop.source)}/{place_name(hop.target)}"
-    message = f"die {LETTERS[hop.die]} shows {state.dice[hop.die].value} and can still play {example}"
+    message = (
+        f"die {LETTERS[hop.die]} shows {state.dice[hop.die].value} and can still play {example}"
+    )
     return Foul(Code.UNPLAYED_DIE, message)
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from blotbook.analysis.rules.position import Play, Position
 from blotbook.notation.actions import BAR, IN
 from blotbook.notation.diagnostics import Code
+from blotbook.notation.records import Player
 
 
 class Foul(Exception):
@@ -17,6 +18,9 @@ class Foul(Exception):
         self.message = message
         # The index of the offending action, or None for the statement as a whole.
         self.action = action
+
+    def worded(self, names: tuple[str, str], player: Player) -> str:
+        return self.message.format(us=names[player], them=names[player.opponent])
 
 
 class Ruling(NamedTuple):

@@ -48,4 +48,6 @@ def match_winner(rules: Rules, score: Score) -> Player | None:
 
 def is_crawford_game(rules: Rules, previous: Score | None, score: Score) -> bool:
     """Whether a player has just come within a point. `previous` is the score a game earlier."""
-    return rules.crawford and previous is not None and max(previous) < max(score) == rules.length - 1
+    return (
+        rules.crawford and previous is not None and max(previous) < max(score) == rules.length - 1
+    )

@@ -70,7 +70,11 @@ class TagReader:
 
     def _mended(self, tag: Tag, old: str, new: str | None) -> tuple[Fix, ...]:
         line = self.match.lines.get(tag.span.line, "")
-        return (Fix(tag.span.line, line.replace(old, new, 1)),) if new and old in line else ()
+        return (
+            (Fix(tag.span.line, line.replace(old, new, 1), complete=True),)
+            if new and old in line
+            else ()
+        )
 
     def _report_similar_names(self) -> None:
         for name, tag in self.tags.items():

@@ -47,7 +47,11 @@ def moves_between(before: Position, after: Position) -> tuple[Action, ...]:
 
 def judge_outcome(rules: Rules, position: Position, roll: Roll, board: tuple[int, ...]) -> Ruling:
     def distance(other: Position) -> int:
-        pairs = zip(other.us.counts + other.them.counts, position.us.counts + position.them.counts, strict=True)
+        pairs = zip(
+            other.us.counts + other.them.counts,
+            position.us.counts + position.them.counts,
+            strict=True,
+        )
         return sum(abs(a - b) for a, b in pairs)
 
     # Programs disagree on whose side the board is seen from, but a turn changes little of it.

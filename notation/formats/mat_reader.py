@@ -6,12 +6,11 @@ from collections.abc import Iterator
 from blotbook.notation import limits
 from blotbook.notation.actions import Roll, action_count, read_action, read_roll
 from blotbook.notation.diagnostics import Code, Diagnostic, Span
-from blotbook.notation.formats.foreign import close_game, mirrored, read_remark
+from blotbook.notation.formats.foreign import close_game, mirrored, take_comment
 from blotbook.notation.parser import refuse_if_hopeless
 from blotbook.notation.records import (
     BLACK,
     WHITE,
-    Aside,
     Blank,
     Call,
     CubeAction,
@@ -27,6 +26,7 @@ from blotbook.notation.records import (
     Turn,
     Unreadable,
     Wins,
+    last_said,
 )
 
 LENGTH_LINE = re.compile(r"\s*(?:(\d{1,6})[\s-]+points?\s+match|money\s+session)\s*$", re.I)
@@ -117,7 +117,7 @@ def _call(cell: str, span: Span, player: Player) -> Statement:
     if verb in _CALLS:
         return CubeAction(span, player, _CALLS[verb], value)
     if verb == "wins" and value is not None:
-        return Wins(span, player, value)
+        return Wins(span, player, value, bool(words and words[3]))
     if verb in ("losses", "resign", "resigns"):
         return Resigns(span, player)
     message = f"expected a roll and its moves, a cube action or a result, but found `{cell[:30]}`"
@@ -188,7 +188,7 @@ class _Reader:
         games = self.match.games
         statements = games[-1].statements if games else self.match.header
         if line[span.column - 1] == ";":
-            statements.append(Aside(span, remarks=(read_remark(line[span.column :]),)))
+            take_comment(statements, span, line[span.column :])
         elif heading := GAME_LINE.match(line):
             games.append(Game(Heading(span, int(heading[1]))))
         elif games and games[-1].heading.score is None and (score := _read_score(line)):
@@ -198,12 +198,12 @@ class _Reader:
                 games.append(Game(Heading(span, 1)))
             self._take_row(read_row(line, span.line))
         else:
-            statements.append(Aside(span, remarks=(read_remark(line),)))
+            take_comment(statements, span, line)
 
     def _is_postscript(self, line: str) -> bool:
         """Whether this is free text after a game's result."""
-        said = (s for s in reversed(self.match.games[-1].statements) if not isinstance(s, Aside))
-        return isinstance(next(said, None), Wins) and not _CELL_START.match(line.lstrip())
+        ended = isinstance(last_said(self.match.games[-1].statements), Wins)
+        return ended and not _CELL_START.match(line.lstrip())
 
     def _take_score(self, span: Span, names: tuple[str, str], score: tuple[int, int]) -> None:
         if self.names is None:
@@ -221,31 +221,36 @@ class _Reader:
             if isinstance(statement, Unreadable):
                 self.unreadable += 1
                 refuse_if_hopeless(self.unreadable, statement.span.line)
-            elif self.swapped and isinstance(statement, Turn | ToPlay | CubeAction | Resigns | Wins):
+            elif self.swapped and isinstance(
+                statement, Turn | ToPlay | CubeAction | Resigns | Wins
+            ):
                 statement.player = statement.player.opponent
             if type(statement) is Turn:
                 if statement.outcome == _NACKGAMMON and Turn not in map(type, statements):
                     self.set_tag(Tag(statement.span, "Setup", "nackgammon"))
                     continue
-            elif statements:
+            else:
                 self._follow(statements, statement)
             statements.append(statement)
 
     @staticmethod
     def _follow(statements: list[Statement], statement: Statement) -> None:
-        match statements[-1], statement:
-            case CubeAction(call=Call.BEAVERS), CubeAction(call=Call.BEAVERS) as raccoon:
+        previous = last_said(statements)
+        match previous, statement:
+            case CubeAction(call=Call.BEAVERS | Call.RACCOONS), CubeAction(
+                call=Call.BEAVERS
+            ) as raccoon:
                 raccoon.call = Call.RACCOONS
-            case Resigns(remarks=remarks), Wins():
+            case Resigns() as resigns, Wins():
                 # `Wins` gives the size, and sites put `Losses` in either column.
-                statements.pop()
-                statement.remarks = remarks
+                statements.remove(resigns)
 
     def finish(self) -> Match:
         match = self.match
         for game in match.games:
             close_game(game)
-        if "galaxy" in match.tag("Site").lower() and match.tag("Length") == "16":
+        galaxy = "galaxy" in match.tag("Site").lower()
+        if galaxy and match.tag("Length") == "16" and len(match.games) == 1:
             # That is how Backgammon Galaxy exports a money game.
             self.set_tag(Tag(match.tags["length"].span, "Length", "0"))
             self.set_tag(Tag(match.tags["length"].span, "Jacoby", "on"))

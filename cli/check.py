@@ -1,0 +1,97 @@
+"""`blotbook check`"""
+
+from functools import partial
+
+import click
+
+from blotbook.analysis.replay.results import MatchReplay
+from blotbook.analysis.tournament.clashes import Clashes
+from blotbook.analysis.tournament.summary import MatchSummary, summarize
+from blotbook.cli.batch import Batch
+from blotbook.cli.files import write_atomically
+from blotbook.cli.options import format_option, jobs_option, paths_argument, strict_option
+from blotbook.cli.render.check_report import CsvReport, Finding, JsonReport, Report, TextReport
+from blotbook.cli.render.diagnostics import render_diagnostic
+from blotbook.cli.workers import progress
+from blotbook.notation.diagnostics import Severity, UnreadableError
+from blotbook.notation.reading import decode
+from blotbook.notation.sources import Source
+
+
+def _digest(path: str, replay: MatchReplay, *, text: bool) -> tuple[MatchSummary, list[Finding]]:
+    findings = [
+        Finding(diagnostic, render_diagnostic(path, diagnostic, replay) if text else "")
+        for diagnostic in replay.diagnostics
+    ]
+    return summarize(path, replay), findings
+
+
+def _fix(source: Source, *, to_stderr: bool) -> None:
+    from blotbook.analysis.repair.applying import repaired
+    from blotbook.cli.render.diffs import render_diff
+
+    if source.name == "-" or source.archived:
+        return
+    try:
+        parts = [(part.data, repaired(part)) for part in source.parts()]
+    except UnreadableError:
+        # The check that follows reports it.
+        return
+    if any(old != new for old, new in parts):
+        write_atomically(source.name, b"".join(new for _, new in parts))
+        old_text, new_text = ("".join(map(decode, texts)) for texts in zip(*parts, strict=True))
+        click.echo(render_diff(source.name, old_text, new_text) + "\n", err=to_stderr)
+
+
+@click.command()
+@paths_argument
+@format_option("text", "jsonl", "csv")
+@strict_option
+@click.option(
+    "--fix", is_flag=True, help="Apply each repair that is the only one, and show the diff."
+)
+@click.option("--quiet", "-q", is_flag=True, help="Do not list the matches.")
+@jobs_option
+@click.pass_context
+def check(
+    ctx: click.Context,
+    paths: tuple[str, ...],
+    form: str,
+    strict: bool,
+    fix: bool,
+    quiet: bool,
+    jobs: int | None,
+) -> None:
+    """Replay every game and report what is illegal.
+
+    A PATH is a file, a folder, a .zip archive, or - for standard input.
+    """
+    batch = Batch(paths)
+    for source in batch.sources if fix else ():
+        _fix(source, to_stderr=form != "text")
+    clashes = Clashes()
+    with progress("Checking", batch.size, wanted=batch.is_large) as bar:
+        report: Report
+        if form == "text":
+            alone = len(batch.sources) == 1 and not batch.is_large
+            report = TextReport(bar.echo, list_games=alone, quiet=quiet)
+        else:
+            report = JsonReport(bar.echo) if form == "jsonl" else CsvReport(bar.echo)
+        for chunk in batch.run(partial(_digest, text=form == "text"), jobs):
+            if chunk.first:
+                report.begin_file(chunk.path)
+            for summary, findings in chunk.digests:
+                between = (
+                    Finding(d, render_diagnostic(chunk.path, d)) for d in clashes.check(summary)
+                )
+                for finding in (*between, *findings):
+                    report.finding(finding)
+                report.match(summary)
+            if chunk.failure:
+                report.finding(Finding(chunk.failure, render_diagnostic(chunk.path, chunk.failure)))
+            bar.advance(chunk.size)
+        report.close(batch.files, batch.skipped)
+    if not batch.files and form != "text":
+        click.echo("Nothing to read: no records were found.", err=True)
+    faults = report.count(Severity.ERROR) + strict * report.count(Severity.WARNING)
+    ctx.exit(batch.status(faulty=faults > 0))

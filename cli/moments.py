@@ -1,0 +1,117 @@
+"""What `show`, `moves` and `hint` share: a moment from a file or a position ID, and its rolls."""
+
+from pathlib import Path
+
+import click
+
+from blotbook.analysis.referee import replay
+from blotbook.analysis.replay.moments import Moment
+from blotbook.analysis.replay.results import MatchReplay
+from blotbook.analysis.rules.power import red_choices
+from blotbook.analysis.rules.rulings import Foul, counted, listed
+from blotbook.analysis.rules.variants import DICE, VARIANTS
+from blotbook.cli.files import Failure, load
+from blotbook.cli.render.board import draw_board
+from blotbook.cli.render.summaries import result_text
+from blotbook.cli.render.text import printable
+from blotbook.notation.actions import Roll, pair_name
+from blotbook.notation.diagnostics import UnreadableError
+from blotbook.notation.formats.position_ids import is_position_id, read_position_id
+from blotbook.notation.parser import parse_line
+from blotbook.notation.records import NOWHERE, Holds, Tag, ToPlay
+
+holds_option = click.option(
+    "--holds",
+    nargs=2,
+    metavar="OURS THEIRS",
+    help='With a position ID: the pairs of the player on turn and of the other, as "65 41" "33 21".',
+)
+
+
+def load_position(source: str, holds: tuple[str, str] | None) -> list[MatchReplay]:
+    """The replays of a file, or of the position that an ID describes."""
+    if Path(source).exists() or not is_position_id(source):
+        if holds:
+            raise click.UsageError(
+                "--holds goes with a position ID: a file has its own `holds` lines"
+            )
+        replays = load(source)
+        if errors := sum(len(each.errors) for each in replays):
+            message = f"{source} has {counted(errors, 'error')}: run `blotbook check`"
+            click.echo(f"warning: {printable(message)}", err=True)
+        return replays
+    try:
+        snapshot = read_position_id(source)
+    except UnreadableError as error:
+        raise Failure(error) from error
+    match = snapshot.as_match()
+    if holds:
+        players = (snapshot.player, snapshot.player.opponent)
+        lines = [
+            parse_line(f"{p.letter} holds {pairs}") for p, pairs in zip(players, holds, strict=True)
+        ]
+        hands = [line for line in lines if isinstance(line, Holds)]
+        by_pairs = {variant.pairs: name for name, variant in VARIANTS.items()}
+        if len(hands) < 2 or len(hands[0].pairs) not in by_pairs:
+            raise click.UsageError(
+                '--holds takes one to three pairs for each side, as "65 41" "33 21"'
+            )
+        match.header.append(Tag(NOWHERE, "Variant", by_pairs[len(hands[0].pairs)]))
+        if any(0 in pair for hand in hands for pair in hand.pairs):
+            match.header.append(Tag(NOWHERE, "Dice", "dominoes"))
+        match.games[0].statements[-1:] = [*hands, ToPlay(NOWHERE, snapshot.player)]
+    replayed = replay(match, repair=False)
+    if replayed.errors:
+        raise Failure(f"that position is impossible: {replayed.errors[0].message}")
+    return [replayed]
+
+
+def rolls_at(moment: Moment, chosen: Roll | None) -> list[Roll]:
+    """What the player on turn may play: each held pair, or the roll if it is known."""
+    situation = moment.situation
+    if situation.hand:
+        held = [pair for pair in dict.fromkeys(situation.hand) if pair]
+        if None in situation.hand and moment.roll and moment.roll.pair not in held:
+            held.append(moment.roll.pair)
+        if chosen and (
+            len(chosen.dice) != 2 or (chosen.pair not in held and None not in situation.hand)
+        ):
+            raise Failure(
+                f"the pairs held are {listed(map(pair_name, situation.hand))}, not {chosen}"
+            )
+        return [Roll(pair) for pair in ([chosen.pair] if chosen else held)]
+    roll = chosen or moment.roll
+    if roll is None:
+        return []
+    count = 1 if situation.opening and situation.rules.variant.white_opens else 2
+    if len(roll.dice) != count or 0 in roll.dice:
+        raise Failure(f"this turn needs {counted(count, 'die', 'dice')} showing 1 to 6, not {roll}")
+    if not situation.rules.variant.pieces.have_faces:
+        return [Roll(roll.dice)]
+    try:
+        red_choices(situation.position, roll)
+    except Foul as foul:
+        raise Failure(foul.worded(moment.replay.names, situation.player)) from foul
+    return [roll]
+
+
+def every_roll(moment: Moment) -> list[Roll]:
+    situation = moment.situation
+    if situation.opening and situation.rules.variant.white_opens:
+        return [Roll((die,)) for die in range(1, 7)]
+    return [Roll(pair) for pair in DICE["dice"] if not (situation.opening and pair[0] == pair[1])]
+
+
+def caption(moment: Moment) -> str:
+    names, situation = moment.replay.names, moment.situation
+    if moment.is_over:
+        return printable(f"Game {moment.game}: {result_text(moment.game_replay.result, names)}")
+    roll = f" {moment.roll}" if moment.roll and not situation.hand else ""
+    return printable(
+        f"Game {moment.game}, turn {moment.turn}: {names[situation.player]} to play{roll}"
+    )
+
+
+def echo_moment(moment: Moment) -> None:
+    click.secho(caption(moment), bold=True)
+    click.echo(draw_board(moment.situation, moment.replay.names))

@@ -1,0 +1,103 @@
+"""Shows a diagnostic as a compiler would, or as JSON."""
+
+from itertools import islice
+from textwrap import indent
+from typing import Any
+
+from click import style
+
+from blotbook.analysis.replay.results import Event, MatchReplay
+from blotbook.analysis.rules.rulings import Foul
+from blotbook.cli.render.board import draw_board
+from blotbook.cli.render.text import printable, width
+from blotbook.notation.actions import Roll
+from blotbook.notation.diagnostics import Code, Diagnostic
+from blotbook.notation.records import CubeAction
+
+_SHOWN_PLAYS = 6
+_SHOWN_FIXES = 3
+_SHOWN_COLUMNS = 120
+_NO_BOARD = (
+    *(Code.MISSING_REROLL, Code.CUBE_RESPONSE, Code.TILE_UNAVAILABLE, Code.BAD_HOLDING),
+    *(Code.UNFINISHED, Code.UNMARKED_HIT, Code.FALSE_HIT, Code.WASTED_CHARGE),
+)
+
+
+def diagnostic_json(diagnostic: Diagnostic) -> dict[str, Any]:
+    return {
+        "line": diagnostic.span.line,
+        "column": diagnostic.span.column,
+        "severity": diagnostic.severity,
+        "code": diagnostic.code,
+        "message": diagnostic.message,
+        "fixes": [{"line": fix.line, "text": fix.text} for fix in diagnostic.fixes],
+        "notes": list(diagnostic.notes),
+    }
+
+
+def _colour(diagnostic: Diagnostic) -> str:
+    return "red" if diagnostic.is_error else "yellow"
+
+
+def headline(path: str, diagnostic: Diagnostic) -> str:
+    line, column, _ = diagnostic.span
+    place = style(f"{printable(path)}:{line}:{column}:", bold=True)
+    kind = style(f"{diagnostic.severity}[{diagnostic.code}]:", fg=_colour(diagnostic), bold=True)
+    return f"{place} {kind} {printable(diagnostic.message)}"
+
+
+def _gutter(label: object = "") -> str:
+    return style(f"{label:>5} |", fg="blue")
+
+
+def _excerpt(source: str, diagnostic: Diagnostic) -> list[str]:
+    line, column, end = diagnostic.span
+    start = max(column - _SHOWN_COLUMNS + 40, 0) if len(source) > _SHOWN_COLUMNS else 0
+    shown = printable(source[start : start + _SHOWN_COLUMNS])
+    before, marked = shown[: column - 1 - start], shown[column - 1 - start : end - 1 - start]
+    carets = style("^" * max(width(marked), 1), fg=_colour(diagnostic), bold=True)
+    return [f"{_gutter(line)} {shown.rstrip()}", f"{_gutter()} {' ' * width(before)}{carets}"]
+
+
+def _remark(label: str, text: str) -> str:
+    return f"{style('      =', fg='blue')} {style(f'{label}:', bold=True)} {printable(text)}"
+
+
+def _alternatives(scene: Event) -> list[str]:
+    """Some legal plays of the roll or, where that pair is not held, of the pairs that are."""
+    if isinstance(scene.statement, CubeAction) or not scene.statement.roll:
+        return []
+    situation, rolls = scene.before, [scene.statement.roll]
+    if situation.hand and None not in situation.hand and rolls[0].pair not in situation.hand:
+        rolls = [Roll(pair) for pair in dict.fromkeys(situation.hand) if pair]
+    lines = []
+    for roll in rolls:
+        try:
+            legal = situation.rules.legal_plays(situation.position, roll)
+            plays = list(islice(legal, _SHOWN_PLAYS + 1))
+        except Foul:
+            continue
+        texts = [situation.rules.play_text(situation.position, play) for play in plays]
+        more = ", and more" if len(plays) > _SHOWN_PLAYS else ""
+        lines.append(_remark(f"legal with {roll}", ", ".join(texts[:_SHOWN_PLAYS]) + more))
+    return lines
+
+
+def render_diagnostic(
+    path: str, diagnostic: Diagnostic, replay: MatchReplay | None = None, *, board: bool = True
+) -> str:
+    lines = [headline(path, diagnostic)]
+    if replay is None:
+        return lines[0]
+    if source := replay.match.lines.get(diagnostic.span.line):
+        lines += _excerpt(source, diagnostic)
+    scene = replay.scenes.get(diagnostic.span)
+    if scene and diagnostic.code not in _NO_BOARD:
+        if board:
+            lines += [_gutter(), indent(draw_board(scene.before, replay.names), f"{_gutter()} ")]
+        if diagnostic.code not in (Code.WRONG_TURN, Code.WRONG_STARTER, Code.OPENING_ROLL):
+            lines += _alternatives(scene)
+    for fix in diagnostic.fixes[:_SHOWN_FIXES]:
+        lines.append(_remark(f"repair line {fix.line}", fix.text.strip() or "(delete it)"))
+    lines += [_remark("note", note) for note in diagnostic.notes]
+    return "\n".join(lines)

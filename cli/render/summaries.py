@@ -1,0 +1,49 @@
+"""Says what was read: matches, games, turns and results."""
+
+from typing import Any
+
+from blotbook.analysis.rules.rulings import counted
+from blotbook.analysis.rules.scoring import Result
+from blotbook.analysis.tournament.summary import GameSummary, MatchSummary
+from blotbook.cli.render.text import printable
+
+
+def result_text(result: Result | None, names: tuple[str, str]) -> str:
+    if result is None:
+        return "unfinished"
+    manner = f" ({result.manner})" if result.manner else ""
+    return f"{names[result.winner]} wins {result.points}{manner}"
+
+
+def match_line(match: MatchSummary) -> str:
+    white, black = match.names
+    if match.walkover and match.winner is not None:
+        outcome = f"{white} v {black}, {match.names[match.winner]} wins by bye or forfeit"
+    else:
+        outcome = f"{white} {match.score[0]}-{match.score[1]} {black}"
+    played = f"{counted(len(match.games), 'game')}, {counted(match.turns, 'turn')}"
+    return printable(f"{match.path}: {outcome}; {match.description}; {played}")
+
+
+def game_line(number: int, game: GameSummary, names: tuple[str, str]) -> str:
+    unchecked = f", {game.unchecked} unchecked" if game.unchecked else ""
+    turns = counted(game.turns, "turn")
+    return printable(f"  game {number}: {result_text(game.result, names)}, {turns}{unchecked}")
+
+
+def match_json(match: MatchSummary) -> dict[str, Any]:
+    return {
+        "white": match.names[0],
+        "black": match.names[1],
+        "variant": match.variant,
+        "length": match.length,
+        "score": list(match.score),
+        "games": [
+            {
+                "winner": game.result.winner.letter if game.result else None,
+                "points": game.result.points if game.result else 0,
+                "turns": game.turns,
+            }
+            for game in match.games
+        ],
+    }

@@ -1,0 +1,30 @@
+"""Tables for the terminal, Markdown and CSV."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+
+from blotbook.cli.render.text import csv_cell, markdown, printable
+
+Row = Sequence[object]
+
+
+def table(headers: Sequence[str], rows: Iterable[Row], align: str, *, form: str = "text") -> str:
+    """`align` has an l or an r for each column. Cells are shown as they are, never as numbers."""
+    from tabulate import tabulate
+
+    escape = markdown if form == "markdown" else printable
+    cells = [["" if cell is None else escape(cell) for cell in row] for row in rows]
+    return tabulate(
+        cells,
+        [escape(header) for header in headers],
+        tablefmt="pipe" if form == "markdown" else "simple",
+        colalign=["left" if side == "l" else "right" for side in align] if cells else None,
+        disable_numparse=True,
+    )
+
+
+def csv_row(row: Row) -> str:
+    line = io.StringIO()
+    csv.writer(line, lineterminator="").writerow(map(csv_cell, row))
+    return line.getvalue()

@@ -1,0 +1,33 @@
+"""Keeps users' text as text, in the terminal and in each kind of file."""
+
+import re
+import unicodedata
+
+# Control characters, and those that reorder or break a line.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufffe\uffff]")
+
+
+def printable(text: object) -> str:
+    """One line of text that cannot drive a terminal. It keeps its length."""
+    return _UNPRINTABLE.sub(lambda found: " " if found[0] in "\t\n" else "\ufffd", str(text))
+
+
+def width(text: str) -> int:
+    """How many terminal cells the text takes."""
+    return sum(
+        0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1
+        for c in text
+    )
+
+
+def markdown(text: object) -> str:
+    escaped = re.sub(r"([\\`*_\[\]|#!~$]|^[-+]|(?<=\d)[.)](?= )|:(?=//))", r"\\\1", printable(text))
+    return escaped.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def csv_cell(value: object) -> object:
+    """A value that a spreadsheet will not run as a formula."""
+    if not isinstance(value, str):
+        return value
+    text = printable(value)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -1,0 +1,79 @@
+"""Runs tasks on several cores, in order, with a progress bar."""
+
+import os
+import signal
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+import click
+
+Task = TypeVar("Task")
+Outcome = TypeVar("Outcome")
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _leave_interrupts_to_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def in_order(
+    work: Callable[[Task], Outcome], tasks: Iterable[Task], jobs: int
+) -> Iterator[Outcome]:
+    """Like `map`. Only a few tasks are in hand at a time, so memory does not grow with a batch."""
+    if jobs == 1:
+        yield from map(work, tasks)
+        return
+    import multiprocessing
+    from concurrent.futures import Future, ProcessPoolExecutor
+
+    # Flushed now, or a forked worker would print its copy of the buffer when it ends.
+    sys.stdout.flush()
+    pool = ProcessPoolExecutor(jobs, initializer=_leave_interrupts_to_parent)
+    pending: deque[Future[Outcome]] = deque()
+    try:
+        for task in tasks:
+            pending.append(pool.submit(work, task))
+            if len(pending) > 3 * jobs:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    except BaseException:
+        for worker in multiprocessing.active_children():
+            worker.terminate()
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+class Progress:
+    """A bar on standard error that results can be printed past. It shows only on a terminal."""
+
+    def __init__(self, advance: Callable[[int], None], *, shown: bool) -> None:
+        self.advance = advance
+        self._shown = shown
+
+    def echo(self, text: str) -> None:
+        self.clear()
+        click.echo(text)
+
+    def clear(self) -> None:
+        if self._shown:
+            sys.stderr.write("\r\033[K")
+            sys.stderr.flush()
+
+
+@contextmanager
+def progress(label: str, length: int, *, wanted: bool = True) -> Iterator[Progress]:
+    shown = wanted and length > 0 and sys.stderr.isatty()
+    with click.progressbar(length=length, label=label, file=sys.stderr, hidden=not shown) as bar:
+        meter = Progress(bar.update, shown=shown)
+        try:
+            yield meter
+        finally:
+            meter.clear()

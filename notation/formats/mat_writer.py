@@ -1,0 +1,111 @@
+"""Writes plain backgammon as a Jellyfish `.mat` file, laid out as GNU Backgammon expects."""
+
+from collections.abc import Iterable
+
+from blotbook.notation.diagnostics import UnwritableError
+from blotbook.notation.formats.foreign import comment_lines, require_classic, single_legs
+from blotbook.notation.formats.mat_reader import RENAMED_TAGS, VARIATIONS
+from blotbook.notation.records import (
+    BLACK,
+    Call,
+    CubeAction,
+    CubeAt,
+    Format,
+    Game,
+    Has,
+    Match,
+    Player,
+    Statement,
+    Tag,
+    ToPlay,
+    Turn,
+    Wins,
+)
+
+_CELL_WIDTH = 33
+_FOREIGN_TAGS = {ours.lower(): theirs for theirs, ours in RENAMED_TAGS.items()}
+_SWITCHES = ("crawford", "jacoby", "beavers", "cube")
+
+
+def _tag_line(tag: Tag) -> str | None:
+    name, value = tag.name.lower(), " ".join(tag.value.splitlines())
+    if name in ("white", "black", "length", "variant"):
+        return None
+    if name in _SWITCHES:
+        value = "Off" if value.strip().lower() in ("off", "no") else "On"
+    if name == "setup":
+        return f'; [Variation "{VARIATIONS[value.strip().lower() or "standard"]}"]'
+    if name == "cube" and value == "Off":
+        return '; [CubeLimit "1"]'
+    return f'; [{_FOREIGN_TAGS.get(name, tag.name)} "{value}"]'
+
+
+def _cell(statement: Statement, length: int, score: tuple[int, int]) -> tuple[Player, str] | None:
+    match statement:
+        case Turn(player=player, roll=roll):
+            legs = (f"{source}/{leg.to}{'*' * leg.hit}" for source, leg in single_legs(statement))
+            return player, " ".join([f"{roll}:", *legs])
+        case ToPlay(player=player, roll=thrown) if thrown:
+            return player, f"{thrown}: ???"
+        case CubeAction(player=player, call=Call.TAKES | Call.DROPS as call):
+            return player, f" {call.title()}"
+        case CubeAction(player=player, call=call, value=value):
+            word = "Doubles" if call is Call.DOUBLES else "Beavers"
+            return player, f" {word} => {value}" if value else f" {word}"
+        case Wins(player=player, points=points):
+            ending = " and the match" if length and score[player] + points >= length else ""
+            return player, f" Wins {points} point{'s' * (points != 1)}{ending}"
+        case Has() | CubeAt():
+            line = statement.span.line
+            raise UnwritableError(
+                f".mat cannot hold the position on line {line}: use .sgf or .blot"
+            )
+    return None
+
+
+def _game_lines(game: Game, names: tuple[str, str], length: int) -> list[str]:
+    score = game.heading.score or (0, 0)
+    left = f" {names[0]} : {score[0]}"
+    lines = [
+        "",
+        f" Game {game.heading.number}",
+        f"{left:<{_CELL_WIDTH + 4}} {names[1]} : {score[1]}",
+    ]
+    comments = comment_lines(game.heading)
+    rows = 0
+    # The index of a row whose right column is free. Comments wait until that row is whole.
+    open_row = None
+    for statement in game.statements:
+        if cell := _cell(statement, length, score):
+            player, text = cell
+            if player is BLACK and open_row is not None:
+                lines[open_row] = f"{lines[open_row]:<{_CELL_WIDTH + 4}} {text}"
+                open_row = None
+            else:
+                lines += [f"; {comment}".rstrip() for comment in comments]
+                comments = []
+                rows += 1
+                label = "" if isinstance(statement, Wins) else f"{rows})"
+                lines.append(f"{label:>4} {'':<{_CELL_WIDTH * player}}{text}")
+                open_row = None if player is BLACK else len(lines) - 1
+        comments += comment_lines(statement)
+    return lines + [f"; {comment}".rstrip() for comment in comments]
+
+
+def write_mat(matches: Iterable[Match]) -> str:
+    """Takes matches from `as_foreign`. Raises `UnwritableError` for what the format cannot hold."""
+    lines: list[str] = []
+    for match in matches:
+        require_classic(match, Format.MAT, VARIATIONS)
+        if not match.games:
+            raise UnwritableError(".mat cannot hold a match that has a result but no games")
+        for statement in match.header:
+            if isinstance(statement, Tag) and (line := _tag_line(statement)):
+                lines.append(line)
+            lines += [f"; {comment}".rstrip() for comment in comment_lines(statement)]
+        length = int(match.tag("Length") or 0)
+        lines += [*([""] if lines else []), f" {length} point match"]
+        for game in match.games:
+            lines += _game_lines(game, match.names, length)
+        lines.append("")
+    return "\n".join(lines)

@@ -1,0 +1,117 @@
+"""Writes plain backgammon as GNU Backgammon's `.sgf`."""
+
+from collections.abc import Iterable
+
+from sgfmill.sgf_grammar import escape_text
+
+from blotbook.notation.diagnostics import UnwritableError
+from blotbook.notation.formats.foreign import comment_lines, require_classic, single_legs
+from blotbook.notation.formats.sgf import SETUP_RULES, TAGS, letter_of
+from blotbook.notation.records import (
+    Aside,
+    Call,
+    Resigns,
+    CubeAction,
+    CubeAt,
+    Format,
+    Game,
+    Has,
+    Match,
+    Statement,
+    ToPlay,
+    Turn,
+    Wins,
+)
+
+_OFF = ("off", "no")
+# Tags that the root's own properties express. The rest go in the private property XT.
+_EXPRESSED = {"length", "crawford", "jacoby", "cube", "setup", "variant", *map(str.lower, TAGS)}
+
+
+def _property(key: str, *values: object) -> str:
+    escaped = (escape_text(str(value).encode()).decode() for value in values)
+    return key + "".join(f"[{value}]" for value in escaped) if values else ""
+
+
+def _root(match: Match, game: Game, index: int) -> str:
+    length = int(match.tag("Length") or 0)
+    white, black = game.heading.score or (0, 0)
+    rules = {
+        "NoCube": match.tag("Cube").lower() in _OFF,
+        "Crawford": length and match.tag("Crawford").lower() not in _OFF,
+        "CrawfordGame": game.heading.crawford,
+        "Jacoby": not length and match.tag("Jacoby").lower() in ("on", "yes"),
+        **{name: match.tag("Setup").lower() == setup for setup, name in SETUP_RULES.items()},
+    }
+    others = [f"{t.name}={t.value}" for name, t in match.tags.items() if name not in _EXPRESSED]
+    wins = next((s for s in game.statements if isinstance(s, Wins)), None)
+    resigned = any(isinstance(s, Resigns) for s in game.statements)
+    properties = [
+        ";FF[4]GM[6]CA[UTF-8]AP[blotbook:1]",
+        _property("MI", f"length:{length}", f"game:{index}", f"ws:{white}", f"bs:{black}"),
+        *(_property(key, match.tag(name)) for name, key in TAGS.items() if match.tag(name)),
+        _property("RU", ":".join(rule for rule, holds in rules.items() if holds)),
+        _property("RE", f"{wins.player.letter}+{wins.points}{'R' * resigned}") if wins else "",
+        _property("XT", *others),
+    ]
+    return "".join(properties)
+
+
+def _has(has: Has) -> str:
+    places = [piece.place for piece, count in has.pieces for _ in range(count) if piece.place]
+    return _property(f"A{has.player.letter}", *(letter_of(p, has.player) for p in places))
+
+
+def _nodes(
+    statement: Statement, previous: Statement | None, following: Statement | None
+) -> list[str]:
+    match statement:
+        case Turn(player=player, roll=roll):
+            legs = single_legs(statement)
+            letters = "".join(letter_of(s, player) + letter_of(leg.to, player) for s, leg in legs)
+            return [f";{player.letter}[{roll}{letters}]"]
+        case CubeAction(player=player, call=Call.TAKES | Call.DROPS as call):
+            return [f";{player.letter}[{call[:4]}]"]
+        case CubeAction(player=player, call=call):
+            # The last beaver or raccoon has to be taken in so many words.
+            unanswered = call is not Call.DOUBLES and not isinstance(following, CubeAction)
+            return [f";{player.letter}[double]", *[f";{player.opponent.letter}[take]"] * unanswered]
+        case ToPlay(player=player, roll=thrown):
+            return [f";PL[{player.letter}]" + (f"DI[{thrown}]" if thrown else "")]
+        case CubeAt(value=value, owner=owner):
+            return [f";CV[{value}]", f";CP[{'c' if owner is None else owner.letter.lower()}]"]
+        case Has() if isinstance(previous, Has) and previous.player is not statement.player:
+            return [f";AE[a:y]{_has(previous)}{_has(statement)}"]
+        case Has() if not isinstance(following, Has):
+            raise UnwritableError(
+                f".sgf cannot hold the one-sided `has` on line {statement.span.line}"
+            )
+    return []
+
+
+def _tree(match: Match, game: Game, index: int) -> str:
+    nodes = [_root(match, game, index)]
+    opening = [*(match.header if not index else ()), game.heading]
+    comments = [[line for statement in opening for line in comment_lines(statement)]]
+    said = [s for s in game.statements if not isinstance(s, Aside)]
+    neighbours = iter(zip([None, *said], [*said[1:], None], strict=False))
+    for statement in game.statements:
+        if not isinstance(statement, Aside):
+            nodes += _nodes(statement, *next(neighbours))
+        comments += [[] for _ in nodes[len(comments) :]]
+        comments[-1] += comment_lines(statement)
+    pairs = zip(nodes, comments, strict=True)
+    return "({})\n".format(
+        "\n".join(n + (_property("C", "\n".join(c)) if c else "") for n, c in pairs)
+    )
+
+
+def write_sgf(matches: Iterable[Match]) -> str:
+    """Takes matches from `as_foreign`. Raises `UnwritableError` for what the format cannot hold."""
+    trees = []
+    for match in matches:
+        require_classic(match, Format.SGF, SETUP_RULES)
+        if not match.games:
+            raise UnwritableError(".sgf cannot hold a match that has a result but no games")
+        trees += [_tree(match, game, index) for index, game in enumerate(match.games)]
+    return "".join(trees)
