@@ -14,6 +14,7 @@ from blotbook.analysis.replay.moments import (
     moment_at_line,
 )
 from blotbook.analysis.replay.results import MatchReplay
+from blotbook.analysis.rules.variants import VARIANTS
 from blotbook.cli.files import Failure
 from blotbook.notation.actions import Roll, read_roll
 
@@ -80,3 +81,6 @@ class RollType(click.ParamType):
 
 
 roll_option = click.option("--roll", type=RollType(), help="Use this roll or held pair alone.")
+variant_option = click.option(
+    "--variant", type=click.Choice(list(VARIANTS)), default="backgammon", show_default=True
+)

@@ -1,0 +1,75 @@
+"""What the engine says of a decision. Every figure is the mover's, at a cube of 1."""
+
+from typing import NamedTuple
+
+from blotbook.analysis.rules.position import Play
+
+
+class Chances(NamedTuple):
+    """Each includes the larger wins or losses after it."""
+
+    win: float
+    win_gammon: float
+    win_backgammon: float
+    lose_gammon: float
+    lose_backgammon: float
+
+
+class Candidate(NamedTuple):
+    play: Play
+    equity: float
+    chances: Chances
+    # The ending was solved, so no net had a say.
+    exact: bool = False
+    # The standard errors of the equity and of the winning chance, after a rollout.
+    errors: tuple[float, float] | None = None
+
+
+class CubeAdvice(NamedTuple):
+    """The doubler's equity without a double, and after each answer to one."""
+
+    no_double: float
+    take: float
+    drop: float
+    chances: Chances
+    beavers: bool = False
+
+    @property
+    def beaver(self) -> float:
+        """The taker keeps the cube and the stake doubles again."""
+        return 2 * self.take
+
+    @property
+    def answer(self) -> str:
+        if self.take > self.drop:
+            return "pass"
+        return "beaver" if self.beavers and self.take < 0 else "take"
+
+    @property
+    def double(self) -> float:
+        return {"pass": self.drop, "take": self.take, "beaver": self.beaver}[self.answer]
+
+    @property
+    def should_double(self) -> bool:
+        # With nothing to play on for, cash.
+        return self.double > self.no_double + (-1e-9 if self.answer == "pass" else 1e-9)
+
+    @property
+    def too_good(self) -> bool:
+        return self.answer == "pass" and not self.should_double
+
+    @property
+    def action(self) -> str:
+        return f"double, {self.answer}" if self.should_double else "no double"
+
+
+class Ranking(NamedTuple):
+    # Best first, and all searched to the same depth.
+    candidates: list[Candidate]
+    played: Candidate | None
+    # Whether there was any choice.
+    forced: bool
+    # Whether every legal play was looked at.
+    exhaustive: bool
+    # Set where the dice are in view when the cube is turned, since one search then gives both.
+    cube: CubeAdvice | None

@@ -1,0 +1,148 @@
+"""The compiled inner loops of the search: value every play, and every reply to one."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from blotbook.analysis.engine.checkers.endings import certain_points
+from blotbook.analysis.engine.checkers.features import encode
+from blotbook.analysis.engine.checkers.moves import MOST_PLAYS, generate
+from blotbook.analysis.engine.checkers.state import (
+    HAND,
+    HAND_SIZE,
+    PAIRS_HELD,
+    SIDE,
+    SIZE,
+    TILES,
+    chance_weight,
+    deal,
+)
+from blotbook.analysis.engine.compiling import Array, kernel
+from blotbook.analysis.engine.cube import Stakes, merit, spread
+from blotbook.analysis.engine.net import CHANCES, Net, reconcile, run, settle
+from blotbook.notation.actions import OFF
+
+# In a choice variant the replies are the same after every re-roll. All are tried after a few
+# re-rolls, and only the best of them after the rest.
+_PROBES = 3
+_SCREENED = 10
+
+
+class Scratch(NamedTuple):
+    state: Array
+    work: Array
+    plays: Array
+    merits: Array
+    chances: Array
+    regrets: Array
+    order: Array
+
+    @classmethod
+    def new(cls) -> "Scratch":
+        return cls(
+            np.zeros(SIZE, np.int8),
+            np.zeros(SIZE, np.int8),
+            np.zeros((MOST_PLAYS, SIZE), np.int8),
+            np.zeros(MOST_PLAYS),
+            np.zeros((MOST_PLAYS, CHANCES)),
+            np.zeros(MOST_PLAYS),
+            np.zeros(MOST_PLAYS, np.int64),
+        )
+
+
+@kernel
+def evaluate(after: Array, net: Net) -> None:
+    """Sets `net.chances` to the mover's."""
+    points = certain_points(after)
+    if points:
+        settle(net.chances, points)
+        return
+    net.features[:] = 0
+    encode(after, net.features)
+    run(net)
+    reconcile(net.chances, after[OFF] > 0, after[SIDE + OFF] > 0)
+
+
+@kernel
+def _value_play(index: int, net: Net, stakes: Stakes, mover: int, scratch: Scratch) -> float:
+    evaluate(scratch.plays[index], net)
+    scratch.merits[index] = merit(net.chances, stakes, mover)
+    for k in range(CHANCES):
+        scratch.chances[index, k] = net.chances[k]
+    return float(scratch.merits[index])
+
+
+@kernel
+def value_plays(state: Array, net: Net, stakes: Stakes, mover: int, scratch: Scratch) -> int:
+    """Fills the scratch's `plays`, `merits` and `chances`, and returns how many there are."""
+    count = generate(state, scratch.work, scratch.plays)
+    for index in range(count):
+        _value_play(index, net, stakes, mover, scratch)
+    return count
+
+
+@kernel
+def _best_of(count: int, net: Net, stakes: Stakes, mover: int, scratch: Scratch) -> int:
+    """The best of the plays that the start of `order` lists."""
+    best, most = 0, -np.inf
+    for index in scratch.order[:count]:
+        liked = _value_play(index, net, stakes, mover, scratch)
+        if liked > most:
+            best, most = index, liked
+    return best
+
+
+@kernel
+def _keep_least_regretted(count: int, scratch: Scratch) -> int:
+    order, regrets = scratch.order, scratch.regrets
+    for kept in range(min(count, _SCREENED)):
+        for i in range(kept + 1, count):
+            if regrets[order[i]] < regrets[order[kept]]:
+                order[i], order[kept] = order[kept], order[i]
+    return min(count, _SCREENED)
+
+
+@kernel
+def value_replies(
+    after: Array,
+    net: Net,
+    stakes: Stakes,
+    replier: int,
+    scratch: Scratch,
+    weights: Array,
+    values: Array,
+) -> None:
+    """For each pair that may come next: its weight, and the value of the best reply."""
+    count = tried = 0
+    # Stepping by eleven makes the first pairs, which do the screening, differ widely.
+    for step in range(TILES):
+        pair = (13 + 11 * step) % TILES
+        weights[pair] = chance_weight(after, pair)
+        if not weights[pair]:
+            continue
+        deal(after, pair, scratch.state)
+        if not tried or not after[PAIRS_HELD]:
+            count = generate(scratch.state, scratch.work, scratch.plays)
+            for index in range(count):
+                scratch.order[index], scratch.regrets[index] = index, np.inf
+        else:
+            _hand_over(scratch.state, count, scratch)
+        best = _best_of(count, net, stakes, replier, scratch)
+        for k in range(CHANCES):
+            values[pair, k] = scratch.chances[best, k]
+        spread(values[pair], stakes)
+        tried += 1
+        if after[PAIRS_HELD] and tried <= _PROBES:
+            for index in range(count):
+                regret = scratch.merits[best] - scratch.merits[index]
+                scratch.regrets[index] = min(scratch.regrets[index], regret)
+            if tried == _PROBES:
+                count = _keep_least_regretted(count, scratch)
+
+
+@kernel
+def _hand_over(state: Array, count: int, scratch: Scratch) -> None:
+    """Shows the replies another re-roll, without generating them again."""
+    for index in scratch.order[:count]:
+        for i in range(SIDE + HAND, SIDE + HAND + HAND_SIZE):
+            scratch.plays[index, i] = state[i]

@@ -1,0 +1,69 @@
+"""The decorator that compiles kernels, and where the compiled code is kept."""
+
+import os
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from hashlib import blake2b
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import event
+
+Array = np.ndarray[Any, Any]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+@cache
+def cache_folder() -> Path | None:
+    """A folder of the user's, so that the install may be read-only.
+
+    It is named after all the engine's source, because Numba misses a change to a kernel that is
+    called from another file.
+    """
+    sources = sorted(Path(__file__).parent.rglob("*.py"))
+    name = blake2b(b"".join(path.read_bytes() for path in sources), digest_size=8).hexdigest()
+    variable = "LOCALAPPDATA" if sys.platform == "win32" else "XDG_CACHE_HOME"
+    with suppress(OSError, RuntimeError):
+        base = os.environ.get("NUMBA_CACHE_DIR") or os.environ.get(variable)
+        folder = Path(base or Path.home() / ".cache", "blotbook", name)
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+        return folder
+    return None
+
+
+def kernel(function: Function) -> Function:
+    """Compiles a function that allocates nothing, which spares it all reference counting."""
+    folder, theirs = cache_folder(), numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(folder or "")
+    try:
+        options = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+        return cast(Function, numba.njit(cache=folder is not None, **options)(function))
+    finally:
+        numba.config.CACHE_DIR = theirs
+
+
+def on_first_compile(announce: Callable[[], None]) -> None:
+    """Calls `announce` once if a kernel has to be compiled, rather than loaded from the cache."""
+    pending = [announce]
+
+    class Listener(event.Listener):  # type: ignore[misc]
+        def on_start(self, _: object) -> None:
+            if pending:
+                pending.pop()()
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    event.register("numba:compile", Listener())
+
+
+@kernel
+def copy(source: Array, target: Array) -> None:
+    for i in range(len(source)):
+        target[i] = source[i]

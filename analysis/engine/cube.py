@@ -1,0 +1,172 @@
+"""Turns chances into equities, with the cube and the score taken into account.
+
+A value is one array: the five chances, then the equity in each state that the cube could reach.
+All of it is seen by "us", the player whose decision is being searched, and scaled so that winning
+a single game at the present cube is +1 and losing one is -1.
+
+A position that is not searched further lies between its equity with a dead cube and with a
+perfectly efficient one. This is Rick Janowski's model.
+"""
+
+from typing import NamedTuple
+
+from blotbook.analysis.engine.compiling import Array, kernel
+from blotbook.analysis.engine.net import (
+    CHANCES,
+    LOSE_BACKGAMMON,
+    LOSE_GAMMON,
+    WIN,
+    WIN_BACKGAMMON,
+    WIN_GAMMON,
+)
+
+US, THEM, CENTRED = 0, 1, 2
+
+# A level is how many more times the cube has been turned.
+SEARCHED_LEVELS = 4
+_FORESEEN_LEVELS = 3
+LEVELS = SEARCHED_LEVELS + _FORESEEN_LEVELS + 1
+VALUE_SIZE = CHANCES + 3 * SEARCHED_LEVELS
+
+
+class Stakes(NamedTuple):
+    # By level and by who wins: our equity after a single game, a gammon and a backgammon.
+    results: Array
+    # By level and by side: whether a double by that side could gain anything.
+    alive: Array
+    owner: int
+    efficiency: float
+    jacoby: bool
+
+
+@kernel
+def slot(level: int, owner: int) -> int:
+    """Where a value keeps the equity for one state of the cube."""
+    return CHANCES + 3 * level + owner
+
+
+@kernel
+def _average(stakes: Stakes, level: int, winner: int, gammons: float, backgammons: float) -> float:
+    single, gammon = stakes.results[level, winner, 0], stakes.results[level, winner, 1]
+    extra = backgammons * (stakes.results[level, winner, 2] - gammon)
+    return float(single + gammons * (gammon - single) + extra)
+
+
+@kernel
+def _between(x: float, x0: float, y0: float, x1: float, y1: float) -> float:
+    return y0 if abs(x1 - x0) < 1e-12 else y0 + (y1 - y0) * (x - x0) / (x1 - x0)
+
+
+@kernel
+def _blend(chances: Array, stakes: Stakes, level: int, owner: int) -> float:
+    p = chances[WIN]
+    per_win, per_loss = 1 / max(p, 1e-9), 1 / max(1 - p, 1e-9)
+    wg, wb = chances[WIN_GAMMON] * per_win, chances[WIN_BACKGAMMON] * per_win
+    lg, lb = chances[LOSE_GAMMON] * per_loss, chances[LOSE_BACKGAMMON] * per_loss
+    ours = owner != THEM and stakes.alive[level, US]
+    theirs = owner != US and stakes.alive[level, THEM]
+
+    # With a perfect cube we cash at `high` and they cash at `low`. Each follows from the next
+    # level's, where the taker owns the cube.
+    top = level + _FORESEEN_LEVELS if ours or theirs else level
+    win, loss = _average(stakes, top, US, wg, wb), _average(stakes, top, THEM, lg, lb)
+    low, at_low, high, at_high = 0.0, loss, 1.0, win
+    for at in range(top - 1, level - 1, -1):
+        cash, drop = stakes.results[at, US, 0], stakes.results[at, THEM, 0]
+        our_point = min(max(_between(cash, at_low, low, win, 1.0), 0.0), 1.0)
+        their_point = min(max(_between(drop, loss, 0.0, at_high, high), 0.0), 1.0)
+        win, loss = _average(stakes, at, US, wg, wb), _average(stakes, at, THEM, lg, lb)
+        high, at_high = (our_point, cash) if stakes.alive[at, US] else (1.0, win)
+        low, at_low = (their_point, drop) if stakes.alive[at, THEM] else (0.0, loss)
+    if stakes.jacoby and owner == CENTRED:
+        win, loss = stakes.results[level, US, 0], stakes.results[level, THEM, 0]
+    if not ours:
+        high, at_high = 1.0, win
+    if not theirs:
+        low, at_low = 0.0, loss
+
+    if p < low:
+        live = _between(p, 0.0, loss, low, at_low)
+    elif p > high:
+        live = _between(p, high, at_high, 1.0, win)
+    else:
+        live = _between(p, low, at_low, high, at_high)
+    dead = p * win + (1 - p) * loss
+    return float(dead + stakes.efficiency * (live - dead))
+
+
+@kernel
+def equity(chances: Array, stakes: Stakes, level: int, owner: int) -> float:
+    """Our equity in one state of the cube, from our chances."""
+    held = _blend(chances, stakes, level, owner)
+    for side in (US, THEM):
+        # A player whose opponent is about to win the match anyway doubles at no risk.
+        if owner != 1 - side and stakes.alive[level, side] and not stakes.alive[level, 1 - side]:
+            taken = _blend(chances, stakes, level + 1, 1 - side)
+            return _decided(held, taken, stakes.results[level, side, 0], side)
+    return held
+
+
+@kernel
+def _decided(held: float, taken: float, dropped: float, doubler: int) -> float:
+    return max(held, min(taken, dropped)) if doubler == US else min(held, max(taken, dropped))
+
+
+@kernel
+def turn_around(chances: Array) -> None:
+    """Makes one player's chances the other's."""
+    chances[WIN] = 1 - chances[WIN]
+    chances[WIN_GAMMON], chances[LOSE_GAMMON] = chances[LOSE_GAMMON], chances[WIN_GAMMON]
+    wins, losses = chances[WIN_BACKGAMMON], chances[LOSE_BACKGAMMON]
+    chances[WIN_BACKGAMMON], chances[LOSE_BACKGAMMON] = losses, wins
+
+
+@kernel
+def merit(chances: Array, stakes: Stakes, mover: int) -> float:
+    """How much the mover likes a position. Leaves the mover's chances turned into ours."""
+    if mover == THEM:
+        turn_around(chances)
+    ours = equity(chances, stakes, 0, stakes.owner)
+    return ours if mover == US else -ours
+
+
+@kernel
+def spread(value: Array, stakes: Stakes) -> None:
+    """Fills in a value's equities from its chances. States that cannot come about are left."""
+    value[slot(0, stakes.owner)] = equity(value, stakes, 0, stakes.owner)
+    for level in range(1, SEARCHED_LEVELS):
+        if stakes.alive[level - 1, US] or stakes.alive[level - 1, THEM]:
+            for owner in (US, THEM):
+                value[slot(level, owner)] = equity(value, stakes, level, owner)
+
+
+@kernel
+def offer_cube(value: Array, stakes: Stakes, side: int) -> None:
+    """Lets the side on turn double, in each state of the cube where that gains."""
+    for level in range(SEARCHED_LEVELS - 1):
+        if stakes.alive[level, side]:
+            taken, dropped = value[slot(level + 1, 1 - side)], stakes.results[level, side, 0]
+            for owner in (side, CENTRED):
+                value[slot(level, owner)] = _decided(
+                    value[slot(level, owner)], taken, dropped, side
+                )
+
+
+@kernel
+def expect(
+    weights: Array, values: Array, stakes: Stakes, side: int, sees_dice: bool, mean: Array
+) -> None:
+    """Averages over the dice of the side on turn, who may double before or after seeing them."""
+    mean[:] = 0
+    total = 0.0
+    for outcome in range(len(weights)):
+        if weights[outcome]:
+            if sees_dice:
+                offer_cube(values[outcome], stakes, side)
+            total += weights[outcome]
+            for k in range(VALUE_SIZE):
+                mean[k] += weights[outcome] * values[outcome, k]
+    for k in range(VALUE_SIZE):
+        mean[k] /= total
+    if not sees_dice:
+        offer_cube(mean, stakes, side)

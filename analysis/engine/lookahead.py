@@ -1,0 +1,116 @@
+"""Values a play by the turns after it: to a fixed depth, or to the end of a short ending."""
+
+import numpy as np
+
+from blotbook.analysis.engine.compiling import Array
+from blotbook.analysis.engine.cube import THEM, US, VALUE_SIZE, Stakes, expect, slot, spread
+from blotbook.analysis.engine.net import CHANCES
+from blotbook.analysis.engine.tree import Options, Tree
+
+# Inside a search, a reply is looked into if it is among this many and this close to the best.
+_INNER_PLAYS = 3
+_INNER_MARGIN = 0.05
+_SOLVED_TURNS = 6
+
+
+class _UnsolvedError(Exception):
+    pass
+
+
+class Lookahead:
+    """One search, at one set of stakes."""
+
+    def __init__(self, tree: Tree, stakes: Stakes, budget: int = 0) -> None:
+        self.tree = tree
+        self.stakes = stakes
+        self.now = slot(0, stakes.owner)
+        # How many more positions may be expanded to solve an ending.
+        self.budget = budget
+        self._solved: dict[tuple[object, int], Array] = {}
+
+    def static(self, chances: Array) -> Array:
+        value = np.zeros(VALUE_SIZE)
+        value[:CHANCES] = chances
+        spread(value, self.stakes)
+        return value
+
+    def mean(self, weights: Array, values: Array, side: int) -> Array:
+        mean = np.empty(VALUE_SIZE)
+        expect(weights, values, self.stakes, side, self.tree.sees_dice, mean)
+        return mean
+
+    def best(self, values: list[Array], mover: int) -> Array:
+        """The mover's best value. Each state of the cube may favour another play."""
+        if len(values) == 1:
+            return values[0]
+        stacked = np.array(values)
+        ours = mover == US
+        best: Array = stacked.max(axis=0) if ours else stacked.min(axis=0)
+        equities = stacked[:, self.now]
+        best[:CHANCES] = stacked[equities.argmax() if ours else equities.argmin(), :CHANCES]
+        return best
+
+    def outcomes(self, after: Array, mover: int, depth: int) -> tuple[Array, Array]:
+        """Each outcome's weight, and the value of the turn that follows it."""
+        if depth == 1:
+            return self.tree.replies(after, self.stakes, 1 - mover)
+        weights = self.tree.weights(after)
+        values = np.zeros((len(weights), VALUE_SIZE))
+        for outcome in weights.nonzero()[0]:
+            options = self._options(after, outcome, 1 - mover)
+            rows = (-options.merits).argsort(kind="stable")[:_INNER_PLAYS]
+            rows = rows[options.merits[rows] >= options.merits[rows[0]] - _INNER_MARGIN]
+            plays = zip(options.states[rows], options.chances[rows], strict=True)
+            values[outcome] = self.best(
+                [self.value(*play, 1 - mover, depth - 1) for play in plays], 1 - mover
+            )
+        return weights, values
+
+    def value(self, after: Array, chances: Array, mover: int, depth: int) -> Array:
+        if not depth or self.tree.certain_points(after):
+            return self.static(chances)
+        return self.mean(*self.outcomes(after, mover, depth), 1 - mover)
+
+    def solve(self, after: Array, chances: Array) -> Array | None:
+        """The exact value after our play, if the ending is short enough."""
+        if self.tree.certain_points(after):
+            return self.static(chances)
+        outcomes = self.solve_outcomes(after, US)
+        return self.mean(*outcomes, THEM) if outcomes else None
+
+    def solve_outcomes(self, after: Array, mover: int) -> tuple[Array, Array] | None:
+        """Like `outcomes`, but exact, or None."""
+        if not (self.budget > 0 and self.tree.is_ending(after)):
+            return None
+        try:
+            return self._exact_outcomes(after, mover, _SOLVED_TURNS)
+        except _UnsolvedError:
+            return None
+
+    def _options(self, after: Array, outcome: int, mover: int) -> Options:
+        return self.tree.options(self.tree.dealt(after, outcome), self.stakes, mover)
+
+    def _exact(self, after: Array, chances: Array, mover: int, turns: int) -> Array:
+        if self.tree.certain_points(after):
+            return self.static(chances)
+        key = self.tree.key(after), mover
+        if key not in self._solved:
+            self._solved[key] = self.mean(*self._exact_outcomes(after, mover, turns), 1 - mover)
+        return self._solved[key]
+
+    def _exact_outcomes(self, after: Array, mover: int, turns: int) -> tuple[Array, Array]:
+        """The smallest rolls come first, so an ending that is too long shows it at once."""
+        self.budget -= 1
+        if not turns or self.budget < 0:
+            raise _UnsolvedError
+        weights = self.tree.weights(after)
+        values = np.zeros((len(weights), VALUE_SIZE))
+        for outcome in weights.nonzero()[0]:
+            options = self._options(after, outcome, 1 - mover)
+            rows = (-options.merits).argsort(kind="stable")
+            plays = list(zip(options.states[rows], options.chances[rows], strict=True))
+            if self.tree.certain_points(plays[0][0]) > 0:
+                del plays[1:]
+            found = [self._exact(*play, 1 - mover, turns - 1) for play in plays]
+            values[outcome] = self.best(found, 1 - mover)
+        return weights, values

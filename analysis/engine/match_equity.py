@@ -1,0 +1,128 @@
+"""Each variant's match equity table, and the stakes that it gives a game at some score."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+import numpy as np
+
+from blotbook.analysis.engine.compiling import Array
+from blotbook.analysis.engine.cube import CENTRED, LEVELS, THEM, US, Stakes
+from blotbook.analysis.engine.net import WEIGHTS
+from blotbook.analysis.replay.results import Situation
+from blotbook.analysis.rules.variants import Rules
+
+Chance = Callable[[int, int], float]
+"""Our chance of winning the match, from how many points we and they still need."""
+
+
+@dataclass(frozen=True, eq=False)
+class CubeModel:
+    """What self-play says about the cube in one variant."""
+
+    efficiency: float
+    # The share of games worth 1, 2, 3... points, without the cube and with it.
+    cubeless_points: tuple[float, ...]
+    cubeful_points: tuple[float, ...]
+    # Our chance by the points that we and they need, from 1. Needing 1 is the Crawford game.
+    table: tuple[tuple[float, ...], ...]
+    # The trailer's chance after the Crawford game, by the points needed, from 1.
+    post_crawford: tuple[float, ...]
+
+
+@cache
+def cube_model(variant: str) -> CubeModel:
+    stored = json.loads((WEIGHTS / f"{variant}.json").read_text("utf-8"))
+    return CubeModel(
+        stored["efficiency"],
+        tuple(stored["cubeless_points"]),
+        tuple(stored["cubeful_points"]),
+        tuple(map(tuple, stored["table"])),
+        tuple(stored["post_crawford"]),
+    )
+
+
+@lru_cache(maxsize=16)
+def _extended(known: tuple[tuple[float, ...], ...], points: tuple[float, ...], size: int) -> Array:
+    """A table indexed by points needed. Beyond what is known, games ignore the score."""
+    table = np.zeros((size + 1, size + 1))
+    table[0] = 1
+    steps = np.arange(1, len(points) + 1)
+    for total in range(2, 2 * size + 1):
+        ours = np.arange(max(1, total - size), min(size, total - 1) + 1)
+        theirs = total - ours
+        wins = table[np.maximum(ours[:, None] - steps, 0), theirs[:, None]]
+        losses = table[ours[:, None], np.maximum(theirs[:, None] - steps, 0)]
+        table[ours, theirs] = (wins + losses) @ np.array(points) / (2 * sum(points))
+        if known and total <= 2 * len(known):
+            edge = min(len(known), size)
+            table[1 : edge + 1, 1 : edge + 1] = np.array(known)[:edge, :edge]
+    return table
+
+
+def match_chance(model: CubeModel, length: int, *, cube: bool, crawford_ahead: bool) -> Chance:
+    """The chances at the start of the next game."""
+    if cube:
+        table = _extended(model.table, model.cubeful_points, length)
+    else:
+        table = _extended((), model.cubeless_points, length)
+
+    def trailer(needs: int) -> float:
+        known = model.post_crawford
+        if needs <= len(known):
+            return known[needs - 1]
+        # Each two more points take one more doubled game.
+        games = (needs - len(known) + 1) // 2
+        return float(known[needs - 2 * games - 1] * (known[-1] / known[-3]) ** games)
+
+    def chance(ours: int, theirs: int) -> float:
+        if min(ours, theirs) <= 0:
+            return float(ours <= 0)
+        if cube and not crawford_ahead and min(ours, theirs) == 1:
+            return trailer(ours) if theirs == 1 else 1 - trailer(theirs)
+        return float(table[ours, theirs])
+
+    return chance
+
+
+def match_results(chance: Chance, needs: tuple[int, int], cube: int) -> tuple[Array, Array]:
+    """The `results` of `Stakes` as chances of winning the match, and its `alive`."""
+    ours, theirs = needs
+    results, alive = np.zeros((LEVELS, 2, 3)), np.zeros((LEVELS, 2), np.bool_)
+    for level in range(LEVELS):
+        stake = cube << level
+        results[level, US] = [chance(ours - m * stake, theirs) for m in (1, 2, 3)]
+        results[level, THEM] = [chance(ours, theirs - m * stake) for m in (1, 2, 3)]
+        alive[level] = stake < ours, stake < theirs
+    return results, alive
+
+
+def money_stakes(efficiency: float = 0.0, *, cube: bool = False) -> Stakes:
+    results = np.outer(2.0 ** np.arange(LEVELS), [1, 2, 3, -1, -2, -3]).reshape(LEVELS, 2, 3)
+    return Stakes(results, np.full((LEVELS, 2), cube), CENTRED, efficiency, False)
+
+
+def stakes_of(situation: Situation, model: CubeModel) -> Stakes:
+    """The stakes for the player on turn."""
+    rules, player, (value, owner) = situation.rules, situation.player, situation.cube
+    ours, theirs = (max(rules.length - situation.score[p], 1) for p in (player, player.opponent))
+    side = CENTRED if owner is None else US if owner is player else THEM
+    return _stakes(model, rules, (ours, theirs), value, side, situation.crawford)
+
+
+@lru_cache(maxsize=256)
+def _stakes(
+    model: CubeModel, rules: Rules, needs: tuple[int, int], cube: int, owner: int, crawford: bool
+) -> Stakes:
+    stakes = money_stakes(model.efficiency, cube=rules.cube and not crawford)
+    if rules.length:
+        ahead = rules.crawford and min(needs) > 1
+        chance = match_chance(model, rules.length, cube=rules.cube, crawford_ahead=ahead)
+        results, alive = match_results(chance, needs, cube)
+        win, loss = results[0, :, 0]
+        # Where the match is as good as decided, rounding leaves nothing to scale by.
+        if win - loss > 1e-12:
+            scaled = (2 * results - win - loss) / (win - loss)
+            stakes = stakes._replace(results=scaled, alive=alive & stakes.alive)
+    return stakes._replace(owner=owner, jacoby=rules.jacoby and cube == 1)

@@ -1,0 +1,251 @@
+"""The first stage of the search: choose the moves, a set at a time, and pay for their values.
+
+The pips that a value needs go to or come from the dice where they are priced best. `polish`
+improves on that for the turns that come out on top.
+"""
+
+import numpy as np
+
+from blotbook.analysis.engine.compiling import Array, kernel
+from blotbook.analysis.engine.power.shortlist import Judge, Workshop, clear, liking, offer
+from blotbook.analysis.engine.power.state import (
+    CHARGE_POINT,
+    CHARGE_SIDE,
+    CHARGE_SLOTS,
+    DICE,
+    DIRECTION,
+    FACE,
+    FITTING,
+    HIGH,
+    LAST_PIP,
+    LOW,
+    NO_TRANSFERS,
+    PARKED,
+    PLACE,
+    POWER,
+    RED,
+    SETS,
+    STEP_COUNT,
+    THROWN,
+    THROWN_A,
+    VALUE,
+    clone,
+    is_new,
+    moves_key,
+    turn_key,
+)
+from blotbook.analysis.engine.power.steps import (
+    can_turn,
+    defence,
+    group_power,
+    has_twin,
+    hop,
+    landing,
+    may_end,
+    passed,
+    shift,
+)
+from blotbook.notation.actions import IN, OFF
+
+_URGENT = 10.0
+
+
+@kernel
+def _price_pips(root: Array, judge: Judge, shop: Workshop) -> float:
+    """Fills in the prices, and returns what a pip that is still on a thrown die is worth."""
+    shop.prices[:] = 0
+    if root[NO_TRANSFERS]:
+        return 0.0
+    trial, base = shop.spare[0], liking(root, judge)
+    total, count = 0.0, 0
+    for die in range(DICE):
+        place = root[PLACE + die]
+        for gains in range(2 if OFF < place < IN else 0):
+            change = 2 * gains - 1
+            if 1 <= root[FACE + die] + change <= 6:
+                clone(root, trial)
+                trial[FACE + die] += change
+                trial[POWER + place] += change
+                shop.prices[gains, die] = liking(trial, judge) - base
+                total, count = total + change * shop.prices[gains, die], count + 1
+    return max(total / max(count, 1), 0.0)
+
+
+@kernel
+def _pay(state: Array, thrown: int, pips: int, group: int, lacking: int, prices: Array) -> bool:
+    """Turns a thrown die up or down by `pips`, trading with the dice in play.
+
+    The `group` that is about to move is `lacking` that much power for its hit.
+    """
+    change = -1 if pips > 0 else 1
+    for _ in range(abs(pips)):
+        best, most = -1, -np.inf
+        for die in range(DICE):
+            if can_turn(state, die, change):
+                price = prices[(change + 1) // 2, die]
+                if group >> die & 1 and lacking >= (change > 0):
+                    price += change * _URGENT
+                if price > most:
+                    best, most = die, price
+        giver, taker = (best, THROWN_A + thrown) if pips > 0 else (THROWN_A + thrown, best)
+        if best < 0 or not shift(state, giver, taker):
+            return False
+        lacking -= change * (group >> best & 1)
+    return True
+
+
+@kernel
+def _consider(state: Array, pip_worth: float, judge: Judge, shop: Workshop) -> None:
+    key = turn_key(state)
+    if not is_new(shop.seen, key + state[STEP_COUNT]):
+        return
+    score = liking(state, judge)
+    if may_end(state):
+        offer(shop.results, state, score, moves_key(state))
+    unplayed = 0
+    for thrown in range(2):
+        if state[SETS + thrown]:
+            unplayed += state[VALUE + thrown] + (state[SETS + thrown] - 1) * state[THROWN + thrown]
+    if unplayed:
+        offer(shop.next_beam, state, score + pip_worth * unplayed, key)
+
+
+@kernel
+def _moved(state: Array, thrown: int, pips: int, die: int, pickups: int, prices: Array) -> bool:
+    """Pays for a value and moves a die by it, drawing on the other thrown die for a hit."""
+    value = state[VALUE + thrown] + pips
+    target = landing(state, thrown, die, value)
+    group = pickups | 1 << die
+    if target == OFF:
+        # Pips on a die that is borne off are lost, so it is the first to give them up.
+        prices[0, die] += _URGENT
+    lacking = defence(state, target) - group_power(state, die, value, pickups)
+    paid = _pay(state, thrown, pips, group if defence(state, target) else 0, lacking, prices)
+    if target == OFF:
+        prices[0, die] -= _URGENT
+    if not paid:
+        return False
+    lacking = defence(state, target) - group_power(state, die, value, pickups)
+    if lacking > 0 and not _pay(state, 1 - thrown, -lacking, group, lacking, prices):
+        return False
+    return hop(state, thrown, die, pickups)
+
+
+@kernel
+def _nth_subset(state: Array, mask: int, n: int) -> int:
+    """The dice of a mask that the bits of `n` select, counting from the highest face."""
+    subset = 0
+    for face in range(6, 0, -1):
+        for die in range(DICE if n else 0):
+            if mask >> die & 1 and state[FACE + die] == face:
+                subset |= (n & 1) << die
+                n >>= 1
+    return subset
+
+
+@kernel
+def _try_moves(
+    node: Array, thrown: int, pips: int, pip_worth: float, judge: Judge, shop: Workshop
+) -> bool:
+    """Plays one value of a thrown die in every way. Returns whether it can be played at all."""
+    value, child = node[VALUE + thrown] + pips, shop.spare[2]
+    playable = False
+    for die in range(DICE if value else 0):
+        target = landing(node, thrown, die, value)
+        if target < 0 or has_twin(node, die):
+            continue
+        playable |= group_power(node, die, value, 0) >= defence(node, target)
+        mask, within = passed(node, die, target), 0
+        for other in range(DICE if mask else 0):
+            within += mask >> other & 1
+        subsets = 1 << min(within, shop.effort.pickups)
+        for n in range(subsets + (within > shop.effort.pickups)):
+            clone(node, child)
+            pickups = mask if n == subsets else _nth_subset(node, mask, n)
+            if _moved(child, thrown, pips, die, pickups, shop.prices):
+                _consider(child, pip_worth, judge, shop)
+    return playable
+
+
+@kernel
+def _expand(node: Array, pip_worth: float, judge: Judge, shop: Workshop) -> None:
+    """Plays one more set: either thrown die, at any value, with any share of the other's pips."""
+    base, child = shop.spare[1], shop.spare[2]
+    twins = True
+    for field in (VALUE, SETS, DIRECTION, RED, PARKED):
+        twins &= node[field] == node[field + 1]
+    for thrown in range(1 if twins else 2):
+        this, other = THROWN_A + thrown, THROWN_A + 1 - thrown
+        for value in range(1 - node[LAST_PIP], 7 if node[SETS + thrown] else 0):
+            pips = value - node[VALUE + thrown]
+            sign = 1 if pips > 0 else -1
+            if pips and (node[NO_TRANSFERS] or node[DIRECTION + thrown] == -sign):
+                continue
+            clone(node, base)
+            for direct in range(abs(pips) + 1):
+                if direct and not (
+                    shift(base, other, this) if pips > 0 else shift(base, this, other)
+                ):
+                    break
+                rest = pips - sign * direct
+                if direct and rest and not shop.effort.thorough and can_turn(base, other, -sign):
+                    continue
+                if value and _try_moves(base, thrown, rest, pip_worth, judge, shop):
+                    continue
+                if pips and not node[PARKED + thrown]:
+                    clone(base, child)
+                    if _pay(child, thrown, rest, 0, 0, shop.prices):
+                        child[PARKED + thrown] = value > 0
+                        _consider(child, pip_worth, judge, shop)
+
+
+@kernel
+def _answered(state: Array, point: int, first: int, upwards: bool) -> bool:
+    """Answers every button on a point, using thrown die `first` for as long as it can."""
+    for slot in range(CHARGE_SLOTS):
+        button = state[CHARGE_SIDE + slot]
+        for die in range(DICE):
+            while state[CHARGE_POINT + slot] == point == state[PLACE + die]:
+                face = state[FACE + die]
+                if FITTING[button, face]:
+                    break
+                up = button == HIGH or (button != LOW and face < 6 and (upwards or face == 1))
+                turned = False
+                for thrown in (THROWN_A + first, THROWN_A + 1 - first):
+                    turned = turned or (
+                        shift(state, thrown, die) if up else shift(state, die, thrown)
+                    )
+                if not turned:
+                    return False
+    return True
+
+
+@kernel
+def search_moves(root: Array, judge: Judge, shop: Workshop) -> None:
+    """Offers finished turns to `shop.results`."""
+    pip_worth = _price_pips(root, judge, shop)
+    shop.seen[:] = 0
+    clear(shop.next_beam)
+    _consider(root, pip_worth, judge, shop)
+    freed = shop.spare[3]
+    while True:
+        count = 0
+        for row in range(len(shop.beam)):
+            if shop.next_beam.scores[row] > -np.inf:
+                clone(shop.next_beam.states[row], shop.beam[count])
+                count += 1
+        if not count:
+            return
+        clear(shop.next_beam)
+        for node in shop.beam[:count]:
+            _expand(node, pip_worth, judge, shop)
+            for slot in range(CHARGE_SLOTS):
+                for way in range(4 if node[CHARGE_POINT + slot] else 0):
+                    clone(node, freed)
+                    point = int(node[CHARGE_POINT + slot])
+                    if _answered(freed, point, way % 2, way < 2) and is_new(
+                        shop.seen, -turn_key(freed)
+                    ):
+                        if may_end(freed):
+                            offer(shop.results, freed, liking(freed, judge), moves_key(freed))
+                        _expand(freed, pip_worth, judge, shop)

@@ -1,0 +1,166 @@
+"""What the net sees of a power-transfer position, and its evaluation."""
+
+import math
+
+from blotbook.analysis.engine.compiling import Array, kernel
+from blotbook.analysis.engine.net import UNIT, Net, reconcile, run, settle
+from blotbook.analysis.engine.power.state import (
+    BUTTONS,
+    CHARGE_POINT,
+    CHARGE_SIDE,
+    CHARGE_SLOTS,
+    COUNT,
+    DICE,
+    FACE,
+    FITTING,
+    HIGH,
+    LOW,
+    PLACE,
+    POWER,
+    SIDE,
+)
+from blotbook.analysis.engine.power.steps import points_won, rearmost
+from blotbook.notation.actions import BAR, IN, OFF
+
+_POINT = 8
+_TOTALS = 24 * _POINT
+_PER_SIDE = _TOTALS + 36
+FEATURES = 2 * _PER_SIDE + 8
+
+
+@kernel
+def _stacks(state: Array, side: int, out: Array, at: int) -> int:
+    """Writes one side's stacks and how open they are to a hit. Returns its pips."""
+    other = SIDE - side
+    pips = worst = exposed = wall = longest = strong = home = 0
+    # The opposing power within one move of each point. Its dice enter from our point 0.
+    entering = state[other + POWER + BAR] + 6 * (state[other + COUNT + IN] > 0)
+    near = entering
+    for point in range(1, 25):
+        if point > 1:
+            near += state[other + POWER + 26 - point]
+        if point == 7:
+            near -= entering
+        elif point > 7:
+            near -= state[other + POWER + 32 - point]
+        count, power = state[side + COUNT + point], state[side + POWER + point]
+        wall = wall + 1 if power > 6 else 0
+        if not count:
+            continue
+        cell = at + _POINT * (point - 1)
+        out[cell] = UNIT
+        out[cell + 1] = UNIT // 2 * (count - 1)
+        out[cell + 2] = 10 * min(power, 7)
+        out[cell + 3] = UNIT * (power > 6)
+        out[cell + 4] = 5 * max(power - 7, 0)
+        if near:
+            # Transfers add a few pips to any attack.
+            danger = min(max(near + 5 - power, 0), 8)
+            out[cell + 5] = 8 * danger
+            loss = danger * count * (25 - point)
+            worst, exposed = max(worst, loss), exposed + loss
+        pips += count * point
+        longest, strong = max(longest, wall), strong + (power > 6)
+        home += min(power, 12) * (point <= 6)
+    at += _TOTALS
+    out[at] = min(worst // 4, 255)
+    out[at + 1] = min(exposed // 8, 255)
+    out[at + 2] = UNIT // 4 * longest
+    out[at + 3] = UNIT // 4 * strong
+    out[at + 4] = 2 * home
+    return int(pips + 25 * (state[side + COUNT + BAR] + state[side + COUNT + IN]))
+
+
+@kernel
+def _totals(state: Array, side: int, pips: int, out: Array, at: int) -> int:
+    """Writes one side's faces, bar, boneyard and buttons. Returns the pips its faces can spare."""
+    spare = outside = 0
+    for die in range(DICE):
+        face = state[side + FACE + die]
+        outside += state[side + PLACE + die] > 6
+        if face:
+            out[at + 4 + face] += UNIT // 4
+            spare += face - 1
+    bar, boneyard, off = (
+        state[side + COUNT + BAR],
+        state[side + COUNT + IN],
+        state[side + COUNT + OFF],
+    )
+    out[at + 11] = 2 * spare
+    out[at + 12] = UNIT * (bar > 0)
+    out[at + 13] = UNIT * (bar > 1)
+    out[at + 14] = UNIT // 3 * max(bar - 2, 0)
+    out[at + 15] = 6 * state[side + POWER + BAR]
+    out[at + 16] = UNIT * (boneyard > 0)
+    out[at + 17] = UNIT * (boneyard > 1)
+    out[at + 18] = UNIT // 8 * boneyard
+    out[at + 19] = UNIT * (off > 0)
+    out[at + 20] = UNIT // 8 * off
+    out[at + 21] = UNIT // 4 * max(off - 9, 0)
+    out[at + 22] = UNIT * (off % 2 == 0 and off > 0)
+    out[at + 23] = pips // 3
+    out[at + 24] = 2 * max(60 - pips, 0)
+    out[at + 25] = UNIT // 8 * outside
+    out[at + 26] = 3 * rearmost(state, side)
+    for kind in range(2):
+        out[at + 27 + kind] = UNIT // 2 * state[side + BUTTONS + kind]
+        out[at + 29 + kind] = UNIT * (state[side + BUTTONS + kind] > 0)
+    return spare
+
+
+@kernel
+def _charges(state: Array, side: int, out: Array, at: int) -> None:
+    """Writes where one side is charged, and how many pips the answers take."""
+    for slot in range(CHARGE_SLOTS):
+        point, button = state[side + CHARGE_POINT + slot], state[side + CHARGE_SIDE + slot]
+        if not point:
+            continue
+        up = down = either = 0
+        for die in range(DICE):
+            face = state[side + FACE + die]
+            if state[side + PLACE + die] == point and not FITTING[button, face]:
+                if button == HIGH or face == 1:
+                    up += 4 - face if button == HIGH else 1
+                elif button == LOW or face == 6:
+                    down += face - 3 if button == LOW else 1
+                else:
+                    either += 1
+        cell = at + _POINT * (point - 1)
+        out[cell + 6] = UNIT
+        out[cell + 7] += 12 * (up + down + either)
+        out[at + _TOTALS + 31] += UNIT // 2
+        out[at + _TOTALS + 32] += 10 * up
+        out[at + _TOTALS + 33] += 10 * down
+        out[at + _TOTALS + 34] += 10 * either
+        out[at + _TOTALS + 35] = max(out[at + _TOTALS + 35], 10 * max(up, down))
+
+
+@kernel
+def encode(after: Array, out: Array) -> None:
+    """Writes the features of a state after a turn into an array of zeros."""
+    lead = spare = total = 0
+    for index in range(2):
+        side, at, sign = index * SIDE, index * _PER_SIDE, 2 * index - 1
+        pips = _stacks(after, side, out, at)
+        spare -= sign * _totals(after, side, pips, out, at + _TOTALS)
+        _charges(after, side, out, at)
+        lead, total = lead + sign * pips, total + pips
+    contact = min(rearmost(after, 0), BAR) + min(rearmost(after, SIDE), BAR) > 25
+    scale = 32 / math.sqrt(total + 8)
+    at = 2 * _PER_SIDE
+    out[at] = UNIT * contact
+    out[at + 1 + contact] = min(max(int((lead - 4) * scale), -256), 256)
+    out[at + 3 + contact] = min(max(int((lead + spare - 4) * scale), -256), 256)
+
+
+@kernel
+def evaluate(after: Array, net: Net) -> None:
+    """Sets `net.chances` to the mover's."""
+    points = points_won(after)
+    if points:
+        settle(net.chances, points)
+        return
+    net.features[:] = 0
+    encode(after, net.features)
+    run(net)
+    reconcile(net.chances, after[COUNT + OFF] > 0, after[SIDE + COUNT + OFF] > 0)

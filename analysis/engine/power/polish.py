@@ -1,0 +1,123 @@
+"""The later stages of the search: find better partners for a turn's pips, then add charges."""
+
+from blotbook.analysis.engine.compiling import Array, kernel
+from blotbook.analysis.engine.power.shortlist import Judge, Workshop, liking
+from blotbook.analysis.engine.power.state import (
+    BUTTONS,
+    DECLARED,
+    DICE,
+    NO_CHARGES,
+    SHIFT,
+    SIDE,
+    STEP_COUNT,
+    STEPS,
+    THROWN_A,
+    clone,
+    is_new,
+    moves_key,
+    position_key,
+)
+from blotbook.analysis.engine.power.steps import (
+    charge,
+    defence,
+    may_end,
+    points_won,
+    stack_fits,
+    take,
+)
+
+# A button is used once, so it is not spent on a gain that may be only the net's noise.
+_WORTH_A_BUTTON = 0.001
+
+
+@kernel
+def _replayed(
+    root: Array, turn: Array, first: int, last: int, partner: int, before: int, trial: Array
+) -> bool:
+    """Replays a turn with its shifts `first` to `last` made with another die in play.
+
+    They are made just before step `before`.
+    """
+    clone(root, trial)
+    count = turn[STEP_COUNT]
+    for step in range(root[STEP_COUNT], count):
+        for changed in range(first, last + 1 if step == before else 0):
+            giver, taker = int(turn[STEPS + 4 * changed + 1]), int(turn[STEPS + 4 * changed + 2])
+            giver, taker = (partner, taker) if giver < THROWN_A else (giver, partner)
+            if not take(trial, SHIFT, giver, taker, 0):
+                return False
+        at = STEPS + 4 * step
+        kind, a, b, c = int(turn[at]), int(turn[at + 1]), int(turn[at + 2]), int(turn[at + 3])
+        if not (first <= step <= last or take(trial, kind, a, b, c)):
+            return False
+    return may_end(trial)
+
+
+@kernel
+def _trader(turn: Array, step: int) -> int:
+    """The thrown die that a step trades with a die in play, or 0 if it is no such step."""
+    at = STEPS + 4 * step
+    if step >= turn[STEP_COUNT] or turn[at] != SHIFT or min(turn[at + 1], turn[at + 2]) >= THROWN_A:
+        return 0
+    return int(max(turn[at + 1], turn[at + 2]))
+
+
+@kernel
+def _better_partner(
+    root: Array, turn: Array, first: int, last: int, score: float, judge: Judge, shop: Workshop
+) -> float:
+    """Gives a run of shifts its best partner, and returns the turn's score."""
+    trial, best, start = shop.spare[0], shop.spare[1], int(root[STEP_COUNT])
+    most = score
+    for partner in range(DICE):
+        # Trading at the start of the turn reaches a die before it is borne off.
+        legal = _replayed(root, turn, first, last, partner, first, trial) or (
+            first > start and _replayed(root, turn, first, last, partner, start, trial)
+        )
+        if legal and is_new(shop.seen, position_key(trial) + moves_key(turn)):
+            liked = liking(trial, judge)
+            if liked > most:
+                clone(trial, best)
+                most = liked
+    if most > score:
+        clone(best, turn)
+    return most
+
+
+@kernel
+def move_pips(root: Array, turn: Array, score: float, judge: Judge, shop: Workshop) -> float:
+    """Changes the turn's partners for as long as that gains. Returns its new score."""
+    while True:
+        before = score
+        for first in range(root[STEP_COUNT], turn[STEP_COUNT]):
+            last = first
+            while _trader(turn, first) and _trader(turn, last) == _trader(turn, first):
+                gained = _better_partner(root, turn, first, last, score, judge, shop)
+                if gained > score or not shop.effort.thorough:
+                    score = gained
+                    break
+                last += 1
+        if score == before or not shop.effort.thorough:
+            return score
+
+
+@kernel
+def add_charges(turn: Array, score: float, judge: Judge, shop: Workshop) -> float:
+    """Adds the button that gains most, for as long as one does. Returns the turn's new score."""
+    trial = shop.spare[0]
+    # Where a table answers in its own way, nothing says what a charge is worth.
+    while not (turn[NO_CHARGES] or turn[DECLARED] or points_won(turn)):
+        best, most = -1, score + _WORTH_A_BUTTON
+        for option in range(4, 100):
+            point, button = option // 4, option % 4
+            if turn[BUTTONS + button // 2] and defence(turn, point):
+                clone(turn, trial)
+                if not stack_fits(turn, SIDE, 25 - point, button) and charge(trial, button, point):
+                    liked = liking(trial, judge)
+                    if liked > most:
+                        best, most = option, liked
+        if best < 0:
+            break
+        charge(turn, best % 4, best // 4)
+        score = most
+    return score

@@ -1,0 +1,48 @@
+"""The whole search for a power-transfer turn."""
+
+import numpy as np
+
+from blotbook.analysis.engine.compiling import Array, kernel
+from blotbook.analysis.engine.power.beam import search_moves
+from blotbook.analysis.engine.power.exhaustive import enumerate_turn
+from blotbook.analysis.engine.power.polish import add_charges, move_pips
+from blotbook.analysis.engine.power.shortlist import (
+    Effort,
+    Judge,
+    Workshop,
+    best_row,
+    clear,
+    liking,
+    offer,
+)
+from blotbook.analysis.engine.power.state import moves_key
+from blotbook.analysis.engine.power.steps import lift_all, may_end
+
+NARROW = Effort(width=3, polished=2, thorough=False, pickups=2, states=0)
+MEDIUM = Effort(width=8, polished=4, thorough=False, pickups=3, states=0)
+WIDE = Effort(width=96, polished=48, thorough=True, pickups=6, states=20_000)
+
+
+@kernel
+def search(root: Array, judge: Judge, shop: Workshop) -> bool:
+    """Leaves the best turns in `shop.results`. Returns whether every turn was looked at."""
+    results = shop.results
+    clear(results)
+    lift_all(root)
+    count = enumerate_turn(root, shop.queue, shop.seen, shop.spare[0])
+    for state in shop.queue[:count]:
+        if may_end(state):
+            offer(results, state, liking(state, judge), moves_key(state))
+    if count:
+        return True
+    search_moves(root, judge, shop)
+    for row in range(len(results.scores)):
+        if results.scores[row] > -np.inf:
+            turn = results.states[row]
+            results.scores[row] = move_pips(root, turn, results.scores[row], judge, shop)
+    # The best charges depend little on the rest of the turn, so a narrow search adds them once.
+    top = best_row(results)
+    for row in range(len(results.scores)):
+        if row == top or (shop.effort.thorough and results.scores[row] > -np.inf):
+            results.scores[row] = add_charges(results.states[row], results.scores[row], judge, shop)
+    return False

@@ -1,0 +1,122 @@
+"""The array that kernels hold a power-transfer turn in. The first side is the mover's.
+
+Each of a side's 15 dice keeps its number for the whole turn, so a turn's steps still make sense
+when one of them is changed.
+"""
+
+import numpy as np
+
+from blotbook.analysis.engine.compiling import Array, copy, kernel
+from blotbook.analysis.rules.position import FITS
+
+DICE = 15
+
+# Within a side: by die, then by kind of button, then by place.
+PLACE = 0
+FACE = PLACE + DICE
+BUTTONS = FACE + DICE
+COUNT = BUTTONS + 2
+POWER = COUNT + 27
+# The opponent's buttons on this side's stacks: each one's point, or 0, and the side it shows.
+CHARGE_SLOTS = 6
+CHARGE_POINT = POWER + 27
+CHARGE_SIDE = CHARGE_POINT + CHARGE_SLOTS
+SIDE = CHARGE_SIDE + CHARGE_SLOTS
+
+# By thrown die, as in `Thrown`. A parked die has been turned to a value that cannot be played.
+VALUE, SETS, DIRECTION, THROWN, RED, PARKED = range(2 * SIDE, 2 * SIDE + 12, 2)
+# The house rules in the order of `House`, then what the search is to leave out.
+LAST_PIP, ENTER_24, FREE_TANDEM, DECLARED, NO_TRANSFERS, NO_CHARGES = range(PARKED + 2, PARKED + 8)
+# No turn has been played, so the next throws one die.
+OPENING = NO_CHARGES + 1
+
+# The steps so far, in four cells each: the kind, and then
+#   SHIFT: giver, taker       HOP: thrown die, mover, mask of pick-ups
+#   CHARGE: side, point       LIFT: point
+STEP_COUNT = OPENING + 1
+STEPS = STEP_COUNT + 1
+SHIFT, HOP, CHARGE, LIFT = range(4)
+# 24 pips, four hops and six buttons each way.
+SIZE = STEPS + 4 * 40
+
+# In a shift, the thrown dice are numbered after the dice in play.
+THROWN_A = DICE
+
+BUTTON_SIDES = tuple(FITS)
+HIGH, LOW = 0, 1
+FITTING = np.array([[face in FITS[side] for face in range(7)] for side in BUTTON_SIDES])
+
+_KEYS = np.random.default_rng(0).integers(1, 1 << 55, (8, 32, 8))
+
+
+@kernel
+def clone(state: Array, target: Array) -> None:
+    copy(state[: STEPS + 4 * state[STEP_COUNT]], target)
+
+
+@kernel
+def position_key(state: Array) -> int:
+    """A hash of the board that does not depend on how the dice are numbered."""
+    key = 0
+    for side in range(2):
+        at = side * SIDE
+        for die in range(DICE):
+            key += _KEYS[side, state[at + PLACE + die], state[at + FACE + die]]
+        for slot in range(CHARGE_SLOTS):
+            if state[at + CHARGE_POINT + slot]:
+                key += _KEYS[
+                    2 + side, state[at + CHARGE_POINT + slot], state[at + CHARGE_SIDE + slot]
+                ]
+    return int(key + _KEYS[4, state[BUTTONS], state[BUTTONS + 1]])
+
+
+@kernel
+def turn_key(state: Array) -> int:
+    """A hash of the board and of what the thrown dice can still do."""
+    key = position_key(state)
+    for die in range(2):
+        if state[SETS + die]:
+            kind = 3 * state[SETS + die] + state[DIRECTION + die] + 16 * state[PARKED + die]
+            key += _KEYS[5 + die, kind, state[VALUE + die]]
+    return key
+
+
+@kernel
+def moves_key(state: Array) -> int:
+    """A hash of which dice went where and of the pips in play, but not of who has them."""
+    key = power = 0
+    for die in range(DICE):
+        key += _KEYS[7, state[PLACE + die], die % 8] * (1 + die // 8)
+        power += state[FACE + die]
+    for slot in range(CHARGE_SLOTS):
+        key += _KEYS[2, state[CHARGE_POINT + slot], 7]
+    return int(key + 16 * power + state[SIDE + COUNT + 25])
+
+
+@kernel
+def is_new(table: Array, key: int) -> bool:
+    """Adds a key to a hash set, whose size is a power of two. A crowded set forgets."""
+    mask = len(table) - 1
+    for probe in range(64):
+        at = (key + probe) & mask
+        if table[at] == key:
+            return False
+        if table[at] == 0:
+            table[at] = key
+            return True
+    return True
+
+
+@kernel
+def throw(after: Array, a: int, b: int, red: int, state: Array) -> None:
+    """Passes the turn, with a and b thrown. `red` is the die that is red if just one is."""
+    clone(after, state)
+    for i in range(SIDE):
+        state[i], state[SIDE + i] = after[SIDE + i], after[i]
+    for die in range(2):
+        value = b if die else a
+        state[VALUE + die] = state[THROWN + die] = value
+        state[SETS + die] = 0 if value == 0 else 2 if a == b else 1
+        state[RED + die] = state[COUNT + 26] == 1 and die == red
+        state[DIRECTION + die] = state[PARKED + die] = 0
+    state[STEP_COUNT] = state[OPENING] = 0

@@ -1,0 +1,194 @@
+"""Power-transfer as the search sees it."""
+
+from functools import cache
+from typing import ClassVar
+
+import numpy as np
+
+from blotbook.analysis.engine.compiling import Array
+from blotbook.analysis.engine.cube import US, VALUE_SIZE, Stakes, spread
+from blotbook.analysis.engine.net import CHANCES, Net
+from blotbook.analysis.engine.power import state as layout
+from blotbook.analysis.engine.power.arrays import after_state, code_of, codes_of, play_of, replayed
+from blotbook.analysis.engine.power.exhaustive import could_win, find_win
+from blotbook.analysis.engine.power.polish import add_charges, move_pips
+from blotbook.analysis.engine.power.search import MEDIUM, NARROW, WIDE, search
+from blotbook.analysis.engine.power.shortening import shortest
+from blotbook.analysis.engine.power.shortlist import Effort, Judge, Workshop, liking
+from blotbook.analysis.engine.power.state import CHARGE, COUNT, SHIFT, SIDE, SIZE, position_key
+from blotbook.analysis.engine.power.steps import lift_all, points_won, take
+from blotbook.analysis.engine.tree import Level, Options
+from blotbook.analysis.replay.results import Situation
+from blotbook.analysis.rules.position import Play
+from blotbook.notation.actions import IN, Roll
+
+# An outcome is 7a + b, where b is 0 on the first turn. With one die in the boneyard, b is red.
+_OUTCOMES = 49
+_WIN_STACK = 4096
+_WIN_TABLE = 1 << 22
+
+
+def _occupancy(turn: Array) -> bytes:
+    """Where the dice are, whatever they show."""
+    return (
+        turn[COUNT : COUNT + IN + 1].tobytes()
+        + turn[SIDE + COUNT : SIDE + COUNT + IN + 1].tobytes()
+    )
+
+
+class PowerTree:
+    sees_dice = False
+    depths: ClassVar = {Level.FAST: 0, Level.NORMAL: 0, Level.DEEP: 1}
+    horizon = 10
+
+    def __init__(self, net: Net, *, transfers: bool = True, charges: bool = True) -> None:
+        self.net = net
+        self.transfers, self.charges = transfers, charges
+        self._workshop = cache(Workshop.new)
+
+    def on_turn(self, situation: Situation, roll: Roll | None) -> Array:
+        assert roll is not None
+        state = np.zeros(SIZE, np.int16)
+        a, b = (*roll.dice, 0)[:2]
+        layout.throw(self.before_roll(situation), a, b, roll.red[0] if roll.red else 1, state)
+        state[layout.NO_TRANSFERS], state[layout.NO_CHARGES] = not self.transfers, not self.charges
+        return state
+
+    def before_roll(self, situation: Situation) -> Array:
+        return after_state(
+            situation.position.flipped(), situation.rules.house, opening=situation.opening
+        )
+
+    def after(self, situation: Situation, play: Play) -> Array:
+        return after_state(play.after, situation.rules.house)
+
+    def _search(self, state: Array, judge: Judge, effort: Effort) -> tuple[list[Array], bool]:
+        shop = self._workshop(effort)
+        exhaustive = search(state.copy(), judge, shop)
+        return list(shop.results.states[shop.results.scores > -np.inf]), exhaustive
+
+    def _valued(self, turns: list[Array], judge: Judge) -> tuple[Array, Array, Array]:
+        merits, chances = np.empty(len(turns)), np.empty((len(turns), CHANCES))
+        for row, turn in enumerate(turns):
+            merits[row], chances[row] = liking(turn, judge), self.net.chances
+        return np.array(turns), merits, chances
+
+    def options(self, state: Array, stakes: Stakes, mover: int) -> Options:
+        judge = Judge(self.net, stakes, mover)
+        return Options(
+            *self._valued(self._search(state, judge, NARROW)[0], judge), exhaustive=False
+        )
+
+    def survey(
+        self, state: Array, stakes: Stakes, level: Level, *, varied: bool, played: Play | None
+    ) -> Options:
+        judge = Judge(self.net, stakes, US)
+        effort = MEDIUM if level is Level.FAST else WIDE
+        turns, exhaustive = self._search(state, judge, effort)
+        if not any(map(points_won, turns)):
+            turns += self._win(state)
+        if not varied:
+            return Options(*self._valued(turns, judge), exhaustive)
+
+        restricted = state.copy()
+        restricted[layout.NO_TRANSFERS] = True
+        turns += self._search(restricted, judge, effort)[0]
+        for turn in turns:
+            turn[layout.NO_TRANSFERS] = state[layout.NO_TRANSFERS]
+        turns += [self._uncharged(state, turn) for turn in turns]
+        own = self._own_turns(state, played, judge) if played else []
+        states, merits, chances = self._valued([*own, *turns], judge)
+
+        kinds = [{code[0] for code in codes_of(turn)} for turn in states]
+        moves = [_occupancy(turn) for turn in states]
+        groups = [[kind not in used for used in kinds] for kind in (SHIFT, CHARGE)]
+        if played:
+            groups += [
+                [each == moves[0] for each in moves],
+                [row < 2 for row in range(len(states))],
+            ]
+        # Of the turns with the same moves, the best stands for all, unless a group needs another.
+        rows = [np.flatnonzero(group) for group in groups]
+        kept = {moves[row]: row for row in merits.argsort(kind="stable").tolist()}
+        leaders = [int(group[merits[group].argmax()]) for group in rows if len(group)]
+        order = list(dict.fromkeys([*([0] if played else []), *leaders, *kept.values()]))
+        singles = tuple(np.array([order.index(row)]) for row in leaders)
+        return Options(
+            states[order], merits[order], chances[order], exhaustive, singles, 0 if played else None
+        )
+
+    def _win(self, state: Array) -> list[Array]:
+        if not could_win(state):
+            return []
+        root = state.copy()
+        lift_all(root)
+        stack, seen = np.zeros((_WIN_STACK, SIZE), np.int16), np.zeros(_WIN_TABLE, np.int64)
+        turn, trial = np.zeros((2, SIZE), np.int16)
+        return [turn] if find_win(root, stack, seen, turn, trial) else []
+
+    @staticmethod
+    def _uncharged(state: Array, turn: Array) -> Array:
+        bare = replayed(state, [code for code in codes_of(turn) if code[0] != CHARGE])
+        assert bare is not None
+        return bare
+
+    def _own_turns(self, state: Array, played: Play, judge: Judge) -> list[Array]:
+        """The turn as played, then with the best charges, then with the best transfers as well."""
+        turn = state.copy()
+        turn[layout.NO_TRANSFERS] = False
+        root = turn.copy()
+        for step in played.steps:
+            take(turn, *code_of(turn, step))
+        shop = self._workshop(WIDE)
+        shop.seen[:] = 0
+        recharged, polished = self._uncharged(root, turn), self._uncharged(root, turn)
+        add_charges(recharged, liking(recharged, judge), judge, shop)
+        add_charges(
+            polished, move_pips(root, polished, liking(polished, judge), judge, shop), judge, shop
+        )
+        return [turn, recharged, polished]
+
+    def play(self, state: Array, after: Array) -> Play:
+        return play_of(state, shortest(state, after))
+
+    def key(self, after: Array) -> object:
+        return position_key(after)
+
+    def weights(self, after: Array) -> Array:
+        weights = np.zeros((7, 7))
+        if after[layout.OPENING]:
+            weights[1:, 0] = 1
+        elif after[SIDE + COUNT + IN] == 1:
+            weights[1:, 1:] = 1
+        else:
+            weights[1:, 1:] = np.tri(6) + np.tri(6, k=-1)
+        return weights.ravel()
+
+    def outcome(self, after: Array, roll: Roll) -> int:
+        if len(roll.dice) == 1:
+            return 7 * roll.dice[0]
+        if after[SIDE + COUNT + IN] != 1:
+            a, b = roll.pair
+        else:
+            a, b = roll.dice[::-1] if roll.red == (0,) else roll.dice
+        return 7 * a + b
+
+    def dealt(self, after: Array, outcome: int) -> Array:
+        state = np.zeros(SIZE, np.int16)
+        layout.throw(after, *divmod(int(outcome), 7), 1, state)
+        state[layout.NO_TRANSFERS] = state[layout.NO_CHARGES] = False
+        return state
+
+    def replies(self, after: Array, stakes: Stakes, replier: int) -> tuple[Array, Array]:
+        weights, values = self.weights(after), np.zeros((_OUTCOMES, VALUE_SIZE))
+        for outcome in weights.nonzero()[0]:
+            options = self.options(self.dealt(after, outcome), stakes, replier)
+            values[outcome, :CHANCES] = options.chances[options.merits.argmax()]
+            spread(values[outcome], stakes)
+        return weights, values
+
+    def certain_points(self, after: Array) -> int:
+        return points_won(after)
+
+    def is_ending(self, after: Array) -> bool:
+        return False

@@ -1,0 +1,66 @@
+"""Self-play with checkers, in the pieces that the CPU and the GPU both use."""
+
+from random import Random
+
+import numpy as np
+
+from blotbook.analysis.dealing import deal_opening
+from blotbook.analysis.engine.checkers.arrays import state_of
+from blotbook.analysis.engine.checkers.features import encode
+from blotbook.analysis.engine.checkers.moves import points_won
+from blotbook.analysis.engine.checkers.search import Scratch, value_plays
+from blotbook.analysis.engine.checkers.state import HAND, NO_PAIR, deal, draw
+from blotbook.analysis.engine.compiling import Array, copy, kernel
+from blotbook.analysis.engine.cube import US, Stakes
+from blotbook.analysis.engine.net import Net
+from blotbook.analysis.engine.training.stretch import ENDED, GOES_ON, Stretch
+from blotbook.analysis.rules.variants import Rules, Variant
+
+_SETUPS = {"standard": 62, "nackgammon": 14, "hypergammon": 12, "longgammon": 6, "race": 6}
+_DICE = {"dice": 70, "dominoes": 18, "dominoes-no-blanks": 12}
+
+
+def starts(variant: Variant, rng: Random, count: int) -> Array:
+    """States before a first turn, over every setup and kind of dice."""
+    states = []
+    for setup in rng.choices(list(_SETUPS), list(_SETUPS.values()), k=count):
+        dice = rng.choices(list(_DICE), list(_DICE.values()))[0] if variant.pairs else "dice"
+        rules = Rules(variant, setup, dice, discard=dice != "dice" and rng.random() < 0.4)
+        state = state_of(deal_opening(rules, rng))
+        state[HAND] = NO_PAIR
+        states.append(state)
+    return np.array(states)
+
+
+@kernel
+def go_on(after: Array, fresh: Array, uniform: float, features: Array) -> int:
+    """Starts a new game if this one is over, and writes the features. Returns the game's fate."""
+    ended = points_won(after) > 0
+    if ended:
+        copy(fresh[min(int(uniform * len(fresh)), len(fresh) - 1)], after)
+    encode(after, features)
+    return ENDED if ended else GOES_ON
+
+
+@kernel
+def play(
+    game: int,
+    games: Array,
+    fresh: Array,
+    uniforms: Array,
+    stretch: Stretch,
+    net: Net,
+    stakes: Stakes,
+    scratch: Scratch,
+) -> None:
+    after = games[game]
+    for turn in range(len(uniforms)):
+        deal(after, draw(after, uniforms[turn, game, 0]), scratch.state)
+        best = 0
+        for index in range(value_plays(scratch.state, net, stakes, US, scratch)):
+            if scratch.merits[index] > scratch.merits[best]:
+                best = index
+        copy(scratch.plays[best], after)
+        copy(scratch.chances[best], stretch.chances[turn, game])
+        features = stretch.features[turn, game]
+        stretch.fates[turn, game] = go_on(after, fresh, uniforms[turn, game, 1], features)

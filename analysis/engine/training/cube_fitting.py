@@ -1,0 +1,206 @@
+"""Derives a variant's cube efficiency and match equity table from its own self-play.
+
+Games are played without the cube and their chances recorded. The cube model then handles the cube
+along those same games, at each score in turn, so that one set of games serves every score.
+"""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from blotbook.analysis.dealing import deal_opening, roll_dice
+from blotbook.analysis.engine.compiling import Array, kernel
+from blotbook.analysis.engine.cube import CENTRED, LEVELS, SEARCHED_LEVELS, THEM, US, Stakes, equity
+from blotbook.analysis.engine.engine import new_tree
+from blotbook.analysis.engine.match_equity import Chance, CubeModel, match_results, money_stakes
+from blotbook.analysis.engine.net import CHANCES, cubeless_points
+from blotbook.analysis.engine.training.stretch import turned
+from blotbook.analysis.engine.tree import Tree
+from blotbook.analysis.rules.variants import VARIANTS, Rules
+
+_TABLE_SIZE = 25
+_MOST_TURNS = 2000
+
+
+class Games(NamedTuple):
+    """The moments at which a player could double, game after game, seen by "us"."""
+
+    chances: Array
+    movers: Array
+    ends: Array
+    # Our result in each game: 1 to 3, or as much below zero.
+    points: Array
+
+    def with_sides_swapped(self) -> "Games":
+        """Each game twice, once from each side, which makes the table exactly fair."""
+        return Games(
+            np.concatenate([self.chances, turned(self.chances)]),
+            np.concatenate([self.movers, 1 - self.movers]),
+            np.concatenate([self.ends, self.ends + self.ends[-1]]),
+            np.concatenate([self.points, -self.points]),
+        )
+
+
+def _record_game(tree: Tree, rules: Rules, rng: Random) -> tuple[list[Array], int]:
+    """Our chances before each turn but the first, which is ours, and our points."""
+    stakes, situation = money_stakes(), deal_opening(rules, rng)
+    state = tree.on_turn(situation, None if situation.hand else roll_dice(situation, rng))
+    seen = []
+    for turn in range(_MOST_TURNS):
+        options = tree.options(state, stakes, turn % 2)
+        best = options.merits.argmax()
+        after = options.states[best].copy()
+        # A doubler who holds pairs knows this turn's best play. Any other knows the last turn's.
+        seen.append(options.chances[best].copy())
+        if tree.certain_points(after):
+            break
+        weights = tree.weights(after)
+        state = tree.dealt(after, rng.choices(range(len(weights)), weights.tolist())[0])
+    if tree.sees_dice:
+        seen = [*seen[1:], seen[-1]]
+    return seen, round(cubeless_points(seen[-1])) or 1
+
+
+def record_games(rules: Rules, weights: Path | None, count: int, seed: int, threads: int) -> Games:
+    def work(first: int) -> list[tuple[list[Array], int]]:
+        tree = new_tree(rules.variant, weights)
+        numbers = range(first, min(first + 500, count))
+        return [_record_game(tree, rules, Random(f"{seed} {n}")) for n in numbers]
+
+    with ThreadPoolExecutor(threads) as pool:
+        games = [game for some in pool.map(work, range(0, count, 500)) for game in some]
+    return Games(
+        np.array([chances for seen, _ in games for chances in seen]).reshape(-1, CHANCES),
+        np.array([(turn + 1) % 2 for seen, _ in games for turn in range(len(seen))]),
+        np.cumsum([len(seen) for seen, _ in games]),
+        np.array([points for _, points in games]),
+    )
+
+
+@kernel
+def _cube_action(chances: Array, stakes: Stakes, level: int, owner: int, mover: int) -> int:
+    """0 for no double, 1 for a take and 2 for a pass."""
+    if owner == 1 - mover or level >= SEARCHED_LEVELS - 1 or not stakes.alive[level, mover]:
+        return 0
+    sign = 1 if mover == US else -1
+    held = sign * equity(chances, stakes, level, owner)
+    taken = sign * equity(chances, stakes, level + 1, 1 - mover)
+    dropped = sign * stakes.results[level, mover, 0]
+    if min(taken, dropped) < held - 1e-9:
+        return 0
+    return 2 if taken > dropped else 1
+
+
+@kernel
+def _play_cube(
+    games: Games, game: int, start: int, stakes: Stakes, owner: int
+) -> tuple[int, int, int]:
+    """Handles the cube from one moment of a game. Returns the level, the winner and the multiple."""
+    level = 0
+    for at in range(start, games.ends[game]):
+        mover = games.movers[at]
+        action = _cube_action(games.chances[at], stakes, level, owner, mover)
+        if action == 2:
+            return level, mover, 1
+        if action == 1:
+            level, owner = level + 1, 1 - mover
+    return level, US if games.points[game] > 0 else THEM, abs(games.points[game])
+
+
+@kernel
+def _tally(games: Games, stakes: Stakes, counts: Array) -> None:
+    for game in range(len(games.ends)):
+        start = games.ends[game - 1] if game else 0
+        level, winner, multiple = _play_cube(games, game, start, stakes, CENTRED)
+        counts[level, winner, multiple - 1] += 1
+
+
+def _outcomes(games: Games, stakes: Stakes) -> Array:
+    """The share of games that end in each entry of `stakes.results`."""
+    counts = np.zeros((LEVELS, 2, 3))
+    _tally(games, stakes, counts)
+    return counts / len(games.ends)
+
+
+@kernel
+def _worth_of_owning(games: Games, stakes: Stakes, perfect: Stakes) -> float:
+    """What owning the cube really gained, as a share of what a perfect cube would."""
+    gained = promised = 0.0
+    for game in range(len(games.ends)):
+        first = games.ends[game - 1] if game else 0
+        for at in range(first + game % 4, games.ends[game], 4):
+            chances = games.chances[at]
+            promise = equity(chances, perfect, 0, US) - cubeless_points(chances)
+            level, winner, multiple = _play_cube(games, game, at + 1, stakes, US)
+            gained += promise * (stakes.results[level, winner, multiple - 1] - games.points[game])
+            promised += promise * promise
+    return gained / promised
+
+
+def _efficiency(games: Games) -> float:
+    efficiency = 0.65
+    for _ in range(3):
+        stakes = money_stakes(efficiency, cube=True)
+        efficiency = min(
+            max(_worth_of_owning(games, stakes, money_stakes(1.0, cube=True)), 0.0), 1.0
+        )
+    return efficiency
+
+
+def _match_tables(games: Games, efficiency: float) -> tuple[Array, Array]:
+    table, trailer = np.full((_TABLE_SIZE + 1,) * 2, 0.5), np.full(_TABLE_SIZE + 1, 0.5)
+
+    def before_crawford(ours: int, theirs: int) -> float:
+        return float(ours <= 0) if min(ours, theirs) <= 0 else float(table[ours, theirs])
+
+    def after_crawford(ours: int, theirs: int) -> float:
+        return float(ours <= 0) if min(ours, theirs) <= 0 else float(trailer[ours])
+
+    def won(chance: Chance, needs: tuple[int, int], *, cube: bool) -> float:
+        results, alive = match_results(chance, needs, 1)
+        stakes = Stakes(results, alive & cube, CENTRED, efficiency, False)
+        return float((_outcomes(games, stakes) * results).sum())
+
+    for ours in range(2, _TABLE_SIZE + 1):
+        trailer[ours] = won(after_crawford, (ours, 1), cube=True)
+        for theirs in range(1, ours):
+            chance = before_crawford if theirs > 1 else after_crawford
+            table[ours, theirs] = won(chance, (ours, theirs), cube=theirs > 1)
+            table[theirs, ours] = 1 - table[ours, theirs]
+    return table[1:, 1:], trailer[1:]
+
+
+def fit_cube_model(games: Games) -> CubeModel:
+    games = games.with_sides_swapped()
+    efficiency = _efficiency(games)
+    stakes = money_stakes(efficiency, cube=True)
+    points = np.abs(stakes.results).astype(int).ravel()
+    cubeful = np.trim_zeros(np.bincount(points, _outcomes(games, stakes).ravel())[1:], "b")
+    cubeless = np.bincount(np.abs(games.points), minlength=4)[1:] / len(games.points)
+    table, trailer = _match_tables(games, efficiency)
+    return CubeModel(
+        round(efficiency, 3),
+        tuple(cubeless.round(5).tolist()),
+        tuple(cubeful.round(5).tolist()),
+        tuple(map(tuple, table.round(6).tolist())),
+        tuple(trailer.round(8).tolist()),
+    )
+
+
+def write_cube_model(name: str, folder: Path, count: int, seed: int, threads: int) -> str:
+    """Writes `<variant>.json` beside the net in a folder, and returns a line about it."""
+    variant = VARIANTS[name]
+    rules = Rules(variant, variant.own_setup or "standard")
+    games = record_games(rules, folder / f"{name}.npz", count, seed, threads)
+    model = fit_cube_model(games)
+    text = json.dumps(asdict(model)).replace("], [", "],\n  [").replace(', "', ',\n "')
+    (folder / f"{name}.json").write_text(text + "\n", "utf-8")
+    return (
+        f"{name}: cube efficiency {model.efficiency:.2f}; the starter wins "
+        f"{(games.points > 0).mean():.1%}; {1 - model.cubeless_points[0]:.1%} gammons"
+    )

@@ -1,0 +1,71 @@
+"""Fits a net to targets with Adam. `xp` is NumPy, or CuPy to do the same on a GPU."""
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from blotbook.analysis.engine.compiling import Array
+from blotbook.analysis.engine.net import CHANCES, UNIT, Layers
+
+_LATER_LAYERS = (32, 32, CHANCES)
+_BETAS = (0.9, 0.995)
+_WEIGHT_DECAY = 0.02
+
+
+def random_layers(features: int, hidden: int, rng: np.random.Generator) -> Layers:
+    layers = []
+    for inputs, outputs in pairwise((features, hidden, *_LATER_LAYERS)):
+        weights = rng.normal(0, (1 / inputs) ** 0.5, (inputs, outputs))
+        layers += [weights.astype(np.float32), np.zeros(outputs, np.float32)]
+    # Gammons are rare and backgammons rarer.
+    layers[-1][:] = (0, -2, -5, -2, -5)
+    return layers
+
+
+def activations(xp: Any, layers: Layers, inputs: Array) -> list[Array]:
+    """The inputs of each layer, then the chances."""
+    found = [inputs]
+    for weights, bias in zip(layers[::2], layers[1::2], strict=True):
+        sums = found[-1].dot(weights)
+        sums += bias
+        found.append(xp.maximum(sums, 0, out=sums) if bias is not layers[-1] else sums)
+    found[-1] = 1 / (1 + xp.exp(-xp.clip(found[-1].astype(xp.float32), -30, 30)))
+    return found
+
+
+class Learner:
+    """All the parameters lie in one array, so that a step of Adam is a few operations."""
+
+    def __init__(self, xp: Any, layers: Layers) -> None:
+        self.xp = xp
+        self.parameters = xp.asarray(np.concatenate([layer.ravel() for layer in layers]))
+        self.gradient = xp.zeros_like(self.parameters)
+        self.moments = xp.zeros((2, len(self.parameters)), xp.float32)
+        self.steps = 0
+        ends = [0, *np.cumsum([layer.size for layer in layers]).tolist()]
+        places = [
+            (slice(*span), layer.shape) for span, layer in zip(pairwise(ends), layers, strict=True)
+        ]
+        self.layers = [self.parameters[span].reshape(shape) for span, shape in places]
+        self._gradients = [self.gradient[span].reshape(shape) for span, shape in places]
+
+    def step(self, features: Array, targets: Array, rate: float) -> Array:
+        """Learns from one batch by cross-entropy. Returns its errors, as they were before."""
+        xp = self.xp
+        *inputs, chances = activations(xp, self.layers, features * xp.float32(1 / UNIT))
+        errors = chances - targets
+        delta = errors * xp.float32(1 / len(targets))
+        for index in reversed(range(len(inputs))):
+            self._gradients[2 * index][:] = inputs[index].T.dot(delta)
+            self._gradients[2 * index + 1][:] = delta.sum(axis=0)
+            if index:
+                delta = delta.dot(self.layers[2 * index].T) * (inputs[index] > 0)
+        self.steps += 1
+        mean, square = self.moments
+        mean += (1 - _BETAS[0]) * (self.gradient - mean)
+        square += (1 - _BETAS[1]) * (self.gradient * self.gradient - square)
+        unbiased = (1 - _BETAS[1] ** self.steps) ** 0.5 / (1 - _BETAS[0] ** self.steps)
+        self.parameters *= 1 - rate * _WEIGHT_DECAY
+        self.parameters -= (rate * unbiased) * mean / (xp.sqrt(square) + 1e-8)
+        return errors

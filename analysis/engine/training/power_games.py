@@ -1,0 +1,90 @@
+"""Self-play in power-transfer."""
+
+from random import Random
+
+import numpy as np
+
+from blotbook.analysis.engine.compiling import Array, copy, kernel
+from blotbook.analysis.engine.cube import US, Stakes
+from blotbook.analysis.engine.net import Net
+from blotbook.analysis.engine.power.arrays import after_state
+from blotbook.analysis.engine.power.features import encode, evaluate
+from blotbook.analysis.engine.power.search import search
+from blotbook.analysis.engine.power.shortlist import Judge, Workshop, best_row
+from blotbook.analysis.engine.power.state import (
+    BUTTONS,
+    CHARGE_POINT,
+    CHARGE_SLOTS,
+    OPENING,
+    PLACE,
+    SIDE,
+    STEP_COUNT,
+    clone,
+    throw,
+)
+from blotbook.analysis.engine.power.steps import charge, points_won
+from blotbook.analysis.engine.training.stretch import ENDED, GOES_ON, JUMPED, Stretch
+from blotbook.analysis.rules.position import Position
+from blotbook.analysis.rules.variants import Rules, Variant
+from blotbook.notation.actions import BAR
+
+# The chance that a turn is followed by a change of buttons, and by a new game. Without the first,
+# the net would never see a charge that it thinks bad or a button kept longer than it likes.
+_REBUTTON = 0.04
+_RESTART = 0.001
+
+
+def starts(variant: Variant, rng: Random, count: int) -> Array:
+    rules = Rules(variant, "race")
+    side = rules.starting_side()
+    return np.array([after_state(Position(side, side), rules.house, opening=True)] * count)
+
+
+@kernel
+def _rebutton(after: Array, uniform: float) -> None:
+    """Hands the mover some buttons back, and half the time places one at random."""
+    bits = int(uniform * (1 << 20))
+    placed = 0
+    for slot in range(CHARGE_SLOTS):
+        placed += after[SIDE + CHARGE_POINT + slot] > 0
+    for kind in range(2):
+        after[BUTTONS + kind] = min(bits >> 2 * kind & 3, (CHARGE_SLOTS - placed) // 2)
+    point = after[SIDE + PLACE + (bits >> 8) % 15]
+    if bits >> 4 & 1 and 0 < point < BAR:
+        after[STEP_COUNT] = 0
+        charge(after, bits >> 5 & 3, 25 - point)
+
+
+@kernel
+def play(
+    game: int,
+    games: Array,
+    fresh: Array,
+    uniforms: Array,
+    stretch: Stretch,
+    net: Net,
+    stakes: Stakes,
+    shop: Workshop,
+) -> None:
+    after, judge = games[game], Judge(net, stakes, US)
+    root = shop.root
+    for turn in range(len(uniforms)):
+        dice, fate, detail = (
+            uniforms[turn, game, 0],
+            uniforms[turn, game, 1],
+            uniforms[turn, game, 2],
+        )
+        a, b = divmod(min(int(36 * dice), 35), 6)
+        throw(after, a + 1, 0 if after[OPENING] else b + 1, 1, root)
+        search(root, judge, shop)
+        clone(shop.results.states[best_row(shop.results)], after)
+        evaluate(after, net)
+        copy(net.chances, stretch.chances[turn, game])
+        stretch.fates[turn, game] = (
+            ENDED if points_won(after) else JUMPED if fate < _REBUTTON else GOES_ON
+        )
+        if points_won(after) or fate < _RESTART:
+            clone(fresh[0], after)
+        elif fate < _REBUTTON:
+            _rebutton(after, detail)
+        encode(after, stretch.features[turn, game])

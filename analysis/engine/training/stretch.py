@@ -1,0 +1,58 @@
+"""A stretch of self-play in many games at once, and what the net should learn from it."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from blotbook.analysis.engine.compiling import Array
+from blotbook.analysis.engine.net import (
+    CHANCES,
+    LOSE_BACKGAMMON,
+    LOSE_GAMMON,
+    WIN,
+    WIN_BACKGAMMON,
+    WIN_GAMMON,
+)
+
+_LAMBDA = 0.65
+
+GOES_ON, JUMPED, ENDED = range(3)
+"""What became of a game after a turn. Unless it goes on, the next position does not follow."""
+
+UNIFORMS = 3
+"""How many random numbers a turn may use."""
+
+
+def turned(chances: Array) -> Array:
+    """Rows of chances as the other player sees them."""
+    theirs = chances[:, [WIN, LOSE_GAMMON, LOSE_BACKGAMMON, WIN_GAMMON, WIN_BACKGAMMON]]
+    theirs[:, WIN] = 1 - theirs[:, WIN]
+    return theirs
+
+
+class Stretch(NamedTuple):
+    """Each array is indexed by turn, then by game."""
+
+    # The mover's chances after the turn's best play.
+    chances: Array
+    fates: Array
+    # The position that the next turn starts from.
+    features: Array
+
+    @classmethod
+    def new(cls, xp: Any, turns: int, games: int, features: int) -> "Stretch":
+        return cls(
+            xp.zeros((turns, games, CHANCES), np.float32),
+            xp.zeros((turns, games), np.int8),
+            xp.zeros((turns, games, features), np.int16),
+        )
+
+    def lessons(self, xp: Any) -> tuple[Array, Array]:
+        """Positions with their λ-returns. The last turn's positions have no future yet."""
+        targets = xp.empty_like(self.chances[1:])
+        later = self.chances[-1]
+        for turn in range(len(targets), 0, -1):
+            trust = xp.float32(_LAMBDA) * (self.fates[turn] == GOES_ON)[:, None]
+            later = turned(self.chances[turn] + trust * (later - self.chances[turn]))
+            targets[turn - 1] = later
+        return self.features[:-1].reshape(-1, self.features.shape[-1]), targets.reshape(-1, CHANCES)

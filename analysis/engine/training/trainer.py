@@ -1,0 +1,154 @@
+"""The training loop: play a stretch of every game, learn from it, and keep a checkpoint."""
+
+import json
+import math
+import time
+from collections import deque
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from blotbook.analysis.engine.compiling import Array
+from blotbook.analysis.engine.net import WIN, Layers, load_layers
+from blotbook.analysis.engine.training.actors import course_of, play_on_cores
+from blotbook.analysis.engine.training.learner import Learner, random_layers
+from blotbook.analysis.engine.training.stretch import ENDED, UNIFORMS, Stretch
+from blotbook.analysis.rules.variants import VARIANTS
+
+_STARTS = 4096
+_WARM_UP = 0.01
+_FINAL_RATE = 0.02
+_CHECKPOINT_SECONDS = 20
+SNAPSHOTS = (0.05, 0.1, 0.25, 0.5)
+"""The shares of a run at which a copy of the net is kept, to draw a learning curve from."""
+
+
+class Plan(NamedTuple):
+    variant: str
+    seed: int
+    rounds: int
+    # A round plays this many turns in each of this many games.
+    games: int
+    turns: int
+    hidden: int
+    batch: int
+    rate: float
+    # Each round's positions are learned from this often, over this many rounds.
+    passes: float
+    memory: int
+
+
+class Progress(NamedTuple):
+    round: int
+    games: int
+    turns: int
+    # The root mean square difference between the winning chances and their targets.
+    error: float
+
+
+def _host(array: Any) -> Array:
+    return np.asarray(array.get() if hasattr(array, "get") else array)
+
+
+def _save(path: Path, *arrays: Any, **named: Any) -> None:
+    draft = path.with_suffix(".part")
+    with draft.open("wb") as stream:
+        np.savez(stream, *map(_host, arrays), **{name: _host(a) for name, a in named.items()})
+    draft.replace(path)
+
+
+class Trainer:
+    """Writes `<variant>.npz` into a folder, and resumes from the checkpoint there if it has one."""
+
+    def __init__(
+        self, plan: Plan, folder: Path, *, threads: int, gpu: bool, start: Path | None
+    ) -> None:
+        self.plan, self.folder, self.threads = plan, folder, threads
+        self.xp: Any = np
+        if gpu:
+            import cupy
+
+            self.xp = cupy
+        variant = VARIANTS[plan.variant]
+        self.course = course_of(variant)
+        self.lockstep = gpu and not variant.pieces.have_faces
+        self.fresh = self.course.starts(variant, Random(plan.seed), _STARTS)
+        self.games = self.fresh[np.arange(plan.games) % _STARTS]
+        self.done = Progress(0, 0, 0, 0.0)
+        self.checkpoint = folder / f"{plan.variant}-checkpoint.npz"
+
+        layers = random_layers(self.course.features, plan.hidden, np.random.default_rng(plan.seed))
+        source = self.checkpoint if self.checkpoint.exists() else start
+        self.learner = Learner(self.xp, load_layers(source) if source else layers)
+        if len(self.learner.layers[0]) != self.course.features:
+            raise ValueError(f"{source} is a net for another kind of game")
+        if self.checkpoint.exists():
+            self._resume()
+        if self.lockstep:
+            self.games, self.fresh = self.xp.asarray(self.games), self.xp.asarray(self.fresh)
+
+    def _resume(self) -> None:
+        with np.load(self.checkpoint) as stored:
+            plan, done, self.learner.steps = json.loads(str(stored["state"]))
+            if Plan(*plan)._replace(rounds=0) != self.plan._replace(rounds=0):
+                raise ValueError(
+                    f"{self.checkpoint} is from a run with other options: {Plan(*plan)}"
+                )
+            self.done, self.games = Progress(*done), stored["games"]
+            self.learner.moments[:] = self.xp.asarray(stored["moments"])
+
+    def _keep(self) -> None:
+        state = json.dumps([self.plan, self.done, self.learner.steps])
+        layers, moments = self.learner.layers, self.learner.moments
+        _save(self.checkpoint, *layers, moments=moments, games=self.games, state=state)
+        self._export(self.plan.variant)
+
+    def _export(self, name: str) -> None:
+        _save(self.folder / f"{name}.npz", *(w.astype(np.float16) for w in self.learner.layers))
+
+    def _play(self, rng: np.random.Generator) -> Stretch:
+        uniforms = rng.random((self.plan.turns, self.plan.games, UNIFORMS), np.float32)
+        if self.lockstep:
+            from blotbook.analysis.engine.training.batched import launch_on_gpu, play_in_lockstep
+
+            draws = self.xp.asarray(uniforms)
+            return play_in_lockstep(
+                self.xp, launch_on_gpu, self.learner.layers, self.games, self.fresh, draws
+            )
+        layers: Layers = [_host(layer) for layer in self.learner.layers]
+        stretch = play_on_cores(self.course, layers, self.games, self.fresh, uniforms, self.threads)
+        return Stretch(*map(self.xp.asarray, stretch))
+
+    def _rate(self, share: float) -> float:
+        decay = _FINAL_RATE + (1 - _FINAL_RATE) * (1 + math.cos(math.pi * share)) / 2
+        return self.plan.rate * min(share / _WARM_UP, decay)
+
+    def run(self) -> Iterator[Progress]:
+        plan, xp = self.plan, self.xp
+        memory: deque[tuple[Array, Array]] = deque(maxlen=plan.memory)
+        kept = time.monotonic()
+        for number in range(self.done.round + 1, plan.rounds + 1):
+            rng = np.random.default_rng((plan.seed, number))
+            stretch = self._play(rng)
+            memory.append(stretch.lessons(xp))
+            features, targets = (xp.concatenate(arrays) for arrays in zip(*memory, strict=True))
+            steps = math.ceil(plan.passes * len(memory[-1][1]) / plan.batch)
+            for batch in xp.asarray(rng.integers(len(targets), size=(steps, plan.batch))):
+                errors = self.learner.step(
+                    features[batch], targets[batch], self._rate(number / plan.rounds)
+                )
+            self.done = Progress(
+                number,
+                self.done.games + int((stretch.fates == ENDED).sum()),
+                self.done.turns + plan.turns * plan.games,
+                float((errors[:, WIN] ** 2).mean()) ** 0.5,
+            )
+            if any(number == round(share * plan.rounds) for share in SNAPSHOTS):
+                self._export(f"{plan.variant}-round-{number}")
+            if number == plan.rounds or time.monotonic() > kept + _CHECKPOINT_SECONDS:
+                self._keep()
+                kept = time.monotonic()
+            yield self.done

@@ -1,0 +1,79 @@
+"""What the search needs from a family of games, so that one search serves them all.
+
+A state "on turn" has its dice. A state "after" a play waits for the next roll or re-roll.
+"""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import NamedTuple, Protocol
+
+from blotbook.analysis.engine.compiling import Array
+from blotbook.analysis.engine.cube import Stakes
+from blotbook.analysis.replay.results import Situation
+from blotbook.analysis.rules.position import Play
+from blotbook.notation.actions import Roll
+
+
+class Level(StrEnum):
+    FAST = "fast"
+    NORMAL = "normal"
+    DEEP = "deep"
+
+
+class Options(NamedTuple):
+    """The states that a turn can lead to, by the net alone."""
+
+    states: Array
+    # How much the mover likes each, and our chances in it.
+    merits: Array
+    chances: Array
+    exhaustive: bool = True
+    # Sets of rows whose best must be searched however poor it looks, such as each pair's plays.
+    groups: tuple[Array, ...] = ()
+    played: int | None = None
+
+
+class Tree(Protocol):
+    # The player on turn has seen the dice before deciding on the cube.
+    sees_dice: bool
+    # How many turns beyond a play each level looks.
+    depths: Mapping[Level, int]
+    # A rollout is cut off after this many turns.
+    horizon: int
+
+    def on_turn(self, situation: Situation, roll: Roll | None) -> Array: ...
+
+    def before_roll(self, situation: Situation) -> Array:
+        """The state after the opponent's play, where dice are not held."""
+
+    def after(self, situation: Situation, play: Play) -> Array: ...
+
+    def options(self, state: Array, stakes: Stakes, mover: int) -> Options:
+        """For the inside of a search. The arrays are only good until the next call."""
+
+    def survey(
+        self, state: Array, stakes: Stakes, level: Level, *, varied: bool, played: Play | None
+    ) -> Options:
+        """For our own decision. `varied` asks for the groups that a report compares."""
+
+    def play(self, state: Array, after: Array) -> Play: ...
+
+    def key(self, after: Array) -> object:
+        """Equal for two states that differ only in the way they were reached."""
+
+    def weights(self, after: Array) -> Array:
+        """How likely each outcome of the dice is, against the others."""
+
+    def outcome(self, after: Array, roll: Roll) -> int:
+        """The outcome that a roll or re-roll is."""
+
+    def dealt(self, after: Array, outcome: int) -> Array: ...
+
+    def replies(self, after: Array, stakes: Stakes, replier: int) -> tuple[Array, Array]:
+        """Each outcome's weight, and the value of the best reply to it by the net alone."""
+
+    def certain_points(self, after: Array) -> int:
+        """The mover's result if nothing can change it, and otherwise 0."""
+
+    def is_ending(self, after: Array) -> bool:
+        """Whether the game may be short enough to solve."""
