@@ -7,6 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
+import click
+
 from blotbook.analysis.referee import replay
 from blotbook.analysis.replay.results import MatchReplay
 from blotbook.cli.files import CLEAN, FAILED, FAULTY
@@ -111,6 +113,8 @@ class Batch:
                     yield chunk
 
     def status(self, *, faulty: bool) -> int:
+        if not self.files:
+            click.echo("Nothing to read: no backgammon records were found.", err=True)
         if self.missing or not self.matches:
             return FAILED
         return FAULTY if faulty or self.unreadable else CLEAN

@@ -91,7 +91,5 @@ def check(
                 report.finding(Finding(chunk.failure, render_diagnostic(chunk.path, chunk.failure)))
             bar.advance(chunk.size)
         report.close(batch.files, batch.skipped)
-    if not batch.files and form != "text":
-        click.echo("Nothing to read: no records were found.", err=True)
     faults = report.count(Severity.ERROR) + strict * report.count(Severity.WARNING)
     ctx.exit(batch.status(faulty=faults > 0))

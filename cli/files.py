@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
@@ -63,8 +64,7 @@ def emit(text: str, output: str | None) -> None:
     if output and output != "-":
         write_atomically(output, text)
         return
-    stream = click.get_text_stream("stdout")
-    if stream.isatty():
+    if sys.stdout.isatty():
         text = "\n".join(map(printable, text.split("\n")))
-    stream.write(text)
-    stream.flush()
+    sys.stdout.write(text)
+    sys.stdout.flush()

@@ -7,14 +7,14 @@ import click
 from blotbook.analysis.referee import replay
 from blotbook.analysis.replay.moments import Moment
 from blotbook.analysis.replay.results import MatchReplay
-from blotbook.analysis.rules.power import red_choices
-from blotbook.analysis.rules.rulings import Foul, counted, listed
-from blotbook.analysis.rules.variants import DICE, VARIANTS
+from blotbook.analysis.replay.rolls import check_roll, possible_rolls
+from blotbook.analysis.rules.rulings import Foul, counted
+from blotbook.analysis.rules.variants import VARIANTS
 from blotbook.cli.files import Failure, load
 from blotbook.cli.render.board import draw_board
 from blotbook.cli.render.summaries import result_text
 from blotbook.cli.render.text import printable
-from blotbook.notation.actions import Roll, pair_name
+from blotbook.notation.actions import Roll
 from blotbook.notation.diagnostics import UnreadableError
 from blotbook.notation.formats.position_ids import is_position_id, read_position_id
 from blotbook.notation.parser import parse_line
@@ -69,37 +69,18 @@ def load_position(source: str, holds: tuple[str, str] | None) -> list[MatchRepla
 def rolls_at(moment: Moment, chosen: Roll | None) -> list[Roll]:
     """What the player on turn may play: each held pair, or the roll if it is known."""
     situation = moment.situation
-    if situation.hand:
-        held = [pair for pair in dict.fromkeys(situation.hand) if pair]
-        if None in situation.hand and moment.roll and moment.roll.pair not in held:
-            held.append(moment.roll.pair)
-        if chosen and (
-            len(chosen.dice) != 2 or (chosen.pair not in held and None not in situation.hand)
-        ):
-            raise Failure(
-                f"the pairs held are {listed(map(pair_name, situation.hand))}, not {chosen}"
-            )
-        return [Roll(pair) for pair in ([chosen.pair] if chosen else held)]
+    if situation.hand and not chosen:
+        revealed = [Roll(moment.roll.pair)] if moment.roll and None in situation.hand else []
+        return list(dict.fromkeys([*possible_rolls(situation), *revealed]))
     roll = chosen or moment.roll
     if roll is None:
         return []
-    count = 1 if situation.opening and situation.rules.variant.white_opens else 2
-    if len(roll.dice) != count or 0 in roll.dice:
-        raise Failure(f"this turn needs {counted(count, 'die', 'dice')} showing 1 to 6, not {roll}")
-    if not situation.rules.variant.pieces.have_faces:
-        return [Roll(roll.dice)]
     try:
-        red_choices(situation.position, roll)
+        # A record that opens with a double has had its error, and the play can still be listed.
+        check_roll(situation._replace(opening=situation.opening and not roll.is_double), roll)
     except Foul as foul:
         raise Failure(foul.worded(moment.replay.names, situation.player)) from foul
-    return [roll]
-
-
-def every_roll(moment: Moment) -> list[Roll]:
-    situation = moment.situation
-    if situation.opening and situation.rules.variant.white_opens:
-        return [Roll((die,)) for die in range(1, 7)]
-    return [Roll(pair) for pair in DICE["dice"] if not (situation.opening and pair[0] == pair[1])]
+    return [roll if situation.rules.variant.pieces.have_faces else Roll(roll.pair)]
 
 
 def caption(moment: Moment) -> str:

@@ -5,11 +5,11 @@ from itertools import islice
 
 import click
 
+from blotbook.analysis.replay.rolls import possible_rolls
 from blotbook.analysis.rules.rulings import counted
 from blotbook.cli.files import Failure, status
 from blotbook.cli.moments import (
     echo_moment,
-    every_roll,
     holds_option,
     load_position,
     rolls_at,
@@ -34,6 +34,7 @@ _POWER_LIMIT = 200
 @click.pass_context
 def moves(
     ctx: click.Context,
+    /,
     source: str,
     roll: Roll | None,
     holds: tuple[str, str] | None,
@@ -55,7 +56,7 @@ def moves(
     limit = limit or (_POWER_LIMIT if rules.variant.pieces.have_faces else None)
     if form == "text":
         echo_moment(moment)
-    for each in rolls or every_roll(moment):
+    for each in rolls or possible_rolls(moment.situation):
         plays = list(islice(rules.legal_plays(position, each), limit and limit + 1))
         cut = f"stopped at {limit}: there are more" if limit and len(plays) > limit else ""
         if form == "text":

@@ -71,16 +71,19 @@ def pick_moment(
         raise Failure(error) from error
 
 
-class RollType(click.ParamType):
-    name = "roll"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Roll:
-        if not re.fullmatch(r"[0-6]r?(-?[0-6]r?)?", str(value)):
-            self.fail(f"{value!r} is not a roll such as 61", param, ctx)
-        return read_roll(str(value))
+def _as_roll(ctx: click.Context, param: click.Parameter, text: str | None) -> Roll | None:
+    if text is not None and not re.fullmatch(r"[0-6]r?(-?[0-6]r?)?", text):
+        raise click.BadParameter(f"{text!r} is not a roll such as 61")
+    return read_roll(text) if text else None
 
 
-roll_option = click.option("--roll", type=RollType(), help="Use this roll or held pair alone.")
+roll_option = click.option(
+    "--roll", metavar="ROLL", callback=_as_roll, help="Use this roll or held pair alone."
+)
 variant_option = click.option(
     "--variant", type=click.Choice(list(VARIANTS)), default="backgammon", show_default=True
 )
+
+
+def min_loss_option(meaning: str) -> Callable[[Command], Command]:
+    return click.option("--min-loss", type=click.FloatRange(min=0), metavar="LOSS", help=meaning)

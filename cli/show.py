@@ -44,6 +44,7 @@ def _snapshot(moment: Moment) -> Snapshot | None:
 @click.pass_context
 def show(
     ctx: click.Context,
+    /,
     source: str,
     holds: tuple[str, str] | None,
     svg: str | None,
@@ -58,9 +59,7 @@ def show(
     if svg:
         from blotbook.cli.render.svg import draw_diagram
 
-        diagram = draw_diagram(
-            moment.situation, moment.replay.names, caption(moment), roll=moment.roll
-        )
+        diagram = draw_diagram(moment.situation, moment.replay.names, caption(moment), moment.roll)
         emit(diagram, svg)
     else:
         echo_moment(moment)

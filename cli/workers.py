@@ -58,9 +58,9 @@ class Progress:
         self.advance = advance
         self._shown = shown
 
-    def echo(self, text: str) -> None:
+    def echo(self, text: str, *, err: bool = False) -> None:
         self.clear()
-        click.echo(text)
+        click.echo(text, err=err)
 
     def clear(self) -> None:
         if self._shown:

@@ -48,6 +48,11 @@ def parse_line(text: str, line: int = 1) -> Statement:
     return statement
 
 
+def is_unclosed(text: str) -> bool:
+    """Whether an annotation is still open at the end of the text."""
+    return "{" in _REMARK.sub("", text)
+
+
 def parse_statements(text: str, line: int = 1) -> Iterator[Statement]:
     start, spaced = 0, False
     while start < len(text):

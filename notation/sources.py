@@ -94,7 +94,7 @@ def _cut(stream: IO[bytes]) -> Iterator[Part]:
 def _file(path: Path, *, named: bool) -> Source:
     expected = named or path.suffix.lower() in _SUFFIXES
     size = path.stat().st_size if path.is_file() else 0
-    return Source(str(path), partial(path.open, "rb"), size, expected)
+    return Source(str(path), lambda: path.open("rb"), size, expected)
 
 
 def _hidden(path: PurePath) -> bool:

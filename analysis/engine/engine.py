@@ -1,8 +1,9 @@
 """The engine: ranks plays, advises on the cube and measures luck, in any variant."""
 
-from collections.abc import Iterator
 from functools import cache, lru_cache
 from pathlib import Path
+
+import numpy as np
 
 from blotbook.analysis.engine.advice import Candidate, Chances, CubeAdvice, Ranking
 from blotbook.analysis.engine.compiling import Array
@@ -39,7 +40,7 @@ def _chances(value: Array) -> Chances:
 
 
 class Engine:
-    """Not for sharing between threads. `roll` is None wherever the pairs are held."""
+    """Not for sharing between threads. `roll` is ignored wherever pairs are held."""
 
     def __init__(
         self,
@@ -64,11 +65,11 @@ class Engine:
         count: int = 1,
     ) -> Ranking:
         """The best plays, `count` or more if there are that many, with the best of each held pair."""
-        return self._rank(situation, roll, played, count, varied=True)[0]
+        return self._rank(situation, roll, played, count, varied=True)
 
     def best(self, situation: Situation, roll: Roll | None = None) -> Ranking:
         """Like `rank`, but spends nothing on plays that cannot be the best."""
-        return self._rank(situation, roll, None, 1, varied=False)[0]
+        return self._rank(situation, roll, None, 1, varied=False)
 
     def _search(self, situation: Situation) -> Lookahead:
         return Lookahead(self.tree, stakes_of(situation, self.model), _SOLVER_BUDGETS[self.level])
@@ -81,7 +82,7 @@ class Engine:
         count: int,
         *,
         varied: bool,
-    ) -> tuple[Ranking, list[tuple[Array, Array]]]:
+    ) -> Ranking:
         search = self._search(situation)
         state = self.tree.on_turn(situation, roll)
         options = self.tree.survey(state, search.stakes, self.level, varied=varied, played=played)
@@ -120,8 +121,7 @@ class Engine:
             )
         forced = len({self.tree.key(s) for s in options.states[:4]}) == 1 and options.exhaustive
         ours = None if options.played is None else found[options.played]
-        ranking = Ranking(list(found.values()), ours, forced, options.exhaustive, cube)
-        return ranking, [(options.states[row], options.chances[row]) for row in found]
+        return Ranking(list(found.values()), ours, forced, options.exhaustive, cube)
 
     def _shortlist(
         self, options: Options, merits: dict[int, float], count: int, stage: int
@@ -175,6 +175,10 @@ class Engine:
         weights, values = search.solve_outcomes(waiting, THEM) or (weights, values)
         return self._cube_advice(situation, weights @ values / weights.sum(), search)
 
+    def is_cube_alive(self, situation: Situation) -> bool:
+        """Whether the player on turn could gain anything by a double, at this score."""
+        return situation.may_double and bool(stakes_of(situation, self.model).alive[0, US])
+
     def roll_luck(self, situation: Situation, roll: Roll) -> float:
         """What a roll was worth to the player on turn, above the average roll."""
         waiting, weights, values = self._rolls(situation, 1)
@@ -196,27 +200,15 @@ class Engine:
         return float(values[outcome, search.now] - mean[search.now]) if weights[outcome] else 0.0
 
     def roll_out(
-        self,
-        situation: Situation,
-        roll: Roll | None,
-        *,
-        trials: int,
-        seed: int,
-        count: int,
-        played: Play | None = None,
-    ) -> Iterator[Candidate]:
-        """The candidates of `rank`, each with the figures of a rollout instead."""
-        ranking, afters = self._rank(situation, roll, played, count, varied=True)
-        stakes = stakes_of(situation, self.model)
-        for candidate, (after, chances) in zip(ranking.candidates, afters, strict=True):
-            if candidate.exact:
-                yield candidate._replace(errors=(0.0, 0.0))
-                continue
-            rollout = roll_out(self.tree, after, chances, stakes, trials, seed)
-            errors = (rollout.equity_error, rollout.win_error)
-            yield Candidate(
-                candidate.play, rollout.equity, _chances(rollout.chances), errors=errors
-            )
+        self, situation: Situation, candidate: Candidate, trials: int, seed: int
+    ) -> Candidate:
+        """The candidate with the figures of a rollout instead. A solved ending needs none."""
+        if candidate.exact:
+            return candidate._replace(errors=(0.0, 0.0))
+        after, stakes = self.tree.after(situation, candidate.play), stakes_of(situation, self.model)
+        found = roll_out(self.tree, after, np.array(candidate.chances), stakes, trials, seed)
+        errors = (found.equity_error, found.win_error)
+        return Candidate(candidate.play, found.equity, _chances(found.chances), errors=errors)
 
 
 @cache

@@ -56,7 +56,7 @@ class Lookahead:
             return self.tree.replies(after, self.stakes, 1 - mover)
         weights = self.tree.weights(after)
         values = np.zeros((len(weights), VALUE_SIZE))
-        for outcome in weights.nonzero()[0]:
+        for outcome in weights.nonzero()[0].tolist():
             options = self._options(after, outcome, 1 - mover)
             rows = (-options.merits).argsort(kind="stable")[:_INNER_PLAYS]
             rows = rows[options.merits[rows] >= options.merits[rows[0]] - _INNER_MARGIN]
@@ -105,7 +105,7 @@ class Lookahead:
             raise _UnsolvedError
         weights = self.tree.weights(after)
         values = np.zeros((len(weights), VALUE_SIZE))
-        for outcome in weights.nonzero()[0]:
+        for outcome in weights.nonzero()[0].tolist():
             options = self._options(after, outcome, 1 - mover)
             rows = (-options.merits).argsort(kind="stable")
             plays = list(zip(options.states[rows], options.chances[rows], strict=True))

@@ -57,13 +57,17 @@ class Net(NamedTuple):
 
     @classmethod
     def of(cls, layers: Layers) -> "Net":
-        w1, b1, w2, b2, w3, b3, w4, b4 = layers
+        w1, b1, w2, b2, w3, b3, w4, b4 = (np.ascontiguousarray(a, np.float32) for a in layers)
         scale = min(32767 / float(np.abs(w1).max()), 16384)
         features, summed = np.zeros((2, len(w1)), np.int16)
         return cls(
             np.rint(w1 * scale).astype(np.int16),
             (w2 / (scale * UNIT)).astype(np.float32),
-            *(np.ascontiguousarray(array, np.float32) for array in (b2, w3, b3, w4, b4)),
+            b2,
+            w3,
+            b3,
+            w4,
+            b4,
             features=features,
             summed=summed,
             feature_quads=features.view(np.int64),

@@ -5,7 +5,7 @@ A state "on turn" has its dice. A state "after" a play waits for the next roll o
 
 from collections.abc import Mapping
 from enum import StrEnum
-from typing import NamedTuple, Protocol
+from typing import ClassVar, NamedTuple, Protocol
 
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import Stakes
@@ -37,7 +37,7 @@ class Tree(Protocol):
     # The player on turn has seen the dice before deciding on the cube.
     sees_dice: bool
     # How many turns beyond a play each level looks.
-    depths: Mapping[Level, int]
+    depths: ClassVar[Mapping[Level, int]]
     # A rollout is cut off after this many turns.
     horizon: int
 

@@ -42,7 +42,7 @@ def mended_replay(start: GameReferee, match: Match, written: list[Statement]) ->
             and _is_believed(best, lost=after.lost)
             and settled < len(statements)
         ):
-            statements[best.index] = best.statement
+            statements[best.at] = best.statement
             removed.append(mended.with_note("the replay goes on from the first repair"))
             scenes.update(after.scenes)
         else:

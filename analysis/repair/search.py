@@ -37,7 +37,8 @@ class Run(NamedTuple):
 
 
 class Repair(NamedTuple):
-    index: int
+    # The index of the statement that it replaces.
+    at: int
     statement: Statement
     fix: Fix
     run: Run
@@ -117,8 +118,8 @@ class Search:
         events = repair.run.referee.events
         turn = repair.statement
         if isinstance(turn, Turn) and events:
-            return repair.index, turn.player, turn.roll.pair, turn.reroll, events[0].after
-        return repair.index, repair.fix.text
+            return repair.at, turn.player, turn.roll.pair, turn.reroll, events[0].after
+        return repair.at, repair.fix.text
 
     def _suspects(self) -> Iterator[int]:
         """The lines to edit: the faulty one, then the likeliest earlier ones."""

@@ -101,3 +101,7 @@ class MatchReplay:
     @property
     def errors(self) -> list[Diagnostic]:
         return [diagnostic for diagnostic in self.diagnostics if diagnostic.is_error]
+
+
+def contains(outer: Span, inner: Span) -> bool:
+    return outer.line == inner.line and outer.column <= inner.column < outer.end

@@ -10,7 +10,7 @@ from blotbook.analysis.rules.position import Side
 from blotbook.analysis.rules.rulings import Foul, counted
 from blotbook.analysis.rules.scoring import Result
 from blotbook.analysis.rules.variants import Rules
-from blotbook.notation.diagnostics import Diagnostic, Span
+from blotbook.notation.diagnostics import Code, Diagnostic, Span
 from blotbook.notation.records import WHITE, Has, Player, Score, Statement, Turn
 
 
@@ -122,6 +122,13 @@ class Table:
                 return
             self.errors += 1
         self.diagnostics.append(diagnostic)
+
+    def report_unrolled(self) -> None:
+        """Reports the turn without a re-roll, now that the game goes on after it."""
+        if turn := self.unrolled:
+            self.unrolled = None
+            message = f"{{us}} must re-roll the {turn.roll}: write `-> xx` if it was missed"
+            self.report(Foul(Code.MISSING_REROLL, message), turn, turn.player)
 
     def faulted(self, statement: Statement) -> bool:
         return self._faulted is statement

@@ -1,6 +1,7 @@
 """Replays a turn: whose it is, the roll, the play and the re-roll."""
 
 from blotbook.analysis.replay.results import Event
+from blotbook.analysis.replay.rolls import check_dice
 from blotbook.analysis.replay.table import Table
 from blotbook.analysis.rules.betting import Betting
 from blotbook.analysis.rules.pairs import totals
@@ -8,7 +9,7 @@ from blotbook.analysis.rules.position import Position
 from blotbook.analysis.rules.rulings import Foul, Ruling, listed
 from blotbook.analysis.rules.scoring import Result
 from blotbook.analysis.rules.unwritten import judge_blank, judge_outcome
-from blotbook.notation.actions import OFF, Roll
+from blotbook.notation.actions import OFF
 from blotbook.notation.diagnostics import Code
 from blotbook.notation.records import Blank, Call, Player, ToPlay, Turn
 
@@ -81,10 +82,8 @@ def replay_to_play(table: Table, question: ToPlay) -> None:
 
 def _close_previous(table: Table, statement: Turn | ToPlay) -> None:
     """Reports what should have been written before this roll."""
-    if unrolled := table.unrolled:
-        table.unrolled = None
-        message = f"{{us}} must re-roll the {unrolled.roll}: write `-> xx` if it was missed"
-        table.report(Foul(Code.MISSING_REROLL, message), unrolled, unrolled.player)
+    if table.unrolled:
+        table.report_unrolled()
     cube, doubler, raiser = table.betting
     if doubler is not None:
         if not (table.lost or table.stakes_unknown):
@@ -105,7 +104,7 @@ def _check_start(table: Table, statement: Turn | ToPlay) -> None:
     roll = statement.roll
     if roll and (table.opening or roll.red or len(roll.dice) != 2 or 0 in roll.dice):
         try:
-            _check_roll(table, roll)
+            check_dice(table.rules.variant, roll, opening=table.opening)
         except Foul as foul:
             table.report(foul, statement, player)
             if not (roll.is_double and roll.dice[0]):
@@ -133,21 +132,6 @@ def _check_first_turn(table: Table, statement: Turn | ToPlay) -> None:
         ours, theirs = (listed(totals(table.holdings.hands[p])) for p in (player, player.opponent))
         message = f"{{them}} starts, with {theirs} against {{us}}'s {ours}"
     table.report(Foul(Code.WRONG_STARTER, message), statement, player)
-
-
-def _check_roll(table: Table, roll: Roll) -> None:
-    variant = table.rules.variant
-    if table.opening and variant.white_opens:
-        if len(roll.dice) != 1:
-            raise Foul(Code.OPENING_ROLL, "the first turn throws one die")
-    elif len(roll.dice) != 2:
-        raise Foul(Code.OPENING_ROLL, "this turn needs two dice")
-    if 0 in roll.dice and not variant.pairs:
-        raise Foul(Code.BAD_ROLL, "a die shows 1 to 6: only dominoes have blanks")
-    if roll.red and not variant.pieces.have_faces:
-        raise Foul(Code.BAD_ROLL, "only power-transfer has red dice")
-    if table.opening and roll.is_double and not variant.pairs:
-        raise Foul(Code.OPENING_ROLL, "the opening roll is one die each, and is never a double")
 
 
 def _judge(table: Table, turn: Turn, position: Position) -> Ruling:

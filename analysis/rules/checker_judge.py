@@ -180,8 +180,8 @@ def _refuse(position: Position, roll: Roll, legs: list[_Leg]) -> Ruling:
     """Names the rule behind a play that has no reading."""
     try:
         after = _by_hand(position, legs)
-    except Foul as foul:
-        return Ruling(None, None, foul)
+    except Foul as impossible:
+        return Ruling(None, None, impossible)
     foul = (
         _wrong_distance(roll, legs)
         or _bar_first(position.us, after.us, legs)

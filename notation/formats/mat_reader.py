@@ -113,7 +113,8 @@ def _turn(line: str, span: Span, player: Player) -> Statement:
 def _call(cell: str, span: Span, player: Player) -> Statement:
     """Reads a cell that is not a turn. `Losses` is a resignation of no stated size."""
     words = _CALL.fullmatch(" ".join(cell.split()))
-    verb, value = (words[1].lower(), words[2] and int(words[2])) if words else ("", None)
+    verb = words[1].lower() if words else ""
+    value = int(words[2]) if words and words[2] else None
     if verb in _CALLS:
         return CubeAction(span, player, _CALLS[verb], value)
     if verb == "wins" and value is not None:

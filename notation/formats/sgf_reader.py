@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-
 from sgfmill import sgf_grammar
 
 from blotbook.notation.actions import BAR, Leg, Move, Piece, Roll

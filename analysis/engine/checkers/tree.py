@@ -1,5 +1,6 @@
 """The games played with checkers, as the search sees them."""
 
+from collections.abc import Mapping
 from typing import ClassVar
 
 import numpy as np
@@ -27,7 +28,7 @@ from blotbook.notation.actions import Roll
 
 
 class CheckersTree:
-    depths: ClassVar = {Level.FAST: 0, Level.NORMAL: 1, Level.DEEP: 2}
+    depths: ClassVar[Mapping[Level, int]] = {Level.FAST: 0, Level.NORMAL: 1, Level.DEEP: 2}
     horizon = 400
 
     def __init__(self, net: Net, *, sees_dice: bool) -> None:

@@ -107,7 +107,7 @@ def can_turn(state: Array, die: int, change: int) -> bool:
             return False
         return bool(1 - state[LAST_PIP] <= state[VALUE + thrown] + change <= 6)
     place = state[PLACE + die]
-    if place == OFF or place == IN or (state[COUNT + BAR] and place != BAR):
+    if not OFF < place < IN or (state[COUNT + BAR] and place != BAR):
         return False
     return bool(1 <= state[FACE + die] + change <= 6)
 

@@ -1,6 +1,7 @@
 """Power-transfer as the search sees it."""
 
 from functools import cache
+from collections.abc import Mapping
 from typing import ClassVar
 
 import numpy as np
@@ -38,7 +39,7 @@ def _occupancy(turn: Array) -> bytes:
 
 class PowerTree:
     sees_dice = False
-    depths: ClassVar = {Level.FAST: 0, Level.NORMAL: 0, Level.DEEP: 1}
+    depths: ClassVar[Mapping[Level, int]] = {Level.FAST: 0, Level.NORMAL: 0, Level.DEEP: 1}
     horizon = 10
 
     def __init__(self, net: Net, *, transfers: bool = True, charges: bool = True) -> None:
@@ -181,7 +182,7 @@ class PowerTree:
 
     def replies(self, after: Array, stakes: Stakes, replier: int) -> tuple[Array, Array]:
         weights, values = self.weights(after), np.zeros((_OUTCOMES, VALUE_SIZE))
-        for outcome in weights.nonzero()[0]:
+        for outcome in weights.nonzero()[0].tolist():
             options = self.options(self.dealt(after, outcome), stakes, replier)
             values[outcome, :CHANCES] = options.chances[options.merits.argmax()]
             spread(values[outcome], stakes)

@@ -56,7 +56,8 @@ def _host(array: Any) -> Array:
 def _save(path: Path, *arrays: Any, **named: Any) -> None:
     draft = path.with_suffix(".part")
     with draft.open("wb") as stream:
-        np.savez(stream, *map(_host, arrays), **{name: _host(a) for name, a in named.items()})
+        hosted: dict[str, Any] = {name: _host(array) for name, array in named.items()}
+        np.savez(stream, *map(_host, arrays), **hosted)
     draft.replace(path)
 
 

@@ -1,0 +1,90 @@
+"""Writes a review into its transcript, as notes that a later run can tell from the author's."""
+
+import re
+from dataclasses import replace
+
+from blotbook.analysis.review.decisions import Decision, GameReview, MatchReview, Tally
+from blotbook.analysis.review.reasons import reason, verdict
+from blotbook.analysis.rules.rulings import counted
+from blotbook.analysis.transcribe import as_blot
+from blotbook.notation.diagnostics import Span
+from blotbook.notation.records import (
+    Aside,
+    CubeAction,
+    Game,
+    Match,
+    Player,
+    Remark,
+    Statement,
+    Turn,
+)
+
+# `{blotbook: ...}`, or `{blotbook ?: ...}` where the mark on the line is the engine's too.
+_NOTE = re.compile(r"blotbook ?(\?{0,2}):")
+
+
+def is_engine_note(remark: Remark) -> bool:
+    return remark.braced and bool(_NOTE.match(remark.text))
+
+
+def _note(text: str, mark: str = "") -> Remark:
+    # A brace in a player's name would end the note.
+    text = " ".join(text.replace("{", "(").replace("}", ")").split())
+    return Remark(f"blotbook{' ' * bool(mark)}{mark}: {text}", braced=True)
+
+
+def authors(statement: Statement) -> Statement:
+    """The statement without the engine's notes and mark."""
+    notes = [_NOTE.match(remark.text) for remark in statement.remarks if remark.braced]
+    if not any(notes):
+        return statement
+    bare = replace(statement, remarks=tuple(r for r in statement.remarks if not is_engine_note(r)))
+    if isinstance(bare, Turn | CubeAction) and any(note and note[1] == bare.mark for note in notes):
+        bare.mark = ""
+    return bare
+
+
+def _annotated(
+    statement: Statement, decisions: list[Decision], names: tuple[str, str]
+) -> Statement:
+    if not isinstance(statement, Turn | CubeAction):
+        return statement
+    for decision in decisions:
+        # A missed double has no line of its own, and its mark would read as the play's.
+        own_line = decision.kind == "play" or isinstance(statement, CubeAction)
+        mark = decision.mark if own_line and not statement.mark else ""
+        note = _note(f"{verdict(decision)} {reason(decision, names)}", mark)
+        statement = replace(
+            statement, mark=statement.mark or mark, remarks=(*statement.remarks, note)
+        )
+    return statement
+
+
+def tally_text(name: str, tally: Tally) -> str:
+    rating = "no rating" if tally.rating is None else f"rating {tally.rating:.1f}"
+    mistakes = f"{counted(tally.errors, 'error')}, {counted(tally.blunders, 'blunder')}"
+    return f"{name}: {rating}, {mistakes}, luck {tally.luck:+.2f}."
+
+
+def _annotated_game(
+    game: Game, review: GameReview, names: tuple[str, str], min_loss: float
+) -> Game:
+    mistakes: dict[Span, list[Decision]] = {}
+    for decision in review.decisions:
+        if decision.loss >= min_loss and decision.loss > 0:
+            mistakes.setdefault(decision.event.statement.span, []).append(decision)
+    statements = [
+        _annotated(s, mistakes.get(s.span, []), names) for s in map(authors, game.statements)
+    ]
+    statements = [s for s in statements if s.remarks or not isinstance(s, Aside)]
+    if review.decisions:
+        summary = " ".join(tally_text(names[p], Tally.of([review], p)) for p in Player)
+        end = max(i for i, s in enumerate(statements) if not isinstance(s, Aside)) + 1
+        statements.insert(end, Aside(game.heading.span, remarks=(_note(summary),)))
+    return Game(game.heading, statements)
+
+
+def annotated(review: MatchReview, min_loss: float) -> Match:
+    match = as_blot(review.replay)
+    pairs = zip(match.games, review.games, strict=True)
+    return Match(match.header, [_annotated_game(*pair, match.names, min_loss) for pair in pairs])

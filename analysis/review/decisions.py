@@ -1,0 +1,127 @@
+"""A graded decision, and a player's totals. Equities are the decider's, at a cube of 1."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from blotbook.analysis.engine.advice import Candidate, Chances
+from blotbook.analysis.replay.results import Event, MatchReplay, Situation
+from blotbook.analysis.rules.position import Play
+from blotbook.notation.actions import Action, play_text
+from blotbook.notation.records import Player
+
+ERROR, BLUNDER = 0.02, 0.08
+
+
+class Option(NamedTuple):
+    """A play or a cube action."""
+
+    text: str
+    equity: float
+    chances: Chances
+    play: Play | None = None
+    actions: tuple[Action, ...] = ()
+
+    @classmethod
+    def of(cls, candidate: Candidate, situation: Situation) -> "Option":
+        actions = situation.rules.notate(situation.position, candidate.play)
+        return cls(play_text(actions), candidate.equity, candidate.chances, candidate.play, actions)
+
+    def __str__(self) -> str:
+        return f"{self.play.roll}: {self.text}" if self.play else self.text
+
+
+class Decision(NamedTuple):
+    event: Event
+    player: Player
+    played: Option
+    # Best first: the best play of each held pair, other good plays, or every cube action.
+    options: tuple[Option, ...]
+    # The loss, split by what went wrong: "pair", "play", "cube", "transfer", "move" or "charge".
+    parts: dict[str, float]
+    # A forced play, or a cube that was nowhere near a double, says nothing about the player.
+    counts: bool = True
+    luck: float = 0.0
+    exhaustive: bool = True
+
+    @property
+    def kind(self) -> str:
+        return "play" if self.played.play else "cube"
+
+    @property
+    def best(self) -> Option:
+        return self.options[0]
+
+    @property
+    def loss(self) -> float:
+        return sum(self.parts.values())
+
+    @property
+    def mark(self) -> str:
+        return "??" if self.loss >= BLUNDER else "?" if self.loss >= ERROR else ""
+
+    @property
+    def line(self) -> int:
+        return self.event.statement.span.line
+
+
+class GameReview(NamedTuple):
+    decisions: list[Decision]
+    # Turns that were illegal, unchecked, or played with a pair in hand that the record never shows.
+    ungraded: int
+
+
+@dataclass
+class Tally:
+    decisions: int = 0
+    errors: int = 0
+    blunders: int = 0
+    luck: float = 0.0
+    losses: dict[str, float] = field(default_factory=dict)
+    # How many decisions had an error or a blunder in each part.
+    mistakes: dict[str, int] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, games: Iterable[GameReview], player: Player) -> "Tally":
+        tally = cls()
+        for decision in (d for game in games for d in game.decisions if d.player is player):
+            mistakes = {part: int(loss >= ERROR) for part, loss in decision.parts.items()}
+            marks = decision.mark == "?", decision.mark == "??"
+            tally.add(cls(decision.counts, *marks, decision.luck, decision.parts, mistakes))
+        return tally
+
+    def add(self, other: "Tally") -> None:
+        self.decisions += other.decisions
+        self.errors += other.errors
+        self.blunders += other.blunders
+        self.luck += other.luck
+        for part, loss in other.losses.items():
+            self.losses[part] = self.losses.get(part, 0.0) + loss
+            self.mistakes[part] = self.mistakes.get(part, 0) + other.mistakes[part]
+
+    @property
+    def loss(self) -> float:
+        return sum(self.losses.values())
+
+    @property
+    def rating(self) -> float | None:
+        """The performance rating: 500 times the average loss of an unforced decision."""
+        return 500 * self.loss / self.decisions if self.decisions else None
+
+
+class MatchReview(NamedTuple):
+    replay: MatchReplay
+    level: str
+    games: list[GameReview]
+
+    @property
+    def tallies(self) -> list[Tally]:
+        return [Tally.of(self.games, player) for player in Player]
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        rules = self.replay.rules
+        plays: tuple[str, ...] = ("pair", "play") if rules.variant.pairs > 1 else ("play",)
+        if rules.variant.pieces.have_faces:
+            plays = ("transfer", "move", "charge")
+        return (*plays, "cube") if rules.cube else plays

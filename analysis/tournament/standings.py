@@ -1,0 +1,111 @@
+"""The tournament table."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from blotbook.analysis.tournament.clashes import NOBODY
+from blotbook.analysis.tournament.names import name_key
+from blotbook.analysis.tournament.summary import MatchSummary
+from blotbook.notation.records import Player
+
+
+@dataclass
+class Standing:
+    name: str
+    rank: int = 0
+    wins: int = 0
+    losses: int = 0
+    draws: int = 0
+    # Byes and forfeits are among the wins and losses, and score no points.
+    byes: int = 0
+    forfeits_won: int = 0
+    forfeits_lost: int = 0
+    points_for: int = 0
+    points_against: int = 0
+    unfinished: int = 0
+    # Matches whose records have errors. They count as recorded.
+    flagged: int = 0
+    # The wins of this player's opponents, summed.
+    buchholz: int = 0
+    opponents: list[str] = field(default_factory=list)
+    beat: Counter[str] = field(default_factory=Counter)
+
+
+def decided_by(match: MatchSummary) -> Player | None:
+    """The winner. A money session, or a bare score with no length, goes to whoever is ahead."""
+    if match.winner is not None or match.length or match.score[0] == match.score[1]:
+        return match.winner
+    return Player(match.score[1] > match.score[0])
+
+
+def is_unfinished(match: MatchSummary) -> bool:
+    return decided_by(match) is None and bool(match.length or match.score == (0, 0))
+
+
+def is_bye(match: MatchSummary) -> bool:
+    return match.walkover and name_key(match.names[Player(not match.winner)]) in NOBODY
+
+
+class Standings:
+    def __init__(self) -> None:
+        self.players: dict[str, Standing] = {}
+
+    def add(self, match: MatchSummary) -> None:
+        winner, bye = decided_by(match), is_bye(match)
+        for player in Player:
+            if bye and player is not winner:
+                continue
+            name, other = match.names[player], match.names[player.opponent]
+            row = self.players.setdefault(name, Standing(name))
+            row.flagged += match.errors > 0
+            if is_unfinished(match):
+                row.unfinished += 1
+                continue
+            row.wins += winner is player
+            row.losses += winner is player.opponent
+            row.draws += winner is None
+            if bye:
+                row.byes += 1
+                continue
+            row.opponents.append(other)
+            row.beat[other] += winner is player
+            if match.walkover:
+                row.forfeits_won += winner is player
+                row.forfeits_lost += winner is not player
+                continue
+            # A last game that overshoots the match earns nothing extra.
+            points = [min(score, match.length or score) for score in match.score]
+            row.points_for += points[player]
+            row.points_against += points[player.opponent]
+
+    def ranked(self) -> list[Standing]:
+        """By wins, then fewer losses, results among the tied, Buchholz and points difference."""
+        rows = sorted(
+            self.players.values(), key=lambda row: (-row.wins, row.losses, name_key(row.name))
+        )
+        for row in rows:
+            row.buchholz = sum(self.players[name].wins for name in row.opponents)
+        table: list[Standing] = []
+        for _, group in groupby(rows, lambda row: (row.wins, row.losses)):
+            tied = list(group)
+            keys = _tie_breaks(tied)
+            order = sorted(keys.values(), reverse=True)
+            for row in tied:
+                row.rank = len(table) + 1 + order.index(keys[row.name])
+            table += sorted(tied, key=lambda row: row.rank)
+        return table
+
+
+def _tie_breaks(tied: list[Standing]) -> dict[str, tuple[int, int, int]]:
+    names = {row.name for row in tied}
+    # Results among the tied compare like with like only if they have all met.
+    all_met = all(names - {row.name} <= set(row.opponents) for row in tied)
+    return {
+        row.name: (
+            sum(row.beat[name] for name in names) if all_met else 0,
+            row.buchholz,
+            row.points_for - row.points_against,
+        )
+        for row in tied
+    }

@@ -1,0 +1,154 @@
+"""Shows the engine's advice on one position."""
+
+from typing import Any, NamedTuple
+
+from click import style
+
+from blotbook.analysis.engine.advice import Candidate, Chances, CubeAdvice
+from blotbook.analysis.replay.results import Situation
+from blotbook.analysis.rules.position import Shift
+from blotbook.analysis.rules.rulings import listed
+from blotbook.analysis.rules.variants import Rules
+from blotbook.cli.render.tables import table
+from blotbook.notation.actions import Charge
+
+
+class Hint(NamedTuple):
+    situation: Situation
+    cube: CubeAdvice | None
+    candidates: list[Candidate]
+    exhaustive: bool = True
+    # The user's own play, and its loss by part.
+    played: Candidate | None = None
+    parts: dict[str, float] | None = None
+
+
+def rounded(number: float) -> float:
+    """To four places, and never minus zero."""
+    return round(number, 4) + 0.0
+
+
+def chances_json(chances: Chances) -> dict[str, float]:
+    return {name: rounded(chance) for name, chance in chances._asdict().items()}
+
+
+def caveats(rules: Rules, *, exhaustive: bool) -> list[str]:
+    notes = []
+    if not exhaustive:
+        notes.append("The search was not exhaustive: a better turn may exist.")
+    if any(rules.house):
+        notes.append(
+            f"The net was trained without {listed(rules.house.names, 'or')}, so equities are rougher."
+        )
+    if rules.house.declared_answers:
+        notes.append(
+            "The engine cannot know how this table answers: it answers at no cost, and never charges."
+        )
+    return notes
+
+
+def _candidate_json(candidate: Candidate, situation: Situation) -> dict[str, Any]:
+    found = {
+        "roll": str(candidate.play.roll),
+        "play": situation.rules.play_text(situation.position, candidate.play),
+        "equity": rounded(candidate.equity),
+        **chances_json(candidate.chances),
+        "exact": candidate.exact,
+    }
+    if candidate.errors:
+        found["equity_error"], found["win_error"] = map(rounded, candidate.errors)
+    return found
+
+
+def _cube_json(cube: CubeAdvice | None) -> dict[str, Any]:
+    if cube is None:
+        return {"action": "no double", "available": False}
+    return {
+        "action": cube.action,
+        "available": True,
+        "answer": cube.answer,
+        "too_good": cube.too_good,
+        "no_double": rounded(cube.no_double),
+        "double_take": rounded(cube.take),
+        "double_pass": rounded(cube.drop),
+        **chances_json(cube.chances),
+    }
+
+
+def hint_json(hint: Hint) -> dict[str, Any]:
+    found = {
+        "cube": _cube_json(hint.cube),
+        "candidates": [_candidate_json(candidate, hint.situation) for candidate in hint.candidates],
+        "exhaustive": hint.exhaustive,
+        "notes": caveats(hint.situation.rules, exhaustive=hint.exhaustive),
+    }
+    if hint.played and hint.parts:
+        found["played"] = _candidate_json(hint.played, hint.situation)
+        found |= losses_json(hint.parts)
+    return found
+
+
+def losses_json(parts: dict[str, float]) -> dict[str, float]:
+    """`loss` is always `choice_loss` plus `play_loss`. Power-transfer splits the latter further."""
+    split = {f"{part}_loss": rounded(loss) for part, loss in parts.items()}
+    choice = split.pop("pair_loss", 0.0)
+    play = rounded(sum(split.values()))
+    split.pop("cube_loss", None)
+    return {"loss": rounded(choice + play), "choice_loss": choice, "play_loss": play} | split
+
+
+def _cube_text(cube: CubeAdvice) -> str:
+    action = "too good to double" if cube.too_good else cube.action
+    if not cube.should_double:
+        action += f" (if doubled, {cube.answer})"
+    figures = (
+        f"no double {cube.no_double:+.3f}, double and take {cube.take:+.3f}, pass {cube.drop:+.3f}"
+    )
+    return f"{style(f'Cube: {action}', bold=True)}\n  {figures}; wins {cube.chances.win:.1%}"
+
+
+def _remarks(hint: Hint) -> list[list[str]]:
+    remarks = [["solved"] * c.exact + ["yours"] * (c is hint.played) for c in hint.candidates]
+    for kind, label in ((Shift, "best with no transfer"), (Charge, "best with no charge")):
+        uses = [any(isinstance(step, kind) for step in c.play.steps) for c in hint.candidates]
+        if uses and uses[0] and not all(uses):
+            remarks[uses.index(False)].append(label)
+    return remarks
+
+
+def hint_text(hint: Hint) -> str:
+    situation, blocks = hint.situation, []
+    if hint.cube:
+        blocks.append(_cube_text(hint.cube))
+    rows = [
+        (
+            candidate.play.roll,
+            situation.rules.play_text(situation.position, candidate.play),
+            f"{candidate.equity:+.3f}"
+            + (f" ±{candidate.errors[0]:.3f}" if candidate.errors else ""),
+            f"{hint.candidates[0].equity - candidate.equity:.3f}" if index else "",
+            *(f"{candidate.chances[k]:.1%}" for k in (0, 1, 3)),
+            ", ".join(remarks),
+        )
+        for index, (candidate, remarks) in enumerate(
+            zip(hint.candidates, _remarks(hint), strict=True)
+        )
+    ]
+    if rows:
+        blocks.append(
+            table(
+                ("Roll", "Play", "Equity", "Loss", "Win", "Gammon", "Gammoned", ""),
+                rows,
+                "llrrrrrl",
+            )
+        )
+    if hint.parts:
+        loss = sum(hint.parts.values())
+        split = ", ".join(
+            f"{part} {size:.3f}" for part, size in hint.parts.items() if size >= 0.0005
+        )
+        blocks.append(
+            f"Your play loses {loss:.3f} ({split})." if split else "Your play is the best."
+        )
+    blocks += caveats(situation.rules, exhaustive=hint.exhaustive)
+    return "\n\n".join(blocks)

@@ -1,0 +1,150 @@
+"""Shows graded decisions and the players' table, as text or JSON."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from click import style
+
+from blotbook.analysis.review.decisions import Decision, MatchReview, Option
+from blotbook.analysis.review.reasons import reason
+from blotbook.analysis.rules.rulings import counted
+from blotbook.cli.render.advice import caveats, chances_json, losses_json, rounded
+from blotbook.cli.render.summaries import result_text
+from blotbook.cli.render.tables import Row, table
+from blotbook.cli.render.text import printable
+from blotbook.notation.actions import pair_name
+
+_COLOURS = {"??": "red", "?": "yellow"}
+
+
+def _option_json(option: Option) -> dict[str, Any]:
+    action = (
+        {"roll": str(option.play.roll)} if option.play else {"roll": None, "action": option.text}
+    )
+    return (
+        action
+        | {"play": option.text, "equity": rounded(option.equity)}
+        | chances_json(option.chances)
+    )
+
+
+def decisions_json(path: str, number: int, review: MatchReview) -> Iterator[dict[str, Any]]:
+    for game, reviewed in enumerate(review.games, 1):
+        for decision in reviewed.decisions:
+            yield {
+                "path": path,
+                "match": number,
+                "game": game,
+                "turn": decision.event.turn,
+                "line": decision.line,
+                "player": decision.player.letter,
+                "kind": decision.kind,
+                "played": _option_json(decision.played),
+                "best": _option_json(decision.best),
+                "alternatives": [_option_json(option) for option in decision.options],
+                **losses_json(decision.parts),
+                "luck": rounded(decision.luck),
+                "forced": not decision.counts,
+                "exhaustive": decision.exhaustive,
+            }
+
+
+def listed_options(decision: Decision) -> list[Option]:
+    """The options with the played one among them, best first."""
+    others = [option for option in decision.options if str(option) != str(decision.played)]
+    return sorted([decision.played, *others], key=lambda option: -round(option.equity, 9))
+
+
+def loss_text(decision: Decision) -> str:
+    parts = [f"{part} {loss:.3f}" for part, loss in decision.parts.items() if loss >= 0.0005]
+    return (
+        f"loses {decision.loss:.3f} ({', '.join(parts)})"
+        if parts
+        else "best"
+        if decision.counts
+        else "forced"
+    )
+
+
+def _decision_text(decision: Decision, names: tuple[str, str]) -> str:
+    hands = decision.event.before.holdings.hands
+    ours, theirs = (
+        " ".join(map(pair_name, hands[p])) for p in (decision.player, decision.player.opponent)
+    )
+    holding = f", holding {ours} against {theirs}" if ours else ""
+    where = (
+        f"Turn {decision.event.turn} (line {decision.line}), {names[decision.player]}{holding}: "
+    )
+    verdict = style(
+        f"{decision.mark} {loss_text(decision)}".strip(), fg=_COLOURS.get(decision.mark)
+    )
+    options = listed_options(decision)
+    width = max(len(str(option)) for option in options)
+    lines = [f"  {printable(where)}{verdict}"]
+    for option in options:
+        label = "played" if option is decision.played else "best" if option is options[0] else ""
+        lines.append(f"    {label:<7}{option!s:<{width}}  {option.equity:+.3f}")
+    if decision.mark and (why := reason(decision, names)):
+        lines.append(f"    {printable(why)}")
+    return "\n".join(lines)
+
+
+def players_table(review: MatchReview) -> tuple[list[str], list[Row], str]:
+    """The headers, rows and alignment. Each part shows its mistakes, then all that it lost."""
+    headers = [
+        "Player",
+        "Rating",
+        "Decisions",
+        "Errors",
+        "Blunders",
+        *map(str.title, review.parts),
+        "Luck",
+    ]
+    rows: list[Row] = [
+        [
+            name,
+            "-" if tally.rating is None else f"{tally.rating:.1f}",
+            *(tally.decisions, tally.errors, tally.blunders),
+            *(
+                f"{tally.mistakes.get(part, 0)} ({tally.losses.get(part, 0):.3f})"
+                for part in review.parts
+            ),
+            f"{tally.luck:+.2f}",
+        ]
+        for name, tally in zip(review.replay.names, review.tallies, strict=True)
+    ]
+    return headers, rows, "l" + "r" * (len(headers) - 1)
+
+
+def review_notes(review: MatchReview) -> list[str]:
+    plays = [d for game in review.games for d in game.decisions if d.kind == "play"]
+    notes = caveats(review.replay.rules, exhaustive=True)
+    if partial := sum(not decision.exhaustive for decision in plays):
+        notes.append(
+            f"The search was not exhaustive in {partial} of {counted(len(plays), 'turn')}."
+        )
+    if ungraded := sum(game.ungraded for game in review.games):
+        notes.append(
+            f"{counted(ungraded, 'turn')} not graded: illegal, unchecked, or with a held pair unknown."
+        )
+    return notes
+
+
+def review_text(review: MatchReview, min_loss: float | None) -> str:
+    """With no `min_loss`, every decision is shown."""
+    names, blocks = review.replay.names, []
+    for number, (game, reviewed) in enumerate(
+        zip(review.replay.games, review.games, strict=True), 1
+    ):
+        title = (
+            f"Game {number} ({game.score[0]}-{game.score[1]}): {result_text(game.result, names)}"
+        )
+        shown = [d for d in reviewed.decisions if min_loss is None or d.loss >= max(min_loss, 1e-9)]
+        blocks.append(
+            "\n".join(
+                [style(printable(title), bold=True), *(_decision_text(d, names) for d in shown)]
+            )
+        )
+    if review.games:
+        blocks.append("\n".join([table(*players_table(review)), *review_notes(review)]))
+    return "\n\n".join(blocks)

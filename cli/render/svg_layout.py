@@ -1,0 +1,50 @@
+"""Where things lie on the SVG board."""
+
+from blotbook.notation.actions import BAR, IN, OFF
+from blotbook.notation.records import Player
+
+POINT = 44
+LEFT_TRAY = 32
+LEFT = 62
+BAR_X = LEFT + 6 * POINT + POINT // 2
+RIGHT = LEFT + 13 * POINT
+RIGHT_TRAY = RIGHT + 30
+WIDTH = RIGHT_TRAY + LEFT_TRAY
+
+TOP, BOTTOM = 76, 496
+MIDDLE = (TOP + BOTTOM) // 2
+HEIGHT = BOTTOM + TOP
+
+
+def column(place: int, player: Player) -> tuple[int, int]:
+    """The centre line of a player's place, and the way that its stack grows: 1 is down."""
+    own_half = 1 if player else -1
+    if place in (OFF, IN):
+        return RIGHT_TRAY if place == OFF else LEFT_TRAY, own_half
+    if place == BAR:
+        return BAR_X, -own_half
+    point = 25 - place if player else place
+    from_right = point - 1 if point <= 12 else 24 - point
+    return RIGHT - POINT // 2 - POINT * (from_right + (from_right > 5)), -1 if point <= 12 else 1
+
+
+def slot(
+    place: int, player: Player, index: int, count: int, *, dice: bool = False
+) -> tuple[float, float]:
+    """The centre of one piece in a stack. More than four dice lie in two files, drawn smaller."""
+    x, inwards = column(place, player)
+    edge = TOP if inwards > 0 else BOTTOM
+    if place in (OFF, IN):
+        return x, edge + inwards * (24 if place == IN else 8 + 11 * index)
+    if dice and count > 4:
+        return x + (10.5 if index % 2 else -10.5), edge + inwards * (12 + 21.5 * (index // 2))
+    return x, edge + inwards * (19.5 + (36 if dice else 38) * min(index, 3 if place == BAR else 4))
+
+
+def strip(player: Player) -> int:
+    """The centre line of the band that has a player's name and pairs."""
+    return 25 if player else HEIGHT - 27
+
+
+def hand_place(player: Player, index: int) -> tuple[int, int]:
+    return WIDTH - 42 - 82 * index, strip(player)

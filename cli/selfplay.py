@@ -1,0 +1,57 @@
+"""`blotbook selfplay`"""
+
+from typing import Any
+
+import click
+
+from blotbook.analysis.rules.tags import TagReader
+from blotbook.cli.files import emit
+from blotbook.cli.options import COUNT, level_option
+from blotbook.cli.tag_options import new_match, rule_options
+from blotbook.cli.workers import progress
+from blotbook.notation.records import Match
+from blotbook.notation.writer import write_blot
+
+_LONGEST_MATCH = 10_000
+
+
+@click.command()
+@rule_options
+@click.option("--games", type=COUNT, help="How many games.  [default: 1, or a whole match]")
+@click.option(
+    "--seed", type=int, default=0, show_default=True, help="The same seed gives the same dice."
+)
+@level_option
+@click.option(
+    "--max-turns",
+    type=COUNT,
+    default=2000,
+    show_default=True,
+    help="Leave a game unfinished after this many turns.",
+)
+@click.option("--output", "-o", metavar="OUT", help="Write here instead of to standard output.")
+def selfplay(
+    games: int | None, seed: int, level: str, max_turns: int, output: str | None, **options: Any
+) -> None:
+    """The engine plays itself, and prints a .blot money session or, with --length, a match."""
+    from blotbook.analysis.selfplay import play_match
+    from blotbook.cli.engines import start_engine
+
+    options["white"] = options["white"] or "Engine W"
+    options["black"] = options["black"] or "Engine B"
+    match = new_match(options, Source=f"blotbook selfplay, level {level}, seed {seed}")
+    rules = TagReader(match).rules()
+    engine = start_engine(rules.variant, level)
+    pieces = [write_blot([match])]
+    with progress("Playing", games or 0) as bar:
+        for game in play_match(
+            engine, match, games or (_LONGEST_MATCH if rules.length else 1), seed, max_turns
+        ):
+            pieces.append("\n" + write_blot([Match(games=[game])]))
+            if not output:
+                bar.clear()
+                emit("".join(pieces), None)
+                pieces.clear()
+            bar.advance(1)
+    if output:
+        emit("".join(pieces), output)
