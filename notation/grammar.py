@@ -9,6 +9,7 @@ from lark import Lark, Token, Transformer, UnexpectedInput
 
 from blotbook.notation import limits
 from blotbook.notation.actions import (
+    Action,
     Charge,
     Roll,
     action_count,
@@ -40,6 +41,8 @@ from blotbook.notation.records import (
     Wins,
 )
 from blotbook.notation.syntax_errors import describe_syntax_error
+
+_TIDY_TURN = re.compile(r"(?:[0-9]{1,6}\. )?([WB] [0-6]r?[0-6]r?): ([^-]+)(?: -> ([0-6]{2}))?")
 
 
 def _player(word: str) -> Player:
@@ -127,6 +130,34 @@ class _Statements(Transformer[Token, Statement]):
 def _parser() -> Lark:
     grammar = Path(__file__).with_name("blot.lark").read_text("utf-8")
     return Lark(grammar, parser="lalr", transformer=_Statements(), maybe_placeholders=False)
+
+
+@cache
+def _action_terminal() -> re.Pattern[str]:
+    return re.compile(_parser().get_terminal("ACTION").pattern.to_regexp())
+
+
+@lru_cache(maxsize=8192)
+def _action(word: str) -> Action | None:
+    return read_action(word) if _action_terminal().fullmatch(word) else None
+
+
+def parse_tidy_turn(text: str, line: int) -> Turn | None:
+    """A shortcut for a bare turn as `fmt` writes it. It must agree with `parse_statement`."""
+    found = _TIDY_TURN.fullmatch(text)
+    if not found:
+        return None
+    actions, words, column = [], [], found.start(2) + 1
+    for word in () if found[2] == "pass" else found[2].split(" "):
+        action = _action(word)
+        if action is None:
+            return None
+        actions.append(action)
+        words.append(Span(line, column, column + len(word)))
+        column += len(word) + 1
+    turn = Turn(Span(line, 1, len(text) + 1), *_opening(found[1]), tuple(actions), tuple(words))
+    turn.reroll = read_roll(found[3]).pair if found[3] else None
+    return turn if action_count(turn.actions) <= limits.TURN_ACTIONS else None
 
 
 def parse_statement(text: str, first_line: int, span: Span) -> Statement:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from blotbook.notation import limits
 from blotbook.notation.diagnostics import Code, Span, UnreadableError
-from blotbook.notation.grammar import parse_statement
+from blotbook.notation.grammar import parse_statement, parse_tidy_turn
 from blotbook.notation.records import (
     Aside,
     Game,
@@ -26,6 +26,8 @@ _STATEMENT = re.compile(rf'(?:[^\n"“„#{{]++|{_STRING}|#[^\n]*|{_ANNOTATION}|
 
 def parse_line(text: str, line: int = 1) -> Statement:
     """The one statement in `text`, with its remarks. An annotation may span lines."""
+    if turn := parse_tidy_turn(text, line):
+        return turn
     remarks: list[Remark] = []
 
     def lift(found: re.Match[str]) -> str:

@@ -12,14 +12,13 @@ from blotbook.analysis.engine.lookahead import Lookahead
 from blotbook.analysis.engine.match_equity import CubeModel, cube_model, stakes_of
 from blotbook.analysis.engine.net import CHANCES, WEIGHTS, Net, load_layers
 from blotbook.analysis.engine.rollout import roll_out
-from blotbook.analysis.engine.tree import Level, Options, Tree
+from blotbook.analysis.engine.sifting import Sifter
+from blotbook.analysis.engine.tree import Level, Tree
 from blotbook.analysis.replay.results import Situation
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.variants import Variant
 from blotbook.notation.actions import Pair, Roll
 
-# Going one turn deeper, a play is kept if it is among this many and this close to the best.
-_FILTERS = ((6, 0.12), (3, 0.05))
 _SOLVER_BUDGETS = {Level.FAST: 0, Level.NORMAL: 250, Level.DEEP: 2500}
 
 
@@ -83,71 +82,55 @@ class Engine:
         *,
         varied: bool,
     ) -> Ranking:
-        search = self._search(situation)
-        state = self.tree.on_turn(situation, roll)
-        options = self.tree.survey(state, search.stakes, self.level, varied=varied, played=played)
-        rows = self._shortlist(options, dict(enumerate(options.merits.tolist())), count, 0)
-        decided = (
-            len(rows) == 1 and not varied and not (self.tree.sees_dice and situation.may_double)
+        search, tree = self._search(situation), self.tree
+        state = tree.on_turn(situation, roll)
+        options = tree.survey(state, search.stakes, self.level, varied=varied, played=played)
+        sifter = Sifter(tree, options, count, every_group=varied)
+        needs_cube = tree.sees_dice and situation.may_double
+        values, exact = self._deepen(search, sifter, needs_value=varied or needs_cube)
+        rows = sorted(
+            values, key=lambda row: (-round(values[row][search.now], 9), -options.merits[row])
         )
-        values: dict[int, Array] = {}
-        exact: set[int] = set()
-        for depth in range(1, self.depth + 1) if self.depth and not decided else (0,):
-            if depth > 1:
-                rows = self._shortlist(options, {r: values[r][search.now] for r in rows}, count, 1)
-            for row in rows:
-                after, chances = options.states[row], options.chances[row]
-                if row not in values and (solved := search.solve(after, chances)) is not None:
-                    values[row] = solved
-                    exact.add(row)
-                elif row not in exact:
-                    values[row] = search.value(after, chances, US, depth)
-        rows.sort(key=lambda row: (-round(values[row][search.now], 9), -options.merits[row]))
-        found = {
-            row: Candidate(
+        found = {}
+        for row in rows if varied else rows[:1]:
+            play = (
                 played
                 if played and row == options.played
-                else self.tree.play(state, options.states[row]),
-                float(values[row][search.now]),
-                _chances(values[row]),
-                row in exact,
+                else tree.play(state, options.states[row])
             )
-            for row in (rows if varied else rows[:1])
-        }
-        cube = None
-        if self.tree.sees_dice:
-            cube = self._cube_advice(
-                situation, search.best([values[row] for row in rows], US), search
+            found[row] = Candidate(
+                play, float(values[row][search.now]), _chances(values[row]), row in exact
             )
-        forced = len({self.tree.key(s) for s in options.states[:4]}) == 1 and options.exhaustive
+        cube = (
+            self._cube_advice(situation, search.best([*values.values()], US), search)
+            if needs_cube
+            else None
+        )
+        forced = options.exhaustive and len(set(map(tree.key, options.states[:4]))) == 1
         ours = None if options.played is None else found[options.played]
         return Ranking(list(found.values()), ours, forced, options.exhaustive, cube)
 
-    def _shortlist(
-        self, options: Options, merits: dict[int, float], count: int, stage: int
-    ) -> list[int]:
-        """The rows that are worth a deeper look, without two that come to the same."""
-        most, margin = _FILTERS[stage] if self.depth else (1, 0.0)
-        ranked = sorted(merits, key=merits.__getitem__, reverse=True)
-        kept: dict[object, int] = {}
-        if options.played is not None:
-            kept[self.tree.key(options.states[options.played])] = options.played
-        leaders: set[object] = set()
-        for row in ranked:
-            close = len(leaders) < most and merits[row] >= merits[ranked[0]] - margin
-            if not close and len(leaders) >= count:
+    def _deepen(
+        self, search: Lookahead, sifter: Sifter, *, needs_value: bool
+    ) -> tuple[dict[int, Array], set[int]]:
+        """The values of the rows that survive to the full depth, and which of them are exact."""
+        options = sifter.options
+        rows = sifter.keep(options.merits, 1 if self.depth else 0)
+        values = {row: search.static(options.chances[row]) for row in rows}
+        exact = {row for row in rows if self.tree.certain_points(options.states[row])}
+        for depth in range(1, self.depth + 1):
+            if depth > 1:
+                merits = np.full(len(options.merits), -np.inf)
+                merits[rows] = [values[row][search.now] for row in rows]
+                rows = sifter.keep(merits, depth)
+            if len(rows) == 1 and not needs_value:
                 break
-            key = self.tree.key(options.states[row])
-            leaders.add(key)
-            kept.setdefault(key, row)
-        for group in options.groups:
-            members = sorted(
-                (r for r in group.tolist() if r in merits), key=merits.__getitem__, reverse=True
-            )
-            for row in members[: 2 if self.depth > stage == 0 else 1]:
-                if merits[row] >= merits[members[0]] - margin / 3:
-                    kept.setdefault(self.tree.key(options.states[row]), row)
-        return list(kept.values())
+            for row in (row for row in rows if row not in exact):
+                after, chances = options.states[row], options.chances[row]
+                solved = search.solve(after) if depth == 1 else None
+                values[row] = search.value(after, chances, US, depth) if solved is None else solved
+                exact |= set() if solved is None else {row}
+        return {row: values[row] for row in rows}, exact
 
     @staticmethod
     def _cube_advice(situation: Situation, value: Array, search: Lookahead) -> CubeAdvice | None:

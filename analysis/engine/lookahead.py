@@ -71,10 +71,8 @@ class Lookahead:
             return self.static(chances)
         return self.mean(*self.outcomes(after, mover, depth), 1 - mover)
 
-    def solve(self, after: Array, chances: Array) -> Array | None:
+    def solve(self, after: Array) -> Array | None:
         """The exact value after our play, if the ending is short enough."""
-        if self.tree.certain_points(after):
-            return self.static(chances)
         outcomes = self.solve_outcomes(after, US)
         return self.mean(*outcomes, THEM) if outcomes else None
 

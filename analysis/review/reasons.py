@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from blotbook.analysis.engine.checkers.shots import points_hit
 from blotbook.analysis.review.decisions import Decision
 from blotbook.analysis.rules import checkers, power
 from blotbook.analysis.rules.position import POINTS, Play, Position, opposite
@@ -24,13 +25,13 @@ def _hit_points(before: Position, after: Position) -> list[int]:
 
 def _exposed_to(after: Position, pair: Pair) -> list[int]:
     """Our blots that some legal play of the opponent's pair hits."""
-    theirs = after.flipped()
-    plays = checkers.legal_plays(theirs, Roll(pair))
-    return sorted({opposite(point) for play in plays for point in _hit_points(theirs, play.after)})
+    return sorted(map(opposite, points_hit(after.flipped(), [pair])[0]))
 
 
 def _shots(after: Position) -> int:
-    return sum(1 + (high != low) for high, low in DICE["dice"] if _exposed_to(after, (high, low)))
+    rolls = list(DICE["dice"])
+    hits = zip(rolls, points_hit(after.flipped(), rolls), strict=True)
+    return sum(1 + (high != low) for (high, low), points in hits if points)
 
 
 def _progress(before: Position, played: Position, best: Position) -> Iterator[str]:

@@ -12,7 +12,8 @@ from blotbook.notation.actions import BAR, IN, OFF, Action, Answer, Leg, Move, P
 _Line = tuple[Throw, Roll, tuple[Step, ...]]
 
 
-def _hops(state: Throw) -> Iterator[Hop | Lift]:
+def next_moves(state: Throw) -> Iterator[Hop | Lift]:
+    """The moves that are worth trying next. Not all of them are legal."""
     us, them = state.position
     hops = list(state.plain_hops())
     yield from hops
@@ -27,7 +28,7 @@ def _hops(state: Throw) -> Iterator[Hop | Lift]:
         yield from dict.fromkeys(Lift(charge.point) for charge in us.charges)
 
 
-def _shifts(state: Throw) -> Iterator[Shift]:
+def next_shifts(state: Throw) -> Iterator[Shift]:
     us = state.position.us
     thrown = [index for index, die in enumerate(state.dice) if die.sets]
     pieces = [Piece(place, f) for place in (BAR, *POINTS) for f in dict.fromkeys(us.faces[place])]
@@ -55,7 +56,7 @@ def legal_plays(position: Position, roll: Roll, house: House) -> Iterator[Play]:
         if state.position not in results and not state.owed():
             results.add(state.position)
             yield Play(marked, steps, state.position)
-        for hop in _hops(state):
+        for hop in next_moves(state):
             if after := state.allows(hop):
                 yield from spread((after, marked, (*steps, hop)), level)
 
@@ -65,7 +66,7 @@ def legal_plays(position: Position, roll: Roll, house: House) -> Iterator[Play]:
     while level:
         previous, level = level, []
         for state, marked, steps in previous:
-            for shift in _shifts(state):
+            for shift in next_shifts(state):
                 if after := state.allows(shift):
                     yield from spread((after, marked, (*steps, shift)), level)
 
@@ -101,7 +102,7 @@ def notate(position: Position, play: Play, house: House) -> tuple[Action, ...]:
             piece = Piece(step.source, step.face)
             move = Move(_named(us, piece), (leg,))
             arrived = isinstance(previous, Hop) and piece == (previous.target, previous.face)
-            if isinstance(last, Move) and last.times == 1 and arrived:
+            if isinstance(last, Move) and last.times == 1 and arrived and not leg.pickups:
                 actions[-1] = last._replace(legs=(*last.legs, leg))
             elif isinstance(last, Move) and last[:2] == move[:2]:
                 actions[-1] = last._replace(times=last.times + 1)

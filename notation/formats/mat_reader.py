@@ -32,6 +32,7 @@ from blotbook.notation.records import (
 LENGTH_LINE = re.compile(r"\s*(?:(\d{1,6})[\s-]+points?\s+match|money\s+session)\s*$", re.I)
 GAME_LINE = re.compile(r"\s*game\s+(\d{1,6})\s*$", re.I)
 _TAG_LINE = re.compile(r'\s*;\s*\[(?:(\w[\w .-]*?)\s*["“](.*)["”]|(\w+) (.*))\s*\]\s*$')
+_PLACED_COMMENT = re.compile(r"; Game (\d{1,6}), action (\d{1,6}):(.*)")
 _LEFT_SCORE = re.compile(r":\s*(\d{1,6})(?=\s|$)")
 _ROW_NUMBER = re.compile(r"\s*\d{1,6}\)")
 _CELL_START = re.compile(
@@ -178,6 +179,8 @@ class _Reader:
         # This game has the players in the other columns.
         self.swapped = False
         self.unreadable = 0
+        # Comments from the header, by the game and the number of actions that they follow.
+        self.placed: dict[tuple[int, int], list[tuple[Span, str]]] = {}
 
     def set_tag(self, tag: Tag) -> None:
         header = self.match.header
@@ -189,7 +192,13 @@ class _Reader:
         games = self.match.games
         statements = games[-1].statements if games else self.match.header
         if line[span.column - 1] == ";":
-            take_comment(statements, span, line[span.column :])
+            placed = None if games else _PLACED_COMMENT.match(line)
+            if placed:
+                self.placed.setdefault((int(placed[1]), int(placed[2])), []).append(
+                    (span, placed[3])
+                )
+            else:
+                take_comment(statements, span, line[span.column :])
         elif heading := GAME_LINE.match(line):
             games.append(Game(Heading(span, int(heading[1]))))
         elif games and games[-1].heading.score is None and (score := _read_score(line)):
@@ -246,8 +255,21 @@ class _Reader:
                 # `Wins` gives the size, and sites put `Losses` in either column.
                 statements.remove(resigns)
 
+    def _place_comments(self) -> None:
+        for number, game in enumerate(self.match.games, 1):
+            written, game.statements = game.statements, []
+            for actions in range(len(written) + 1):
+                game.statements += written[max(actions - 1, 0) : actions]
+                for span, text in self.placed.pop((number, actions), ()):
+                    take_comment(game.statements, span, text)
+        for (number, actions), comments in self.placed.items():
+            for span, text in comments:
+                take_comment(self.match.header, span, f"Game {number}, action {actions}: {text}")
+
     def finish(self) -> Match:
         match = self.match
+        if self.placed:
+            self._place_comments()
         for game in match.games:
             close_game(game)
         galaxy = "galaxy" in match.tag("Site").lower()

@@ -63,33 +63,34 @@ def _cell(statement: Statement, length: int, score: tuple[int, int]) -> tuple[Pl
     return None
 
 
-def _game_lines(game: Game, names: tuple[str, str], length: int) -> list[str]:
-    score = game.heading.score or (0, 0)
+def _game_lines(game: Game, number: int, match: Match, length: int) -> tuple[list[str], list[str]]:
+    """The game's rows, and its comments. GNU Backgammon only lets comments come before a match."""
+    score, names = game.heading.score or (0, 0), match.names
     left = f" {names[0]} : {score[0]}"
     lines = [
         "",
         f" Game {game.heading.number}",
         f"{left:<{_CELL_WIDTH + 4}} {names[1]} : {score[1]}",
     ]
-    comments = comment_lines(game.heading)
-    rows = 0
-    # The index of a row whose right column is free. Comments wait until that row is whole.
-    open_row = None
-    for statement in game.statements:
+    comments = []
+    rows = actions = 0
+    right_is_free = False
+    for statement in (game.heading, *game.statements):
         if cell := _cell(statement, length, score):
             player, text = cell
-            if player is BLACK and open_row is not None:
-                lines[open_row] = f"{lines[open_row]:<{_CELL_WIDTH + 4}} {text}"
-                open_row = None
+            actions += 1
+            if player is BLACK and right_is_free:
+                lines[-1] = f"{lines[-1]:<{_CELL_WIDTH + 4}} {text}"
             else:
-                lines += [f"; {comment}".rstrip() for comment in comments]
-                comments = []
                 rows += 1
                 label = "" if isinstance(statement, Wins) else f"{rows})"
                 lines.append(f"{label:>4} {'':<{_CELL_WIDTH * player}}{text}")
-                open_row = None if player is BLACK else len(lines) - 1
-        comments += comment_lines(statement)
-    return lines + [f"; {comment}".rstrip() for comment in comments]
+            right_is_free = player is not BLACK
+        comments += [
+            f"; Game {number}, action {actions}: {text}".rstrip()
+            for text in comment_lines(statement)
+        ]
+    return lines, comments
 
 
 def write_mat(matches: Iterable[Match]) -> str:
@@ -104,8 +105,9 @@ def write_mat(matches: Iterable[Match]) -> str:
                 lines.append(line)
             lines += [f"; {comment}".rstrip() for comment in comment_lines(statement)]
         length = int(match.tag("Length") or 0)
+        games = [_game_lines(game, n, match, length) for n, game in enumerate(match.games, 1)]
+        lines += [comment for _, comments in games for comment in comments]
         lines += [*([""] if lines else []), f" {length} point match"]
-        for game in match.games:
-            lines += _game_lines(game, match.names, length)
+        lines += [line for rows, _ in games for line in rows]
         lines.append("")
     return "\n".join(lines)

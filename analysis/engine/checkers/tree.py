@@ -57,7 +57,7 @@ class CheckersTree:
     ) -> Options:
         states, merits, chances = (array.copy() for array in self.options(state, stakes, US)[:3])
         pairs = states[:, PLAYED]
-        held = dict.fromkeys(pairs.tolist()) if varied and self.sees_dice else ()
+        held = dict.fromkeys(pairs.tolist()) if self.sees_dice else ()
         groups = tuple((pairs == pair).nonzero()[0] for pair in held)
         row = None
         if played:

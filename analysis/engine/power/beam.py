@@ -228,6 +228,12 @@ def search_moves(root: Array, judge: Judge, shop: Workshop) -> None:
     clear(shop.next_beam)
     _consider(root, pip_worth, judge, shop)
     freed = shop.spare[3]
+    # A beam can run dry, so one legal turn is had first.
+    clone(root, freed)
+    while not may_end(freed):
+        for option in range(2 * DICE):
+            hop(freed, option % 2, option // 2, 0)
+    offer(shop.results, freed, liking(freed, judge), moves_key(freed))
     while True:
         count = 0
         for row in range(len(shop.beam)):

@@ -33,6 +33,13 @@ def _rewritings(codes: list[Code]) -> Iterator[list[Code]]:
                         for n, code in enumerate(codes)
                         for c in (direct if n == kept else [] if n in (i, j) else [code])
                     ]
+    # Two dice in one place may do with one partner what they did with two.
+    for shift in dict.fromkeys(codes[i] for i in shifts):
+        for other in dict.fromkeys(codes[i] for i in shifts):
+            if shift != other and (shift[1] == other[1] or shift[2] == other[2]):
+                rest = [code for code in codes if code != shift]
+                at = rest.index(other)
+                yield rest[:at] + [other] * codes.count(shift) + rest[at:]
     for shift in dict.fromkeys(codes[i] for i in shifts):
         rest = [code for code in codes if code != shift]
         for at in range(len(rest) + 1):

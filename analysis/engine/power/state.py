@@ -83,14 +83,14 @@ def turn_key(state: Array) -> int:
 
 @kernel
 def moves_key(state: Array) -> int:
-    """A hash of which dice went where and of the pips in play, but not of who has them."""
+    """A hash of which dice went where and how many pips were passed, but not of who has them."""
     key = power = 0
     for die in range(DICE):
         key += _KEYS[7, state[PLACE + die], die % 8] * (1 + die // 8)
         power += state[FACE + die]
     for slot in range(CHARGE_SLOTS):
         key += _KEYS[2, state[CHARGE_POINT + slot], 7]
-    return int(key + 16 * power + state[SIDE + COUNT + 25])
+    return int(key + 4096 * state[STEP_COUNT] + 16 * power + state[SIDE + COUNT + 25])
 
 
 @kernel

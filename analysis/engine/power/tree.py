@@ -1,7 +1,7 @@
 """Power-transfer as the search sees it."""
 
-from functools import cache
 from collections.abc import Mapping
+from functools import cache
 from typing import ClassVar
 
 import numpy as np

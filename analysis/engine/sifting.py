@@ -1,0 +1,50 @@
+"""Chooses the plays that are worth a deeper look."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from blotbook.analysis.engine.compiling import Array
+from blotbook.analysis.engine.tree import Options, Tree
+
+
+class _Sieve(NamedTuple):
+    # A play goes on if it is among this many and this close to the best,
+    most: int
+    margin: float
+    # or among this many of its group. The net misjudges a pair more than a play of one pair.
+    most_of_group: int
+    group_margin: float
+
+
+_SIEVES = (_Sieve(1, 0, 1, 0), _Sieve(6, 0.12, 2, 0.3), _Sieve(3, 0.05, 1, 0.1))
+"""By the depth that the plays are going on to."""
+
+
+class Sifter(NamedTuple):
+    tree: Tree
+    options: Options
+    # At least this many go on, and the best of every group however far behind it is.
+    count: int
+    every_group: bool
+
+    def keep(self, merits: Array, depth: int) -> list[int]:
+        """Rows, no two of which come to the same. A row that is already out has no finite merit."""
+        sieve, states, played = _SIEVES[depth], self.options.states, self.options.played
+        kept = {} if played is None else {self.tree.key(states[played]): played}
+        best = merits.max()
+        leaders: set[object] = set()
+        for row in (-merits).argsort(kind="stable").tolist():
+            close = len(leaders) < sieve.most and merits[row] >= best - sieve.margin
+            if merits[row] == -np.inf or not (close or len(leaders) < self.count):
+                break
+            key = self.tree.key(states[row])
+            leaders.add(key)
+            kept.setdefault(key, row)
+        for group in self.options.groups:
+            rows = group[(-merits[group]).argsort(kind="stable")[: sieve.most_of_group]].tolist()
+            if self.every_group or merits[rows[0]] >= best - sieve.group_margin:
+                for row in rows:
+                    if merits[row] >= merits[rows[0]] - sieve.margin / 3:
+                        kept.setdefault(self.tree.key(states[row]), row)
+        return list(kept.values())

@@ -1,0 +1,37 @@
+"""Runs benchmarks: python -m tests.benchmarks [NAME...]"""
+
+import argparse
+import time
+from pathlib import Path
+
+from blotbook.cli.workers import core_count
+from tests.benchmarks import choice, curves, gnubg, power, referee, repairs
+
+MODULES = (referee, repairs, choice, gnubg, power, curves)
+BENCHMARKS = {
+    function.__name__.replace("_", "-"): function
+    for module in MODULES
+    for function in module.BENCHMARKS
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.benchmarks")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
+    parser.add_argument("--scale", type=float, default=1.0, help="multiplies every sample size")
+    parser.add_argument("--jobs", type=int, default=core_count())
+    parser.add_argument("--matches", type=Path, help="a folder of real .mat and .txt match files")
+    parser.add_argument("--run", type=Path, help="the folder of a training run, for curves")
+    options = parser.parse_args()
+    if unknown := set(options.names) - set(BENCHMARKS):
+        parser.error(f"no such benchmark: {', '.join(unknown)}")
+    for name in options.names or BENCHMARKS:
+        print(f"\n== {name}", flush=True)
+        began = time.monotonic()
+        for line in BENCHMARKS[name](options):
+            print(line, flush=True)
+        print(f"({time.monotonic() - began:.0f} s)", flush=True)
+
+
+if __name__ == "__main__":
+    main()

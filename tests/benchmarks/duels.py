@@ -1,0 +1,81 @@
+"""Plays two players against each other, without the cube unless they handle it."""
+
+from functools import cache, partial
+from random import Random
+from typing import NamedTuple
+
+from blotbook.analysis.dealing import deal_opening, draw_pair, roll_dice
+from blotbook.analysis.engine.engine import Engine
+from blotbook.analysis.rules.variants import VARIANTS, Rules
+from blotbook.cli.workers import in_order
+
+MOST_TURNS = 3000
+
+
+def rules_of(variant, setup="standard", dice="dice", *, cube=False):
+    variant = VARIANTS[variant]
+    return Rules(variant, variant.own_setup or setup, dice, cube=cube, beavers=False)
+
+
+class EnginePlayer(NamedTuple):
+    level: str
+    weights: object = None
+
+    @cache  # noqa: B019
+    def engine(self, variant):
+        return Engine(variant, self.level, weights=self.weights)
+
+    def __call__(self, situation, roll, rng):
+        return self.engine(situation.rules.variant).best(situation, roll).candidates[0].play
+
+
+def next_situation(situation, play, rng):
+    """The situation after a play, and the re-roll that was made."""
+    rules, player, holdings, pair = situation.rules, situation.player, situation.holdings, None
+    if situation.hand:
+        holdings = holdings.picked(player, play.roll.pair).put_back(rules, play.roll.pair)
+        pair = draw_pair(rules, holdings, rng)
+        holdings = holdings.drawn(rules, player, pair)
+    after = situation.with_position(play.after)
+    return after._replace(player=player.opponent, holdings=holdings, opening=False), pair
+
+
+def turns(rules, players, seed):
+    """Each turn of a game: its situation, its play and its re-roll. The starter is players[0]."""
+    dice, whims = Random(seed), Random(f"{seed} whims")
+    situation = deal_opening(rules, dice)
+    for turn in range(MOST_TURNS):
+        roll = None if situation.hand else roll_dice(situation, dice)
+        play = players[turn % 2](situation, roll, whims)
+        following, pair = next_situation(situation, play, dice)
+        yield situation, play, pair
+        if play.after.us.all_off:
+            return
+        situation = following
+
+
+def starters_points(rules, players, seed, *, without_luck=False):
+    """The result of a game. Taking out the luck, whose mean is zero, leaves its mean unchanged."""
+    judge, luck = EnginePlayer("fast").engine(rules.variant), 0.0
+    for turn, (situation, play, pair) in enumerate(turns(rules, players, seed)):
+        sign = -1 if turn % 2 else 1
+        if without_luck and pair:
+            luck += sign * judge.reroll_luck(situation, play, pair)
+        elif without_luck and turn:
+            luck += sign * judge.roll_luck(situation, play.roll)
+    return sign * play.after.them.loss_multiple() * play.after.us.all_off - luck
+
+
+def _both_ways(rules, first, second, without_luck, seed):
+    play = partial(starters_points, rules, seed=seed, without_luck=without_luck)
+    return play((first, second)), -play((second, first))
+
+
+def duel(rules, first, second, games, options, *, without_luck=False):
+    """The first player's points in each pair of games: the same dice, played from each side."""
+    work = partial(_both_ways, rules, first, second, without_luck)
+    return [work(0), *in_order(work, range(1, (games + 1) // 2), options.jobs)]
+
+
+def margins(pairs):
+    return [(a + b) / 2 for a, b in pairs]
