@@ -7,7 +7,9 @@ from blotbook.analysis.rules.position import Hop, Position
 from blotbook.analysis.rules.unwritten import moves_between
 from blotbook.notation.actions import Action, Leg, Move, Piece
 from blotbook.notation.diagnostics import Span
+from blotbook.notation.parser import parse_line
 from blotbook.notation.records import (
+    Blank,
     Call,
     CubeAction,
     Format,
@@ -78,6 +80,9 @@ def _spelled_out(
         return [replace(statement, actions=event.before.rules.notate(position, event.play))]
     if statement.outcome and event.after:
         return [replace(statement, actions=moves_between(position, event.after))]
+    if statement.blank:
+        # `pass` would claim that nothing moved. This stays a fault until somebody knows the play.
+        return [parse_line(f"{statement.player.letter} {statement.roll}: ???", statement.span.line)]
     return [statement]
 
 
@@ -126,7 +131,7 @@ def _die_by_die(turn: Turn, event: Event) -> Statement:
     position = event.before.position
     if event.play and event.sound:
         hops = [step for step in event.play.steps if isinstance(step, Hop)]
-        return replace(turn, actions=_single_moves(position, hops))
+        return replace(turn, actions=_single_moves(position, hops), blank=None if hops else Blank.MIDGAME)
     if turn.outcome and event.after:
         return replace(turn, actions=moves_between(position, event.after))
     return turn

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
 from blotbook.analysis.completion import next_moves
 from blotbook.analysis.replay.rolls import check_roll, possible_rolls
@@ -61,8 +62,18 @@ class _Legal(Completer):
 
 
 def converse(session: Session) -> None:
+    keys = KeyBindings()
+
+    @keys.add("c-d")
+    def _(event: KeyPressEvent) -> None:
+        """Ctrl-D also quits on a line that holds only what the prompt offered."""
+        if event.current_buffer.text in ("", session.default()):
+            event.app.exit(exception=EOFError)
+        else:
+            event.current_buffer.delete()
+
     editor: PromptSession[str] = PromptSession(
-        completer=_Legal(session), complete_while_typing=False
+        completer=_Legal(session), complete_while_typing=False, key_bindings=keys
     )
     pending = None
     while not session.done:

@@ -32,6 +32,9 @@ Tab completes rolls and moves. Results, scores and headings are filled in.
   undo   take back the last line       hint [ROLL]   ask the engine
   board  show the board again          quit          stop (so does Ctrl-D); all is saved"""
 
+_CAN_STAND = "Correct the line, or add `stands` if the table let it stand."
+_CANNOT_STAND = "No board could show this, so it cannot stand: correct it, or undo an earlier line."
+
 
 class MisfitError(Exception):
     """A line that makes no sense just now, though it may break no rule."""
@@ -80,7 +83,12 @@ class Session:
         self.show()
 
     def show(self) -> None:
-        if self.screen and self.recording.winner is None and not self.recording.game.lost:
+        recording = self.recording
+        if (
+            self.screen
+            and recording.winner is None
+            and not (recording.game.lost or recording.is_dealing)
+        ):
             self.say(f"\n{draw_board(self.situation, self.names)}")
 
     def prompt(self) -> str:
@@ -111,6 +119,9 @@ class Session:
             self.refused += 1
             diagnostic, replay = refusal.diagnostic, refusal.replay
             self._complain(render_diagnostic(str(self.path), diagnostic, replay, board=False))
+            scene = replay.scenes.get(diagnostic.span)
+            if self.screen and self.engine_side is None and scene:
+                self.say(_CAN_STAND if scene.after else _CANNOT_STAND)
         except MisfitError as misfit:
             self.refused += 1
             self._complain(printable(misfit))

@@ -79,13 +79,13 @@ def describe_syntax_error(text: str, first_line: int, error: UnexpectedInput) ->
 
     wanted = next((say for name, say in _EXPECTED if name in expected), "the end of the line")
     found = f"found `{word[:30]}`" if word else "the line ends"
-    return fault(f"expected {wanted}, but {found}", _respelled(line))
+    return fault(f"expected {wanted}, but {found}", _respelled(line, column + len(word)))
 
 
-def _respelled(line: str) -> str | None:
-    """The line with its first near miss of a keyword put right."""
+def _respelled(line: str, end: int) -> str | None:
+    """The line with a near miss of a keyword put right, if it has one before `end`."""
     by_lower = {keyword.lower(): keyword for keyword in _KEYWORDS}
-    for word in re.finditer(r"[A-Za-z]{2,12}", re.split("[#{]", line)[0]):
+    for word in re.finditer(r"[A-Za-z]{2,12}", re.split("[#{]", line[:end])[0]):
         spelled = word[0].lower()
         if spelled not in by_lower and (close := get_close_matches(spelled, by_lower, 1, 0.65)):
             return line[: word.start()] + by_lower[close[0]] + line[word.end() :]

@@ -136,7 +136,7 @@ class Table:
     def let_stand(self, index: int) -> None:
         """Turns a logged error into a warning."""
         self.diagnostics[index] = self.diagnostics[index]._replace(stands=True)
-        self.errors -= 1
+        self.errors, self._faulted = self.errors - 1, None
 
     def lose_position(self) -> None:
         if not self.lost:

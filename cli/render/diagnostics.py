@@ -78,8 +78,8 @@ def _alternatives(scene: Event) -> list[str]:
         except Foul:
             continue
         texts = [situation.rules.play_text(situation.position, play) for play in plays]
-        more = ", and more" if len(plays) > _SHOWN_PLAYS else ""
-        lines.append(_remark(f"legal with {roll}", ", ".join(texts[:_SHOWN_PLAYS]) + more))
+        more = "; and more" if len(plays) > _SHOWN_PLAYS else ""
+        lines.append(_remark(f"legal with {roll}", "; ".join(texts[:_SHOWN_PLAYS]) + more))
     return lines
 
 

@@ -212,7 +212,12 @@ def _player(situation: Situation, player: Player, name: str) -> str:
     ]
     for index, pair in enumerate(situation.holdings.hands[player]):
         parts.append(
-            _pair(pair, *hand_place(player, index), player, domino=situation.rules.dominoes)
+            _pair(
+                pair,
+                *hand_place(player, index, situation.rules.variant.pairs),
+                player,
+                domino=situation.rules.dominoes,
+            )
         )
     for kind, letters in enumerate(("H/L", "E/O") if side.faces else ()):
         for index in range(BUTTONS):

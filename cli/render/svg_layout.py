@@ -34,6 +34,8 @@ def slot(
     """The centre of one piece in a stack. More than four dice lie in two files, drawn smaller."""
     x, inwards = column(place, player)
     edge = TOP if inwards > 0 else BOTTOM
+    if place == BAR and not dice:
+        edge += inwards * 50
     if place in (OFF, IN):
         return x, edge + inwards * (24 if place == IN else 8 + 11 * index)
     if dice and count > 4:
@@ -46,5 +48,5 @@ def strip(player: Player) -> int:
     return 25 if player else HEIGHT - 27
 
 
-def hand_place(player: Player, index: int) -> tuple[int, int]:
-    return WIDTH - 42 - 82 * index, strip(player)
+def hand_place(player: Player, index: int, count: int) -> tuple[int, int]:
+    return WIDTH - 42 - 82 * (count - 1 - index), strip(player)

@@ -58,13 +58,13 @@ class _Sketch:
 
     def pips(self, place: int, change: int) -> None:
         x, inwards = column(place, self.player)
-        y = MIDDLE - 24 * inwards
+        y = MIDDLE - 28 * inwards
         badge = f'<rect x="{x - 16}" y="{y - 10}" width="32" height="20" rx="10" class="pips"/>'
         self.parts.append(badge + label(x, y + 5, f"{change:+d}".replace("-", "−"), "on-pips"))
 
     def charge(self, charge: Charge, earlier: int) -> None:
         x, inwards = column(charge.point, self.player)
-        self.parts.append(button(x, MIDDLE - inwards * (24 + 19 * earlier), charge.button, "new"))
+        self.parts.append(button(x, MIDDLE - inwards * (28 + 19 * earlier), charge.button, "new"))
 
 
 def draw_play(situation: Situation, roll: Roll, actions: tuple[Action, ...]) -> str:
@@ -85,7 +85,7 @@ def draw_play(situation: Situation, roll: Roll, actions: tuple[Action, ...]) -> 
         if change:
             sketch.pips(place, change)
     if roll.pair in situation.hand:
-        x, y = hand_place(situation.player, situation.hand.index(roll.pair))
+        x, y = hand_place(situation.player, situation.hand.index(roll.pair), len(situation.hand))
         sketch.parts.append(
             f'<rect x="{x - 38}" y="{y - 21}" width="76" height="42" rx="9" class="picked"/>'
         )

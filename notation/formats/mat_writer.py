@@ -44,7 +44,9 @@ def _cell(statement: Statement, length: int, score: tuple[int, int]) -> tuple[Pl
     match statement:
         case Turn(player=player, roll=roll):
             legs = (f"{source}/{leg.to}{'*' * leg.hit}" for source, leg in single_legs(statement))
-            return player, " ".join([f"{roll}:", *legs])
+            # A blank cell is a dance, or a play that went unrecorded, but never a refusal to move.
+            refusal = ["Cannot Move"] * (not statement.actions and not statement.blank)
+            return player, " ".join([f"{roll}:", *legs, *refusal])
         case ToPlay(player=player, roll=thrown) if thrown:
             return player, f"{thrown}: ???"
         case CubeAction(player=player, call=Call.TAKES | Call.DROPS as call):

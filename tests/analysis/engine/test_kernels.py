@@ -1,0 +1,97 @@
+"""The rules exist twice. These tests hold the compiled copy equal to the referee."""
+
+from itertools import islice
+from random import Random
+
+import numpy as np
+import pytest
+
+from blotbook.analysis.engine.checkers.arrays import play_of, state_of
+from blotbook.analysis.engine.checkers.moves import generate
+from blotbook.analysis.engine.checkers.search import Scratch, evaluate
+from blotbook.analysis.engine.engine import new_tree
+from blotbook.analysis.engine.net import UNIT, WEIGHTS, load_layers, run
+from blotbook.analysis.engine.power.arrays import code_of, position_of
+from blotbook.analysis.engine.power.exhaustive import enumerate_turn
+from blotbook.analysis.engine.power.state import NO_CHARGES, SIZE
+from blotbook.analysis.engine.power.steps import may_end, take
+from blotbook.analysis.engine.training.learner import activations
+from blotbook.analysis.rules import power
+from blotbook.analysis.rules.position import Position
+from blotbook.analysis.rules.power_plays import next_moves, next_shifts
+from blotbook.analysis.rules.variants import PAIRS, SETUPS, VARIANTS
+from blotbook.notation.actions import Roll, read_roll
+from tests.support import POWER, random_match, replayed, situation
+
+HOUSES = ["", "last-pip", "enter-24", "free-tandem", "declared-answers"]
+
+
+def turns(seed, **tags):
+    return [e for game in replayed(random_match(seed, **tags)).games for e in game.events if e.play]
+
+
+def unordered(position):
+    return Position(*(side._replace(charges=tuple(sorted(side.charges))) for side in position))
+
+
+@pytest.mark.parametrize("setup", SETUPS)
+def test_the_checkers_generator_finds_the_referees_plays(setup):
+    scratch, rng = Scratch.new(), Random(1)
+    for event in turns(2, Setup=setup, Cube="off"):
+        table, roll = event.before, Roll(rng.choice(PAIRS))
+        count = generate(state_of(table, roll), scratch.work, scratch.plays)
+        compiled = {play_of(after).after for after in scratch.plays[:count]}
+        assert compiled == {play.after for play in table.rules.legal_plays(table.position, roll)}
+
+
+def test_the_kernels_stock_is_the_referees():
+    tags = {"Variant": "triple-choice", "Dice": "dominoes", "Stock": "discard", "Cube": "off"}
+    tree = new_tree(VARIANTS["triple-choice"])
+    for event in turns(3, **tags):
+        table, pair = event.before, event.play.roll.pair
+        stock = table.holdings.picked(table.player, pair).put_back(table.rules, pair).stock(table.rules)
+        weights = tree.weights(tree.after(table, event.play))
+        assert [tile for tile, weight in zip(PAIRS, weights, strict=True) if weight] == stock
+
+
+@pytest.mark.parametrize("house", HOUSES)
+def test_each_power_step_is_allowed_by_both_or_by_neither(house):
+    tree, tried = new_tree(VARIANTS["power-transfer"]), 0
+    for event in turns(4, games=1, turns=150, **POWER, House=house, Cube="off"):
+        theirs = power.throw(event.before.position, event.play.roll, event.before.rules.house)
+        ours = tree.on_turn(event.before, event.play.roll)
+        for step in event.play.steps:
+            assert may_end(ours) == (not theirs.owed())
+            for other in (*islice(next_moves(theirs), 40), *next_shifts(theirs)):
+                assert take(ours.copy(), *code_of(ours, other)) == bool(theirs.allows(other))
+                tried += 1
+            assert take(ours, *code_of(ours, step))
+            theirs = theirs.take(step)
+        assert unordered(position_of(ours)) == unordered(event.after)
+    assert tried > 1000
+
+
+@pytest.mark.parametrize("house", HOUSES[:4])
+@pytest.mark.parametrize("roll", ["31", "65"])
+def test_the_power_enumeration_finds_the_referees_results(house, roll):
+    table = situation("W has 2@bar 3@22 5@6 in(1); B has 4@4 3@21 in(13) even@3; W to play", **POWER, House=house)
+    roll = read_roll(f"{roll}r")
+    root = new_tree(table.rules.variant).on_turn(table, roll)
+    root[NO_CHARGES] = True
+    queue = np.zeros((60_000, SIZE), np.int16)
+    count = enumerate_turn(root, queue, np.zeros(1 << 18, np.int64), root.copy())
+    compiled = {position_of(state) for state in queue[:count] if may_end(state)}
+    assert compiled == {play.after for play in table.rules.legal_plays(table.position, roll)}
+
+
+def test_the_incremental_net_equals_the_plain_one_whatever_came_before():
+    tree, layers = new_tree(VARIANTS["triple-choice"]), load_layers(WEIGHTS / "triple-choice.npz")
+    states = [tree.after(e.before, e.play) for e in turns(1, Variant="triple-choice", Cube="off")[:30]]
+    found = []
+    for state in states + states[::-1]:
+        evaluate(state, tree.net)
+        run(tree.net)
+        found.append(tree.net.chances.tolist())
+        plain = activations(np, layers, tree.net.features[None] / np.float32(UNIT))[-1][0]
+        assert found[-1] == pytest.approx(plain, abs=2e-3)
+    assert found == found[::-1]

@@ -1,0 +1,67 @@
+import json
+from random import Random
+
+import numpy as np
+import pytest
+
+from blotbook.analysis.engine.net import WEIGHTS, load_layers
+from blotbook.analysis.engine.training import checkers_games
+from blotbook.analysis.engine.training.actors import course_of, play_on_cores
+from blotbook.analysis.engine.training.learner import Learner, random_layers
+from blotbook.analysis.engine.training.stretch import ENDED, Stretch
+from blotbook.analysis.engine.training.trainer import Plan, Trainer
+from blotbook.analysis.rules.variants import VARIANTS
+from tests.support import run
+
+PLAN = Plan("double-choice", 1, rounds=4, games=6, turns=8, hidden=32, batch=16, rate=0.002, passes=2, memory=1)
+
+
+def trained(folder, plan=PLAN, threads=1):
+    folder.mkdir(exist_ok=True)
+    list(Trainer(plan, folder, threads=threads, start=None).run())
+    return np.concatenate([layer.ravel() for layer in load_layers(folder / f"{plan.variant}.npz")])
+
+
+@pytest.mark.parametrize("variant", ["double-choice", "power-transfer"])
+def test_a_seed_gives_the_same_net_on_any_number_of_threads(tmp_path, variant):
+    plan = PLAN._replace(variant=variant)
+    one = trained(tmp_path / "a", plan)
+    assert (one == trained(tmp_path / "b", plan, threads=3)).all()
+    assert (one != trained(tmp_path / "c", plan._replace(seed=2))).any()
+
+
+def test_a_stopped_run_resumes_where_it_was(tmp_path, monkeypatch):
+    monkeypatch.setattr("blotbook.analysis.engine.training.trainer._CHECKPOINT_SECONDS", -1)
+    stopped = Trainer(PLAN, tmp_path, threads=1, start=None).run()
+    assert [next(stopped).round for _ in range(2)] == [1, 2]
+    assert (trained(tmp_path) == trained(tmp_path / "whole")).all()
+
+
+def test_the_learner_fits_a_simple_function():
+    rng = np.random.default_rng(0)
+    features = rng.integers(0, 2, (256, 8)).astype(np.int16) * 64
+    targets = np.repeat(features[:, :1] != features[:, 1:2], 5, axis=1).astype(np.float32)
+    learner = Learner(random_layers(8, 32, rng))
+    errors = [np.abs(learner.step(features, targets, 0.01)).mean() for _ in range(200)]
+    assert errors[-1] < 0.02 < 0.4 < errors[0]
+
+
+def test_a_result_is_passed_back_from_each_players_side():
+    stretch = Stretch.new(3, 1, 4)
+    stretch.chances[:, 0] = [[0.5, 0, 0, 0, 0], [0.4, 0, 0, 0, 0], [1, 1, 0, 0, 0]]
+    stretch.fates[2] = ENDED
+    _, (earlier, later) = stretch.lessons()
+    assert later.tolist() == [0, 0, 0, 1, 0]
+    assert earlier == pytest.approx([1 - 0.35 * 0.4, 0.65, 0, 0, 0])
+
+
+def test_train_derives_a_cube_model(tmp_path):
+    (tmp_path / "single-choice.npz").write_bytes((WEIGHTS / "single-choice.npz").read_bytes())
+    assert run("train", "--variant=single-choice", "--out", tmp_path, "--cube=150").exit_code == 0
+    model = json.loads((tmp_path / "single-choice.json").read_text())
+    assert 0.55 < model["table"][0][1] < 0.85
+    assert 0.2 < model["efficiency"] <= 1
+
+
+def test_the_shipped_nets_are_small():
+    assert sum(path.stat().st_size for path in WEIGHTS.iterdir()) < 10_000_000
