@@ -131,7 +131,9 @@ def _die_by_die(turn: Turn, event: Event) -> Statement:
     position = event.before.position
     if event.play and event.sound:
         hops = [step for step in event.play.steps if isinstance(step, Hop)]
-        return replace(turn, actions=_single_moves(position, hops), blank=None if hops else Blank.MIDGAME)
+        return replace(
+            turn, actions=_single_moves(position, hops), blank=None if hops else Blank.MIDGAME
+        )
     if turn.outcome and event.after:
         return replace(turn, actions=moves_between(position, event.after))
     return turn

@@ -1,6 +1,7 @@
 """`blotbook train`"""
 
 import time
+import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +44,6 @@ _REPORTS = 50
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="A net to start from, instead of random weights.",
 )
-@click.option("--gpu", is_flag=True, help="Use a CUDA GPU. Needs cupy and numba-cuda.")
 @click.option("--jobs", "-j", type=COUNT, help="Threads that play.  [default: all cores]")
 @click.option(
     "--cube",
@@ -52,7 +52,7 @@ _REPORTS = 50
     help="Instead of training, derive the cube model of the net in the folder from this many games.",
 )
 def train(
-    folder: Path, start: Path | None, gpu: bool, jobs: int | None, cube: int | None, **plan: Any
+    folder: Path, start: Path | None, jobs: int | None, cube: int | None, **plan: Any
 ) -> None:
     """Train a net by self-play. Running the same command again resumes it."""
     from blotbook.analysis.engine.training.trainer import Plan, Trainer
@@ -65,8 +65,8 @@ def train(
 
             click.echo(write_cube_model(plan["variant"], folder, cube, plan["seed"], threads))
             return
-        trainer = Trainer(Plan(**plan), folder, threads=threads, gpu=gpu, start=start)
-    except (OSError, ValueError, KeyError, ImportError) as error:
+        trainer = Trainer(Plan(**plan), folder, threads=threads, start=start)
+    except (OSError, ValueError, KeyError, zipfile.BadZipFile, EOFError) as error:
         raise Failure(error) from error
     began = time.monotonic()
     for done in trainer.run():

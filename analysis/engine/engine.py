@@ -19,6 +19,7 @@ from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.variants import Variant
 from blotbook.notation.actions import Pair, Roll
 
+_SOLVED_PLAYS = 40
 _SOLVER_BUDGETS = {Level.FAST: 0, Level.NORMAL: 250, Level.DEEP: 2500}
 
 
@@ -116,6 +117,9 @@ class Engine:
         """The values of the rows that survive to the full depth, and which of them are exact."""
         options = sifter.options
         rows = sifter.keep(options.merits, 1 if self.depth else 0)
+        if self.depth and search.solve(options.states[rows[0]]) is not None:
+            # The ending is short, and in it the net is no judge of which plays to leave out.
+            rows = sifter._replace(count=_SOLVED_PLAYS).keep(options.merits, 1)
         values = {row: search.static(options.chances[row]) for row in rows}
         exact = {row for row in rows if self.tree.certain_points(options.states[row])}
         for depth in range(1, self.depth + 1):

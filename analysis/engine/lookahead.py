@@ -72,13 +72,15 @@ class Lookahead:
         return self.mean(*self.outcomes(after, mover, depth), 1 - mover)
 
     def solve(self, after: Array) -> Array | None:
-        """The exact value after our play, if the ending is short enough."""
-        outcomes = self.solve_outcomes(after, US)
-        return self.mean(*outcomes, THEM) if outcomes else None
+        """The exact value after our play, if the game goes on and its ending is short enough."""
+        key = self.tree.key(after), US
+        if key not in self._solved and (outcomes := self.solve_outcomes(after, US)):
+            self._solved[key] = self.mean(*outcomes, THEM)
+        return self._solved.get(key)
 
     def solve_outcomes(self, after: Array, mover: int) -> tuple[Array, Array] | None:
         """Like `outcomes`, but exact, or None."""
-        if not (self.budget > 0 and self.tree.is_ending(after)):
+        if self.budget <= 0 or not self.tree.is_ending(after):
             return None
         try:
             return self._exact_outcomes(after, mover, _SOLVED_TURNS)

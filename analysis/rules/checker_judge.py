@@ -230,9 +230,9 @@ def _wrong_distance(roll: Roll, legs: list[_Leg]) -> Foul | None:
         return None
     written = sorted(legs, key=lambda leg: leg[2])
     misfit = next((leg for leg in written if not _payable([leg], dice)), None)
-    source, target, index = misfit or next(
-        leg for count, leg in enumerate(written, 1) if not _payable(written[:count], dice)
-    )
+    # A leg that takes several dice is likelier to be the slip than one that takes one.
+    compound = next((leg for leg in written if not any(_pays(leg, (die,)) for die in dice)), None)
+    source, target, index = misfit or compound or written[-1]
     name, pips = f"{place_name(source)}/{place_name(target)}", min(source, BAR) - target
     if pips <= 0:
         message = f"{name} does not move forward: {{us}} plays from 24 down to 1"
@@ -240,7 +240,7 @@ def _wrong_distance(roll: Roll, legs: list[_Leg]) -> Foul | None:
         message = f"{name} is {counted(pips, 'pip')}, which a roll of {roll} cannot make"
     else:
         message = (
-            f"{name} is {counted(pips, 'pip')}, and the other moves leave no such die of {roll}"
+            f"{name} is {counted(pips, 'pip')}, which {roll} cannot make as well as the other moves"
         )
     return Foul(Code.WRONG_DISTANCE, message, index)
 

@@ -92,7 +92,11 @@ def carried(position: Position, hop: Hop) -> Position:
     point = opposite(hop.target)
     if stack := them.faces[point]:
         if sum(group) < sum(stack):
-            power = f"{'+'.join(map(str, sorted(group)))} is {sum(group)}" if group[1:] else f"a {hop.face}"
+            power = (
+                f"{'+'.join(map(str, sorted(group)))} is {sum(group)}"
+                if group[1:]
+                else f"a {hop.face}"
+            )
             message = f"{power} against a stack of {sum(stack)} on the {hop.target}-point"
             raise Foul(Code.BLOCKED, message if group[1:] else f"the power is only {message}")
         them = them.with_stack(point, ()).with_stack(BAR, them.faces[BAR] + stack)

@@ -21,9 +21,7 @@ def test_a_turn_that_uses_all_its_dice_needs_no_move_generation(monkeypatch):
 
 
 def test_a_play_that_a_board_can_show_stands():
-    assert codes("W 31: 8/4 6/5; B 21: 13/10; W 21: 4/2 5/4") == [
-        "wrong-distance"
-    ]
+    assert codes("W 31: 8/4 6/5; B 21: 13/10; W 21: 4/2 5/4") == ["wrong-distance"]
 
 
 def test_stands_makes_the_error_a_warning_unless_the_play_is_impossible():

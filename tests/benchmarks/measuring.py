@@ -19,7 +19,7 @@ def sized(count, options):
 
 
 def mean_with_error(values, form="+.3f"):
-    values = list(values)
+    values = [float(value) for value in values]
     error = statistics.stdev(values) / len(values) ** 0.5
     return f"{statistics.fmean(values):{form}} ± {error:{form.lstrip('+')}}"
 

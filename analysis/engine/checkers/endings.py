@@ -84,6 +84,6 @@ def certain_points(after: Array) -> int:
 @kernel
 def is_ending(after: Array) -> bool:
     """Whether contact is over and one side needs only a few more turns."""
-    if rearmost(after, 0) + rearmost(after, SIDE) > 25:
+    if not rearmost(after, 0) or rearmost(after, 0) + rearmost(after, SIDE) > 25:
         return False
     return min(_turns_at_least(after, 0, 4), _turns_at_least(after, SIDE, 4)) <= 2

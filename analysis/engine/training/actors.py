@@ -6,8 +6,6 @@ from functools import partial
 from random import Random
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from blotbook.analysis.engine.checkers.features import CHOICE_FEATURES, PLAIN_FEATURES
 from blotbook.analysis.engine.checkers.search import Scratch
 from blotbook.analysis.engine.compiling import Array
@@ -41,7 +39,7 @@ def play_on_cores(
     course: Course, layers: Layers, games: Array, fresh: Array, uniforms: Array, threads: int
 ) -> Stretch:
     """Advances `games`. Each has its own random numbers, so the threads do not affect the result."""
-    stretch = Stretch.new(np, len(uniforms), len(games), course.features)
+    stretch = Stretch.new(len(uniforms), len(games), course.features)
     waiting = iter(range(len(games)))
 
     def work(_: int) -> None:

@@ -1,4 +1,4 @@
-"""Self-play with checkers, in the pieces that the CPU and the GPU both use."""
+"""Self-play with checkers."""
 
 from random import Random
 
@@ -33,16 +33,6 @@ def starts(variant: Variant, rng: Random, count: int) -> Array:
 
 
 @kernel
-def go_on(after: Array, fresh: Array, uniform: float, features: Array) -> int:
-    """Starts a new game if this one is over, and writes the features. Returns the game's fate."""
-    ended = points_won(after) > 0
-    if ended:
-        copy(fresh[min(int(uniform * len(fresh)), len(fresh) - 1)], after)
-    encode(after, features)
-    return ENDED if ended else GOES_ON
-
-
-@kernel
 def play(
     game: int,
     games: Array,
@@ -62,5 +52,7 @@ def play(
                 best = index
         copy(scratch.plays[best], after)
         copy(scratch.chances[best], stretch.chances[turn, game])
-        features = stretch.features[turn, game]
-        stretch.fates[turn, game] = go_on(after, fresh, uniforms[turn, game, 1], features)
+        stretch.fates[turn, game] = ENDED if points_won(after) else GOES_ON
+        if points_won(after):
+            copy(fresh[min(int(uniforms[turn, game, 1] * len(fresh)), len(fresh) - 1)], after)
+        encode(after, stretch.features[turn, game])

@@ -1,7 +1,6 @@
-"""Fits a net to targets with Adam. `xp` is NumPy, or CuPy to do the same on a GPU."""
+"""Fits a net to targets with Adam."""
 
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
@@ -23,25 +22,24 @@ def random_layers(features: int, hidden: int, rng: np.random.Generator) -> Layer
     return layers
 
 
-def activations(xp: Any, layers: Layers, inputs: Array) -> list[Array]:
+def activations(layers: Layers, inputs: Array) -> list[Array]:
     """The inputs of each layer, then the chances."""
     found = [inputs]
     for weights, bias in zip(layers[::2], layers[1::2], strict=True):
         sums = found[-1].dot(weights)
         sums += bias
-        found.append(xp.maximum(sums, 0, out=sums) if bias is not layers[-1] else sums)
-    found[-1] = 1 / (1 + xp.exp(-xp.clip(found[-1].astype(xp.float32), -30, 30)))
+        found.append(np.maximum(sums, 0, out=sums) if bias is not layers[-1] else sums)
+    found[-1] = 1 / (1 + np.exp(-np.clip(found[-1], -30, 30)))
     return found
 
 
 class Learner:
     """All the parameters lie in one array, so that a step of Adam is a few operations."""
 
-    def __init__(self, xp: Any, layers: Layers) -> None:
-        self.xp = xp
-        self.parameters = xp.asarray(np.concatenate([layer.ravel() for layer in layers]))
-        self.gradient = xp.zeros_like(self.parameters)
-        self.moments = xp.zeros((2, len(self.parameters)), xp.float32)
+    def __init__(self, layers: Layers) -> None:
+        self.parameters = np.concatenate([layer.ravel() for layer in layers])
+        self.gradient = np.zeros_like(self.parameters)
+        self.moments = np.zeros((2, len(self.parameters)), np.float32)
         self.steps = 0
         ends = [0, *np.cumsum([layer.size for layer in layers]).tolist()]
         places = [
@@ -52,10 +50,9 @@ class Learner:
 
     def step(self, features: Array, targets: Array, rate: float) -> Array:
         """Learns from one batch by cross-entropy. Returns its errors, as they were before."""
-        xp = self.xp
-        *inputs, chances = activations(xp, self.layers, features * xp.float32(1 / UNIT))
+        *inputs, chances = activations(self.layers, features * np.float32(1 / UNIT))
         errors = chances - targets
-        delta = errors * xp.float32(1 / len(targets))
+        delta = errors * np.float32(1 / len(targets))
         for index in reversed(range(len(inputs))):
             self._gradients[2 * index][:] = inputs[index].T.dot(delta)
             self._gradients[2 * index + 1][:] = delta.sum(axis=0)
@@ -67,5 +64,5 @@ class Learner:
         square += (1 - _BETAS[1]) * (self.gradient * self.gradient - square)
         unbiased = (1 - _BETAS[1] ** self.steps) ** 0.5 / (1 - _BETAS[0] ** self.steps)
         self.parameters *= 1 - rate * _WEIGHT_DECAY
-        self.parameters -= (rate * unbiased) * mean / (xp.sqrt(square) + 1e-8)
+        self.parameters -= (rate * unbiased) * mean / (np.sqrt(square) + 1e-8)
         return errors

@@ -1,6 +1,6 @@
 """A stretch of self-play in many games at once, and what the net should learn from it."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -40,19 +40,19 @@ class Stretch(NamedTuple):
     features: Array
 
     @classmethod
-    def new(cls, xp: Any, turns: int, games: int, features: int) -> "Stretch":
+    def new(cls, turns: int, games: int, features: int) -> "Stretch":
         return cls(
-            xp.zeros((turns, games, CHANCES), np.float32),
-            xp.zeros((turns, games), np.int8),
-            xp.zeros((turns, games, features), np.int16),
+            np.zeros((turns, games, CHANCES), np.float32),
+            np.zeros((turns, games), np.int8),
+            np.zeros((turns, games, features), np.int16),
         )
 
-    def lessons(self, xp: Any) -> tuple[Array, Array]:
+    def lessons(self) -> tuple[Array, Array]:
         """Positions with their λ-returns. The last turn's positions have no future yet."""
-        targets = xp.empty_like(self.chances[1:])
+        targets = np.empty_like(self.chances[1:])
         later = self.chances[-1]
         for turn in range(len(targets), 0, -1):
-            trust = xp.float32(_LAMBDA) * (self.fates[turn] == GOES_ON)[:, None]
+            trust = np.float32(_LAMBDA) * (self.fates[turn] == GOES_ON)[:, None]
             later = turned(self.chances[turn] + trust * (later - self.chances[turn]))
             targets[turn - 1] = later
         return self.features[:-1].reshape(-1, self.features.shape[-1]), targets.reshape(-1, CHANCES)

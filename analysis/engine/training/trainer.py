@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
-from blotbook.analysis.engine.net import WIN, Layers, load_layers
+from blotbook.analysis.engine.net import WIN, load_layers
 from blotbook.analysis.engine.training.actors import course_of, play_on_cores
 from blotbook.analysis.engine.training.learner import Learner, random_layers
 from blotbook.analysis.engine.training.stretch import ENDED, UNIFORMS, Stretch
@@ -49,33 +49,20 @@ class Progress(NamedTuple):
     error: float
 
 
-def _host(array: Any) -> Array:
-    return np.asarray(array.get() if hasattr(array, "get") else array)
-
-
-def _save(path: Path, *arrays: Any, **named: Any) -> None:
+def _save(path: Path, *arrays: Array, **named: Any) -> None:
     draft = path.with_suffix(".part")
     with draft.open("wb") as stream:
-        hosted: dict[str, Any] = {name: _host(array) for name, array in named.items()}
-        np.savez(stream, *map(_host, arrays), **hosted)
+        np.savez(stream, *arrays, **named)
     draft.replace(path)
 
 
 class Trainer:
     """Writes `<variant>.npz` into a folder, and resumes from the checkpoint there if it has one."""
 
-    def __init__(
-        self, plan: Plan, folder: Path, *, threads: int, gpu: bool, start: Path | None
-    ) -> None:
+    def __init__(self, plan: Plan, folder: Path, *, threads: int, start: Path | None) -> None:
         self.plan, self.folder, self.threads = plan, folder, threads
-        self.xp: Any = np
-        if gpu:
-            import cupy
-
-            self.xp = cupy
         variant = VARIANTS[plan.variant]
         self.course = course_of(variant)
-        self.lockstep = gpu and not variant.pieces.have_faces
         self.fresh = self.course.starts(variant, Random(plan.seed), _STARTS)
         self.games = self.fresh[np.arange(plan.games) % _STARTS]
         self.done = Progress(0, 0, 0, 0.0)
@@ -83,13 +70,11 @@ class Trainer:
 
         layers = random_layers(self.course.features, plan.hidden, np.random.default_rng(plan.seed))
         source = self.checkpoint if self.checkpoint.exists() else start
-        self.learner = Learner(self.xp, load_layers(source) if source else layers)
+        self.learner = Learner(load_layers(source) if source else layers)
         if len(self.learner.layers[0]) != self.course.features:
             raise ValueError(f"{source} is a net for another kind of game")
         if self.checkpoint.exists():
             self._resume()
-        if self.lockstep:
-            self.games, self.fresh = self.xp.asarray(self.games), self.xp.asarray(self.fresh)
 
     def _resume(self) -> None:
         with np.load(self.checkpoint) as stored:
@@ -99,7 +84,7 @@ class Trainer:
                     f"{self.checkpoint} is from a run with other options: {Plan(*plan)}"
                 )
             self.done, self.games = Progress(*done), stored["games"]
-            self.learner.moments[:] = self.xp.asarray(stored["moments"])
+            self.learner.moments[:] = stored["moments"]
 
     def _keep(self) -> None:
         state = json.dumps([self.plan, self.done, self.learner.steps])
@@ -112,32 +97,24 @@ class Trainer:
 
     def _play(self, rng: np.random.Generator) -> Stretch:
         uniforms = rng.random((self.plan.turns, self.plan.games, UNIFORMS), np.float32)
-        if self.lockstep:
-            from blotbook.analysis.engine.training.batched import launch_on_gpu, play_in_lockstep
-
-            draws = self.xp.asarray(uniforms)
-            return play_in_lockstep(
-                self.xp, launch_on_gpu, self.learner.layers, self.games, self.fresh, draws
-            )
-        layers: Layers = [_host(layer) for layer in self.learner.layers]
-        stretch = play_on_cores(self.course, layers, self.games, self.fresh, uniforms, self.threads)
-        return Stretch(*map(self.xp.asarray, stretch))
+        layers = self.learner.layers
+        return play_on_cores(self.course, layers, self.games, self.fresh, uniforms, self.threads)
 
     def _rate(self, share: float) -> float:
         decay = _FINAL_RATE + (1 - _FINAL_RATE) * (1 + math.cos(math.pi * share)) / 2
         return self.plan.rate * min(share / _WARM_UP, decay)
 
     def run(self) -> Iterator[Progress]:
-        plan, xp = self.plan, self.xp
+        plan = self.plan
         memory: deque[tuple[Array, Array]] = deque(maxlen=plan.memory)
         kept = time.monotonic()
         for number in range(self.done.round + 1, plan.rounds + 1):
             rng = np.random.default_rng((plan.seed, number))
             stretch = self._play(rng)
-            memory.append(stretch.lessons(xp))
-            features, targets = (xp.concatenate(arrays) for arrays in zip(*memory, strict=True))
+            memory.append(stretch.lessons())
+            features, targets = (np.concatenate(arrays) for arrays in zip(*memory, strict=True))
             steps = math.ceil(plan.passes * len(memory[-1][1]) / plan.batch)
-            for batch in xp.asarray(rng.integers(len(targets), size=(steps, plan.batch))):
+            for batch in rng.integers(len(targets), size=(steps, plan.batch)):
                 errors = self.learner.step(
                     features[batch], targets[batch], self._rate(number / plan.rounds)
                 )

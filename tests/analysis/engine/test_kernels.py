@@ -49,7 +49,9 @@ def test_the_kernels_stock_is_the_referees():
     tree = new_tree(VARIANTS["triple-choice"])
     for event in turns(3, **tags):
         table, pair = event.before, event.play.roll.pair
-        stock = table.holdings.picked(table.player, pair).put_back(table.rules, pair).stock(table.rules)
+        stock = (
+            table.holdings.picked(table.player, pair).put_back(table.rules, pair).stock(table.rules)
+        )
         weights = tree.weights(tree.after(table, event.play))
         assert [tile for tile, weight in zip(PAIRS, weights, strict=True) if weight] == stock
 
@@ -74,7 +76,9 @@ def test_each_power_step_is_allowed_by_both_or_by_neither(house):
 @pytest.mark.parametrize("house", HOUSES[:4])
 @pytest.mark.parametrize("roll", ["31", "65"])
 def test_the_power_enumeration_finds_the_referees_results(house, roll):
-    table = situation("W has 2@bar 3@22 5@6 in(1); B has 4@4 3@21 in(13) even@3; W to play", **POWER, House=house)
+    table = situation(
+        "W has 2@bar 3@22 5@6 in(1); B has 4@4 3@21 in(13) even@3; W to play", **POWER, House=house
+    )
     roll = read_roll(f"{roll}r")
     root = new_tree(table.rules.variant).on_turn(table, roll)
     root[NO_CHARGES] = True
@@ -86,12 +90,14 @@ def test_the_power_enumeration_finds_the_referees_results(house, roll):
 
 def test_the_incremental_net_equals_the_plain_one_whatever_came_before():
     tree, layers = new_tree(VARIANTS["triple-choice"]), load_layers(WEIGHTS / "triple-choice.npz")
-    states = [tree.after(e.before, e.play) for e in turns(1, Variant="triple-choice", Cube="off")[:30]]
+    states = [
+        tree.after(e.before, e.play) for e in turns(1, Variant="triple-choice", Cube="off")[:30]
+    ]
     found = []
     for state in states + states[::-1]:
         evaluate(state, tree.net)
         run(tree.net)
         found.append(tree.net.chances.tolist())
-        plain = activations(np, layers, tree.net.features[None] / np.float32(UNIT))[-1][0]
+        plain = activations(layers, tree.net.features[None] / np.float32(UNIT))[-1][0]
         assert found[-1] == pytest.approx(plain, abs=2e-3)
     assert found == found[::-1]

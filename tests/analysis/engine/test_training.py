@@ -1,19 +1,26 @@
 import json
-from random import Random
 
 import numpy as np
 import pytest
 
 from blotbook.analysis.engine.net import WEIGHTS, load_layers
-from blotbook.analysis.engine.training import checkers_games
-from blotbook.analysis.engine.training.actors import course_of, play_on_cores
 from blotbook.analysis.engine.training.learner import Learner, random_layers
 from blotbook.analysis.engine.training.stretch import ENDED, Stretch
 from blotbook.analysis.engine.training.trainer import Plan, Trainer
-from blotbook.analysis.rules.variants import VARIANTS
 from tests.support import run
 
-PLAN = Plan("double-choice", 1, rounds=4, games=6, turns=8, hidden=32, batch=16, rate=0.002, passes=2, memory=1)
+PLAN = Plan(
+    "double-choice",
+    1,
+    rounds=4,
+    games=6,
+    turns=8,
+    hidden=32,
+    batch=16,
+    rate=0.002,
+    passes=2,
+    memory=1,
+)
 
 
 def trained(folder, plan=PLAN, threads=1):

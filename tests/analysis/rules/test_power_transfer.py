@@ -63,9 +63,7 @@ def test_p7_a_thrown_die_trades_with_any_number_of_partners():
 
 def test_p8_pips_never_pass_between_two_dice_in_play():
     assert turn("3@20 2@13 in(13)", FAR, "32: 20>13 in/22 in/23") == ["transfer-source"]
-    assert (
-        turn("3@20 2@13 in(13)", FAR, "32: 20>a b>13 in/21 21/20") == []
-    )
+    assert turn("3@20 2@13 in(13)", FAR, "32: 20>a b>13 in/21 21/20") == []
 
 
 def test_p8_bare_numbers_are_points_and_the_message_offers_the_letters():
@@ -213,9 +211,7 @@ def test_p26_a_button_is_answered_at_the_first_pip_that_fits():
     white, black = "3@20 in(14)", f"{FAR} even@5"
     assert turn(white, black, "52: a>20(2) 20/17 in/23") == []
     assert turn("3@20 5@20 in(13)", black, "52: a>3@20 5@20/16 in/23") == ["charged-point"]
-    assert after(white, f"{black} high@5", "52: 20>b in/22/17")[
-        0
-    ].charges == (("high", 20),)
+    assert after(white, f"{black} high@5", "52: 20>b in/22/17")[0].charges == (("high", 20),)
     assert turn("in(15)", FAR, "42: in/21 in/23 high@24") == ["wasted-charge"]
 
 
