@@ -108,7 +108,7 @@ class Recording:
         return f"{player.letter} {re.sub(r'^ *[0-9]+ *[.]', '', typed).strip()}"
 
     def check(self, line: str) -> tuple[Statement, GameReferee]:
-        """A line's statement and the table after it, with nothing changed. Raises `RefusedError`."""
+        """A line's statement and the table after it, changing nothing. Raises `RefusedError`."""
         number = len(self.lines) + 1 + 2 * (not self._headed)
         table = self.game.fork()
         if len(line) > limits.LINE_CHARACTERS - 20:
@@ -218,7 +218,7 @@ class Recording:
         self._load(self.text)
 
     def undo(self, engine: Player | None = None) -> list[str]:
-        """Takes back the last line that a person gave, with all that followed. Returns the lines."""
+        """Takes back a person's last line and all that followed. Returns the lines."""
         *_, match = parse_blot(number_lines(self.text))
         for statement in reversed([s for game in match.games for s in game.statements]):
             theirs = engine is not None and (

@@ -96,7 +96,7 @@ def _single_moves(position: Position, hops: list[Hop]) -> tuple[Action, ...]:
 
 
 def as_foreign(replay: MatchReplay) -> Match:
-    """The match as other programs want it: a move for each die, and every score, stake and result."""
+    """The match as other programs want it: a move for each die, and all scores and stakes."""
     games = []
     for game in replay.games:
         events = _events(replay, game)

@@ -50,7 +50,8 @@ def _write(reviews: list[MatchReview], output: str, kind: str, min_loss: float) 
 )
 @level_option
 @min_loss_option(
-    f"Remark on decisions that lose at least this much.  [default: {ERROR}; {BLUNDER} in an article]"
+    "Remark on decisions that lose at least this much. "
+    f" [default: {ERROR}; {BLUNDER} in an article]"
 )
 @jobs_option
 @click.pass_context

@@ -153,7 +153,8 @@ class EngineSession(Session):
         if not advice or advice.double - advice.no_double < BLUNDER:
             return False
         self.say(
-            f"Tutor: Doubling is better by {advice.double - advice.no_double:.3f}. Press Enter to roll anyway."
+            f"Tutor: Doubling is better by {advice.double - advice.no_double:.3f}. "
+            "Press Enter to roll anyway."
         )
         self._warned = "roll"
         return self.screen
@@ -174,7 +175,8 @@ class EngineSession(Session):
         ]
         if len(fitting) > 1 or (not fitting and len(rolls) > 1):
             raise MisfitError(
-                f"Say which pair, {listed(fitting or rolls, 'or')}, as in `{(fitting or rolls)[0]}: {play}`."
+                f"Say which pair, {listed(fitting or rolls, 'or')}, "
+                f"as in `{(fitting or rolls)[0]}: {play}`."
             )
         return (fitting or rolls)[0]
 

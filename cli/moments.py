@@ -24,7 +24,9 @@ holds_option = click.option(
     "--holds",
     nargs=2,
     metavar="OURS THEIRS",
-    help='With a position ID: the pairs of the player on turn and of the other, as "65 41" "33 21".',
+    help=(
+        'With a position ID: the pairs of the player on turn and of the other, as "65 41" "33 21".'
+    ),
 )
 
 

@@ -41,7 +41,7 @@ class MisfitError(Exception):
 
 
 class Session:
-    """Transcribes. `handle` returns the text to offer for editing, or None when the line is done."""
+    """Transcribes. `handle` returns the text to offer for editing, or None if the line is done."""
 
     engine_side: Player | None = None
 
@@ -171,7 +171,10 @@ class Session:
             self._complain(f"warning[{warning.code}]: {printable(warning.message)}")
         if recording.finished and recording.finished is not ended:
             white, black = recording.referee.scores[0]
-            outcome = f"{result_text(recording.finished.result, self.names)}. The score is {white}-{black}."
+            outcome = (
+                f"{result_text(recording.finished.result, self.names)}. "
+                f"The score is {white}-{black}."
+            )
             if recording.winner is not None:
                 outcome += f" {self.names[recording.winner]} wins the match."
             self.say(click.style(printable(outcome), bold=True))

@@ -49,7 +49,9 @@ _REPORTS = 50
     "--cube",
     type=COUNT,
     metavar="GAMES",
-    help="Instead of training, derive the cube model of the net in the folder from this many games.",
+    help=(
+        "Instead of training, derive the cube model of the net in the folder from this many games."
+    ),
 )
 def train(
     folder: Path, start: Path | None, jobs: int | None, cube: int | None, **plan: Any

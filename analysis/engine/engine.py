@@ -64,7 +64,7 @@ class Engine:
         played: Play | None = None,
         count: int = 1,
     ) -> Ranking:
-        """The best plays, `count` or more if there are that many, with the best of each held pair."""
+        """The best plays, `count` or more where there are enough, and the best of each pair."""
         return self._rank(situation, roll, played, count, varied=True)
 
     def best(self, situation: Situation, roll: Roll | None = None) -> Ranking:

@@ -91,7 +91,7 @@ def distinct_turns(candidates: list[Candidate], count: int = 2) -> list[Candidat
 
 
 def grade_play(engine: Engine, event: Event) -> tuple[Decision, CubeAdvice | None]:
-    """A legal turn's grade, with the cube advice that the same search gives where pairs are held."""
+    """A legal turn's grade, with the cube advice from the same search where pairs are held."""
     situation, play, turn = event.before, event.play, event.statement
     assert play is not None
     assert isinstance(turn, Turn)

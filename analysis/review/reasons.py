@@ -58,7 +58,10 @@ def _danger(decision: Decision, played: Position, best: Position, opponent: str)
     if not any(_exposed_to(best, pair) for pair in hand):
         for pair in hand:
             if blots := _exposed_to(played, pair):
-                yield f"leaves a blot on {_points(blots[:1])} that {opponent}'s {pair_name(pair)} hits"
+                yield (
+                    f"leaves a blot on {_points(blots[:1])} that "
+                    f"{opponent}'s {pair_name(pair)} hits"
+                )
                 break
     for pair in hand:
         dice = checkers.dice_of(Roll(pair))
@@ -103,7 +106,10 @@ def _power(decision: Decision, played: Position, best: Position, opponent: str) 
     if len(ours) > len(theirs):
         point = next(p for p in ours if p not in theirs)
         strength = sum(played.us.faces[point])
-        yield f"leaves a power of {strength} on the {point}-point, which one of {opponent}'s dice can hit"
+        yield (
+            f"leaves a power of {strength} on the {point}-point, "
+            f"which one of {opponent}'s dice can hit"
+        )
     if unanswered := [c.point for c in played.us.charges if not best.us.is_charged(c.point)]:
         yield f"leaves the charge on {_points(unanswered[:1])} unanswered"
     if sum(played.us.buttons) < sum(best.us.buttons):

@@ -264,7 +264,7 @@ def _unplayed(state: Throw) -> Foul:
 
 
 def _by_hand(position: Position, actions: tuple[Action, ...], house: House) -> Position | None:
-    """The position after doing what is written, whatever the thrown dice allow, if it can be done."""
+    """The position after doing what is written, whatever the dice allow, if it can be done."""
     try:
         for action in actions:
             if isinstance(action, Move):

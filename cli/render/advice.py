@@ -38,11 +38,13 @@ def caveats(rules: Rules, *, exhaustive: bool) -> list[str]:
         notes.append("The search was not exhaustive: a better turn may exist.")
     if any(rules.house):
         notes.append(
-            f"The net was trained without {listed(rules.house.names, 'or')}, so equities are rougher."
+            f"The net was trained without {listed(rules.house.names, 'or')}, "
+            "so equities are rougher."
         )
     if rules.house.declared_answers:
         notes.append(
-            "The engine cannot know how this table answers: it answers at no cost, and never charges."
+            "The engine cannot know how this table answers: "
+            "it answers at no cost, and never charges."
         )
     return notes
 

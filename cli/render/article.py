@@ -46,7 +46,8 @@ class Article:
         if story.games:
             yield table(*players_table(story.review), form="markdown")
             method = (
-                f"Analysed by blotbook at level {story.review.level}. A rating is 500 times the average "
+                f"Analysed by blotbook at level {story.review.level}. "
+                "A rating is 500 times the average "
                 "loss of a decision, so lower is better. Arrows show what was played."
             )
             yield markdown(" ".join([method, *review_notes(story.review)]))

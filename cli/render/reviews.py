@@ -125,7 +125,8 @@ def review_notes(review: MatchReview) -> list[str]:
         )
     if ungraded := sum(game.ungraded for game in review.games):
         notes.append(
-            f"{counted(ungraded, 'turn')} not graded: illegal, unchecked, or with a held pair unknown."
+            f"{counted(ungraded, 'turn')} not graded: illegal, "
+            "unchecked, or with a held pair unknown."
         )
     return notes
 

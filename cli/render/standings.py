@@ -85,7 +85,8 @@ def _audit(entries: list[Entry], form: str) -> str:
     headers = ("Player", "Rolls", "Doubles", "Average die", "p (doubles)", "p (faces)", "Verdict")
     tested = sum(entry.tests is not None for entry in entries)
     method = (
-        f"Fair dice give 16.7% doubles and average 3.50. Only fresh rolls count, and {FEWEST_ROLLS} are "
+        "Fair dice give 16.7% doubles and average 3.50. "
+        f"Only fresh rolls count, and {FEWEST_ROLLS} are "
         f"needed.\nThe p-values allow for the number of players tested ({tested})."
     )
     return f"{table(headers, rows, 'lrrrrrl', form=form)}\n\n{method}"

@@ -184,7 +184,10 @@ def tell(review: MatchReview, number: int, min_loss: float) -> MatchStory:
         zip(match.games, replay.games, review.games, strict=True), 1
     ):
         anchor = f"m{number}-g{index}" if number > 1 else f"g{index}"
-        title = f"Game {index} ({replayed.score[0]}–{replayed.score[1]}): {result_text(replayed.result, replay.names)}"
+        title = (
+            f"Game {index} ({replayed.score[0]}–{replayed.score[1]}): "
+            f"{result_text(replayed.result, replay.names)}"
+        )
         games.append(
             GameStory(
                 anchor, title, _scenes(game, replayed, review, graded, anchor, min_loss), graded

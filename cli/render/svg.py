@@ -61,7 +61,8 @@ def _use(shape: str, x: float, y: float, style: str = "", scale: float = 1) -> s
 
 def _table() -> str:
     parts = [
-        f'<rect x="2" y="{TOP - 24}" width="{WIDTH - 4}" height="{BOTTOM - TOP + 48}" rx="10" class="frame"/>'
+        f'<rect x="2" y="{TOP - 24}" width="{WIDTH - 4}" '
+        f'height="{BOTTOM - TOP + 48}" rx="10" class="frame"/>'
     ]
     for x, across, style in (
         (LEFT, 6 * POINT, "felt"),
@@ -70,7 +71,8 @@ def _table() -> str:
         (RIGHT_TRAY - 21, 42, "tray"),
     ):
         parts.append(
-            f'<rect x="{x}" y="{TOP}" width="{across}" height="{BOTTOM - TOP}" rx="3" class="{style}"/>'
+            f'<rect x="{x}" y="{TOP}" width="{across}" '
+            f'height="{BOTTOM - TOP}" rx="3" class="{style}"/>'
         )
     for point in range(1, 25):
         x, inwards = column(point, WHITE)
@@ -107,7 +109,8 @@ def definitions() -> str:
         shapes[f"die{face}"] = f'<rect x="-17" y="-17" width="34" height="34" rx="6"/>{dots}'
     groups = "".join(f'<g id="{name}">{shape}</g>' for name, shape in shapes.items())
     head = (
-        '<marker id="head" viewBox="0 0 10 10" refX="6" refY="5" markerWidth="3.4" markerHeight="3.4" '
+        '<marker id="head" viewBox="0 0 10 10" refX="6" '
+        'refY="5" markerWidth="3.4" markerHeight="3.4" '
         'orient="auto"><path d="M0 0L10 5L0 10z" fill="#ffb020"/></marker>'
     )
     return f"<defs>{groups}{head}</defs>"

@@ -17,8 +17,14 @@ def _arrow(start: _Spot, end: _Spot, style: str) -> str:
     bow = min(abs(x1 - x0) / 3 + 14, 60) if (y0 < MIDDLE) == (y1 < MIDDLE) else 0
     cx, cy = (x0 + x1) / 2, (y0 + y1) / 2 + (bow if y0 < MIDDLE else -bow)
     short = 8 / (math.hypot(x1 - cx, y1 - cy) or 1)
-    path = f"M{x0:.0f} {y0:.0f}Q{cx:.0f} {cy:.0f} {x1 - (x1 - cx) * short:.0f} {y1 - (y1 - cy) * short:.0f}"
-    return f'<path d="{path}" class="casing"/><path d="{path}" class="arrow {style}" marker-end="url(#head)"/>'
+    path = (
+        f"M{x0:.0f} {y0:.0f}Q{cx:.0f} {cy:.0f} {x1 - (x1 - cx) * short:.0f} "
+        f"{y1 - (y1 - cy) * short:.0f}"
+    )
+    return (
+        f'<path d="{path}" class="casing"/><path d="{path}" '
+        f'class="arrow {style}" marker-end="url(#head)"/>'
+    )
 
 
 class _Sketch:

@@ -122,7 +122,10 @@ def cube_and_calibration(options):
         *in_order(_cube_and_calibration, range(1, count), options.jobs),
     ]
     for index, name in enumerate(("never doubling", "classic equities")):
-        yield f"cube against {name}: {mean_with_error(gains[index] for _, gains in games)} ({count} games)"
+        yield (
+            f"cube against {name}: {mean_with_error(gains[index] for _, gains in games)} "
+            f"({count} games)"
+        )
     yield from calibration([predictions for predictions, _ in games])
 
 
@@ -155,7 +158,10 @@ def analysis_speed(options):
             )
             usages.append(measure(*BLOTBOOK, "analyze", "--jobs=1", path))
     seconds = mean_with_error((usage.cpu for usage in usages), ".2f")
-    yield f"a 7-point Triple-Choice match at normal: {seconds} s of CPU, {max(u.megabytes for u in usages):.0f} MB"
+    yield (
+        f"a 7-point Triple-Choice match at normal: {seconds} s of CPU, "
+        f"{max(u.megabytes for u in usages):.0f} MB"
+    )
 
 
 BENCHMARKS = (triple_choice, other_choices, levels, cube_and_calibration, analysis_speed)

@@ -91,7 +91,10 @@ def plain_error_rate(options):
         rates = list(
             in_order(partial(_judged_session, folder), range(sized(16, options)), options.jobs)
         )
-    yield f"normal, judged at 2-ply: {mean_with_error(rates, '.1f')} mEMG a move ({5 * len(rates)} games)"
+    yield (
+        f"normal, judged at 2-ply: {mean_with_error(rates, '.1f')} "
+        f"mEMG a move ({5 * len(rates)} games)"
+    )
 
 
 def _both_ratings(folder, path):
@@ -113,8 +116,14 @@ def rating_correlation(options):
         ]
     ours, theirs = zip(*rows, strict=True)
     r = statistics.correlation(ours, theirs)
-    yield f"r = {r:.3f} ± {(1 - r * r) / (len(rows) - 3) ** 0.5:.3f} over {len(rows)} players' ratings"
-    yield f"mean rating {statistics.fmean(ours):.1f}; half its mean mEMG is {statistics.fmean(theirs) / 2:.1f}"
+    yield (
+        f"r = {r:.3f} ± {(1 - r * r) / (len(rows) - 3) ** 0.5:.3f} "
+        f"over {len(rows)} players' ratings"
+    )
+    yield (
+        f"mean rating {statistics.fmean(ours):.1f}; "
+        f"half its mean mEMG is {statistics.fmean(theirs) / 2:.1f}"
+    )
 
 
 def fast_analysis(options):
@@ -170,7 +179,10 @@ def exchange(options):
                 warned = re.search(r"warning|unrecogni|illegal|invalid|error", output, re.I)
                 if warned or _positions(replay(read(theirs)[0])) != _positions(replayed):
                     faulty.append(path.name)
-            yield f".{suffix}: {len(matches) - len(faulty)} of {len(matches)} the same, with no warning {faulty or ''}"
+            yield (
+                f".{suffix}: {len(matches) - len(faulty)} of {len(matches)} the same, "
+                f"with no warning {faulty or ''}"
+            )
 
 
 BENCHMARKS = (plain_error_rate, rating_correlation, fast_analysis, exchange)

@@ -124,7 +124,10 @@ def power_opponents(options):
 def power_levels(options):
     for upper, lower, games in ((NORMAL, FAST, 80), (DEEP, NORMAL, 20)):
         pairs = duel(RULES, upper, lower, sized(games, options), options, without_luck=True)
-        yield f"{upper.level} against {lower.level}: {mean_with_error(margins(pairs))} ({2 * len(pairs)} games)"
+        yield (
+            f"{upper.level} against {lower.level}: "
+            f"{mean_with_error(margins(pairs))} ({2 * len(pairs)} games)"
+        )
 
 
 @cache
@@ -133,7 +136,7 @@ def _workshops():
 
 
 def _search_losses(seed):
-    """For turns of a game that can be enumerated: what `normal` loses, and whether it enumerated."""
+    """For turns that can be enumerated: what `normal` loses, and whether it enumerated."""
     tree, rng, found = FAST.engine(RULES.variant).tree, Random(seed), []
     judge = Judge(tree.net, money_stakes(), US)
     ours, everything = _workshops()
@@ -164,7 +167,9 @@ def power_search(options):
     ):
         # The search itself gives up a thousandth rather than spend a button.
         best = mean_with_error((loss < 1e-5 for loss in some), ".1%")
-        yield f"{title}: best in {best}, loses {mean_with_error(some, '.5f')} ({len(some)} positions)"
+        yield (
+            f"{title}: best in {best}, loses {mean_with_error(some, '.5f')} ({len(some)} positions)"
+        )
 
 
 def power_speed(options):
@@ -183,7 +188,10 @@ def power_speed(options):
     for seed in range(sized(8, options)):
         list(turns(RULES, (timed, timed), seed))
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    yield f"normal: {mean_with_error(seconds, '.3f')} s a decision, at most {max(seconds):.2f} s ({len(seconds)} decisions), {megabytes:.0f} MB"
+    yield (
+        f"normal: {mean_with_error(seconds, '.3f')} s a decision, "
+        f"at most {max(seconds):.2f} s ({len(seconds)} decisions), {megabytes:.0f} MB"
+    )
 
 
 def _game_facts(seed):
@@ -223,7 +231,10 @@ def power_facts(options):
         yield f"{name}: {mean_with_error((facts[name] for facts, _ in games), '.3f')}"
     lengths = [facts["turns"] for facts, _ in games]
     spread = np.percentile(lengths, (0, 5, 50, 95, 100)).round().tolist()
-    yield f"turns, least, 5%, median, 95%, most: {spread}; {lengths.count(MOST_TURNS)} of {count} stalled"
+    yield (
+        f"turns, least, 5%, median, 95%, most: {spread}; "
+        f"{lengths.count(MOST_TURNS)} of {count} stalled"
+    )
     yield from calibration([predictions for _, predictions in games])
 
 

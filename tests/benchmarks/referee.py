@@ -57,7 +57,10 @@ def start_up(options):
     check = (*BLOTBOOK, "check", SAMPLES / "triple-choice.blot")
     runs = [(measure(*check).cpu, measure(*imports).cpu) for _ in range(sized(20, options))]
     ours, base = (statistics.median(column) for column in zip(*runs, strict=True))
-    yield f"{ours:.3f} s against {base:.3f} s: {mean_with_error((a / b for a, b in runs), '.2f')} times"
+    yield (
+        f"{ours:.3f} s against {base:.3f} s: "
+        f"{mean_with_error((a / b for a, b in runs), '.2f')} times"
+    )
 
 
 def _rate(work, paths, turn_count):
@@ -94,14 +97,23 @@ def throughput(options):
         runs = [[_rate(*each, count) for each in work] for _ in range(sized(5, options))]
         imports = gnubg.command(folder, [f"import mat {path}" for path in paths] * 5)
         importing = measure(*imports).cpu - measure(*gnubg.command(folder, [])).cpu
-    yield f"GammonView reads {statistics.fmean(run[0] for run in runs):,.0f} turns/s ({len(paths)} files, {count} turns)"
+    yield (
+        f"GammonView reads {statistics.fmean(run[0] for run in runs):,.0f} "
+        f"turns/s ({len(paths)} files, {count} turns)"
+    )
     for index, name in ((1, ".mat"), (2, ".blot")):
         ratio = mean_with_error((run[index] / run[0] for run in runs), ".2f")
-        yield f"we check {name} at {statistics.fmean(run[index] for run in runs):,.0f} turns/s: {ratio} times"
+        yield (
+            f"we check {name} at {statistics.fmean(run[index] for run in runs):,.0f} "
+            f"turns/s: {ratio} times"
+        )
     yield f"GNU Backgammon imports {5 * count / importing:,.0f} turns/s"
     for name in ("triple-choice", "power-transfer"):
         path = SAMPLES / f"{name}.blot"
-        yield f"we check {name} at {_rate(_check, [path] * 20, 20 * turns_of(_check(path)[0])):,.0f} turns/s"
+        yield (
+            f"we check {name} at "
+            f"{_rate(_check, [path] * 20, 20 * turns_of(_check(path)[0])):,.0f} turns/s"
+        )
 
 
 def scaling(options):
@@ -120,8 +132,10 @@ def scaling(options):
             for name, path in (("files", files), ("one log", log)):
                 one, two = (measure(*BLOTBOOK, "check", f"--jobs={jobs}", path) for jobs in (1, 2))
                 yield (
-                    f"{count} matches as {name}: {one.seconds:.1f} s and {one.megabytes:.0f} MB; two jobs "
-                    f"{two.seconds:.1f} s and {two.megabytes:.0f} MB, {one.seconds / two.seconds:.2f} times as fast"
+                    f"{count} matches as {name}: "
+                    f"{one.seconds:.1f} s and {one.megabytes:.0f} MB; two jobs "
+                    f"{two.seconds:.1f} s and {two.megabytes:.0f} MB, "
+                    f"{one.seconds / two.seconds:.2f} times as fast"
                 )
 
 

@@ -45,8 +45,10 @@ def _typos(name, seed):
 def _summary(name, rows):
     offered, errors, seconds = zip(*rows, strict=True)
     return (
-        f"{name}: in the first three {mean_with_error(offered, '.1%')}, one error {errors.count(1) / len(rows):.1%}, "
-        f"median {statistics.median(seconds):.3f} s, at most {max(seconds):.1f} s ({len(rows)} typos)"
+        f"{name}: in the first three {mean_with_error(offered, '.1%')}, "
+        f"one error {errors.count(1) / len(rows):.1%}, "
+        f"median {statistics.median(seconds):.3f} s, "
+        f"at most {max(seconds):.1f} s ({len(rows)} typos)"
     )
 
 

@@ -154,7 +154,10 @@ def test_annotating_keeps_the_authors_words_and_a_second_run_changes_nothing(wri
 
 
 def test_a_note_names_the_blot_and_the_pair_that_hits_it():
-    body = "W has 13 6(5) 5(5) 4(4); B has 24 6(5) 5(5) 4(4); W holds 21; B holds 63; W 21: 13/10 -> 21"
+    body = (
+        "W has 13 6(5) 5(5) 4(4); B has 24 6(5) 5(5) 4(4); "
+        "W holds 21; B holds 63; W 21: 13/10 -> 21"
+    )
     note = run("annotate", "-", stdin=record(body, Variant="single-choice", Cube="off")).stdout
     assert "leaves a blot on the 10-point that Black's 63 hits" in note
 

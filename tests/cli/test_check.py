@@ -139,7 +139,10 @@ def test_fix_leaves_a_choice_of_repairs_alone(write):
 
 
 def test_check_does_not_load_the_engine(write):
-    script = "import sys; from blotbook.cli.main import main; main(sys.argv[1:], standalone_mode=False); sys.exit('numpy' in sys.modules)"
+    script = (
+        "import sys; from blotbook.cli.main import main; main(sys.argv[1:], "
+        "standalone_mode=False); sys.exit('numpy' in sys.modules)"
+    )
     assert (
         subprocess.run(
             [sys.executable, "-c", script, "check", write("m.blot", FAULTY)], capture_output=True

@@ -2,7 +2,10 @@
 
 from tests.support import course, random_match, record, replayed, run
 
-UNTIDY = '# top\n[white "Ana"]\ngame 1\n9. white 3-1:  8/5,6/5 {good}\nb doubles to 2 # early\n\n\nW accepts\n'
+UNTIDY = (
+    '# top\n[white "Ana"]\ngame 1\n9. white 3-1: '
+    " 8/5,6/5 {good}\nb doubles to 2 # early\n\n\nW accepts\n"
+)
 TIDY = '# top\n[white "Ana"]\n\nGame 1\n1. W 31: 8/5 6/5 {good}\nB doubles # early\nW takes\n'
 
 

@@ -15,7 +15,8 @@ from tests.support import random_match, record, replayed, rows, run
 
 def results(*matches):
     return "".join(
-        f'[White "{white}"]\n[Black "{black}"]\n[Length "5"]\n[Round "{number}"]\n[Result "{result}"]\n'
+        f'[White "{white}"]\n[Black "{black}"]\n[Length '
+        f'"5"]\n[Round "{number}"]\n[Result "{result}"]\n'
         for number, (white, black, result) in enumerate(match.split(",") for match in matches)
     )
 
@@ -108,7 +109,10 @@ def test_analyze_adds_ratings_and_luck():
 
 
 def test_the_audit_counts_fresh_dice_and_never_the_picks():
-    body = "W holds 66 21; B holds 43 21; W 66: 24/18(2) 13/7(2) -> 31; B 21: 13/10 -> xx; W holds 21 31"
+    body = (
+        "W holds 66 21; B holds 43 21; W 66: 24/18(2) 13/7(2) -> 31; "
+        "B 21: 13/10 -> xx; W holds 21 31"
+    )
     white, black = count_dice(replayed(record(body, Variant="double-choice")))
     assert (white, black.rolls) == (DiceCount(3, 1, [2, 1, 1, 0, 0, 2]), 2)
     assert [

@@ -36,7 +36,7 @@ _POINTS = (1 << 25) - 2
 _PIPS = np.where(HIGH == LOW, 4 * HIGH, HIGH + LOW).astype(np.int8)
 _TOP_BIT = np.array([max(n.bit_length() - 1, 0) for n in range(1 << 9)], np.int8)
 
-# A side's points with a checker, its points with two or more, and the same as the other side counts.
+# A side's points with a checker, its points with two or more, and both as the other side counts.
 _Masks = tuple[int, int, int, int]
 
 

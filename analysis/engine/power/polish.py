@@ -1,7 +1,9 @@
 """The later stages of the search: find better partners for a turn's pips, then add charges."""
 
+import numpy as np
+
 from blotbook.analysis.engine.compiling import Array, kernel
-from blotbook.analysis.engine.power.shortlist import Judge, Workshop, liking
+from blotbook.analysis.engine.power.shortlist import Judge, Workshop, best_row, clear, liking, offer
 from blotbook.analysis.engine.power.state import (
     BUTTONS,
     DECLARED,
@@ -63,42 +65,48 @@ def _trader(turn: Array, step: int) -> int:
 
 
 @kernel
-def _better_partner(
-    root: Array, turn: Array, first: int, last: int, score: float, judge: Judge, shop: Workshop
-) -> float:
-    """Gives a run of shifts its best partner, and returns the turn's score."""
-    trial, best, start = shop.spare[0], shop.spare[1], int(root[STEP_COUNT])
-    most = score
-    for partner in range(DICE):
-        # Trading at the start of the turn reaches a die before it is borne off.
-        legal = _replayed(root, turn, first, last, partner, first, trial) or (
-            first > start and _replayed(root, turn, first, last, partner, start, trial)
-        )
-        if legal and is_new(shop.seen, position_key(trial) + moves_key(turn)):
-            liked = liking(trial, judge)
-            if liked > most:
-                clone(trial, best)
-                most = liked
-    if most > score:
-        clone(best, turn)
-    return most
+def _offer_partners(root: Array, turn: Array, salt: int, judge: Judge, shop: Workshop) -> None:
+    """Offers `shop.neighbours` the turn with each shift, or run of shifts, given a new partner."""
+    trial, start = shop.spare[0], int(root[STEP_COUNT])
+    for first in range(start, turn[STEP_COUNT]):
+        for last in range(first, turn[STEP_COUNT] if shop.effort.thorough else first + 1):
+            if not _trader(turn, first) or _trader(turn, last) != _trader(turn, first):
+                break
+            for partner in range(DICE):
+                # Trading at the start of the turn reaches a die before it is borne off.
+                legal = _replayed(root, turn, first, last, partner, first, trial) or (
+                    first > start and _replayed(root, turn, first, last, partner, start, trial)
+                )
+                if legal and is_new(shop.seen, position_key(trial) + salt):
+                    offer(shop.neighbours, trial, liking(trial, judge), position_key(trial))
 
 
 @kernel
-def move_pips(root: Array, turn: Array, score: float, judge: Judge, shop: Workshop) -> float:
-    """Changes the turn's partners for as long as that gains. Returns its new score."""
-    while True:
-        before = score
-        for first in range(root[STEP_COUNT], turn[STEP_COUNT]):
-            last = first
-            while _trader(turn, first) and _trader(turn, last) == _trader(turn, first):
-                gained = _better_partner(root, turn, first, last, score, judge, shop)
-                if gained > score or not shop.effort.thorough:
-                    score = gained
-                    break
-                last += 1
-        if score == before or not shop.effort.thorough:
-            return score
+def move_pips(
+    root: Array, turn: Array, score: float, patience: int, judge: Judge, shop: Workshop
+) -> float:
+    """Finds the turn better partners, and returns its new score.
+
+    It always goes on from the best turn not yet tried, even a worse one, and stops after `patience`
+    tries in a row have gained nothing. Several pips often have to move before any of it pays.
+    """
+    neighbours, current, salt = shop.neighbours, shop.spare[1], moves_key(turn) + patience
+    clear(neighbours)
+    clone(turn, current)
+    is_new(shop.seen, position_key(turn) + salt)
+    fruitless = 0
+    while fruitless < patience:
+        _offer_partners(root, current, salt, judge, shop)
+        row = best_row(neighbours)
+        if neighbours.scores[row] == -np.inf:
+            break
+        clone(neighbours.states[row], current)
+        fruitless += 1
+        if neighbours.scores[row] > score:
+            clone(current, turn)
+            score, fruitless = neighbours.scores[row], 0
+        neighbours.scores[row], neighbours.worst[0] = -np.inf, row
+    return score
 
 
 @kernel

@@ -18,9 +18,21 @@ from blotbook.analysis.engine.power.shortlist import (
 from blotbook.analysis.engine.power.state import moves_key
 from blotbook.analysis.engine.power.steps import lift_all, may_end
 
-NARROW = Effort(width=3, polished=2, thorough=False, pickups=2, states=0)
-MEDIUM = Effort(width=8, polished=4, thorough=False, pickups=3, states=0)
-WIDE = Effort(width=96, polished=48, thorough=True, pickups=6, states=20_000)
+NARROW = Effort(width=3, polished=2, patience=1, thorough=False, pickups=2, states=0)
+MEDIUM = Effort(width=8, polished=4, patience=1, thorough=False, pickups=3, states=0)
+WIDE = Effort(width=128, polished=256, patience=16, thorough=True, pickups=6, states=60_000)
+
+# A turn is promising if a first polish brings it this close to the best.
+_PROMISING = 0.04
+
+
+@kernel
+def _polish(root: Array, floor: float, patience: int, judge: Judge, shop: Workshop) -> None:
+    results = shop.results
+    for row in range(len(results.scores)):
+        score = results.scores[row]
+        if score > floor:
+            results.scores[row] = move_pips(root, results.states[row], score, patience, judge, shop)
 
 
 @kernel
@@ -36,10 +48,10 @@ def search(root: Array, judge: Judge, shop: Workshop) -> bool:
     if count:
         return True
     search_moves(root, judge, shop)
-    for row in range(len(results.scores)):
-        if results.scores[row] > -np.inf:
-            turn = results.states[row]
-            results.scores[row] = move_pips(root, turn, results.scores[row], judge, shop)
+    _polish(root, -np.inf, 1, judge, shop)
+    if shop.effort.patience > 1:
+        floor = results.scores[best_row(results)] - _PROMISING
+        _polish(root, floor, shop.effort.patience, judge, shop)
     # The best charges depend little on the rest of the turn, so a narrow search adds them once.
     top = best_row(results)
     for row in range(len(results.scores)):

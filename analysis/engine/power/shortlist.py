@@ -84,6 +84,8 @@ class Effort(NamedTuple):
     width: int
     # How many finished turns have their pips moved about, and are then tried with charges.
     polished: int
+    # How long the polishing of the most promising turns goes on without a gain.
+    patience: int
     # Every mix of transfers is tried, and every choice among this many pick-ups.
     thorough: bool
     pickups: int
@@ -96,6 +98,7 @@ class Workshop(NamedTuple):
     beam: Array
     next_beam: Shortlist
     results: Shortlist
+    neighbours: Shortlist
     seen: Array
     queue: Array
     # What the mover gains when each die loses a pip, and when it gains one.
@@ -110,6 +113,7 @@ class Workshop(NamedTuple):
             np.zeros((effort.width, SIZE), np.int16),
             Shortlist.new(effort.width),
             Shortlist.new(effort.polished),
+            Shortlist.new(effort.patience),
             np.zeros(1 << (3 * max(800 * effort.width, effort.states)).bit_length(), np.int64),
             np.zeros((effort.states, SIZE), np.int16),
             np.zeros((2, DICE)),

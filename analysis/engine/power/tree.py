@@ -145,7 +145,10 @@ class PowerTree:
         recharged, polished = self._uncharged(root, turn), self._uncharged(root, turn)
         add_charges(recharged, liking(recharged, judge), judge, shop)
         add_charges(
-            polished, move_pips(root, polished, liking(polished, judge), judge, shop), judge, shop
+            polished,
+            move_pips(root, polished, liking(polished, judge), WIDE.patience, judge, shop),
+            judge,
+            shop,
         )
         return [turn, recharged, polished]
 

@@ -38,7 +38,7 @@ def course_of(variant: Variant) -> Course:
 def play_on_cores(
     course: Course, layers: Layers, games: Array, fresh: Array, uniforms: Array, threads: int
 ) -> Stretch:
-    """Advances `games`. Each has its own random numbers, so the threads do not affect the result."""
+    """Advances `games`. Each has its own random numbers, so threads do not affect the result."""
     stretch = Stretch.new(len(uniforms), len(games), course.features)
     waiting = iter(range(len(games)))
 

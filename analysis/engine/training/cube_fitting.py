@@ -100,7 +100,7 @@ def _cube_action(chances: Array, stakes: Stakes, level: int, owner: int, mover: 
 def _play_cube(
     games: Games, game: int, start: int, stakes: Stakes, owner: int
 ) -> tuple[int, int, int]:
-    """Handles the cube from one moment of a game. Returns the level, the winner and the multiple."""
+    """Handles the cube from one moment of a game. Returns the level, winner and multiple."""
     level = 0
     for at in range(start, games.ends[game]):
         mover = games.movers[at]

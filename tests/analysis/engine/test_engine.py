@@ -72,7 +72,8 @@ def test_solved_endings_equal_a_brute_force_search():
         white, black = (" ".join(str(rng.randint(1, 4)) for _ in range(3)) for _ in "WB")
         ours, theirs = rng.choices(DICE["dice"], k=2)
         table = situation(
-            f"W has {white}; B has {black}; W holds {Roll(ours)}; B holds {Roll(theirs)}; W to play",
+            f"W has {white}; B has {black}; W holds {Roll(ours)}; "
+            f"B holds {Roll(theirs)}; W to play",
             Variant="single-choice",
             Cube="off",
         )

@@ -1,0 +1,78 @@
+"""The samples and the examples in the docs do what they say."""
+
+import re
+import shlex
+import shutil
+
+import pytest
+
+from blotbook.cli.main import COMMANDS
+from blotbook.notation import parse
+from blotbook.notation.explanations import reference_page
+from tests.support import ROOT, SAMPLES, replay, rows, run
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(language):
+    texts = (page.read_text("utf-8") for page in PAGES)
+    return [
+        block for text in texts for block in re.findall(rf"```{language}\n(.*?)```", text, re.S)
+    ]
+
+
+@pytest.fixture
+def checkout(tmp_path, monkeypatch):
+    shutil.copytree(SAMPLES, tmp_path / "samples")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [line for block in blocks("sh") for line in block.splitlines() if line.startswith("blotbook ")],
+)
+def test_commands(line, checkout):
+    assert run(*shlex.split(line)[1:], stdin="").exit_code == ("samples/tournament" in line)
+
+
+@pytest.mark.parametrize("code", blocks("python"), ids=lambda code: code.split()[1])
+def test_python(code, checkout):
+    exec(code, {})
+
+
+@pytest.mark.parametrize("text", blocks("blot"), ids=lambda text: text.split("\n")[0])
+def test_notation(text):
+    assert {d.code for match in parse(text) for d in replay(match).diagnostics} <= {"unfinished"}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    targets = re.findall(r"\]\(([^)#:]+)[)#]", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_diagnostics_page_is_current():
+    assert (ROOT / "docs" / "diagnostics.md").read_text("utf-8") == reference_page()
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_has_help_and_a_place_in_the_docs(command):
+    assert run(command, "--help").exit_code == 0
+    assert f"`{command}`" in (ROOT / "docs" / "commands.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    "path", sorted([*SAMPLES.glob("*.blot"), *SAMPLES.glob("*.mat")]), ids=lambda path: path.name
+)
+def test_samples_are_clean(path):
+    assert rows("check", path)[0]["diagnostics"] == []
+
+
+def test_each_of_the_sample_tournaments_typos_has_a_repair():
+    errors = [
+        d
+        for row in rows("check", SAMPLES / "tournament")
+        for d in row["diagnostics"]
+        if d["severity"] == "error"
+    ]
+    assert [bool(error["fixes"]) for error in errors] == [True] * 3
