@@ -53,10 +53,10 @@ def as_blot(replay: MatchReplay) -> Match:
 
 def _without_stake(game: GameReplay, statement: Statement) -> Statement:
     """`doubles to 4` as `doubles`, unless the number may be a fault that must not be lost."""
-    checked = all(event.sound for event in game.events) and not game.unchecked
-    if isinstance(statement, CubeAction) and checked and not _is_faulty(game, statement):
-        return replace(statement, value=None)
-    return statement
+    if not isinstance(statement, CubeAction) or statement.value is None:
+        return statement
+    checked = any(event.statement is statement and event.sound for event in game.events)
+    return replace(statement, value=None) if checked else statement
 
 
 def _spelled_out(

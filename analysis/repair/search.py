@@ -15,6 +15,8 @@ from blotbook.notation.writer import statement_text
 
 # The search stops after replaying this many statements for one error, about a second's work.
 WORK = 14_000
+# No turn that a scribe meant is this long, and every edit of it would have to be parsed.
+_LONGEST_LINE = 400
 
 # Faults that lie wholly in their own line, which no edit of an earlier one can mend.
 SELF_CONTAINED = (Code.SYNTAX, Code.WRONG_DISTANCE, Code.TRANSFER_SOURCE, Code.TRANSFER_DIRECTION)
@@ -165,11 +167,11 @@ class Search:
     def _mend(self, index: int) -> Iterator[Repair]:
         original, referee = self.statements[index], self.before[index]
         line = self.match.lines.get(original.span.line)
-        if line is None or line.count("{") != line.count("}"):
+        if line is None or original.span.end > _LONGEST_LINE or line.count("{") != line.count("}"):
             return
         for text, cost in self._edits(index, line):
             statement = _reread(original, text, native=referee.native)
-            self.work += 1
+            self.work += 1 + len(text) // 100
             if self.work > WORK:
                 break
             if statement is None or statement == original:

@@ -175,6 +175,7 @@ def _translate_tag(span: Span, name: str, value: str) -> Tag:
 class _Reader:
     def __init__(self, lines: dict[int, str]) -> None:
         self.match = Match(format=Format.MAT, lines=lines)
+        self.tags: dict[str, Tag] = {}
         self.names: tuple[str, str] | None = None
         # This game has the players in the other columns.
         self.swapped = False
@@ -183,10 +184,11 @@ class _Reader:
         self.placed: dict[tuple[int, int], list[tuple[Span, str]]] = {}
 
     def set_tag(self, tag: Tag) -> None:
-        header = self.match.header
-        name = tag.name.lower()
-        header[:] = [s for s in header if not (isinstance(s, Tag) and s.name.lower() == name)]
-        header.append(tag)
+        if old := self.tags.get(tag.name.lower()):
+            old.span, old.value = tag.span, tag.value
+        else:
+            self.tags[tag.name.lower()] = tag
+            self.match.header.append(tag)
 
     def read(self, line: str, span: Span) -> None:
         games = self.match.games
@@ -299,7 +301,7 @@ def read_mat(lines: dict[int, str]) -> Iterator[Match]:
         else:
             reader.read(line, span)
             continue
-        if reader.match.games or (tag.name in ("Length", "Result") and reader.match.tag(tag.name)):
+        if reader.match.games or (tag.name in ("Length", "Result") and tag.name.lower() in reader.tags):
             yield reader.finish()
             reader = _Reader(lines)
         reader.set_tag(tag)

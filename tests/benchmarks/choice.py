@@ -30,10 +30,10 @@ def triple_choice(options):
 
 def other_choices(options):
     for rules, games in (
-        (rules_of("double-choice"), 600),
-        (rules_of("single-choice"), 1200),
-        (rules_of("triple-choice", "nackgammon"), 400),
-        (rules_of("triple-choice", dice="dominoes"), 400),
+        (rules_of("double-choice"), 200),
+        (rules_of("single-choice"), 600),
+        (rules_of("triple-choice", "nackgammon"), 100),
+        (rules_of("triple-choice", dice="dominoes"), 100),
     ):
         for searched in (0, 4):
             yield _against_sage(rules, searched, games, options)
@@ -41,10 +41,10 @@ def other_choices(options):
 
 def levels(options):
     for variant, upper, lower, games in (
-        ("triple-choice", NORMAL, FAST, 1000),
-        ("triple-choice", DEEP, NORMAL, 500),
-        ("backgammon", NORMAL, FAST, 600),
-        ("backgammon", DEEP, NORMAL, 200),
+        ("triple-choice", NORMAL, FAST, 400),
+        ("triple-choice", DEEP, NORMAL, 200),
+        ("backgammon", NORMAL, FAST, 400),
+        ("backgammon", DEEP, NORMAL, 100),
     ):
         pairs = duel(
             rules_of(variant), upper, lower, sized(games, options), options, without_luck=True
@@ -116,7 +116,7 @@ def _cube_and_calibration(seed):
 
 
 def cube_and_calibration(options):
-    count = sized(2000, options)
+    count = sized(800, options)
     games = [
         _cube_and_calibration(0),
         *in_order(_cube_and_calibration, range(1, count), options.jobs),

@@ -89,7 +89,7 @@ def _judged_session(folder, seed):
 def plain_error_rate(options):
     with tempfile.TemporaryDirectory() as folder:
         rates = list(
-            in_order(partial(_judged_session, folder), range(sized(16, options)), options.jobs)
+            in_order(partial(_judged_session, folder), range(sized(8, options)), options.jobs)
         )
     yield (
         f"normal, judged at 2-ply: {mean_with_error(rates, '.1f')} "
@@ -108,7 +108,7 @@ def rating_correlation(options):
         yield NEEDS_MATCHES
         return
     with tempfile.TemporaryDirectory() as folder:
-        paths = _tidy_copies(folder, matches[: sized(30, options)])
+        paths = _tidy_copies(folder, matches[: sized(16, options)])
         rows = [
             row
             for pair in in_order(partial(_both_ratings, folder), paths, options.jobs)

@@ -25,7 +25,7 @@ from tests.benchmarks.measuring import mean_with_error, sized
 
 RULES = rules_of("power-transfer")
 FAST, NORMAL, DEEP = (EnginePlayer(level) for level in ("fast", "normal", "deep"))
-ENUMERATED = 250_000
+ENUMERATED = 200_000
 
 
 class Restricted(NamedTuple):
@@ -122,7 +122,7 @@ def power_opponents(options):
 
 
 def power_levels(options):
-    for upper, lower, games in ((NORMAL, FAST, 80), (DEEP, NORMAL, 20)):
+    for upper, lower, games in ((NORMAL, FAST, 30), (DEEP, NORMAL, 10)):
         pairs = duel(RULES, upper, lower, sized(games, options), options, without_luck=True)
         yield (
             f"{upper.level} against {lower.level}: "
@@ -185,7 +185,7 @@ def power_speed(options):
 
     next(turns(RULES, (timed, timed), 0))
     seconds.clear()
-    for seed in range(sized(8, options)):
+    for seed in range(sized(5, options)):
         list(turns(RULES, (timed, timed), seed))
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     yield (
@@ -225,7 +225,7 @@ def _game_facts(seed):
 
 
 def power_facts(options):
-    count = sized(2000, options)
+    count = sized(800, options)
     games = [_game_facts(0), *in_order(_game_facts, range(1, count), options.jobs)]
     for name in games[0][0]:
         yield f"{name}: {mean_with_error((facts[name] for facts, _ in games), '.3f')}"

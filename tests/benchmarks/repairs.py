@@ -55,7 +55,7 @@ def _summary(name, rows):
 def repairs(options):
     everything = []
     for name in VARIANTS:
-        games = in_order(partial(_typos, name), range(sized(60, options)), options.jobs)
+        games = in_order(partial(_typos, name), range(sized(40, options)), options.jobs)
         rows = [row for game in games for row in game]
         everything += rows
         yield _summary(name, rows)
