@@ -36,12 +36,8 @@ def mended_replay(start: GameReferee, match: Match, written: list[Statement]) ->
             continue
         best = repairs[0]
         mended = error._replace(fixes=tuple(repair.fix for repair in repairs[:MOST_FIXES]))
-        standing = settled - 1 if after.lost else run(after, statements, settled).reach
-        if (
-            best.run.reach > standing
-            and _is_believed(best, lost=after.lost)
-            and settled < len(statements)
-        ):
+        # On the last line there is nothing to go on to, and the play as written is left standing.
+        if settled < len(statements) and _is_believed(best, after, statements, settled):
             statements[best.at] = best.statement
             removed.append(mended.with_note("the replay goes on from the first repair"))
             scenes.update(after.scenes)
@@ -86,7 +82,11 @@ def _worth_showing(repairs: list[Repair], settled: int) -> list[Repair]:
     return [repair for repair in repairs if repair.run.reach >= settled + _CONVINCING]
 
 
-def _is_believed(repair: Repair, *, lost: bool) -> bool:
+def _is_believed(
+    repair: Repair, faulty: GameReferee, statements: list[Statement], start: int
+) -> bool:
     """Going on from a lost position takes more proof than improving on a play that stands."""
+    if not faulty.lost:
+        return repair.run.reach > run(faulty, statements, start).reach
     error = repair.run.error
-    return repair.fix.complete or not lost or (error is not None and error.code in SELF_CONTAINED)
+    return repair.fix.complete or (error is not None and error.code in SELF_CONTAINED)

@@ -301,7 +301,9 @@ def read_mat(lines: dict[int, str]) -> Iterator[Match]:
         else:
             reader.read(line, span)
             continue
-        if reader.match.games or (tag.name in ("Length", "Result") and tag.name.lower() in reader.tags):
+        if reader.match.games or (
+            tag.name in ("Length", "Result") and tag.name.lower() in reader.tags
+        ):
             yield reader.finish()
             reader = _Reader(lines)
         reader.set_tag(tag)

@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
-from blotbook.analysis.engine.cube import US, VALUE_SIZE, Stakes, spread
+from blotbook.analysis.engine.cube import US, VALUE_SIZE, Stakes, equity, spread
 from blotbook.analysis.engine.net import CHANCES, Net
 from blotbook.analysis.engine.power import state as layout
 from blotbook.analysis.engine.power.arrays import after_state, code_of, codes_of, play_of, replayed
@@ -42,9 +42,10 @@ class PowerTree:
     depths: ClassVar[Mapping[Level, int]] = {Level.FAST: 0, Level.NORMAL: 0, Level.DEEP: 1}
     horizon = 10
 
-    def __init__(self, net: Net, *, transfers: bool = True, charges: bool = True) -> None:
+    def __init__(self, net: Net) -> None:
         self.net = net
-        self.transfers, self.charges = transfers, charges
+        # Benchmarks turn these off, to measure what each is worth.
+        self.transfers = self.charges = True
         self._workshop = cache(Workshop.new)
 
     def on_turn(self, situation: Situation, roll: Roll | None) -> Array:
@@ -72,6 +73,12 @@ class PowerTree:
         merits, chances = np.empty(len(turns)), np.empty((len(turns), CHANCES))
         for row, turn in enumerate(turns):
             merits[row], chances[row] = liking(turn, judge), self.net.chances
+        best = int(merits.argmax())
+        if points_won(turns[best]):
+            # Whatever the net hopes for from playing on, nothing is to rank above the win.
+            sign, stakes = 1 if judge.mover == US else -1, judge.stakes
+            worth = np.array([sign * equity(row, stakes, 0, stakes.owner) for row in chances])
+            chances[worth > worth[best]] = chances[best]
         return np.array(turns), merits, chances
 
     def options(self, state: Array, stakes: Stakes, mover: int) -> Options:
@@ -94,8 +101,6 @@ class PowerTree:
         restricted = state.copy()
         restricted[layout.NO_TRANSFERS] = True
         turns += self._search(restricted, judge, effort)[0]
-        for turn in turns:
-            turn[layout.NO_TRANSFERS] = state[layout.NO_TRANSFERS]
         turns += [self._uncharged(state, turn) for turn in turns]
         own = self._own_turns(state, played, judge) if played else []
         states, merits, chances = self._valued([*own, *turns], judge)
@@ -133,23 +138,17 @@ class PowerTree:
         assert bare is not None
         return bare
 
-    def _own_turns(self, state: Array, played: Play, judge: Judge) -> list[Array]:
+    def _own_turns(self, root: Array, played: Play, judge: Judge) -> list[Array]:
         """The turn as played, then with the best charges, then with the best transfers as well."""
-        turn = state.copy()
-        turn[layout.NO_TRANSFERS] = False
-        root = turn.copy()
+        turn = root.copy()
         for step in played.steps:
             take(turn, *code_of(turn, step))
         shop = self._workshop(WIDE)
         shop.seen[:] = 0
         recharged, polished = self._uncharged(root, turn), self._uncharged(root, turn)
         add_charges(recharged, liking(recharged, judge), judge, shop)
-        add_charges(
-            polished,
-            move_pips(root, polished, liking(polished, judge), WIDE.patience, judge, shop),
-            judge,
-            shop,
-        )
+        score = move_pips(root, polished, liking(polished, judge), WIDE.patience, judge, shop)
+        add_charges(polished, score, judge, shop)
         return [turn, recharged, polished]
 
     def play(self, state: Array, after: Array) -> Play:
