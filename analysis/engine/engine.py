@@ -20,7 +20,8 @@ from blotbook.analysis.rules.variants import Variant
 from blotbook.notation.actions import Pair, Roll
 
 _SOLVED_PLAYS = 40
-_SOLVER_BUDGETS = {Level.FAST: 0, Level.NORMAL: 250, Level.DEEP: 2500}
+# How many plays an ending may take to solve. Somebody who asks for a list of plays can wait.
+_SOLVER_BUDGETS = {Level.FAST: (0, 0), Level.NORMAL: (2000, 300_000), Level.DEEP: (8000, 1_500_000)}
 
 
 def new_tree(variant: Variant, weights: Path | None = None) -> Tree:
@@ -71,8 +72,9 @@ class Engine:
         """Like `rank`, but spends nothing on plays that cannot be the best."""
         return self._rank(situation, roll, None, 1, varied=False)
 
-    def _search(self, situation: Situation) -> Lookahead:
-        return Lookahead(self.tree, stakes_of(situation, self.model), _SOLVER_BUDGETS[self.level])
+    def _search(self, situation: Situation, *, listing: bool = False) -> Lookahead:
+        budget = _SOLVER_BUDGETS[self.level][listing]
+        return Lookahead(self.tree, stakes_of(situation, self.model), budget)
 
     def _rank(
         self,
@@ -83,7 +85,7 @@ class Engine:
         *,
         varied: bool,
     ) -> Ranking:
-        search, tree = self._search(situation), self.tree
+        search, tree = self._search(situation, listing=count > 1), self.tree
         state = tree.on_turn(situation, roll)
         options = tree.survey(state, search.stakes, self.level, varied=varied, played=played)
         sifter = Sifter(tree, options, count, every_group=varied)

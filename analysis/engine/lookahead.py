@@ -11,6 +11,8 @@ from blotbook.analysis.engine.tree import Options, Tree
 _INNER_PLAYS = 3
 _INNER_MARGIN = 0.05
 _SOLVED_TURNS = 6
+# Asking for a turn's plays at all costs about as much as this many of them.
+_PLAYS_A_CALL = 10
 
 
 class _UnsolvedError(Exception):
@@ -24,7 +26,7 @@ class Lookahead:
         self.tree = tree
         self.stakes = stakes
         self.now = slot(0, stakes.owner)
-        # How many more positions may be expanded to solve an ending.
+        # How many more plays may be looked at to solve an ending.
         self.budget = budget
         self._solved: dict[tuple[object, int], Array] = {}
 
@@ -85,10 +87,24 @@ class Lookahead:
         try:
             return self._exact_outcomes(after, mover, _SOLVED_TURNS)
         except _UnsolvedError:
+            # The other plays of this turn would cost as much, to no more purpose.
+            self.budget = 0
             return None
 
     def _options(self, after: Array, outcome: int, mover: int) -> Options:
         return self.tree.options(self.tree.dealt(after, outcome), self.stakes, mover)
+
+    def _distinct(self, options: Options) -> list[tuple[Array, Array]]:
+        """The plays that could be best. Of those whose result is certain, only the first can."""
+        plays, settled = [], False
+        for row in (-options.merits).argsort(kind="stable").tolist():
+            points = self.tree.certain_points(options.states[row])
+            if not (points and settled):
+                plays.append((options.states[row].copy(), options.chances[row].copy()))
+            if points > 0 and len(plays) == 1:
+                break
+            settled = settled or points != 0
+        return plays
 
     def _exact(self, after: Array, chances: Array, mover: int, turns: int) -> Array:
         if self.tree.certain_points(after):
@@ -100,17 +116,16 @@ class Lookahead:
 
     def _exact_outcomes(self, after: Array, mover: int, turns: int) -> tuple[Array, Array]:
         """The smallest rolls come first, so an ending that is too long shows it at once."""
-        self.budget -= 1
-        if not turns or self.budget < 0:
+        if not turns:
             raise _UnsolvedError
         weights = self.tree.weights(after)
         values = np.zeros((len(weights), VALUE_SIZE))
         for outcome in weights.nonzero()[0].tolist():
             options = self._options(after, outcome, 1 - mover)
-            rows = (-options.merits).argsort(kind="stable")
-            plays = list(zip(options.states[rows], options.chances[rows], strict=True))
-            if self.tree.certain_points(plays[0][0]) > 0:
-                del plays[1:]
+            self.budget -= _PLAYS_A_CALL + len(options.merits)
+            if self.budget < 0:
+                raise _UnsolvedError
+            plays = self._distinct(options)
             found = [self._exact(*play, 1 - mover, turns - 1) for play in plays]
             values[outcome] = self.best(found, 1 - mover)
         return weights, values

@@ -18,7 +18,7 @@ TRIPLE, DOUBLE = {"Variant": "triple-choice"}, {"Variant": "double-choice"}
 
 def ranked(body, roll=None, level="normal", **tags):
     table = situation(body, **tags)
-    ranking = engine_for(table.rules.variant, level).rank(table, roll and read_roll(roll))
+    ranking = engine_for(table.rules.variant, level).rank(table, roll and read_roll(roll), count=3)
     return [(table.rules.play_text(table.position, c.play), c) for c in ranking.candidates]
 
 
@@ -79,7 +79,7 @@ def test_solved_endings_equal_a_brute_force_search():
         )
         rules, best = (
             table.rules,
-            engine_for(table.rules.variant, "normal").rank(table).candidates[0],
+            engine_for(table.rules.variant, "normal").rank(table, count=2).candidates[0],
         )
         solved += best.exact
         assert not best.exact or best.chances.win == pytest.approx(
@@ -141,7 +141,9 @@ def test_match_equity_tables_are_fair_and_rise_with_the_score(name, with_cube):
 
 def test_a_rollout_is_seeded_and_agrees_with_an_exact_value():
     table = situation("W has 2(5); B has 3(4); W to play", Cube="off")
-    exact = engine_for(table.rules.variant, "deep").rank(table, read_roll("65")).candidates[0]
+    exact = (
+        engine_for(table.rules.variant, "deep").rank(table, read_roll("65"), count=2).candidates[0]
+    )
     fast = engine_for(table.rules.variant, "fast")
     rough = fast.rank(table, read_roll("65")).candidates[0]
     rolled = fast.roll_out(table, rough, 300, seed=1)
