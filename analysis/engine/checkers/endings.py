@@ -64,8 +64,14 @@ def certain_points(after: Array) -> int:
     our_rear, their_rear = rearmost(after, 0), rearmost(after, SIDE)
     if not our_rear:
         return loss_multiple(after, SIDE)
-    if our_rear + their_rear > 25 or after[SIDE + HAND] == NO_PAIR:
+    if our_rear + their_rear > 25:
         return 0
+    if after[SIDE + HAND] == NO_PAIR:
+        # With no dice in view, only three pips are sure to come off.
+        pips = after[SIDE + 1] + 2 * after[SIDE + 2] + 3 * after[SIDE + 3]
+        return (
+            -loss_multiple(after, 0) if their_rear <= 3 and pips <= 3 and after[SIDE + 1] < 3 else 0
+        )
     theirs = _turns_at_most(after, SIDE)
     if theirs == 1:
         return -loss_multiple(after, 0)
