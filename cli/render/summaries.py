@@ -4,6 +4,7 @@ from typing import Any
 
 from blotbook.analysis.rules.rulings import counted
 from blotbook.analysis.rules.scoring import Result
+from blotbook.analysis.tournament.standings import is_bye
 from blotbook.analysis.tournament.summary import GameSummary, MatchSummary
 from blotbook.cli.render.text import printable
 
@@ -17,10 +18,12 @@ def result_text(result: Result | None, names: tuple[str, str]) -> str:
 
 def match_line(match: MatchSummary) -> str:
     white, black = match.names
+    outcome = f"{white} {match.score[0]}-{match.score[1]} {black}"
     if match.walkover and match.winner is not None:
-        outcome = f"{white} v {black}, {match.names[match.winner]} wins by bye or forfeit"
-    else:
-        outcome = f"{white} {match.score[0]}-{match.score[1]} {black}"
+        winner, loser = match.names[match.winner], match.names[match.winner.opponent]
+        outcome = f"{winner} has a bye" if is_bye(match) else f"{loser} forfeits to {winner}"
+        if not match.games:
+            return printable(f"{match.path}: {outcome}")
     played = f"{counted(len(match.games), 'game')}, {counted(match.turns, 'turn')}"
     return printable(f"{match.path}: {outcome}; {match.description}; {played}")
 

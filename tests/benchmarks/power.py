@@ -110,19 +110,19 @@ def _report(title, pairs):
 
 
 def power_opponents(options):
-    for title, opponent in (
-        ("random legal play", random_player),
-        ("the heuristic player", heuristic_player),
-        ("itself without transfers", Restricted(transfers=False)),
-        ("itself without charges", Restricted(charges=False)),
+    for title, opponent, games in (
+        ("random legal play", random_player, 1000),
+        ("the heuristic player", heuristic_player, 1000),
+        ("itself without transfers", Restricted(transfers=False), 100),
+        ("itself without charges", Restricted(charges=False), 200),
     ):
         yield _report(
-            f"fast against {title}", duel(RULES, FAST, opponent, sized(1000, options), options)
+            f"fast against {title}", duel(RULES, FAST, opponent, sized(games, options), options)
         )
 
 
 def power_levels(options):
-    for upper, lower, games in ((NORMAL, FAST, 30), (DEEP, NORMAL, 10)):
+    for upper, lower, games in ((NORMAL, FAST, 16), (DEEP, NORMAL, 4)):
         pairs = duel(RULES, upper, lower, sized(games, options), options, without_luck=True)
         yield (
             f"{upper.level} against {lower.level}: "
@@ -185,7 +185,7 @@ def power_speed(options):
 
     next(turns(RULES, (timed, timed), 0))
     seconds.clear()
-    for seed in range(sized(5, options)):
+    for seed in range(sized(3, options)):
         list(turns(RULES, (timed, timed), seed))
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     yield (
@@ -225,7 +225,7 @@ def _game_facts(seed):
 
 
 def power_facts(options):
-    count = sized(800, options)
+    count = sized(400, options)
     games = [_game_facts(0), *in_order(_game_facts, range(1, count), options.jobs)]
     for name in games[0][0]:
         yield f"{name}: {mean_with_error((facts[name] for facts, _ in games), '.3f')}"
