@@ -3,6 +3,7 @@
 import statistics
 import time
 from functools import cache
+from itertools import islice
 from random import Random
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ import numpy as np
 from blotbook.analysis.engine.cube import US
 from blotbook.analysis.engine.engine import Engine
 from blotbook.analysis.engine.match_equity import money_stakes
-from blotbook.analysis.engine.power.search import WIDE, search
+from blotbook.analysis.engine.power.search import WIDE, search, wide_effort
 from blotbook.analysis.engine.power.shortlist import Judge, Workshop
 from blotbook.analysis.engine.power.state import NO_CHARGES
 from blotbook.analysis.rules import power as rules_module
@@ -24,7 +25,7 @@ from tests.benchmarks.duels import MOST_TURNS, EnginePlayer, duel, margins, rule
 from tests.benchmarks.measuring import mean_with_error, sized
 
 RULES = rules_of("power-transfer")
-FAST, NORMAL, DEEP = (EnginePlayer(level) for level in ("fast", "normal", "deep"))
+FAST, NORMAL = EnginePlayer("fast"), EnginePlayer("normal")
 ENUMERATED = 200_000
 
 
@@ -121,31 +122,21 @@ def power_opponents(options):
         )
 
 
-def power_levels(options):
-    for upper, lower, games in ((NORMAL, FAST, 16), (DEEP, NORMAL, 4)):
-        pairs = duel(RULES, upper, lower, sized(games, options), options, without_luck=True)
-        yield (
-            f"{upper.level} against {lower.level}: "
-            f"{mean_with_error(margins(pairs))} ({2 * len(pairs)} games)"
-        )
-
-
-@cache
-def _workshops():
-    return Workshop.new(WIDE), Workshop.new(WIDE._replace(width=1, polished=1, states=ENUMERATED))
+_workshop = cache(Workshop.new)
 
 
 def _search_losses(seed):
     """For turns that can be enumerated: what `normal` loses, and whether it enumerated."""
     tree, rng, found = FAST.engine(RULES.variant).tree, Random(seed), []
     judge = Judge(tree.net, money_stakes(), US)
-    ours, everything = _workshops()
+    everything = _workshop(WIDE._replace(width=1, polished=1, states=ENUMERATED))
     for situation, play, _ in turns(RULES, (FAST, FAST), seed):
-        if rng.random() < 0.25:
+        if rng.random() < 0.15:
             root = tree.on_turn(situation, play.roll)
             # Unused buttons multiply the results by thousands, and would rule out most turns.
             root[NO_CHARGES] = sum(situation.position.us.buttons) > 1
             if search(root.copy(), judge, everything):
+                ours = _workshop(wide_effort(root))
                 enumerated = search(root.copy(), judge, ours)
                 found.append(
                     (everything.results.scores.max() - ours.results.scores.max(), enumerated)
@@ -155,7 +146,7 @@ def _search_losses(seed):
 
 def power_search(options):
     count, losses = sized(1000, options), []
-    _search_losses(-1)
+    next(turns(RULES, (FAST, FAST), 0))
     for found in in_order(_search_losses, range(10 * count), options.jobs):
         losses += found
         if len(losses) >= count:
@@ -177,16 +168,14 @@ def power_speed(options):
 
     engine, seconds = NORMAL.engine(RULES.variant), []
 
-    def timed(situation, roll, rng):
+    games = (turns(RULES, (FAST, FAST), seed) for seed in range(1000))
+    positions = islice((turn for game in games for turn in game), 0, 7 * sized(300, options), 7)
+    for situation, play, _ in positions:
         began = time.process_time()
-        play = engine.rank(situation, roll, count=5).candidates[0].play
+        engine.rank(situation, play.roll, count=5)
         seconds.append(time.process_time() - began)
-        return play
-
-    next(turns(RULES, (timed, timed), 0))
-    seconds.clear()
-    for seed in range(sized(3, options)):
-        list(turns(RULES, (timed, timed), seed))
+    # The first decision loads the kernels.
+    del seconds[0]
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     yield (
         f"normal: {mean_with_error(seconds, '.3f')} s a decision, "
@@ -238,4 +227,4 @@ def power_facts(options):
     yield from calibration([predictions for _, predictions in games])
 
 
-BENCHMARKS = (power_search, power_opponents, power_levels, power_speed, power_facts)
+BENCHMARKS = (power_search, power_opponents, power_speed, power_facts)

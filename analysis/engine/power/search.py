@@ -15,15 +15,24 @@ from blotbook.analysis.engine.power.shortlist import (
     liking,
     offer,
 )
-from blotbook.analysis.engine.power.state import moves_key
+from blotbook.analysis.engine.power.state import SETS, moves_key
 from blotbook.analysis.engine.power.steps import lift_all, may_end
 
 NARROW = Effort(width=3, polished=2, patience=1, thorough=False, pickups=2, states=0)
 MEDIUM = Effort(width=8, polished=4, patience=1, thorough=False, pickups=3, states=0)
-WIDE = Effort(width=128, polished=256, patience=16, thorough=True, pickups=6, states=60_000)
+WIDE = Effort(width=128, polished=192, patience=16, thorough=True, pickups=6, states=60_000)
+# A double has three more sets to play, each as costly as the beam is wide.
+WIDE_DOUBLE = WIDE._replace(width=40, polished=96)
+# Without transfers there are few turns, and nothing to polish.
+MOVES_ONLY = WIDE._replace(width=32, polished=8, states=0)
 
 # A turn is promising if a first polish brings it this close to the best.
 _PROMISING = 0.04
+_CHARGEABLE = 0.1
+
+
+def wide_effort(root: Array) -> Effort:
+    return WIDE_DOUBLE if root[SETS] > 1 else WIDE
 
 
 @kernel
@@ -54,7 +63,8 @@ def search(root: Array, judge: Judge, shop: Workshop) -> bool:
         _polish(root, floor, shop.effort.patience, judge, shop)
     # The best charges depend little on the rest of the turn, so a narrow search adds them once.
     top = best_row(results)
+    floor = results.scores[top] - _CHARGEABLE
     for row in range(len(results.scores)):
-        if row == top or (shop.effort.thorough and results.scores[row] > -np.inf):
+        if row == top or (shop.effort.thorough and results.scores[row] > floor):
             results.scores[row] = add_charges(results.states[row], results.scores[row], judge, shop)
     return False

@@ -13,7 +13,14 @@ from blotbook.analysis.engine.power import state as layout
 from blotbook.analysis.engine.power.arrays import after_state, code_of, codes_of, play_of, replayed
 from blotbook.analysis.engine.power.exhaustive import could_win, find_win
 from blotbook.analysis.engine.power.polish import add_charges, move_pips
-from blotbook.analysis.engine.power.search import MEDIUM, NARROW, WIDE, search
+from blotbook.analysis.engine.power.search import (
+    MEDIUM,
+    MOVES_ONLY,
+    NARROW,
+    WIDE,
+    search,
+    wide_effort,
+)
 from blotbook.analysis.engine.power.shortening import shortest
 from blotbook.analysis.engine.power.shortlist import Effort, Judge, Workshop, liking
 from blotbook.analysis.engine.power.state import CHARGE, COUNT, SHIFT, SIDE, SIZE, position_key
@@ -91,7 +98,7 @@ class PowerTree:
         self, state: Array, stakes: Stakes, level: Level, *, varied: bool, played: Play | None
     ) -> Options:
         judge = Judge(self.net, stakes, US)
-        effort = MEDIUM if level is Level.FAST else WIDE
+        effort = MEDIUM if level is Level.FAST else wide_effort(state)
         turns, exhaustive = self._search(state, judge, effort)
         if not any(map(points_won, turns)):
             turns += self._win(state)
@@ -100,7 +107,7 @@ class PowerTree:
 
         restricted = state.copy()
         restricted[layout.NO_TRANSFERS] = True
-        turns += self._search(restricted, judge, effort)[0]
+        turns += self._search(restricted, judge, MEDIUM if level is Level.FAST else MOVES_ONLY)[0]
         turns += [self._uncharged(state, turn) for turn in turns]
         own = self._own_turns(state, played, judge) if played else []
         states, merits, chances = self._valued([*own, *turns], judge)
