@@ -9,6 +9,7 @@ from blotbook.analysis.engine.power.polish import add_charges, move_pips
 from blotbook.analysis.engine.power.shortlist import (
     Effort,
     Judge,
+    Shortlist,
     Workshop,
     best_row,
     clear,
@@ -28,11 +29,25 @@ MOVES_ONLY = WIDE._replace(width=32, polished=8, states=0)
 
 # A turn is promising if a first polish brings it this close to the best.
 _PROMISING = 0.04
+_PROMISING_ONE_IN = 6
 _CHARGEABLE = 0.1
 
 
 def wide_effort(root: Array) -> Effort:
     return WIDE_DOUBLE if root[SETS] > 1 else WIDE
+
+
+@kernel
+def _promising(results: Shortlist) -> float:
+    """The score to beat for a long polish. Only a share may, or a flat position takes too long."""
+    floor = results.scores[best_row(results)] - _PROMISING
+    for score in results.scores:
+        better = 0
+        for other in results.scores:
+            better += other > score
+        if better >= len(results.scores) // _PROMISING_ONE_IN:
+            floor = max(floor, score)
+    return float(floor)
 
 
 @kernel
@@ -59,8 +74,7 @@ def search(root: Array, judge: Judge, shop: Workshop) -> bool:
     search_moves(root, judge, shop)
     _polish(root, -np.inf, 1, judge, shop)
     if shop.effort.patience > 1:
-        floor = results.scores[best_row(results)] - _PROMISING
-        _polish(root, floor, shop.effort.patience, judge, shop)
+        _polish(root, _promising(results), shop.effort.patience, judge, shop)
     # The best charges depend little on the rest of the turn, so a narrow search adds them once.
     top = best_row(results)
     floor = results.scores[top] - _CHARGEABLE
