@@ -49,8 +49,8 @@ class _Sketch:
         )
 
     def move(self, move: Move) -> None:
-        for _ in range(move.times):
-            start = self._leave(move.piece)
+        # The lowest of several pieces lands lowest, so that their arrows do not cross.
+        for start in [self._leave(move.piece) for _ in range(move.times)][::-1]:
             for leg in move.legs:
                 end = self._spot(leg.to, self.heights[leg.to])
                 if leg.hit and leg.to != OFF:

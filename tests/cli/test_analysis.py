@@ -188,7 +188,7 @@ def test_the_page_is_self_contained_and_users_text_stays_text(tags, tmp_path):
     page = Page((tmp_path / "m.html").read_text("utf-8"))
     assert ("img" not in page.tags, page.tags.count("script"), attack in page.text) == (
         True,
-        1,
+        2,
         True,
     )
     assert "the game is over" in page.text

@@ -6,7 +6,9 @@ from blotbook.analysis.engine.power.state import (
     COUNT,
     DECLARED,
     DICE,
+    FACE,
     NO_CHARGES,
+    PLACE,
     SETS,
     SIDE,
     THROWN_A,
@@ -39,6 +41,28 @@ def could_win(state: Array) -> bool:
 
 
 @kernel
+def _twins(node: Array, mask: int) -> int:
+    """For each die of a mask, in four bits: its nearest earlier twin, or itself."""
+    twins = 0
+    for die in range(DICE if mask else 0):
+        twin = die
+        for other in range(die if mask >> die & 1 else 0):
+            if node[PLACE + other] == node[PLACE + die] and node[FACE + other] == node[FACE + die]:
+                twin = other
+        twins |= twin << 4 * die
+    return twins
+
+
+@kernel
+def _takes_twins_in_order(pickups: int, twins: int) -> bool:
+    """A tall stack has thousands of subsets, but few that differ."""
+    needed = 0
+    for die in range(DICE):
+        needed |= (pickups >> die & 1) << (twins >> 4 * die & 15)
+    return not needed & ~pickups
+
+
+@kernel
 def _push(trial: Array, queue: Array, end: int, seen: Array, winning: bool) -> int:
     if (winning and not could_win(trial)) or not is_new(seen, turn_key(trial)):
         return end
@@ -67,10 +91,12 @@ def _push_steps(
             if target < 0 or has_twin(node, die):
                 continue
             mask = pickups = passed(node, die, target)
+            twins = _twins(node, mask)
             while pickups >= 0:
-                clone(node, trial)
-                if hop(trial, thrown, die, pickups):
-                    end = _push(trial, queue, end, seen, winning)
+                if _takes_twins_in_order(pickups, twins):
+                    clone(node, trial)
+                    if hop(trial, thrown, die, pickups):
+                        end = _push(trial, queue, end, seen, winning)
                 pickups = (pickups - 1) & mask if pickups else -1
     charging = not (winning or node[NO_CHARGES] or node[DECLARED] or points_won(node))
     if charging and node[BUTTONS] + node[BUTTONS + 1] and may_end(node):

@@ -52,7 +52,6 @@ const moves = {
 const keys = { Home: "first", ArrowLeft: "back", ArrowRight: "next", End: "last", p: "earlier", n: "later" };
 
 if (steps.length) {
-  document.body.classList.add("live");
   show(stepAt(location.hash) ?? steps[0]);
 
   addEventListener("hashchange", () => show(stepAt(location.hash)));
