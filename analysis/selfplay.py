@@ -100,3 +100,6 @@ def play_match(
         referee.end(table, game)
         referee.replay.games.clear()
         yield game
+        # A match cannot go on from a game that has no result.
+        if referee.rules.length and not table.result:
+            return

@@ -5,7 +5,7 @@ from collections import Counter
 
 from blotbook.analysis.replay.results import Situation
 from blotbook.cli.render.svg import button, label
-from blotbook.cli.render.svg_layout import MIDDLE, column, hand_place, slot
+from blotbook.cli.render.svg_layout import MIDDLE, RIGHT_TRAY, column, hand_place, slot
 from blotbook.notation.actions import IN, OFF, Action, Charge, Move, Piece, Roll, Transfer
 
 _Spot = tuple[float, float]
@@ -42,8 +42,11 @@ class _Sketch:
 
     def _leave(self, piece: Piece) -> _Spot:
         place = piece.place
+        if place == IN:
+            # From beside the points of entry, since the waiting pieces lie across the board.
+            return RIGHT_TRAY, MIDDLE + (60 if self.player else -60)
         self.heights[place] -= 1
-        faces = self.side.faces[place][::-1] if self.side.faces and place != IN else ()
+        faces = self.side.faces[place][::-1] if self.side.faces else ()
         return self._spot(
             place, faces.index(piece.face) if piece.face in faces else self.heights[place]
         )

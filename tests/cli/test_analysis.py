@@ -23,6 +23,10 @@ def test_selfplay_is_legal_seeded_and_without_mistakes_by_its_own_lights(variant
     assert sum(row["loss"] for row in rows("analyze", "-", FAST, stdin=text)) < 0.1
 
 
+def test_a_match_stops_at_a_game_that_reaches_the_turn_cap():
+    assert run("selfplay", "--length=3", "--max-turns=1", FAST).stdout.count("Game") == 1
+
+
 def test_selfplay_plays_a_match_to_its_end():
     replay = replayed(
         run(
