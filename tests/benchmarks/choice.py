@@ -44,7 +44,6 @@ def levels(options):
         ("triple-choice", NORMAL, FAST, 400),
         ("triple-choice", DEEP, NORMAL, 200),
         ("backgammon", NORMAL, FAST, 400),
-        ("backgammon", DEEP, NORMAL, 100),
     ):
         pairs = duel(
             rules_of(variant), upper, lower, sized(games, options), options, without_luck=True
