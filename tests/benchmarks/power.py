@@ -20,7 +20,6 @@ from blotbook.analysis.rules.position import POINTS, Play, Shift, opposite
 from blotbook.analysis.rules.power_plays import next_moves, next_shifts
 from blotbook.cli.workers import in_order
 from blotbook.notation.actions import BAR, Charge
-from tests.benchmarks.choice import calibration
 from tests.benchmarks.duels import MOST_TURNS, EnginePlayer, duel, margins, rules_of, turns
 from tests.benchmarks.measuring import mean_with_error, sized
 
@@ -184,14 +183,7 @@ def power_speed(options):
 
 
 def _game_facts(seed):
-    engine, wins = FAST.engine(RULES.variant), []
-
-    def player(situation, roll, rng):
-        best = engine.best(situation, roll).candidates[0]
-        wins.append(best.chances.win)
-        return best.play
-
-    game = list(turns(RULES, (player, player), seed))
+    game = list(turns(RULES, (FAST, FAST), seed))
     plays, last = [play for _, play, _ in game], game[-1][1].after
     facts = {
         "turns": len(game),
@@ -210,21 +202,18 @@ def _game_facts(seed):
         "buttons used by both": 12 - sum(last.us.buttons) - sum(last.them.buttons),
         "turns without a move": sum(p.after.us.counts == s.position.us.counts for s, p, _ in game),
     }
-    return facts, [(win, (len(wins) - turn) % 2) for turn, win in enumerate(wins)]
+    return facts
 
 
 def power_facts(options):
     count = sized(400, options)
     games = [_game_facts(0), *in_order(_game_facts, range(1, count), options.jobs)]
-    for name in games[0][0]:
-        yield f"{name}: {mean_with_error((facts[name] for facts, _ in games), '.3f')}"
-    lengths = [facts["turns"] for facts, _ in games]
-    spread = np.percentile(lengths, (0, 5, 50, 95, 100)).round().tolist()
-    yield (
-        f"turns, least, 5%, median, 95%, most: {spread}; "
-        f"{lengths.count(MOST_TURNS)} of {count} stalled"
-    )
-    yield from calibration([predictions for _, predictions in games])
+    finished = [facts for facts in games if facts["turns"] < MOST_TURNS]
+    yield f"{count - len(finished)} of {count} games stalled. Of the others:"
+    for name in games[0]:
+        yield f"{name}: {mean_with_error((facts[name] for facts in finished), '.3f')}"
+    spread = np.percentile([facts["turns"] for facts in finished], (5, 50, 95)).round().tolist()
+    yield f"turns at 5%, the median and 95%: {spread}"
 
 
 BENCHMARKS = (power_search, power_opponents, power_speed, power_facts)
