@@ -185,7 +185,7 @@ def power_speed(options):
 def _game_facts(seed):
     game = list(turns(RULES, (FAST, FAST), seed))
     plays, last = [play for _, play, _ in game], game[-1][1].after
-    facts = {
+    return {
         "turns": len(game),
         "White wins": len(game) % 2,
         "gammons and backgammons": last.them.loss_multiple() > 1,
@@ -202,7 +202,6 @@ def _game_facts(seed):
         "buttons used by both": 12 - sum(last.us.buttons) - sum(last.them.buttons),
         "turns without a move": sum(p.after.us.counts == s.position.us.counts for s, p, _ in game),
     }
-    return facts
 
 
 def power_facts(options):
