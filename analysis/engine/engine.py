@@ -121,7 +121,7 @@ class Engine:
         rows = sifter.keep(options.merits, 1 if self.depth else 0)
         if self.depth and search.solve(options.states[rows[0]]) is not None:
             # The ending is short, and in it the net is no judge of which plays to leave out.
-            rows = sifter._replace(count=_SOLVED_PLAYS).keep(options.merits, 1)
+            rows = sifter._replace(least=_SOLVED_PLAYS).keep(options.merits, 1)
         values = {row: search.static(options.chances[row]) for row in rows}
         exact = {row for row in rows if self.tree.certain_points(options.states[row])}
         for depth in range(1, self.depth + 1):

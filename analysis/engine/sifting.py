@@ -25,7 +25,7 @@ class Sifter(NamedTuple):
     tree: Tree
     options: Options
     # At least this many go on, and the best of every group however far behind it is.
-    count: int
+    least: int
     every_group: bool
 
     def keep(self, merits: Array, depth: int) -> list[int]:
@@ -36,7 +36,7 @@ class Sifter(NamedTuple):
         leaders: set[object] = set()
         for row in (-merits).argsort(kind="stable").tolist():
             close = len(leaders) < sieve.most and merits[row] >= best - sieve.margin
-            if merits[row] == -np.inf or not (close or len(leaders) < self.count):
+            if merits[row] == -np.inf or not (close or len(leaders) < self.least):
                 break
             key = self.tree.key(states[row])
             leaders.add(key)
