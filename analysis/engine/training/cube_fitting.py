@@ -172,7 +172,19 @@ def _match_tables(games: Games, efficiency: float) -> tuple[Array, Array]:
             chance = before_crawford if theirs > 1 else after_crawford
             table[ours, theirs] = won(chance, (ours, theirs), cube=theirs > 1)
             table[theirs, ours] = 1 - table[ours, theirs]
-    return table[1:, 1:], trailer[1:]
+    return orderly(table[1:, 1:]), trailer[1:]
+
+
+def orderly(table: Array) -> Array:
+    """Evens out the noise by which needing another point could look like an advantage."""
+    table = table.copy()
+    for ours in range(1, len(table)):
+        for theirs in reversed(range(ours)):
+            table[ours, theirs] = min(
+                table[ours, theirs : theirs + 2].min(), table[ours - 1, theirs]
+            )
+            table[theirs, ours] = 1 - table[ours, theirs]
+    return table
 
 
 def fit_cube_model(games: Games) -> CubeModel:
