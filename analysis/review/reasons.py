@@ -144,9 +144,14 @@ def reason(decision: Decision, names: tuple[str, str]) -> str:
     return f"The play {', and '.join(claims[:_MOST_REASONS])}." if claims else ""
 
 
+def named_losses(parts: dict[str, float]) -> list[str]:
+    """Such as "pair 0.050", for each part that does not round to nothing."""
+    return [f"{part} {loss:.3f}" for part, loss in parts.items() if loss >= 0.0005]
+
+
 def verdict(decision: Decision) -> str:
     """Such as "44: 8/4(2) 13/9(2) is better by 0.061 (pair 0.050, play 0.011)"."""
-    parts = [f"{part} {loss:.3f}" for part, loss in decision.parts.items() if loss >= 0.0005]
+    parts = named_losses(decision.parts)
     split = f" ({', '.join(parts)})" if len(parts) > 1 else ""
     best = str(decision.best)
     if decision.kind == "cube":

@@ -6,6 +6,7 @@ from click import style
 
 from blotbook.analysis.engine.advice import Candidate, Chances, CubeAdvice
 from blotbook.analysis.replay.results import Situation
+from blotbook.analysis.review.reasons import named_losses
 from blotbook.analysis.rules.position import Shift
 from blotbook.analysis.rules.rulings import listed
 from blotbook.analysis.rules.variants import Rules
@@ -146,9 +147,7 @@ def hint_text(hint: Hint) -> str:
         )
     if hint.parts:
         loss = sum(hint.parts.values())
-        split = ", ".join(
-            f"{part} {size:.3f}" for part, size in hint.parts.items() if size >= 0.0005
-        )
+        split = ", ".join(named_losses(hint.parts))
         blocks.append(
             f"Your play loses {loss:.3f} ({split})." if split else "Your play is the best."
         )

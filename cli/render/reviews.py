@@ -6,7 +6,7 @@ from typing import Any
 from click import style
 
 from blotbook.analysis.review.decisions import Decision, MatchReview, Option
-from blotbook.analysis.review.reasons import reason
+from blotbook.analysis.review.reasons import named_losses, reason
 from blotbook.analysis.rules.rulings import counted
 from blotbook.cli.render.advice import caveats, chances_json, losses_json, rounded
 from blotbook.cli.render.summaries import result_text
@@ -56,7 +56,7 @@ def listed_options(decision: Decision) -> list[Option]:
 
 
 def loss_text(decision: Decision) -> str:
-    parts = [f"{part} {loss:.3f}" for part, loss in decision.parts.items() if loss >= 0.0005]
+    parts = named_losses(decision.parts)
     return (
         f"loses {decision.loss:.3f} ({', '.join(parts)})"
         if parts

@@ -65,6 +65,8 @@ def require_classic(match: Match, format: Format, setups: Collection[str]) -> No
             raise UnwritableError(
                 f".{format} cannot hold line {line}, which is not plain backgammon"
             )
+    if not match.games:
+        raise UnwritableError(f".{format} cannot hold a match that has a result but no games")
 
 
 def _is_classic(turn: Turn) -> bool:

@@ -100,8 +100,6 @@ def write_mat(matches: Iterable[Match]) -> str:
     lines: list[str] = []
     for match in matches:
         require_classic(match, Format.MAT, VARIATIONS)
-        if not match.games:
-            raise UnwritableError(".mat cannot hold a match that has a result but no games")
         for statement in match.header:
             if isinstance(statement, Tag) and (line := _tag_line(statement)):
                 lines.append(line)

@@ -111,7 +111,5 @@ def write_sgf(matches: Iterable[Match]) -> str:
     trees = []
     for match in matches:
         require_classic(match, Format.SGF, SETUP_RULES)
-        if not match.games:
-            raise UnwritableError(".sgf cannot hold a match that has a result but no games")
         trees += [_tree(match, game, index) for index, game in enumerate(match.games)]
     return "".join(trees)
