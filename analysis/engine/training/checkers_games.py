@@ -13,11 +13,15 @@ from blotbook.analysis.engine.checkers.state import HAND, NO_PAIR, deal, draw
 from blotbook.analysis.engine.compiling import Array, copy, kernel
 from blotbook.analysis.engine.cube import US, Stakes
 from blotbook.analysis.engine.net import Net
-from blotbook.analysis.engine.training.stretch import ENDED, GOES_ON, Stretch
+from blotbook.analysis.engine.training.stretch import ENDED, GOES_ON, JUMPED, Stretch
 from blotbook.analysis.rules.variants import Rules, Variant
 
 _SETUPS = {"standard": 62, "nackgammon": 14, "hypergammon": 12, "longgammon": 6, "race": 6}
 _DICE = {"dice": 70, "dominoes": 18, "dominoes-no-blanks": 12}
+# A net must also value the plays that it rejects, so this share of turns takes one of them:
+# one of the runners-up, or now and then any play at all.
+_EXPLORED = 0.12
+_RUNNERS_UP = 4
 
 
 def starts(variant: Variant, rng: Random, count: int) -> Array:
@@ -30,6 +34,27 @@ def starts(variant: Variant, rng: Random, count: int) -> Array:
         state[HAND] = NO_PAIR
         states.append(state)
     return np.array(states)
+
+
+@kernel
+def _take_best(merits: Array, count: int) -> int:
+    """The best play that has not been taken yet."""
+    best = 0
+    for index in range(count):
+        if merits[index] > merits[best]:
+            best = index
+    merits[best] = -np.inf
+    return best
+
+
+@kernel
+def _lesser_play(merits: Array, count: int, uniform: float) -> int:
+    rank, rest = divmod(uniform * (_RUNNERS_UP + 1), 1)
+    chosen = min(int(rest * count), count - 1)
+    if rank < min(_RUNNERS_UP, count - 1):
+        for _ in range(int(rank) + 1):
+            chosen = _take_best(merits, count)
+    return chosen
 
 
 @kernel
@@ -46,13 +71,14 @@ def play(
     after = games[game]
     for turn in range(len(uniforms)):
         deal(after, draw(after, uniforms[turn, game, 0]), scratch.state)
-        best = 0
-        for index in range(value_plays(scratch.state, net, stakes, US, scratch)):
-            if scratch.merits[index] > scratch.merits[best]:
-                best = index
-        copy(scratch.plays[best], after)
+        count = value_plays(scratch.state, net, stakes, US, scratch)
+        best = chosen = _take_best(scratch.merits, count)
+        if uniforms[turn, game, 2] < _EXPLORED:
+            chosen = _lesser_play(scratch.merits, count, uniforms[turn, game, 2] / _EXPLORED)
+        copy(scratch.plays[chosen], after)
         copy(scratch.chances[best], stretch.chances[turn, game])
-        stretch.fates[turn, game] = ENDED if points_won(after) else GOES_ON
+        stretch.fates[turn, game] = GOES_ON if chosen == best else JUMPED
         if points_won(after):
+            stretch.fates[turn, game] = ENDED
             copy(fresh[min(int(uniforms[turn, game, 1] * len(fresh)), len(fresh) - 1)], after)
         encode(after, stretch.features[turn, game])

@@ -7,19 +7,29 @@ import numpy as np
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.net import CHANCES, UNIT, Layers
 
-_LATER_LAYERS = (32, 32, CHANCES)
 _BETAS = (0.9, 0.995)
 _WEIGHT_DECAY = 0.02
 
 
 def random_layers(features: int, hidden: int, rng: np.random.Generator) -> Layers:
     layers = []
-    for inputs, outputs in pairwise((features, hidden, *_LATER_LAYERS)):
+    for inputs, outputs in pairwise((features, hidden, max(hidden // 8, 32), 32, CHANCES)):
         weights = rng.normal(0, (1 / inputs) ** 0.5, (inputs, outputs))
         layers += [weights.astype(np.float32), np.zeros(outputs, np.float32)]
     # Gammons are rare and backgammons rarer.
     layers[-1][:] = (0, -2, -5, -2, -5)
     return layers
+
+
+def widened(net: Layers, wide: Layers) -> Layers:
+    """`net` inside the random layers `wide`, whose extra units have next to no say at first."""
+    for index, (layer, room) in enumerate(zip(net, wide, strict=True)):
+        if any(size > limit for size, limit in zip(layer.shape, room.shape, strict=True)):
+            raise ValueError(f"a net of {len(net[1])} units cannot start a narrower one")
+        if index % 2 == 0:
+            room[len(layer) :, : layer.shape[1]] *= 0.01
+        room[tuple(map(slice, layer.shape))] = layer
+    return wide
 
 
 def activations(layers: Layers, inputs: Array) -> list[Array]:

@@ -14,7 +14,7 @@ from blotbook.analysis.engine.net import (
     WIN_GAMMON,
 )
 
-_LAMBDA = 0.65
+_LAMBDA = 0.5
 
 GOES_ON, JUMPED, ENDED = range(3)
 """What became of a game after a turn. Unless it goes on, the next position does not follow."""

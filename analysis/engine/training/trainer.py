@@ -3,7 +3,6 @@
 import json
 import math
 import time
-from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 from random import Random
@@ -12,9 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
-from blotbook.analysis.engine.net import WIN, load_layers
+from blotbook.analysis.engine.net import CHANCES, WIN, load_layers
 from blotbook.analysis.engine.training.actors import course_of, play_on_cores
-from blotbook.analysis.engine.training.learner import Learner, random_layers
+from blotbook.analysis.engine.training.learner import Learner, random_layers, widened
 from blotbook.analysis.engine.training.stretch import ENDED, UNIFORMS, Stretch
 from blotbook.analysis.rules.variants import VARIANTS
 
@@ -70,9 +69,12 @@ class Trainer:
 
         layers = random_layers(self.course.features, plan.hidden, np.random.default_rng(plan.seed))
         source = self.checkpoint if self.checkpoint.exists() else start
-        self.learner = Learner(load_layers(source) if source else layers)
-        if len(self.learner.layers[0]) != self.course.features:
-            raise ValueError(f"{source} is a net for another kind of game")
+        if source:
+            known = load_layers(source)
+            if len(known[0]) != self.course.features:
+                raise ValueError(f"{source} is a net for another kind of game")
+            layers = widened(known, layers)
+        self.learner = Learner(layers)
         if self.checkpoint.exists():
             self._resume()
 
@@ -106,15 +108,18 @@ class Trainer:
 
     def run(self) -> Iterator[Progress]:
         plan = self.plan
-        memory: deque[tuple[Array, Array]] = deque(maxlen=plan.memory)
+        size = (plan.turns - 1) * plan.games
+        features = np.empty((plan.memory * size, self.course.features), np.int16)
+        targets = np.empty((plan.memory * size, CHANCES), np.float32)
         kept = time.monotonic()
-        for number in range(self.done.round + 1, plan.rounds + 1):
+        for played, number in enumerate(range(self.done.round + 1, plan.rounds + 1)):
             rng = np.random.default_rng((plan.seed, number))
             stretch = self._play(rng)
-            memory.append(stretch.lessons())
-            features, targets = (np.concatenate(arrays) for arrays in zip(*memory, strict=True))
-            steps = math.ceil(plan.passes * len(memory[-1][1]) / plan.batch)
-            for batch in rng.integers(len(targets), size=(steps, plan.batch)):
+            oldest = played % plan.memory * size
+            features[oldest : oldest + size], targets[oldest : oldest + size] = stretch.lessons()
+            remembered = min(played + 1, plan.memory) * size
+            steps = math.ceil(plan.passes * size / plan.batch)
+            for batch in rng.integers(remembered, size=(steps, plan.batch)):
                 errors = self.learner.step(
                     features[batch], targets[batch], self._rate(number / plan.rounds)
                 )

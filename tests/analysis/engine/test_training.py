@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from blotbook.analysis.engine.net import WEIGHTS, load_layers
-from blotbook.analysis.engine.training.learner import Learner, random_layers
+from blotbook.analysis.engine.training.learner import Learner, activations, random_layers, widened
 from blotbook.analysis.engine.training.stretch import ENDED, Stretch
 from blotbook.analysis.engine.training.trainer import Plan, Trainer
 from tests.support import run
@@ -59,7 +59,16 @@ def test_a_result_is_passed_back_from_each_players_side():
     stretch.fates[2] = ENDED
     _, (earlier, later) = stretch.lessons()
     assert later.tolist() == [0, 0, 0, 1, 0]
-    assert earlier == pytest.approx([1 - 0.35 * 0.4, 0.65, 0, 0, 0])
+    assert earlier == pytest.approx([1 - 0.5 * 0.4, 0.5, 0, 0, 0])
+
+
+def test_a_widened_net_starts_out_with_the_narrow_ones_opinions():
+    rng = np.random.default_rng(0)
+    narrow, inputs = random_layers(8, 32, rng), rng.random((50, 8), np.float32)
+    wide = widened(narrow, random_layers(8, 512, rng))
+    assert activations(wide, inputs)[-1] == pytest.approx(activations(narrow, inputs)[-1], abs=0.02)
+    with pytest.raises(ValueError, match="narrower"):
+        widened(wide, narrow)
 
 
 def test_train_derives_a_cube_model(tmp_path):
