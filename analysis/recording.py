@@ -12,7 +12,6 @@ from blotbook.analysis.rules.scoring import match_winner
 from blotbook.notation import limits
 from blotbook.notation.diagnostics import Code, Diagnostic, Span
 from blotbook.notation.parser import parse_blot, parse_line
-from blotbook.notation.reading import number_lines
 from blotbook.notation.records import (
     BLACK,
     NOWHERE,
@@ -53,8 +52,8 @@ class Recording:
         self._load(text)
 
     def _load(self, text: str) -> None:
-        self.lines = text.rstrip().split("\n")
-        *_, match = parse_blot(number_lines("\n".join(self.lines)))
+        self.lines = text.rstrip(" \t\n").split("\n")
+        *_, match = parse_blot(self.text)
         self.match = match
         self.referee = MatchReferee(match)
         # The heading of the game that is under way or comes next, and whether it is written yet.
@@ -185,7 +184,7 @@ class Recording:
         if not self._is_untouched:
             message = f"game {self.heading.number} is not over: finish it, or write who resigns"
             self._refuse(Diagnostic(Code.WRONG_RESULT, heading.span, message), line, self.game)
-        if heading.score in (None, self.game.scores[0]):
+        if heading.score in (None, self.game.scores[0]) and heading.crawford <= self.game.crawford:
             self.lines += [statement_text(Aside(NOWHERE, remarks=heading.remarks))] * bool(
                 heading.remarks
             )
@@ -193,6 +192,10 @@ class Recording:
             message = "the games so far make the score {}-{}".format(*self.game.scores[0])
             self._refuse(Diagnostic(Code.WRONG_SCORE, heading.span, message), line, self.game)
         else:
+            referee = MatchReferee(Match(self.match.header))
+            referee.begin(heading)
+            for fault in referee.replay.errors:
+                self._refuse(fault, line, self.game)
             self.lines[self.heading.span.line - 1] = statement_text(heading)
             self._load(self.text)
 
@@ -219,7 +222,7 @@ class Recording:
 
     def undo(self, engine: Player | None = None) -> list[str]:
         """Takes back a person's last line and all that followed. Returns the lines."""
-        *_, match = parse_blot(number_lines(self.text))
+        *_, match = parse_blot(self.text)
         for statement in reversed([s for game in match.games for s in game.statements]):
             theirs = engine is not None and (
                 isinstance(statement, Holds) or getattr(statement, "player", None) is engine

@@ -40,14 +40,20 @@ def as_blot(replay: MatchReplay) -> Match:
     header = list(match.header)
     if replay.rules.jacoby and "jacoby" not in match.tags:
         header.append(Tag(match.span, "Jacoby", "on"))
-    games = []
+    games: list[Game] = []
     for game in replay.games:
         statements = list(game.game.statements)
         if match.format is not Format.BLOT:
             events = _events(replay, game)
             statements = [new for old in statements for new in _spelled_out(game, old, events)]
         tidy = [_without_stake(game, statement) for statement in statements]
-        games.append(Game(game.game.heading, tidy))
+        # Only a first game needs to say so: later, the scores show it.
+        stated = game.game.heading.crawford and (not games or match.format is Format.BLOT)
+        possible = replay.rules.crawford and max(game.score) == replay.rules.length - 1 > min(
+            game.score
+        )
+        crawford = stated and (possible or match.format is Format.BLOT)
+        games.append(Game(replace(game.game.heading, crawford=crawford), tidy))
     return Match(header, games)
 
 
@@ -71,6 +77,8 @@ def _spelled_out(
             return [wins]
         return [Resigns(statement.span, result.winner.opponent, result.multiple), wins]
     event = events.get(statement.span)
+    if isinstance(statement, Turn):
+        statement = replace(statement, number=None)
     if not isinstance(statement, Turn) or event is None:
         return [statement]
     if isinstance(event.statement, ToPlay):
@@ -118,7 +126,7 @@ def as_foreign(replay: MatchReplay) -> Match:
         if game.result and not any(isinstance(s, Wins) for s in statements):
             statements.append(Wins(game.game.heading.span, game.result.winner, game.result.points))
         heading = game.game.heading
-        crawford = any(event.before.crawford for event in game.events[:1])
+        crawford = heading.crawford or any(event.before.crawford for event in game.events[:1])
         games.append(
             Game(replace(heading, score=heading.score or game.score, crawford=crawford), statements)
         )

@@ -15,7 +15,7 @@ from blotbook.cli.options import (
     paths_argument,
     strict_option,
 )
-from blotbook.cli.render.diagnostics import headline, render_diagnostic
+from blotbook.cli.render.diagnostics import brief, headline, render_diagnostic
 from blotbook.cli.render.summaries import match_line
 from blotbook.cli.workers import progress
 from blotbook.notation.diagnostics import Diagnostic
@@ -65,7 +65,7 @@ def analyze(
             numbers[path] += 1
             if form == "jsonl":
                 for fault in faults:
-                    bar.echo(headline(path, fault), err=True)
+                    bar.echo(brief(path, fault), err=True)
                 rows = decisions_json(path, numbers[path], review)
                 if lines := [json.dumps(row) for row in rows if row["loss"] >= (shown or 0)]:
                     bar.echo("\n".join(lines))

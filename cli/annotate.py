@@ -5,29 +5,33 @@ from pathlib import Path
 import click
 
 from blotbook.analysis.review.decisions import BLUNDER, ERROR, MatchReview
-from blotbook.cli.files import Failure, emit, load, status, write_atomically
-from blotbook.cli.options import jobs_option, level_option, min_loss_option
-from blotbook.cli.render.diagnostics import headline
+from blotbook.cli.files import Failure, dropped_note, replays_in, status, write_atomically
+from blotbook.cli.options import force_option, jobs_option, level_option, min_loss_option
+from blotbook.cli.outputs import Output
+from blotbook.cli.render.diagnostics import brief
 from blotbook.cli.render.text import printable
-from blotbook.notation.writer import write_blot
+from blotbook.notation.records import Format
+from blotbook.notation.writer import blot_texts
 
 _KINDS = {".blot": ".blot", ".html": ".html", ".htm": ".html", ".md": ".md"}
 
 
-def _write(reviews: list[MatchReview], output: str, kind: str, min_loss: float) -> None:
+def _write(reviews: list[MatchReview], output: Output, kind: str, min_loss: float) -> None:
     from blotbook.analysis.review.annotating import annotated
-    from blotbook.cli.render.article import Article
+    from blotbook.cli.render.article import SIGNATURE, Article
     from blotbook.cli.render.page import render_page
     from blotbook.cli.render.story import tell
 
     if kind == ".blot":
-        emit(write_blot(annotated(review, min_loss) for review in reviews), output)
+        output.write_records(blot_texts(annotated(r, min_loss) for r in reviews), Format.BLOT)
         return
     stories = [tell(review, number, min_loss) for number, review in enumerate(reviews, 1)]
     if kind == ".html":
-        write_atomically(output, render_page(stories))
+        output.write_other(render_page(stories))
         return
-    folder = Path(output).with_name(f"{Path(output).stem}-diagrams")
+    output.require_no_record(SIGNATURE)
+    path = Path(output.path or "")
+    folder = path.with_name(f"{path.stem}-diagrams")
     article = Article(stories, folder.name)
     try:
         if article.diagrams:
@@ -36,7 +40,7 @@ def _write(reviews: list[MatchReview], output: str, kind: str, min_loss: float) 
         raise Failure(f"{folder} cannot be made: {error.strerror}") from error
     for name, diagram in article.diagrams.items():
         write_atomically(folder / name, diagram)
-    write_atomically(output, article.text)
+    output.write_other(article.text, signature=SIGNATURE)
 
 
 @click.command()
@@ -54,9 +58,16 @@ def _write(reviews: list[MatchReview], output: str, kind: str, min_loss: float) 
     f" [default: {ERROR}; {BLUNDER} in an article]"
 )
 @jobs_option
+@force_option
 @click.pass_context
 def annotate(
-    ctx: click.Context, path: str, output: str, level: str, min_loss: float | None, jobs: int | None
+    ctx: click.Context,
+    path: str,
+    output: str,
+    level: str,
+    min_loss: float | None,
+    jobs: int | None,
+    force: bool,
 ) -> None:
     """Write an analysis into the transcript, a web page or an article.
 
@@ -67,16 +78,18 @@ def annotate(
         raise click.UsageError("OUT must end in .blot, .html or .md")
     if not Path(output).parent.is_dir():
         raise Failure(f"{output} cannot be written: there is no such folder")
-    replays = load(path)
+    replays = list(replays_in(path))
     for replay in replays:
         for fault in replay.errors:
-            click.echo(headline(path, fault), err=True)
+            click.echo(brief(path, fault), err=True)
+        if replay.match.dropped and kind == ".blot":
+            click.echo(dropped_note(path, replay.match), err=True)
 
     from blotbook.cli.engines import review_all
 
     if min_loss is None:
         min_loss = BLUNDER if kind == ".md" else ERROR
-    _write(review_all(replays, level, jobs), output, kind, min_loss)
+    _write(review_all(replays, level, jobs), Output(output, force, path), kind, min_loss)
     if output != "-":
         click.echo(f"Wrote {printable(output)}", err=True)
     ctx.exit(status(replays))

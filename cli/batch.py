@@ -11,7 +11,7 @@ import click
 
 from blotbook.analysis.referee import replay
 from blotbook.analysis.replay.results import MatchReplay
-from blotbook.cli.files import CLEAN, FAILED, FAULTY
+from blotbook.cli.files import CLEAN, FAILED, FAULTY, encoding_note
 from blotbook.cli.workers import core_count, in_order
 from blotbook.notation import limits
 from blotbook.notation.diagnostics import Diagnostic, UnreadableError
@@ -42,6 +42,7 @@ class Chunk(Generic[Digest]):
     digests: list[Digest] = field(default_factory=list)
     failure: Diagnostic | None = None
     skipped: bool = False
+    guessed_encoding: str = ""
 
 
 def _digest(digest: Callable[[str, MatchReplay], Digest], jobs: list[_Job]) -> list[Chunk[Digest]]:
@@ -53,7 +54,9 @@ def _digest(digest: Callable[[str, MatchReplay], Digest], jobs: list[_Job]) -> l
             if isinstance(content, UnreadableError):
                 raise content
             chunk.size = len(content.data)
-            chunk.digests.extend(digest(path, replay(match)) for match in content.matches())
+            for match in content.matches():
+                chunk.guessed_encoding = match.guessed_encoding
+                chunk.digests.append(digest(path, replay(match)))
         except UnreadableError as error:
             chunk.skipped = first and not expected and isinstance(error, NotARecordError)
             chunk.failure = error.diagnostic
@@ -101,7 +104,7 @@ class Batch:
         # Records make many small objects and no cycles, so frequent collections only cost time.
         gc.set_threshold(50_000)
         jobs = jobs or (core_count() if self.is_large else 1)
-        skipping = False
+        skipping, noted = False, ("", "")
         for chunks in in_order(partial(_digest, digest), self._tasks(), jobs):
             for chunk in chunks:
                 skipping = chunk.skipped if chunk.first else skipping
@@ -110,6 +113,9 @@ class Batch:
                     self.files += chunk.first
                     self.unreadable += chunk.failure is not None
                     self.matches += len(chunk.digests)
+                    if chunk.guessed_encoding and noted != (chunk.path, chunk.guessed_encoding):
+                        noted = chunk.path, chunk.guessed_encoding
+                        click.echo(encoding_note(*noted), err=True)
                     yield chunk
 
     def status(self, *, faulty: bool) -> int:

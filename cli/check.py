@@ -1,5 +1,6 @@
 """`blotbook check`"""
 
+import sys
 from functools import partial
 
 import click
@@ -8,14 +9,12 @@ from blotbook.analysis.replay.results import MatchReplay
 from blotbook.analysis.tournament.clashes import Clashes
 from blotbook.analysis.tournament.summary import MatchSummary, summarize
 from blotbook.cli.batch import Batch
-from blotbook.cli.files import write_atomically
+from blotbook.cli.files import FAILED
 from blotbook.cli.options import format_option, jobs_option, paths_argument, strict_option
 from blotbook.cli.render.check_report import CsvReport, Finding, JsonReport, Report, TextReport
 from blotbook.cli.render.diagnostics import render_diagnostic
 from blotbook.cli.workers import progress
-from blotbook.notation.diagnostics import Severity, UnreadableError
-from blotbook.notation.reading import decode
-from blotbook.notation.sources import Source
+from blotbook.notation.diagnostics import Severity
 
 
 def _digest(path: str, replay: MatchReplay, *, text: bool) -> tuple[MatchSummary, list[Finding]]:
@@ -26,29 +25,17 @@ def _digest(path: str, replay: MatchReplay, *, text: bool) -> tuple[MatchSummary
     return summarize(path, replay), findings
 
 
-def _fix(source: Source, *, to_stderr: bool) -> None:
-    from blotbook.analysis.repair.applying import repaired
-    from blotbook.cli.render.diffs import render_diff
-
-    if source.name == "-" or source.archived:
-        return
-    try:
-        parts = [(part.data, repaired(part)) for part in source.parts()]
-    except UnreadableError:
-        # The check that follows reports it.
-        return
-    if any(old != new for old, new in parts):
-        write_atomically(source.name, b"".join(new for _, new in parts))
-        old_text, new_text = ("".join(map(decode, texts)) for texts in zip(*parts, strict=True))
-        click.echo(render_diff(source.name, old_text, new_text) + "\n", err=to_stderr)
-
-
 @click.command()
 @paths_argument
 @format_option("text", "jsonl", "csv")
 @strict_option
 @click.option(
-    "--fix", is_flag=True, help="Apply each repair that is the only one, and show the diff."
+    "--fix",
+    is_flag=True,
+    help="Mend spelling, hit marks and turn numbers. On a terminal, also ask about each guess.",
+)
+@click.option(
+    "--guess", is_flag=True, help="With --fix, apply each guess that is the only one, unasked."
 )
 @click.option("--quiet", "-q", is_flag=True, help="Do not list the matches.")
 @jobs_option
@@ -59,6 +46,7 @@ def check(
     form: str,
     strict: bool,
     fix: bool,
+    guess: bool,
     quiet: bool,
     jobs: int | None,
 ) -> None:
@@ -66,9 +54,14 @@ def check(
 
     A PATH is a file, a folder, a .zip archive, or - for standard input.
     """
-    batch = Batch(paths)
-    for source in batch.sources if fix else ():
-        _fix(source, to_stderr=form != "text")
+    if guess and not fix:
+        raise click.UsageError("--guess goes with --fix")
+    batch, saved = Batch(paths), []
+    if fix:
+        from blotbook.cli.fixing import fix_file
+
+        ask = sys.stdin.isatty() and sys.stderr.isatty() and sys.stdout.isatty()
+        saved = [fix_file(s, guess=guess, ask=ask, to_stderr=form != "text") for s in batch.sources]
     clashes = Clashes()
     with progress("Checking", batch.size, wanted=batch.is_large) as bar:
         report: Report
@@ -82,7 +75,7 @@ def check(
                 report.begin_file(chunk.path)
             for summary, findings in chunk.digests:
                 between = (
-                    Finding(d, render_diagnostic(chunk.path, d)) for d in clashes.check(summary)
+                    Finding(d, render_diagnostic(chunk.path, d)) for d, _ in clashes.check(summary)
                 )
                 for finding in (*between, *findings):
                     report.finding(finding)
@@ -92,4 +85,4 @@ def check(
             bar.advance(chunk.size)
         report.close(batch.files, batch.skipped)
     faults = report.count(Severity.ERROR) + strict * report.count(Severity.WARNING)
-    ctx.exit(batch.status(faulty=faults > 0))
+    ctx.exit(batch.status(faulty=faults > 0) if all(saved) else FAILED)

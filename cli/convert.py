@@ -1,46 +1,54 @@
 """`blotbook convert`"""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
-from blotbook.analysis.replay.results import MatchReplay
 from blotbook.analysis.transcribe import as_blot, as_foreign
-from blotbook.cli.files import Failure, emit, load, status
+from blotbook.cli.files import CLEAN, FAULTY, Failure, dropped_note, replays_in
+from blotbook.cli.options import force_option
+from blotbook.cli.outputs import Output
 from blotbook.cli.render.diagnostics import headline
 from blotbook.notation.diagnostics import Code, UnwritableError
-from blotbook.notation.formats.mat_writer import write_mat
-from blotbook.notation.formats.sgf_writer import write_sgf
-from blotbook.notation.writer import write_blot
+from blotbook.notation.formats.mat_writer import mat_texts
+from blotbook.notation.formats.sgf_writer import sgf_texts
+from blotbook.notation.records import Format, Match
+from blotbook.notation.writer import blot_texts
 
-_FORMATS = ("blot", "mat", "sgf")
-
-
-def _converted(replays: list[MatchReplay], target: str) -> str:
-    if target == "blot":
-        return write_blot(map(as_blot, replays))
-    for error in (error for replay in replays for error in replay.errors):
-        if error.code is Code.BAD_TAG:
-            raise UnwritableError(f"line {error.span.line}: {error.message}")
-    return (write_mat if target == "mat" else write_sgf)(map(as_foreign, replays))
+_WRITERS = {"blot": blot_texts, "mat": mat_texts, "sgf": sgf_texts}
+_FORMATS = tuple(_WRITERS)
 
 
 @click.command()
 @click.argument("path", metavar="FILE")
 @click.option("--to", "target", type=click.Choice(_FORMATS), help="[default: OUT's suffix]")
 @click.option("--output", "-o", metavar="OUT", help="Write here instead of to standard output.")
+@force_option
 @click.pass_context
-def convert(ctx: click.Context, path: str, target: str | None, output: str | None) -> None:
+def convert(
+    ctx: click.Context, path: str, target: str | None, output: str | None, force: bool
+) -> None:
     """Change a record's format, keeping its tags and comments."""
     target = target or Path(output or "").suffix.lower().lstrip(".")
     if target not in _FORMATS:
         raise click.UsageError("say which format with --to blot, mat or sgf")
-    replays = load(path, repair=False)
+    outcome = CLEAN
+
+    def restated() -> Iterator[Match]:
+        nonlocal outcome
+        for replay in replays_in(path, repair=False):
+            for error in replay.errors:
+                if error.code is Code.BAD_TAG and target != "blot":
+                    raise UnwritableError(f"line {error.span.line}: {error.message}")
+                click.echo(headline(path, error), err=True)
+                outcome = FAULTY
+            if replay.match.dropped:
+                click.echo(dropped_note(path, replay.match), err=True)
+            yield as_blot(replay) if target == "blot" else as_foreign(replay)
+
     try:
-        emit(_converted(replays, target), output)
+        Output(output, force, path).write_records(_WRITERS[target](restated()), Format(target))
     except UnwritableError as error:
         raise Failure(f"{path}: {error}") from error
-    for replay in replays:
-        for fault in replay.errors:
-            click.echo(headline(path, fault), err=True)
-    ctx.exit(status(replays))
+    ctx.exit(outcome)

@@ -1,28 +1,28 @@
 """A sitting of `blotbook record` in which the engine plays a side and the program rolls."""
 
 import re
-from pathlib import Path
 
 from blotbook.analysis.completion import forced_play
 from blotbook.analysis.recording import Recording
 from blotbook.analysis.replay.results import Situation
 from blotbook.analysis.replay.rolls import possible_rolls
 from blotbook.analysis.review.decisions import BLUNDER, Decision
-from blotbook.analysis.rules.rulings import listed
 from blotbook.analysis.sparring import Sparring
 from blotbook.cli.engines import start_engine
+from blotbook.cli.open_record import OpenRecord
 from blotbook.cli.render.text import printable
 from blotbook.cli.session import MisfitError, Session
 from blotbook.notation.actions import Roll
 from blotbook.notation.parser import parse_line
 from blotbook.notation.records import Aside, Call, CubeAction, Player, Resigns, Turn, Unreadable
+from blotbook.notation.wording import listed
 from blotbook.notation.writer import statement_text
 
 
 class EngineSession(Session):
     def __init__(
         self,
-        path: Path,
+        file: OpenRecord,
         recording: Recording,
         level: str,
         side: Player,
@@ -31,7 +31,7 @@ class EngineSession(Session):
         tutor: bool,
         screen: bool,
     ) -> None:
-        super().__init__(path, recording, level, tutor=tutor, screen=screen)
+        super().__init__(file, recording, level, tutor=tutor, screen=screen)
         self.engine_side = side
         self.sparring = Sparring(recording, side, seed)
         self.engine = start_engine(recording.game.rules.variant, level)

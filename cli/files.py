@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 import tempfile
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import click
@@ -11,7 +12,9 @@ import click
 from blotbook.analysis.referee import replay
 from blotbook.analysis.replay.results import MatchReplay
 from blotbook.cli.render.text import printable
-from blotbook.notation import UnreadableError, read
+from blotbook.notation import Match, UnreadableError
+from blotbook.notation.sources import one_file
+from blotbook.notation.wording import listed
 
 CLEAN, FAULTY, FAILED = 0, 1, 2
 
@@ -25,46 +28,90 @@ class Failure(click.ClickException):
         super().__init__(printable(message))
 
 
-def load(path: str, *, repair: bool = True) -> list[MatchReplay]:
-    """The replays of the matches in one file."""
+def encoding_note(path: str, encoding: str) -> str:
+    advice = "if a name looks wrong, save the file as UTF-8"
+    return printable(
+        f"note: {path} is not UTF-8, and its encoding is taken to be {encoding}: {advice}"
+    )
+
+
+def dropped_note(path: str, match: Match) -> str:
+    return printable(f"note: {path}:{match.span.line}: dropped {listed(match.dropped)}")
+
+
+def replays_in(path: str, *, repair: bool = True) -> Iterator[MatchReplay]:
+    """The replays of the matches in one file, each read only when it is asked for."""
+    noted = {""}
     try:
-        return [replay(match, repair=repair) for match in read(path)]
+        for match in one_file(path).matches():
+            if match.guessed_encoding not in noted:
+                noted.add(match.guessed_encoding)
+                click.echo(encoding_note(path, match.guessed_encoding), err=True)
+            yield replay(match, repair=repair)
     except UnreadableError as error:
-        raise Failure(f"{path}: {error}") from error
+        line = error.diagnostic.span.line
+        raise Failure(f"{path}{f':{line}' * (line > 1)}: {error}") from error
 
 
 def status(replays: list[MatchReplay]) -> int:
     return FAULTY if any(replay.errors for replay in replays) else CLEAN
 
 
-def write_atomically(path: str | Path, content: str | bytes) -> None:
-    """Replaces a file so that a crash leaves either the old content or the new."""
-    data = content.encode() if isinstance(content, str) else content
-    target = Path(path).resolve()
+def is_read_only(path: Path) -> bool:
+    """Replacing a file needs only its folder's permission, and an administrator needs none."""
+    return path.is_file() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK))
+
+
+def write_atomically(
+    path: str | Path,
+    content: str | bytes | Iterable[str],
+    approve: Callable[[Path], None] = lambda draft: None,
+) -> None:
+    """Replaces a file so that a crash leaves either the old content or the new.
+
+    `approve` sees the new content in a file of its own, and raises if it must not replace the old.
+    """
+    pieces = [content] if isinstance(content, str | bytes) else content
+    chunks = (piece.encode() if isinstance(piece, str) else piece for piece in pieces)
     try:
-        if target.exists() and not target.is_file():
+        if Path(path).exists() and not Path(path).is_file():
             # A device or a pipe cannot be replaced, and a folder gives the right error.
-            Path(path).write_bytes(data)
+            with Path(path).open("wb") as device:
+                device.writelines(chunks)
             return
+        target = Path(path).resolve()
+        if is_read_only(target):
+            raise Failure(f"{path} is read-only, and is left as it is")
         with tempfile.TemporaryDirectory(prefix=".blotbook-", dir=target.parent) as folder:
             draft = Path(folder, target.name)
             with draft.open("wb") as stream:
-                stream.write(data)
+                stream.writelines(chunks)
                 stream.flush()
                 os.fsync(stream.fileno())
             if target.exists():
+                approve(draft)
                 shutil.copymode(target, draft)
             draft.replace(target)
     except OSError as error:
         raise Failure(f"{path} cannot be written: {error.strerror}") from error
 
 
-def emit(text: str, output: str | None) -> None:
-    """Writes a record to a file, or to standard output, where a terminal gets only plain text."""
-    if output and output != "-":
-        write_atomically(output, text)
-        return
-    if sys.stdout.isatty():
-        text = "\n".join(map(printable, text.split("\n")))
-    sys.stdout.write(text)
+def unchanged(path: str | Path, seen: bytes) -> Callable[[Path], None]:
+    """For `write_atomically`: approves only while the file is still as it was last seen."""
+
+    def approve(draft: Path) -> None:
+        if Path(path).read_bytes() != seen:
+            raise Failure(f"{path} was changed by another program meanwhile, and is left as it is")
+
+    return approve
+
+
+def emit(texts: Iterable[str]) -> None:
+    """Prints a record whole or not at all. A terminal gets only plain text."""
+    with tempfile.SpooledTemporaryFile(1 << 20, "w+", encoding="utf-8", newline="\n") as spool:
+        for text in texts:
+            spool.write(text)
+        spool.seek(0)
+        plain = (printable(line.removesuffix("\n")) + "\n" for line in spool)
+        sys.stdout.writelines(plain if sys.stdout.isatty() else spool)
     sys.stdout.flush()

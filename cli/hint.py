@@ -7,7 +7,6 @@ import click
 
 from blotbook.analysis.replay.moments import Moment, questions
 from blotbook.analysis.rules.position import Play
-from blotbook.analysis.rules.rulings import listed
 from blotbook.cli.files import Failure, status
 from blotbook.cli.moments import echo_moment, holds_option, load_position, rolls_at
 from blotbook.cli.options import (
@@ -20,6 +19,7 @@ from blotbook.cli.options import (
 from blotbook.notation.actions import Roll
 from blotbook.notation.parser import parse_line
 from blotbook.notation.records import Turn, Unreadable
+from blotbook.notation.wording import listed
 
 
 def _own_play(moment: Moment, text: str, chosen: Roll | None) -> Play:
@@ -111,6 +111,8 @@ def hint(
     moments = [] if any(where.values()) else questions(replays)
     for index, asked in enumerate(moments or [pick_moment(replays, where, undecided=True)]):
         moment = _with_known_pairs(asked)
+        if moment.is_doubled and (roll or play):
+            raise Failure("a double awaits its answer here, so there is no roll to play yet")
         played = _own_play(moment, play, roll) if play is not None else None
         rolls = rolls_at(moment, roll)
         known = (
@@ -119,6 +121,8 @@ def hint(
         advice = advise(
             moment.situation, known, level, count=top, played=played, trials=rollout or 0, seed=seed
         )
+        if moment.is_doubled:
+            advice = advice._replace(candidates=[], doubled=True)
         if form == "jsonl":
             place = {"match": moment.match, "game": moment.game, "turn": moment.turn}
             click.echo(
@@ -129,6 +133,6 @@ def hint(
         echo_moment(moment)
         if text := hint_text(advice):
             click.echo(f"\n{text}")
-        if not advice.candidates:
+        if not (advice.candidates or advice.doubled):
             click.echo("\nThe roll is not known: give it with --roll to rank its plays.")
     ctx.exit(status(replays))

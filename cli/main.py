@@ -3,15 +3,42 @@
 import io
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
+from typing import Any, NoReturn
 
 import click
+
+from blotbook.cli.render.text import printable
 
 COMMANDS = (
     *("check", "explain", "show", "moves", "hint", "analyze", "annotate"),
     *("convert", "fmt", "standings", "record", "selfplay", "train"),
 )
-INTERRUPTED = 130
+FAILED, INTERRUPTED = 2, 130
+
+
+def _fail(error: Exception) -> NoReturn:
+    """One line and status 2, since 1 would blame the records."""
+    if os.environ.get("BLOTBOOK_TRACEBACK"):
+        raise error
+    if isinstance(error, OSError):
+        reason = ": ".join(map(str, filter(None, (error.filename, error.strerror or error))))
+    elif isinstance(error, MemoryError):
+        reason = "there is not enough memory"
+    else:
+        reason = f"a fault in blotbook itself ({error!r}); BLOTBOOK_TRACEBACK=1 shows where"
+    with suppress(OSError, ValueError):
+        # A reader that has had enough, such as `head`, needs no message.
+        if not isinstance(error, BrokenPipeError):
+            click.echo(f"Error: the run failed: {printable(reason)}", err=True)
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            # Or Python would try again as it exits, and complain.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    sys.exit(FAILED)
 
 
 class _Commands(click.Group):
@@ -24,9 +51,22 @@ class _Commands(click.Group):
         command: click.Command = getattr(import_module(f"blotbook.cli.{cmd_name}"), cmd_name)
         return command
 
+    def main(self, *args: Any, **settings: Any) -> Any:
+        try:
+            return super().main(*args, **settings)
+        except click.ClickException:
+            raise
+        except Exception as error:
+            _fail(error)
+
     def invoke(self, ctx: click.Context) -> object:
         try:
-            return super().invoke(ctx)
+            try:
+                return super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
+        except BrokenPipeError as error:
+            _fail(error)
         except KeyboardInterrupt:
             click.echo("\nInterrupted.", err=True)
             ctx.exit(INTERRUPTED)

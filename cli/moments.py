@@ -8,9 +8,10 @@ from blotbook.analysis.referee import replay
 from blotbook.analysis.replay.moments import Moment
 from blotbook.analysis.replay.results import MatchReplay
 from blotbook.analysis.replay.rolls import check_roll, possible_rolls
-from blotbook.analysis.rules.rulings import Foul, counted
+from blotbook.analysis.review.annotating import guess_notes
+from blotbook.analysis.rules.rulings import Foul
 from blotbook.analysis.rules.variants import VARIANTS
-from blotbook.cli.files import Failure, load
+from blotbook.cli.files import Failure, replays_in
 from blotbook.cli.render.board import draw_board
 from blotbook.cli.render.summaries import result_text
 from blotbook.cli.render.text import printable
@@ -19,6 +20,7 @@ from blotbook.notation.diagnostics import UnreadableError
 from blotbook.notation.formats.position_ids import is_position_id, read_position_id
 from blotbook.notation.parser import parse_line
 from blotbook.notation.records import NOWHERE, Holds, Tag, ToPlay
+from blotbook.notation.wording import counted
 
 holds_option = click.option(
     "--holds",
@@ -37,10 +39,12 @@ def load_position(source: str, holds: tuple[str, str] | None) -> list[MatchRepla
             raise click.UsageError(
                 "--holds goes with a position ID: a file has its own `holds` lines"
             )
-        replays = load(source)
+        replays = list(replays_in(source))
         if errors := sum(len(each.errors) for each in replays):
             message = f"{source} has {counted(errors, 'error')}: run `blotbook check`"
             click.echo(f"warning: {printable(message)}", err=True)
+        for note in (note for each in replays for note in guess_notes(each)):
+            click.echo(f"warning: {printable(note)}", err=True)
         return replays
     try:
         snapshot = read_position_id(source)
@@ -61,7 +65,11 @@ def load_position(source: str, holds: tuple[str, str] | None) -> list[MatchRepla
         match.header.append(Tag(NOWHERE, "Variant", by_pairs[len(hands[0].pairs)]))
         if any(0 in pair for hand in hands for pair in hand.pairs):
             match.header.append(Tag(NOWHERE, "Dice", "dominoes"))
-        match.games[0].statements[-1:] = [*hands, ToPlay(NOWHERE, snapshot.player)]
+        statements = match.games[0].statements
+        statements[-1:] = [
+            *hands,
+            statements[-1] if snapshot.doubled else ToPlay(NOWHERE, snapshot.player),
+        ]
     replayed = replay(match, repair=False)
     if replayed.errors:
         raise Failure(f"that position is impossible: {replayed.errors[0].message}")
@@ -88,11 +96,13 @@ def rolls_at(moment: Moment, chosen: Roll | None) -> list[Roll]:
 def caption(moment: Moment) -> str:
     names, situation = moment.replay.names, moment.situation
     if moment.is_over:
-        return printable(f"Game {moment.game}: {result_text(moment.game_replay.result, names)}")
+        return printable(f"Game {moment.game}: {result_text(moment.game_replay, names)}")
+    where = f"Game {moment.game}, turn {moment.turn}"
+    if moment.is_doubled:
+        doubler, taker = names[situation.player], names[situation.player.opponent]
+        return printable(f"{where}: {doubler} has doubled, {taker} to take or drop")
     roll = f" {moment.roll}" if moment.roll and not situation.hand else ""
-    return printable(
-        f"Game {moment.game}, turn {moment.turn}: {names[situation.player]} to play{roll}"
-    )
+    return printable(f"{where}: {names[situation.player]} to play{roll}")
 
 
 def echo_moment(moment: Moment) -> None:

@@ -6,7 +6,6 @@ from itertools import islice
 import click
 
 from blotbook.analysis.replay.rolls import possible_rolls
-from blotbook.analysis.rules.rulings import counted
 from blotbook.cli.files import Failure, status
 from blotbook.cli.moments import (
     echo_moment,
@@ -16,6 +15,7 @@ from blotbook.cli.moments import (
 )
 from blotbook.cli.options import format_option, moment_options, pick_moment, roll_option
 from blotbook.notation.actions import Roll
+from blotbook.notation.wording import counted
 
 _POWER_LIMIT = 200
 

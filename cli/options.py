@@ -33,6 +33,9 @@ jobs_option = click.option(
 level_option = click.option(
     "--level", type=click.Choice(LEVELS), default="normal", show_default=True, help="Search depth."
 )
+force_option = click.option(
+    "--force", is_flag=True, help="Let OUT replace a record that would be lost."
+)
 strict_option = click.option("--strict", is_flag=True, help="Count warnings as errors.")
 
 

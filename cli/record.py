@@ -1,37 +1,39 @@
 """`blotbook record`"""
 
-import io
 import secrets
 import sys
+from collections import deque
 from collections.abc import Iterator
+from io import BufferedIOBase
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import click
 
 from blotbook.analysis.recording import Recording
 from blotbook.analysis.referee import replay
 from blotbook.cli.files import CLEAN, FAULTY, Failure
+from blotbook.cli.open_record import OpenRecord, open_record
 from blotbook.cli.options import LEVELS
 from blotbook.cli.render.diagnostics import headline
 from blotbook.cli.render.text import printable
 from blotbook.cli.session import Session
 from blotbook.cli.tag_options import given_tags, new_match, rule_options
-from blotbook.notation import read
 from blotbook.notation.diagnostics import Code, UnreadableError
+from blotbook.notation.encoding import decode, decoded_lines
 from blotbook.notation.parser import is_unclosed
-from blotbook.notation.reading import decode
+from blotbook.notation.reading import parse_bytes
 from blotbook.notation.records import NOWHERE, Format, Game, Heading, Player, Tag
 from blotbook.notation.writer import write_blot
 
 _ANNOTATION_LINES = 100
 
 
-def _resumed(path: Path, wanted: list[Tag]) -> Recording:
+def _resumed(file: OpenRecord, wanted: list[Tag]) -> Recording:
+    path = file.path
     try:
-        match = read(path)[-1]
-        text = decode(path.read_bytes())
-    except (OSError, UnreadableError) as error:
+        [match] = deque(parse_bytes(file.data), maxlen=1)
+    except UnreadableError as error:
         raise Failure(f"{path}: {error}") from error
     if match.format is not Format.BLOT:
         raise Failure(f"{path} is not a .blot file: use `blotbook convert` first")
@@ -45,7 +47,7 @@ def _resumed(path: Path, wanted: list[Tag]) -> Recording:
         if has.lower() != tag.value.lower():
             now = f'has {tag.name} "{has}"' if has else f"has no {tag.name} tag"
             raise Failure(f"{path} {now}, and is resumed with its own tags: leave that option out")
-    return Recording(text)
+    return Recording(decode(file.data)[0])
 
 
 def _started(
@@ -65,11 +67,11 @@ def _started(
 def _piped_statements() -> Iterator[str]:
     """The lines of standard input as they come, with an annotation's lines joined."""
     opened: list[str] = []
-    for line in io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", "replace"):
+    for line in decoded_lines(cast(BufferedIOBase, sys.stdin.buffer)):
         if opened and "{" in line.partition("}")[0]:
             yield from opened
             opened = []
-        opened.append(line.rstrip("\n"))
+        opened.append(line)
         if not is_unclosed("\n".join(opened)) or len(opened) > _ANNOTATION_LINES:
             yield from opened if len(opened) > _ANNOTATION_LINES else ["\n".join(opened)]
             opened = []
@@ -103,8 +105,9 @@ def record(
     Each accepted line is saved at once, and an existing FILE is resumed. Type `help` at the prompt.
     """
     engine = engine and engine.upper()
-    if path.exists() and path.stat().st_size:
-        recording = _resumed(path, given_tags(options))
+    file = ctx.with_resource(open_record(path))
+    if file.data:
+        recording = _resumed(file, given_tags(options))
     else:
         recording = _started(options, engine, level, seed)
     match, screen = recording.match, sys.stdin.isatty() and sys.stdout.isatty()
@@ -118,10 +121,10 @@ def record(
         dice = match.tag("Seed") if seed is None else str(seed)
         side = Player("WB".index(engine))
         session: Session = EngineSession(
-            path, recording, level, side, dice or secrets.token_hex(8), tutor=tutor, screen=screen
+            file, recording, level, side, dice or secrets.token_hex(8), tutor=tutor, screen=screen
         )
     else:
-        session = Session(path, recording, level, tutor=tutor, screen=screen)
+        session = Session(file, recording, level, tutor=tutor, screen=screen)
 
     if screen:
         from blotbook.cli.prompting import converse
@@ -131,9 +134,12 @@ def record(
         converse(session)
     else:
         session.start()
-        for typed in _piped_statements():
-            session.handle(typed)
-            if session.done:
-                break
+        try:
+            for typed in _piped_statements():
+                session.handle(typed)
+                if session.done:
+                    break
+        except UnreadableError as error:
+            raise Failure(f"standard input, line {error.diagnostic.span.line}: {error}") from error
     click.echo(f"Saved {printable(path)}", err=True)
     ctx.exit(FAULTY if session.refused and not screen else CLEAN)

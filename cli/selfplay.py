@@ -6,10 +6,12 @@ import click
 
 from blotbook.analysis.rules.tags import TagReader
 from blotbook.cli.files import emit
-from blotbook.cli.options import COUNT, level_option
+from blotbook.cli.options import COUNT, force_option, level_option
+from blotbook.cli.outputs import Output
 from blotbook.cli.tag_options import new_match, rule_options
 from blotbook.cli.workers import progress
-from blotbook.notation.records import Match
+from blotbook.notation import limits
+from blotbook.notation.records import Format, Match
 from blotbook.notation.writer import write_blot
 
 _LONGEST_MATCH = 10_000
@@ -30,8 +32,15 @@ _LONGEST_MATCH = 10_000
     help="Leave a game unfinished after this many turns.",
 )
 @click.option("--output", "-o", metavar="OUT", help="Write here instead of to standard output.")
+@force_option
 def selfplay(
-    games: int | None, seed: int, level: str, max_turns: int, output: str | None, **options: Any
+    games: int | None,
+    seed: int,
+    level: str,
+    max_turns: int,
+    output: str | None,
+    force: bool,
+    **options: Any,
 ) -> None:
     """The engine plays itself, and prints a .blot money session or, with --length, a match."""
     from blotbook.analysis.selfplay import play_match
@@ -42,16 +51,21 @@ def selfplay(
     match = new_match(options, Source=f"blotbook selfplay, level {level}, seed {seed}")
     rules = TagReader(match).rules()
     engine = start_engine(rules.variant, level)
-    pieces = [write_blot([match])]
+    target, tags = Output(output, force), write_blot([match])
+    pieces, lines = [tags], len(match.header)
     with progress("Playing", games or 0) as bar:
         for game in play_match(
             engine, match, games or (_LONGEST_MATCH if rules.length else 1), seed, max_turns
         ):
+            lines += len(game.statements) + 1
+            if lines > limits.MATCH_LINES // 2:
+                # The tags start another match, with room left for annotations.
+                pieces.append("\n" + tags)
+                lines = len(match.header) + len(game.statements) + 1
             pieces.append("\n" + write_blot([Match(games=[game])]))
-            if not output:
+            if not target.is_file:
                 bar.clear()
-                emit("".join(pieces), None)
+                emit(pieces)
                 pieces.clear()
             bar.advance(1)
-    if output:
-        emit("".join(pieces), output)
+    target.write_records(pieces, Format.BLOT)

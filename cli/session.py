@@ -1,7 +1,6 @@
 """A sitting of `blotbook record`: takes typed lines, answers them and keeps the file up to date."""
 
 import re
-from pathlib import Path
 
 import click
 
@@ -12,7 +11,8 @@ from blotbook.analysis.replay.results import Situation
 from blotbook.analysis.replay.rolls import check_roll
 from blotbook.analysis.review.decisions import BLUNDER, Decision
 from blotbook.analysis.rules.rulings import Foul
-from blotbook.cli.files import write_atomically
+from blotbook.cli.files import Failure
+from blotbook.cli.open_record import OpenRecord
 from blotbook.cli.render.board import draw_board
 from blotbook.cli.render.diagnostics import render_diagnostic
 from blotbook.cli.render.summaries import result_text
@@ -46,9 +46,9 @@ class Session:
     engine_side: Player | None = None
 
     def __init__(
-        self, path: Path, recording: Recording, level: str, *, tutor: bool, screen: bool
+        self, file: OpenRecord, recording: Recording, level: str, *, tutor: bool, screen: bool
     ) -> None:
-        self.path, self.recording, self.level = path, recording, level
+        self.file, self.recording, self.level = file, recording, level
         self.tutor, self.screen = tutor, screen
         self.refused = 0
         self.done = False
@@ -76,7 +76,7 @@ class Session:
         click.echo(text)
 
     def save(self) -> None:
-        write_atomically(self.path, self.recording.text)
+        self.file.save(self.recording.text)
 
     def start(self) -> None:
         self.save()
@@ -118,10 +118,12 @@ class Session:
         except RefusedError as refusal:
             self.refused += 1
             diagnostic, replay = refusal.diagnostic, refusal.replay
-            self._complain(render_diagnostic(str(self.path), diagnostic, replay, board=False))
+            self._complain(render_diagnostic(str(self.file.path), diagnostic, replay, board=False))
             scene = replay.scenes.get(diagnostic.span)
             if self.screen and self.engine_side is None and scene:
                 self.say(_CAN_STAND if scene.after else _CANNOT_STAND)
+        except Failure as failure:
+            raise Failure(f"{failure.message}. Not saved: {typed[:200]}") from failure
         except MisfitError as misfit:
             self.refused += 1
             self._complain(printable(misfit))
@@ -165,6 +167,8 @@ class Session:
     def add(self, line: str) -> None:
         recording = self.recording
         ended = recording.finished
+        if refusal := not line.isascii() and self.file.cannot_hold(line):
+            raise MisfitError(f"The file cannot take this line: {refusal}.")
         warnings = recording.add(line)
         self.save()
         for warning in warnings:
@@ -172,8 +176,7 @@ class Session:
         if recording.finished and recording.finished is not ended:
             white, black = recording.referee.scores[0]
             outcome = (
-                f"{result_text(recording.finished.result, self.names)}. "
-                f"The score is {white}-{black}."
+                f"{result_text(recording.finished, self.names)}. The score is {white}-{black}."
             )
             if recording.winner is not None:
                 outcome += f" {self.names[recording.winner]} wins the match."
@@ -232,5 +235,5 @@ class Session:
                 raise MisfitError(foul.worded(self.names, situation.player)) from foul
         advice = advise(situation, roll, self.level)
         if recording.game.betting.doubler is not None:
-            advice = advice._replace(candidates=[])
+            advice = advice._replace(candidates=[], doubled=True)
         self.say(hint_text(advice) or "Say which roll, as in `hint 61`.")

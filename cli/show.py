@@ -3,11 +3,22 @@
 import click
 
 from blotbook.analysis.replay.moments import Moment
-from blotbook.cli.files import emit, status
+from blotbook.analysis.replay.results import Situation
+from blotbook.cli.files import status
 from blotbook.cli.moments import caption, echo_moment, holds_option, load_position
-from blotbook.cli.options import moment_options, pick_moment
+from blotbook.cli.options import force_option, moment_options, pick_moment
+from blotbook.cli.outputs import Output
+from blotbook.notation import limits
 from blotbook.notation.actions import BAR, IN
-from blotbook.notation.formats.position_ids import Snapshot, write_gnu_id, write_xgid
+from blotbook.notation.formats.position_ids import USUAL_LIMIT, Snapshot, write_gnu_id, write_xgid
+
+
+def _cube_limit(situation: Situation) -> int:
+    """An XGID always has a limit, and its usual one stands for none."""
+    rules = situation.rules
+    if rules.cube_limit == limits.CUBE_VALUE and rules.cube:
+        return max(USUAL_LIMIT, 2 * situation.cube.value)
+    return rules.cube_limit if rules.cube else 1
 
 
 def _snapshot(moment: Moment) -> Snapshot | None:
@@ -27,6 +38,8 @@ def _snapshot(moment: Moment) -> Snapshot | None:
         situation.crawford,
         rules.jacoby,
         rules.beavers,
+        moment.is_doubled,
+        _cube_limit(situation),
     )
 
 
@@ -41,6 +54,7 @@ def _snapshot(moment: Moment) -> Snapshot | None:
     metavar="[OUT]",
     help="Write an SVG diagram instead, to OUT or to standard output.",
 )
+@force_option
 @click.pass_context
 def show(
     ctx: click.Context,
@@ -48,6 +62,7 @@ def show(
     source: str,
     holds: tuple[str, str] | None,
     svg: str | None,
+    force: bool,
     **where: int | None,
 ) -> None:
     """Draw the board at a turn, from the side of the player on turn.
@@ -60,7 +75,7 @@ def show(
         from blotbook.cli.render.svg import draw_diagram
 
         diagram = draw_diagram(moment.situation, moment.replay.names, caption(moment), moment.roll)
-        emit(diagram, svg)
+        Output(svg, force, source).write_other(diagram)
     else:
         echo_moment(moment)
         if snapshot := _snapshot(moment):

@@ -1,20 +1,16 @@
 """`blotbook standings`"""
 
-from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 import click
 
 from blotbook.analysis.replay.results import MatchReplay
-from blotbook.analysis.review.decisions import Tally
-from blotbook.analysis.rules.rulings import counted
-from blotbook.analysis.tournament.clashes import Clashes
-from blotbook.analysis.tournament.dice_audit import DiceCount, audit, count_dice
-from blotbook.analysis.tournament.names import Aliases, near_duplicates
-from blotbook.analysis.tournament.standings import Standings, is_unfinished
-from blotbook.analysis.tournament.summary import MatchSummary, summarize
+from blotbook.analysis.tournament.dice_audit import audit, count_dice
+from blotbook.analysis.tournament.event import Event, Played
+from blotbook.analysis.tournament.names import Aliases
+from blotbook.analysis.tournament.summary import summarize
 from blotbook.cli.batch import Batch
 from blotbook.cli.files import Failure
 from blotbook.cli.options import (
@@ -27,23 +23,18 @@ from blotbook.cli.options import (
 from blotbook.cli.render.standings import Entry, render_standings
 from blotbook.cli.render.text import printable
 from blotbook.cli.workers import progress
-from blotbook.notation.diagnostics import Code, Diagnostic, UnreadableError
-from blotbook.notation.reading import decode
+from blotbook.notation.diagnostics import Diagnostic, UnreadableError
+from blotbook.notation.encoding import decode
 
 
-class _Record(NamedTuple):
-    summary: MatchSummary
-    dice: tuple[DiceCount, DiceCount]
-    tallies: tuple[Tally, ...] = ()
+def _played(path: str, replay: MatchReplay, *, dice: bool) -> Played:
+    return Played(summarize(path, replay), count_dice(replay) if dice else ())
 
 
-def _record(path: str, replay: MatchReplay) -> _Record:
-    return _Record(summarize(path, replay), count_dice(replay))
-
-
-def _records(
-    batch: Batch, level: str | None, jobs: int | None
-) -> Iterator[tuple[str, _Record | Diagnostic]]:
+def _matches(
+    batch: Batch, level: str | None, jobs: int | None, *, dice: bool
+) -> Iterator[tuple[str, Played | Diagnostic]]:
+    played = partial(_played, dice=dice)
     with progress("Reading", batch.size, wanted=batch.is_large or bool(level)) as bar:
         if level:
             from blotbook.cli.engines import review_batch
@@ -52,9 +43,9 @@ def _records(
                 if isinstance(review, Diagnostic):
                     yield path, review
                 else:
-                    yield path, _record(path, review.replay)._replace(tallies=tuple(review.tallies))
+                    yield path, played(path, review.replay)._replace(tallies=tuple(review.tallies))
             return
-        for chunk in batch.run(_record, jobs):
+        for chunk in batch.run(played, jobs):
             yield from ((chunk.path, record) for record in chunk.digests)
             if chunk.failure:
                 yield chunk.path, chunk.failure
@@ -63,9 +54,10 @@ def _records(
 
 def _aliases(given: tuple[str, ...], file: Path | None) -> Aliases:
     try:
-        lines = decode(file.read_bytes()).splitlines() if file else []
+        lines = decode(file.read_bytes())[0].split("\n") if file else []
     except (OSError, UnreadableError) as error:
-        raise Failure(f"{file} cannot be read as a list of aliases") from error
+        reason = getattr(error, "strerror", error)
+        raise Failure(f"{file} cannot be read as a list of aliases: {reason}") from error
     pairs = []
     for line in (*lines, *given):
         alias, _, name = (part.strip() for part in line.partition("="))
@@ -76,56 +68,12 @@ def _aliases(given: tuple[str, ...], file: Path | None) -> Aliases:
     return Aliases(pairs)
 
 
-class _Event:
-    """Gathers a tournament's matches, with notes on those that a director should look at."""
-
-    def __init__(self, aliases: Aliases) -> None:
-        self.aliases = aliases
-        self.standings, self.clashes = Standings(), Clashes()
-        self.dice: dict[str, DiceCount] = defaultdict(DiceCount)
-        self.tallies: dict[str, Tally] = defaultdict(Tally)
-        self.notes: list[str] = []
-        self.has_errors = False
-
-    def add(self, record: _Record) -> None:
-        white, black = map(self.aliases, record.summary.names)
-        match = record.summary._replace(names=(white, black))
-        where = f"{match.path}:{match.span.line}: {white} v {black}"
-        self.has_errors |= match.errors > 0
-        for clash in self.clashes.check(match):
-            if clash.code is Code.DUPLICATE_MATCH:
-                self.notes.append(f"{where} is counted once: {clash.message}")
-                return
-            self.notes.append(f"{where}: {clash.message}")
-        if is_unfinished(match):
-            self.notes.append(
-                f"{where} is not counted: it stops at {match.score[0]}-{match.score[1]}"
-            )
-        if match.errors:
-            counts = "" if is_unfinished(match) else ", and counts as it replays"
-            self.notes.append(f"{where} has {counted(match.errors, 'error')}{counts}")
-        self.standings.add(match)
-        for name, dice in zip(match.names, record.dice, strict=True):
-            self.dice[name].add(dice)
-        for name, tally in zip(match.names, record.tallies, strict=False):
-            self.tallies[name].add(tally)
-
-    def entries(self, *, analysed: bool) -> list[Entry]:
-        rows, tests = self.standings.ranked(), audit(self.dice)
-        for first, second in near_duplicates(self.standings.players):
-            self.notes.append(
-                f'{first} and {second} may be one player: if so, add --alias "{second}={first}"'
-            )
-        tallies = [self.tallies[row.name] for row in rows]
-        return [
-            Entry(
-                row,
-                self.dice[row.name],
-                tests.get(row.name),
-                (tally.rating, tally.luck) if analysed else None,
-            )
-            for row, tally in zip(rows, tallies, strict=True)
-        ]
+def _entries(event: Event, *, analysed: bool, audited: bool) -> Iterator[Entry]:
+    tests = audit(event.dice)
+    for row in event.standings.ranked():
+        tally = event.tallies[row.name]
+        play = (tally.rating, tally.luck) if analysed else None
+        yield Entry(row, event.dice[row.name] if audited else None, tests.get(row.name), play)
 
 
 @click.command()
@@ -138,6 +86,7 @@ class _Event:
     help="A file with one ALIAS = NAME on each line.",
 )
 @click.option("--analyze", is_flag=True, help="Add each player's rating and luck.")
+@click.option("--no-audit", is_flag=True, help="Leave out the dice audit.")
 @level_option
 @strict_option
 @jobs_option
@@ -149,6 +98,7 @@ def standings(
     alias: tuple[str, ...],
     aliases: Path | None,
     analyze: bool,
+    no_audit: bool,
     level: str,
     strict: bool,
     jobs: int | None,
@@ -158,16 +108,17 @@ def standings(
     Players are ranked by wins, then fewer losses, results among the tied, Buchholz and points
     difference.
     """
-    batch, event = Batch(paths), _Event(_aliases(alias, aliases))
-    for path, record in _records(batch, level if analyze else None, jobs):
-        if isinstance(record, Diagnostic):
-            event.notes.append(f"{path} is not counted: {record.message}")
-        else:
-            event.add(record)
-    entries = event.entries(analysed=analyze)
+    batch, names = Batch(paths), _aliases(alias, aliases)
+    found = list(_matches(batch, level if analyze else None, jobs, dice=not no_audit))
+    event = Event((match for _, match in found if isinstance(match, Played)), names)
+    unread = [
+        f"{path} is not counted: {d.message}" for path, d in found if isinstance(d, Diagnostic)
+    ]
+    notes = [*unread, *event.notes]
+    entries = list(_entries(event, analysed=analyze, audited=not no_audit))
     if entries:
-        click.echo(render_standings(entries, event.notes, form))
+        click.echo(render_standings(entries, notes, form))
     if form in ("csv", "jsonl") or not entries:
-        for note in event.notes:
+        for note in notes:
             click.echo(f"warning: {printable(note)}", err=True)
-    ctx.exit(batch.status(faulty=event.has_errors or (strict and bool(event.notes))))
+    ctx.exit(batch.status(faulty=event.has_errors or (strict and bool(notes))))

@@ -6,10 +6,11 @@ import click
 
 from blotbook.analysis.rules.rulings import HOUSE_RULES
 from blotbook.analysis.rules.tags import TagReader
-from blotbook.analysis.rules.variants import DICE, SETUPS, VARIANTS
+from blotbook.analysis.rules.variants import DICE, VARIANTS
 from blotbook.cli.options import Command
 from blotbook.cli.render.text import printable
 from blotbook.notation import limits
+from blotbook.notation.boards import SETUPS
 from blotbook.notation.parser import parse_line
 from blotbook.notation.records import NOWHERE, Match, Tag
 from blotbook.notation.writer import quote

@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -10,16 +11,31 @@ from typing import TypeVar
 
 import click
 
+from blotbook.cli.files import Failure
+
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
+
+# Windows can wait for no more processes at once.
+_MOST_ON_WINDOWS = 61
 
 
 def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _leave_interrupts_to_parent() -> None:
+def _start_worker() -> None:
+    """Leaves Ctrl-C to the parent, and ends when it does, even if it is killed."""
+    import multiprocessing
+
+    def follow_parent() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent is not None
+        parent.join()
+        os._exit(1)
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=follow_parent, daemon=True).start()
 
 
 def in_order(
@@ -30,11 +46,12 @@ def in_order(
         yield from map(work, tasks)
         return
     import multiprocessing
-    from concurrent.futures import Future, ProcessPoolExecutor
+    from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 
     # Flushed now, or a forked worker would print its copy of the buffer when it ends.
     sys.stdout.flush()
-    pool = ProcessPoolExecutor(jobs, initializer=_leave_interrupts_to_parent)
+    jobs = min(jobs, _MOST_ON_WINDOWS) if sys.platform == "win32" else jobs
+    pool = ProcessPoolExecutor(jobs, initializer=_start_worker)
     pending: deque[Future[Outcome]] = deque()
     try:
         for task in tasks:
@@ -43,6 +60,10 @@ def in_order(
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+    except BrokenExecutor as error:
+        raise Failure(
+            "a worker was killed, perhaps for lack of memory: try fewer --jobs"
+        ) from error
     except BaseException:
         for worker in multiprocessing.active_children():
             worker.terminate()

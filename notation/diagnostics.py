@@ -67,7 +67,9 @@ class Code(StrEnum):
     MISSING_BONEYARD = "missing-boneyard"
     WASTED_CHARGE = "wasted-charge"
     UNFINISHED = "unfinished"
+    TURN_NUMBERS = "turn-numbers"
     DUPLICATE_MATCH = "duplicate-match"
+    CONFLICTING_RESULTS = "conflicting-results"
     DOUBLE_BOOKED = "double-booked"
 
     @property
@@ -85,7 +87,9 @@ _WARNINGS = frozenset(
         Code.MISSING_BONEYARD,
         Code.WASTED_CHARGE,
         Code.UNFINISHED,
+        Code.TURN_NUMBERS,
         Code.DUPLICATE_MATCH,
+        Code.CONFLICTING_RESULTS,
         Code.DOUBLE_BOOKED,
     }
 )
@@ -94,12 +98,14 @@ _WARNINGS = frozenset(
 class Fix(NamedTuple):
     """The whole new text of one line.
 
-    A fix is `complete` when it is known to make the rest of its game legal.
+    A fix is `complete` when it is known to make the rest of its game legal. It is `safe` when it
+    cannot change what happened, and any other is a guess.
     """
 
     line: int
     text: str
     complete: bool = False
+    safe: bool = False
 
 
 class Diagnostic(NamedTuple):
@@ -110,6 +116,15 @@ class Diagnostic(NamedTuple):
     notes: tuple[str, ...] = ()
     # The table let this illegal play stand, which makes it a warning.
     stands: bool = False
+    # A repair that puts lines in another order. Its fixes only work together.
+    reorder: tuple[Fix, ...] = ()
+    # What the replay supposes in order to go on, such as "turns 8 and 10 change places".
+    guess: str = ""
+
+    @property
+    def repairs(self) -> list[tuple[Fix, ...]]:
+        """Each way to mend the fault, as the lines that it changes."""
+        return [*filter(None, [self.reorder]), *((fix,) for fix in self.fixes)]
 
     @property
     def severity(self) -> Severity:
@@ -119,8 +134,16 @@ class Diagnostic(NamedTuple):
     def is_error(self) -> bool:
         return self.severity is Severity.ERROR
 
+    @property
+    def lines(self) -> set[int]:
+        """Where the slip may be: this line, or one that a repair changes."""
+        return {self.span.line, *(fix.line for fix in (*self.fixes, *self.reorder))}
+
     def with_note(self, note: str) -> "Diagnostic":
         return self._replace(notes=(*self.notes, note))
+
+    def supposing(self, guess: str) -> "Diagnostic":
+        return self.with_note(f"the replay goes on from a guess: {guess}")._replace(guess=guess)
 
 
 class UnreadableError(Exception):

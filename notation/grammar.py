@@ -42,7 +42,7 @@ from blotbook.notation.records import (
 )
 from blotbook.notation.syntax_errors import describe_syntax_error
 
-_TIDY_TURN = re.compile(r"(?:[0-9]{1,6}\. )?([WB] [0-6]r?[0-6]r?): ([^-]+)(?: -> ([0-6]{2}))?")
+_TIDY_TURN = re.compile(r"(?:([0-9]{1,6})\. )?([WB] [0-6]r?[0-6]r?): ([^-]+)(?: -> ([0-6]{2}))?")
 
 
 def _player(word: str) -> Player:
@@ -65,11 +65,12 @@ class _Statements(Transformer[Token, Statement]):
         return Aside(NOWHERE)
 
     def tag(self, tokens: list[Token]) -> Tag:
-        return Tag(NOWHERE, " ".join(tokens[0].split()), unquote(tokens[1]))
+        return Tag(NOWHERE, " ".join(tokens[0].split()), unquote(tokens[1]), tokens[1].value)
 
     def heading(self, tokens: list[Token]) -> Heading:
-        number, *score = map(int, tokens)
-        return Heading(NOWHERE, number, (score[0], score[1]) if score else None)
+        number, *score = (int(token) for token in tokens if token.type == "NUMBER")
+        crawford = tokens[-1].type == "CRAWFORD"
+        return Heading(NOWHERE, number, (score[0], score[1]) if score else None, crawford)
 
     def holds(self, tokens: list[Token]) -> Holds:
         return Holds(NOWHERE, _player(tokens[0]), tuple(read_roll(t).pair for t in tokens[1:]))
@@ -95,7 +96,8 @@ class _Statements(Transformer[Token, Statement]):
         return ToPlay(NOWHERE, _player(tokens[0]), read_roll(tokens[1]) if tokens[1:] else None)
 
     def turn(self, tokens: list[Any]) -> Turn:
-        turn = Turn(NOWHERE, *_opening(tokens[0].value.rpartition(".")[2].lstrip()))
+        number, _, opening = tokens[0].value.rpartition(".")
+        turn = Turn(NOWHERE, *_opening(opening.lstrip()), number=int(number) if number else None)
         actions, words = [], []
         for token in tokens[1:]:
             if token.type == "ACTION":
@@ -123,7 +125,7 @@ class _Statements(Transformer[Token, Statement]):
         return Resigns(NOWHERE, _player(tokens[0]), multiple)
 
     def wins(self, tokens: list[Token]) -> Wins:
-        return Wins(NOWHERE, _player(tokens[0]), int(tokens[1]))
+        return Wins(NOWHERE, _player(tokens[0]), int(tokens[1]), settled=len(tokens) > 2)
 
 
 @cache
@@ -147,16 +149,17 @@ def parse_tidy_turn(text: str, line: int) -> Turn | None:
     found = _TIDY_TURN.fullmatch(text)
     if not found:
         return None
-    actions, words, column = [], [], found.start(2) + 1
-    for word in () if found[2] == "pass" else found[2].split(" "):
+    actions, words, column = [], [], found.start(3) + 1
+    for word in () if found[3] == "pass" else found[3].split(" "):
         action = _action(word)
         if action is None:
             return None
         actions.append(action)
         words.append(Span(line, column, column + len(word)))
         column += len(word) + 1
-    turn = Turn(Span(line, 1, len(text) + 1), *_opening(found[1]), tuple(actions), tuple(words))
-    turn.reroll = read_roll(found[3]).pair if found[3] else None
+    turn = Turn(Span(line, 1, len(text) + 1), *_opening(found[2]), tuple(actions), tuple(words))
+    turn.reroll = read_roll(found[4]).pair if found[4] else None
+    turn.number = int(found[1]) if found[1] else None
     return turn if action_count(turn.actions) <= limits.TURN_ACTIONS else None
 
 
@@ -165,7 +168,9 @@ def parse_statement(text: str, first_line: int, span: Span) -> Statement:
     try:
         statement: Statement = _parser().parse(text)  # type: ignore[assignment]
     except UnexpectedInput as error:
-        return Unreadable(span, text, describe_syntax_error(text, first_line, error))
+        return Unreadable(
+            span, text, describe_syntax_error(text, first_line, error, _parser().parse)
+        )
     statement.span = span
     if type(statement) is Turn:
         if action_count(statement.actions) > limits.TURN_ACTIONS:

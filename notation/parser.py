@@ -1,10 +1,10 @@
 """Reads `.blot` text into matches. A line that fails to parse never stops the next."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from blotbook.notation import limits
-from blotbook.notation.diagnostics import Code, Span, UnreadableError
+from blotbook.notation.diagnostics import Span
 from blotbook.notation.grammar import parse_statement, parse_tidy_turn
 from blotbook.notation.records import (
     Aside,
@@ -35,7 +35,7 @@ def parse_line(text: str, line: int = 1) -> Statement:
         if not remark:
             return found[0]
         braced = remark[0] == "{"
-        remarks.append(Remark(remark[1:-1] if braced else remark[1:].rstrip(), braced))
+        remarks.append(Remark(remark[1:-1] if braced else remark[1:].rstrip(" \t"), braced))
         return re.sub(r"[^\n]", " ", remark)
 
     words = _REMARK.sub(lift, text) if "#" in text or "{" in text else text
@@ -50,22 +50,25 @@ def parse_line(text: str, line: int = 1) -> Statement:
     return statement
 
 
+def without_comment(text: str) -> str:
+    """The text of an unreadable line, for readers. In it, even a quoted # may start a comment."""
+    return re.sub(r"#.*", "", text).rstrip()
+
+
 def is_unclosed(text: str) -> bool:
     """Whether an annotation is still open at the end of the text."""
     return "{" in _REMARK.sub("", text)
 
 
-def parse_statements(text: str, line: int = 1) -> Iterator[Statement]:
+def _sources(text: str, line: int) -> Iterator[tuple[str, int, bool]]:
+    """Each statement's text and line, and whether a blank line comes before it."""
     start, spaced = 0, False
     while start < len(text):
         found = _STATEMENT.match(text, start)
         source = found[0] if found else ""
         blank = not source.replace(",", "").strip()
         if not blank:
-            statement = parse_line(source, line)
-            if type(statement) is Aside:
-                statement.spaced = spaced
-            yield statement
+            yield source, line, spaced
         spaced = blank
         start += len(source) + 1
         line += source.count("\n") + 1
@@ -77,23 +80,46 @@ def _is_tag(statement: Statement) -> bool:
     return isinstance(statement, Tag)
 
 
-def assemble(statements: Iterable[Statement], lines: dict[int, str]) -> Iterator[Match]:
+def _split_off(match: Match, repeated: str, line: int) -> Match:
+    """The start of the match in which a tag is repeated: what follows the last blank line.
+
+    That is left where it is if the earlier match would then lack its result.
+    """
+    kept = Match([s for s in match.header if s.span.line < line])
+    if not {"result", repeated} <= kept.tags.keys():
+        return Match()
+    moved = {number: match.lines.pop(number) for number in list(match.lines) if number >= line}
+    following = Match(match.header[len(kept.header) :], lines=moved)
+    match.header = kept.header
+    return following
+
+
+def parse_blot(text: str, first_line: int = 1) -> Iterator[Match]:
     """Groups statements into games and matches. The first `Game` line may be left out."""
-    match = Match(lines=lines)
+    match = Match()
     tags: set[str] = set()
-    unreadable = 0
-    for statement in statements:
+    unreadable = paragraph = 0
+    for source, line, spaced in _sources(text, first_line):
+        statement = parse_line(source, line)
         kind = type(statement)
+        paragraph = line if spaced else paragraph
         if kind is Tag or kind is Unreadable:
             name = statement.name.lower() if isinstance(statement, Tag) else ""
             if _is_tag(statement) and (match.games or name in tags):
+                following = Match() if match.games else _split_off(match, name, paragraph)
                 yield match
-                match, tags, unreadable = Match(lines=lines), set(), 0
-            if name:
-                tags.add(name)
+                match, tags, unreadable = following, set(following.tags), 0
+            if isinstance(statement, Unreadable):
+                unreadable += not statement.respelling
             else:
-                unreadable += 1
-                refuse_if_hopeless(unreadable, statement.span.line)
+                tags.add(name)
+        if "\n" in source:
+            match.lines.update(enumerate(source.split("\n"), line))
+        else:
+            match.lines[line] = source
+        limits.check_match(len(match.lines), unreadable, line)
+        if isinstance(statement, Aside):
+            statement.spaced = spaced
         if isinstance(statement, Heading):
             match.games.append(Game(statement))
         elif match.games:
@@ -104,13 +130,3 @@ def assemble(statements: Iterable[Statement], lines: dict[int, str]) -> Iterator
             match.games.append(Game(Heading(statement.span, 1), [statement]))
     if match.header or match.games:
         yield match
-
-
-def refuse_if_hopeless(unreadable: int, line: int) -> None:
-    if unreadable > limits.UNREADABLE_LINES:
-        message = f"more than {limits.UNREADABLE_LINES} lines of this match cannot be read"
-        raise UnreadableError(message, Code.TOO_LARGE, line)
-
-
-def parse_blot(lines: dict[int, str]) -> Iterator[Match]:
-    return assemble(parse_statements("\n".join(lines.values()), next(iter(lines), 1)), lines)

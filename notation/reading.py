@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from charset_normalizer import CharsetMatch, from_bytes
-
 from blotbook.notation import limits
-from blotbook.notation.diagnostics import Code, UnreadableError
+from blotbook.notation.diagnostics import UnreadableError
+from blotbook.notation.encoding import UndecodableError, decode
 from blotbook.notation.formats.mat_reader import GAME_LINE, LENGTH_LINE, read_mat
 from blotbook.notation.parser import parse_blot
 from blotbook.notation.records import Format, Match
@@ -17,8 +16,9 @@ XG_MAGIC = b"RGMH"
 _SGF_START = re.compile(r"\s*\(\s*;")
 _MAT_LINE = re.compile(r"\s*(;\s*\[|\d+\)\s+(\d\d:|doubles))", re.I)
 _BLOT_LINE = re.compile(
-    r"""\s*(\[\s*\w[^\]]*["“]|game\s*\d+\s*\(|(\d+\s*\.\s*)?(white|black|w|b)
-    (\s*\d[\dr\s-]*:|\s+(holds|has|to\s+play|doubles|takes|drops|resigns|wins)\b))""",
+    r"""\s*(\[\s*\w[^\]]*["“]|\[\s*(white|black|variant|length)\b|game\s*\d+\s*\(
+    |(\d+\s*[.)]\s*)?(white|black|w|b)(\s*\d[\dr\s-]*:|\s+\d\d\s+[\w@]+[-/>]
+    |\s+(holds|has|to\s+play|doubles|takes|drops|resigns|wins)\b))""",
     re.I | re.X,
 )
 _SNIFFED_CHARACTERS = 200_000
@@ -27,33 +27,6 @@ _SNIFFED_LINES = 60
 
 class NotARecordError(UnreadableError):
     """A file that is something else altogether, which a folder may well hold."""
-
-
-def _charset(data: bytes) -> CharsetMatch:
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    best = from_bytes(
-        data, cp_isolation=encodings, threshold=1.0, preemptive_behaviour=False
-    ).best()
-    if best is None or "\0" in str(best):
-        raise NotARecordError("this is a binary file, not a backgammon record")
-    return best
-
-
-def decode(data: bytes) -> str:
-    """The text of a file, with plain line ends and no byte-order marks."""
-    return str(_charset(data)).replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def replace_lines(data: bytes, first_line: int, new: dict[int, str]) -> bytes:
-    """A file with some lines replaced, in the encoding and with the line ends that it had."""
-    encoding = _charset(data).encoding
-    pieces = re.split(r"(\r\n|\r|\n)", data.decode(encoding))
-    line_end = pieces[1] if len(pieces) > 1 else "\n"
-    for number, text in new.items():
-        index = 2 * (number - first_line)
-        mark = "\ufeff" * pieces[index].startswith("\ufeff")
-        pieces[index] = mark + text.replace("\n", line_end)
-    return "".join(pieces).encode(encoding)
 
 
 def detect_format(text: str) -> Format:
@@ -73,31 +46,45 @@ def detect_format(text: str) -> Format:
     raise NotARecordError("this is not a backgammon record in .blot, .mat, .sgf or .xg format")
 
 
-def number_lines(text: str, first_line: int = 1) -> dict[int, str]:
-    lines = dict(enumerate(text.split("\n"), first_line))
-    for number, line in lines.items():
-        if len(line) > limits.LINE_CHARACTERS:
-            message = f"a line may have at most {limits.LINE_CHARACTERS:,} characters"
-            raise UnreadableError(message, Code.TOO_LARGE, number)
-    return lines
+def require_record(head: bytes) -> None:
+    """Raises `NotARecordError` unless a file that starts like this is a record, in any encoding."""
+    if not head.startswith(XG_MAGIC):
+        try:
+            detect_format(re.sub(rb"[\0\x80-\xff]", b"", head).decode().replace("\r", "\n"))
+        except NotARecordError:
+            if b"\0" in head:
+                raise NotARecordError("this is a binary file, not a backgammon record") from None
+            raise
+
+
+def require_short_lines(text: str, first_line: int = 1) -> None:
+    if long := re.search(rf"\n.{{{limits.LINE_CHARACTERS + 1}}}", f"\n{text}"):
+        message = f"a line may have at most {limits.LINE_CHARACTERS:,} characters"
+        raise limits.too_large(message, first_line + text.count("\n", 0, long.start()))
 
 
 def parse(text: str, first_line: int = 1) -> Iterator[Match]:
     """The matches in a text of any format. Raises `UnreadableError` if it holds no record."""
-    match detect_format(text):
-        case Format.SGF:
-            from blotbook.notation.formats.sgf_reader import read_sgf
+    format = detect_format(text)
+    if format is Format.SGF:
+        from blotbook.notation.formats.sgf_reader import read_sgf
 
-            return read_sgf(text, first_line)
-        case Format.MAT:
-            return read_mat(number_lines(text, first_line))
-        case _:
-            return parse_blot(number_lines(text, first_line))
+        return read_sgf(text, first_line)
+    require_short_lines(text, first_line)
+    return (read_mat if format is Format.MAT else parse_blot)(text, first_line)
 
 
 def parse_bytes(data: bytes, first_line: int = 1) -> Iterator[Match]:
     if data.startswith(XG_MAGIC):
         from blotbook.notation.formats.xg_reader import read_xg
 
-        return read_xg(data)
-    return parse(decode(data), first_line)
+        yield from read_xg(data)
+        return
+    try:
+        text, encoding = decode(data, first_line)
+    except UndecodableError:
+        require_record(data[:_SNIFFED_CHARACTERS])
+        raise
+    for match in parse(text, first_line):
+        match.guessed_encoding = encoding.name if encoding.guessed else ""
+        yield match

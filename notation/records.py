@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum, StrEnum
 from typing import NamedTuple
+from unicodedata import normalize
 
 from blotbook.notation.actions import Action, Charge, Pair, Piece, Roll
-from blotbook.notation.diagnostics import Diagnostic, Span
+from blotbook.notation.diagnostics import Diagnostic, Fix, Span
 
 Score = tuple[int, int]
 """Points, White's first."""
@@ -45,7 +46,7 @@ class Remark(NamedTuple):
     braced: bool = False
 
     def __str__(self) -> str:
-        return f"{{{self.text}}}" if self.braced else f"#{self.text}".rstrip()
+        return f"{{{self.text}}}" if self.braced else f"#{self.text}".rstrip(" \t")
 
 
 @dataclass(slots=True)
@@ -68,18 +69,25 @@ class Unreadable(Statement):
     text: str
     diagnostic: Diagnostic
 
+    @property
+    def respelling(self) -> Fix | None:
+        """The line as it was plainly meant, if only its spelling is at fault."""
+        return next((fix for fix in self.diagnostic.fixes if fix.safe), None)
+
 
 @dataclass(slots=True)
 class Tag(Statement):
     name: str
     value: str
+    # The value as it was written, quotes and escapes included.
+    spelling: str = field(default="", compare=False)
 
 
 @dataclass(slots=True)
 class Heading(Statement):
     number: int
     score: Score | None = None
-    # Formats that mark the Crawford game can say so of a record's first game.
+    # The record says that this is the Crawford game, which a first game's score cannot show.
     crawford: bool = False
 
 
@@ -131,9 +139,10 @@ class Turn(Statement):
     mark: str = ""
     stands: bool = False
     blank: Blank | None = None
-    # Some formats give the board after the play instead of its moves: places 0 to 25 as the
-    # mover counts them, with the opponent's pieces negative and the opponent's bar at 0.
+    # Some formats give the mover's `Board` after the play, instead of its moves.
     outcome: tuple[int, ...] | None = None
+    # As written. In `.mat`, each row has two numbers.
+    number: int | None = field(default=None, compare=False)
 
 
 class Call(StrEnum):
@@ -170,6 +179,8 @@ class Wins(Statement):
     points: int
     # A foreign record adds "and the match".
     and_match: bool = False
+    # The players agreed on the points instead of playing on.
+    settled: bool = False
 
 
 def last_said(statements: list[Statement]) -> Statement | None:
@@ -190,8 +201,12 @@ class Match:
     header: list[Statement] = field(default_factory=list)
     games: list[Game] = field(default_factory=list)
     format: Format = Format.BLOT
-    # The text that the spans point into, by line number.
+    # The text that the spans point into, by line number. Blank lines may be left out.
     lines: dict[int, str] = field(default_factory=dict)
+    # What the file holds and this record does not, such as "2 side lines".
+    dropped: list[str] = field(default_factory=list)
+    # The file is not UTF-8 and does not say what it is, so it was taken to be this.
+    guessed_encoding: str = ""
 
     @property
     def tags(self) -> dict[str, Tag]:
@@ -205,7 +220,14 @@ class Match:
 
     @property
     def names(self) -> tuple[str, str]:
-        return self.tag("White") or "White", self.tag("Black") or "Black"
+        white, black = (self.tag(side).replace("\xa0", " ") or side for side in ("White", "Black"))
+        return normalize("NFC", white), normalize("NFC", black)
+
+    @property
+    def round(self) -> str:
+        """The `Round` tag, unless it is a program's way of saying that there is none."""
+        written = self.tag("Round")
+        return "" if written.lower().removeprefix("round").strip() in ("0", "?", "-") else written
 
     @property
     def span(self) -> Span:

@@ -1,5 +1,7 @@
 """Finds the records behind a path, and cuts long logs into parts that are read one at a time."""
 
+import lzma
+import os
 import re
 import sys
 import zipfile
@@ -11,8 +13,8 @@ from pathlib import Path, PurePath
 from typing import IO, NamedTuple
 
 from blotbook.notation import limits
-from blotbook.notation.diagnostics import Code, UnreadableError
-from blotbook.notation.reading import XG_MAGIC, decode, detect_format, parse_bytes
+from blotbook.notation.diagnostics import UnreadableError
+from blotbook.notation.reading import XG_MAGIC, parse_bytes, require_record
 from blotbook.notation.records import Format, Match
 
 _PART_BYTES = 256 * 1024
@@ -20,7 +22,16 @@ _GAME = re.compile(rb"\n[ \t]*+game[ \t]*\d", re.I)
 _HEADER = re.compile(
     rb'\n(?:\xef\xbb\xbf)?[ \t]*+(?:(?:;[ \t]*)?\[\w[\w ]*"[^\n]*"\]|\d{1,6} point match)', re.I
 )
-_SUFFIXES = {f".{format}" for format in Format}
+_SUFFIXES = {f".{format}" for format in Format} | {".xgp"}
+# What `zipfile` raises for a damaged, encrypted or unusually packed archive.
+_ARCHIVE_FAULTS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    RuntimeError,
+    ValueError,
+)
 
 
 class Part(NamedTuple):
@@ -52,8 +63,9 @@ class Source(NamedTuple):
                 yield from _cut(stream)
         except OSError as error:
             raise UnreadableError(f"the file cannot be read: {error.strerror or error}") from error
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        except _ARCHIVE_FAULTS as error:
             reason = "it is encrypted" if "encrypted" in str(error) else error
+            reason = "a name in it is damaged" if isinstance(error, UnicodeError) else reason
             raise UnreadableError(f"the archive cannot be read: {reason}") from error
 
     def matches(self) -> Iterator[Match]:
@@ -62,10 +74,8 @@ class Source(NamedTuple):
 
 
 def _refuse(head: bytes, what: str, limit: int, line: int) -> None:
-    if not head.startswith(XG_MAGIC):
-        detect_format(decode(head[:4096]))
-    message = f"{what} may be at most {limit // limits.MEGABYTE} MB"
-    raise UnreadableError(message, Code.TOO_LARGE, line)
+    require_record(head[:4096])
+    raise limits.too_large(f"{what} may be at most {limit // limits.MEGABYTE} MB", line)
 
 
 def _next_match(data: bytes) -> int | None:
@@ -82,7 +92,7 @@ def _cut(stream: IO[bytes]) -> Iterator[Part]:
     data, line = b"", 1
     while more := stream.read(max(len(data), 2 * _PART_BYTES)):
         data += more
-        while cut := _next_match(data):
+        while not data.startswith(XG_MAGIC) and (cut := _next_match(data)):
             yield Part(data[:cut], line)
             line += data.count(b"\n", 0, cut)
             data = data[cut:]
@@ -111,7 +121,7 @@ def _failing(name: str, error: Exception) -> Source:
 def _archive(path: Path) -> Iterator[Source]:
     try:
         archive = zipfile.ZipFile(path)
-    except (zipfile.BadZipFile, OSError, NotImplementedError) as error:
+    except (OSError, *_ARCHIVE_FAULTS) as error:
         yield _failing(str(path), error)
         return
     members = [m for m in archive.infolist() if not (m.is_dir() or _hidden(PurePath(m.filename)))]
@@ -120,7 +130,7 @@ def _archive(path: Path) -> Iterator[Source]:
             f"an archive may hold at most {limits.ARCHIVE_FILES:,} files "
             f"and {limits.FILE_BYTES // limits.MEGABYTE} MB"
         )
-        yield _failing(str(path), UnreadableError(message, Code.TOO_LARGE))
+        yield _failing(str(path), limits.too_large(message))
         return
     for member in sorted(members, key=lambda member: _natural(member.filename)):
         expected = PurePath(member.filename).suffix.lower() in _SUFFIXES
@@ -133,24 +143,38 @@ def _natural(name: object) -> list[str]:
     return [re.sub(r"\d+", lambda n: n[0].zfill(12), part) for part in PurePath(str(name)).parts]
 
 
+def _files_under(root: Path, closed: dict[Path, OSError]) -> Iterator[Path]:
+    """Folders that cannot be listed go into `closed`, since they may hold records."""
+    for folder, folders, names in os.walk(
+        root, onerror=lambda e: closed.update({Path(e.filename): e})
+    ):
+        folders[:] = [name for name in folders if not _hidden(PurePath(name))]
+        paths = (Path(folder, name) for name in names if not _hidden(PurePath(name)))
+        yield from filter(os.path.isfile, paths)
+
+
 def find_sources(path: str | Path) -> Iterator[Source]:
     """The files at a path, which may be a folder, a `.zip` archive or `-`, in a fixed order."""
     if path == "-":
         yield Source("-", lambda: nullcontext(sys.stdin.buffer))
         return
     root = Path(path)
-    files = [root]
+    files, closed = [root], dict[Path, OSError]()
     if root.is_dir():
-        found = (p for p in root.rglob("*") if not _hidden(p.relative_to(root)) and p.is_file())
-        files = sorted(found, key=_natural)
+        files = sorted([*_files_under(root, closed), *closed], key=_natural)
     for file in files:
-        if file.suffix.lower() == ".zip":
+        if file in closed:
+            yield _failing(str(file), closed[file])
+        elif file.suffix.lower() == ".zip":
             yield from _archive(file)
         else:
             yield _file(file, named=file is root)
 
 
+def one_file(path: str | Path) -> Source:
+    return next(find_sources(path)) if path == "-" else _file(Path(path), named=True)
+
+
 def read(path: str | Path) -> list[Match]:
     """The matches in one file, or in `-`. Raises `UnreadableError` if there are none to be had."""
-    source = next(find_sources(path)) if path == "-" else _file(Path(path), named=True)
-    return list(source.matches())
+    return list(one_file(path).matches())

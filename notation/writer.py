@@ -1,8 +1,11 @@
 """Writes records as tidy `.blot` text."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 
 from blotbook.notation.actions import pair_name, play_text, repeated
+from blotbook.notation.grammar import unquote
+from blotbook.notation.numbering import are_evidence
 from blotbook.notation.records import (
     WIN_NAMES,
     Aside,
@@ -23,7 +26,7 @@ from blotbook.notation.records import (
 
 
 def quote(value: str) -> str:
-    escaped = " ".join(value.splitlines()).replace("\\", "\\\\").replace('"', '\\"')
+    escaped = re.sub(r"[\r\n]+", " ", value).replace("\\", "\\\\").replace('"', '\\"')
     return f'"{escaped}"'
 
 
@@ -38,10 +41,13 @@ def _words(statement: Statement) -> list[object]:
                 statement.mark,
                 reroll and f"-> {pair_name(statement.reroll)}",
             ]
-        case Tag(name=name, value=value):
-            return [f"[{name} {quote(value)}]"]
+        case Tag(name=name, value=value, spelling=spelling):
+            # What looks like a backslash may be half a character, in an encoding not recognised.
+            unchanged = spelling[:1] == '"' and unquote(spelling) == value
+            return [f"[{name} {spelling if unchanged else quote(value)}]"]
         case Heading(number=number, score=score):
-            return [f"Game {number}", score and f"({score[0]}-{score[1]})"]
+            crawford = statement.crawford and "Crawford"
+            return [f"Game {number}", score and f"({score[0]}-{score[1]})", crawford]
         case Holds(player=player, pairs=pairs):
             return [player.letter, "holds", *map(pair_name, pairs)]
         case Has(player=player):
@@ -58,7 +64,7 @@ def _words(statement: Statement) -> list[object]:
         case Resigns(player=player, multiple=multiple):
             return [player.letter, "resigns", multiple != 1 and WIN_NAMES[multiple]]
         case Wins(player=player, points=points):
-            return [player.letter, f"wins {points}"]
+            return [player.letter, f"wins {points}", statement.settled and "by settlement"]
         case Unreadable(text=text):
             return [text]
     return []
@@ -72,21 +78,41 @@ def statement_text(statement: Statement, number: int | None = None) -> str:
     return " ".join(str(word) for word in words if word)
 
 
-def write_blot(matches: Iterable[Match]) -> str:
-    lines: list[str] = []
+def _numbers(statements: list[Statement]) -> Iterator[int | None]:
+    """Each turn's number. The author's stay where they may tell of a slip."""
+    keep = are_evidence(statements) or Unreadable in map(type, statements)
+    count: int | None = 0
+    for statement in statements:
+        if isinstance(statement, Turn):
+            written = statement.number if keep else None
+            count = written or (None if count is None else count + 1)
+        elif isinstance(statement, Unreadable):
+            # It may have been a turn, so counting on would be a guess.
+            count = None
+        yield count if isinstance(statement, Turn) else None
+
+
+def blot_texts(matches: Iterable[Match]) -> Iterator[str]:
+    """The text of each match in turn."""
     # Remarks set off by a blank line introduce what follows, and stay with it.
-    introduced = False
+    introduced = started = False
     for match in matches:
-        turns = 0
-        for index, statement in enumerate(match.statements()):
+        lines: list[str] = []
+        numbers = [None] * len(match.header) + [
+            number for game in match.games for number in (None, *_numbers(game.statements))
+        ]
+        for statement, number in zip(match.statements(), numbers, strict=True):
             if isinstance(statement, Aside):
-                gap = statement.spaced
-                introduced = introduced or gap
+                gap = statement.spaced or not lines
+                introduced = introduced or statement.spaced
             else:
-                gap = (index == 0 or isinstance(statement, Heading)) and not introduced
+                gap = (not lines or isinstance(statement, Heading)) and not introduced
                 introduced = False
-            if gap and lines:
-                lines.append("")
-            turns = 0 if isinstance(statement, Heading) else turns + isinstance(statement, Turn)
-            lines.append(statement_text(statement, turns if isinstance(statement, Turn) else None))
-    return "".join(f"{line}\n" for line in lines)
+            lines += [""] * (gap and started)
+            lines.append(statement_text(statement, number))
+            started = True
+        yield "".join(f"{line}\n" for line in lines)
+
+
+def write_blot(matches: Iterable[Match]) -> str:
+    return "".join(blot_texts(matches))

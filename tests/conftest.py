@@ -1,8 +1,24 @@
+from pathlib import Path
+
 import pytest
 from hypothesis import settings
 
+from tests.support import CASES
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _tracebacks(monkeypatch):
+    """A crash must fail a test, and not pass for a refusal."""
+    monkeypatch.setenv("BLOTBOOK_TRACEBACK", "1")
+
+
+@pytest.fixture
+def case(write):
+    """A copy of one of the cases, which a test may change."""
+    return lambda name: write(Path(name).name, (CASES / name).read_bytes())
 
 
 @pytest.fixture

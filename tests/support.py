@@ -19,6 +19,7 @@ from tests.benchmarks.power import random_player
 
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "samples"
+CASES = ROOT / "tests" / "cases"
 POWER = {"Variant": "power-transfer"}
 
 

@@ -1,8 +1,10 @@
 """The decorator that compiles kernels, and where the compiled code is kept."""
 
 import os
+import pickle
 import sys
 import tempfile
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -12,7 +14,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import event
+from numba.core import caching, event, serialize
 
 Array = np.ndarray[Any, Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -37,15 +39,50 @@ def cache_folder() -> Path | None:
     return None
 
 
+class _Summed(caching.CompileResultCacheImpl):  # type: ignore[misc]
+    """Keeps a checksum with the machine code, which would crash the process if it were damaged."""
+
+    def reduce(self, compiled: object) -> tuple[int, bytes]:
+        data = serialize.dumps(super().reduce(compiled))
+        return zlib.crc32(data), data
+
+    def rebuild(self, context: object, stored: tuple[int, bytes]) -> object:
+        checksum, data = stored
+        if zlib.crc32(data) != checksum:
+            raise ValueError("damaged")
+        return super().rebuild(context, pickle.loads(data))
+
+
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    """What cannot be loaded is compiled again, and what cannot be saved is only not kept."""
+
+    _impl_class = _Summed
+
+    def load_overload(self, signature: object, context: object) -> object:
+        try:
+            return super().load_overload(signature, context)
+        # Unpickling damaged bytes can raise anything.
+        except Exception:
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: object, compiled: object) -> None:
+        with suppress(OSError):
+            super().save_overload(signature, compiled)
+
+
 def kernel(function: Function) -> Function:
     """Compiles a function that allocates nothing, which spares it all reference counting."""
-    folder, theirs = cache_folder(), numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(folder or "")
-    try:
-        options = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-        return cast(Function, numba.njit(cache=folder is not None, **options)(function))
-    finally:
-        numba.config.CACHE_DIR = theirs
+    options = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+    compiled = numba.njit(**options)(function)
+    if folder := cache_folder():
+        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            compiled._cache = _Cache(function)
+        finally:
+            numba.config.CACHE_DIR = theirs
+    return cast(Function, compiled)
 
 
 def on_first_compile(announce: Callable[[], None]) -> None:

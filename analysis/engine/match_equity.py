@@ -116,6 +116,7 @@ def _stakes(
     model: CubeModel, rules: Rules, needs: tuple[int, int], cube: int, owner: int, crawford: bool
 ) -> Stakes:
     stakes = money_stakes(model.efficiency, cube=rules.cube and not crawford)
+    stakes.alive[(2 * cube << np.arange(LEVELS)) > rules.cube_limit] = False
     if rules.length:
         ahead = rules.crawford and min(needs) > 1
         chance = match_chance(model, rules.length, cube=rules.cube, crawford_ahead=ahead)

@@ -1,29 +1,128 @@
-"""Applies the repairs that leave no room for doubt."""
+"""Applies repairs to a record's text: all that are safe, and the guesses that somebody chooses."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 
 from blotbook.analysis.referee import replay
-from blotbook.notation.diagnostics import Diagnostic
-from blotbook.notation.reading import replace_lines
-from blotbook.notation.sources import Part
+from blotbook.analysis.replay.results import GameReplay, MatchReplay
+from blotbook.notation.diagnostics import Code, Diagnostic, Fix, UnreadableError
+from blotbook.notation.formats.mat_reader import read_mat
+from blotbook.notation.numbering import is_miscounted
+from blotbook.notation.parser import parse_blot
+from blotbook.notation.reading import parse, require_short_lines
+from blotbook.notation.records import Format, Match, Turn, Unreadable
 
-# Each round can uncover errors that the last one's had hidden.
-_ROUNDS = 3
+Chooser = Callable[[Diagnostic, MatchReplay], tuple[Fix, ...] | None]
+"""Picks one of a diagnostic's repairs, or none."""
+
+_READERS = {Format.BLOT: parse_blot, Format.MAT: read_mat}
 
 
-def _errors(part: Part) -> list[Diagnostic]:
-    return [error for match in part.matches() for error in replay(match).errors]
+def the_unique_guess(error: Diagnostic, replayed: MatchReplay) -> tuple[Fix, ...] | None:
+    """The only repair that makes the rest of its game legal, if the match then has fewer errors."""
+    if not (error.is_error and len(error.repairs) == 1 and error.repairs[0][0].complete):
+        return None
+    lines, first = replayed.match.lines, min(replayed.match.lines)
+    text = "\n".join(lines.get(number, "") for number in range(first, max(lines) + 1))
+    tried = _READERS[replayed.match.format](_edited(text, first, error.repairs[0]), first)
+    left = sum(len(replay(match).errors) for match in tried)
+    return error.repairs[0] if left < len(replayed.errors) else None
 
 
-def repaired(part: Part) -> bytes:
-    """The part with every sole repair applied, for as long as that leaves fewer errors."""
-    errors = _errors(part)
-    for _ in range(_ROUNDS):
-        sole = [e.fixes[0] for e in errors if len(e.fixes) == 1 and e.fixes[0].complete]
-        if not sole:
-            break
-        lines = {fix.line: fix.text for fix in reversed(sole)}
-        trial = Part(replace_lines(part.data, part.first_line, lines), part.first_line)
-        left = _errors(trial)
-        if len(left) >= len(errors):
-            break
-        part, errors = trial, left
-    return part.data
+def repaired(text: str, first_line: int, choose: Chooser | None) -> str:
+    """Raises `UnreadableError` if the text holds no record."""
+    # Spelling comes first, since a misspelt tag can hide where a match starts.
+    respellings = [
+        statement.respelling
+        for match in parse(text, first_line)
+        for statement in match.statements()
+        if isinstance(statement, Unreadable)
+    ]
+    text = _edited(text, first_line, filter(None, respellings))
+    lines, done, pieces = text.split("\n"), 0, []
+    for match in parse(text, first_line):
+        if match.format not in _READERS:
+            return text
+        start, end = min(match.lines) - first_line, max(match.lines) - first_line + 1
+        pieces += [*lines[done:start], _repaired_match(match, "\n".join(lines[start:end]), choose)]
+        done = end
+    return "\n".join([*pieces, *lines[done:]])
+
+
+def _edited(text: str, first_line: int, fixes: Iterable[Fix]) -> str:
+    lines = text.split("\n")
+    for fix in fixes:
+        lines[fix.line - first_line] = fix.text
+    return "\n".join(lines)
+
+
+def _repaired_match(match: Match, text: str, choose: Chooser | None) -> str:
+    first, declined = min(match.lines), set[tuple[int, Code, str]]()
+    while True:
+        replayed = replay(match)
+        safe = [fix for d in replayed.diagnostics for fix in d.fixes if fix.safe]
+        safe = safe or [fix for game in replayed.games for fix in _renumbering(game, match)]
+        fixes = [fix for fix in safe if fix.text != match.lines[fix.line]]
+        for fault in replayed.diagnostics if choose and not fixes else ():
+            # Line numbers shift as comments go in, so a fault is known by its game and text.
+            game = sum(game.heading.span.line <= fault.span.line for game in match.games)
+            asked = game, fault.code, match.lines.get(fault.span.line, "")
+            if choose and fault.repairs and asked not in declined:
+                declined.add(asked)
+                if chosen := choose(fault, replayed):
+                    fixes = _keeping_old_lines(chosen, match)
+                    break
+        if not fixes:
+            return text
+        try:
+            edited = _edited(text, first, fixes)
+            require_short_lines(edited, first)
+            match, *others = _READERS[match.format](edited, first)
+        except UnreadableError:
+            return text
+        if others:
+            return text
+        text = edited
+
+
+def _keeping_old_lines(chosen: tuple[Fix, ...], match: Match) -> list[Fix]:
+    """The fixes with a comment for each line that they replace."""
+    olds = [match.lines[fix.line] for fix in chosen]
+    notes = [
+        "(no such line)" if old in fix.text.split("\n") else old.strip()
+        for old, fix in zip(olds, chosen, strict=True)
+    ]
+    if match.format is Format.BLOT:
+        pairs = zip(chosen, notes, strict=True)
+        return [
+            Fix(fix.line, f"# was: {note}\n{fix.text}".removesuffix("\n")) for fix, note in pairs
+        ]
+    # GNU Backgammon reads a comment inside a game as a move.
+    texts = {fix.line: fix.text for fix in chosen}
+    top = match.tags["length"].span.line if "length" in match.tags else min(match.lines)
+    texts[top] = "".join(f"; # was: {note}\n" for note in notes) + texts.get(top, match.lines[top])
+    return [Fix(line, text) for line, text in texts.items()]
+
+
+def _renumbering(game: GameReplay, match: Match) -> Iterator[Fix]:
+    """Numbers are mended only in a legal game, where they cannot be evidence of a slip."""
+    statements = game.game.statements
+    doubtful = any(d.is_error or d.code is Code.TURN_NUMBERS for d in game.diagnostics)
+    if (
+        match.format is not Format.BLOT
+        or doubtful
+        or game.unchecked
+        or not is_miscounted(statements)
+    ):
+        return
+    turns = [statement for statement in statements if isinstance(statement, Turn)]
+    offsets = Counter(turn.number - n for n, turn in enumerate(turns, 1) if turn.number is not None)
+    # A game that is taken up midway counts on from where it was.
+    midway = not game.events[0].before.opening
+    for number, turn in enumerate(turns, 1 + max(offsets.most_common(1)[0][0], 0) * midway):
+        if turn.number not in (None, number):
+            line, start = match.lines[turn.span.line], turn.span.column - 1
+            yield Fix(
+                turn.span.line, line[:start] + re.sub(r"\d+", str(number), line[start:], count=1)
+            )

@@ -10,10 +10,12 @@ from blotbook.analysis.rules.position import Position
 from blotbook.analysis.rules.power_judge import completions
 from blotbook.analysis.rules.unwritten import moves_between
 from blotbook.notation.actions import play_text
-from blotbook.notation.records import CubeAction, Holds, Statement, Turn, Unreadable, Wins
+from blotbook.notation.records import CubeAction, Holds, Resigns, Statement, Turn, Unreadable, Wins
 
 # How unlikely each kind of slip is. Only the order and rough gaps matter.
 DIGIT, SWAP, PLAYER, OMISSION, OTHER_SIDE, EXTRA, REWRITE = 1.0, 1.2, 1.0, 1.3, 1.3, 1.6, 3.0
+# Two turns in each other's places.
+EXCHANGE = 2.0
 
 _MOST_PLAYS = 300
 
@@ -23,8 +25,8 @@ class Edit(NamedTuple):
     cost: float
 
 
-def _words(statement: Statement, line: str) -> tuple[int, int]:
-    """Where the statement's words are, without the turn number, which is never trusted."""
+def words_of(statement: Statement, line: str) -> tuple[int, int]:
+    """Where the statement's words are, without the turn number."""
     start, end = statement.span.column - 1, statement.span.end - 1
     number = re.compile(r"\d+\s*\.\s*").match(line, start, end)
     return number.end() if number else start, end
@@ -32,7 +34,7 @@ def _words(statement: Statement, line: str) -> tuple[int, int]:
 
 def slips(statement: Statement, line: str) -> Iterator[Edit]:
     """Edits of a digit or two, a thrown die's letter or a button's side."""
-    start, end = _words(statement, line)
+    start, end = words_of(statement, line)
     bare = re.sub(r"\{[^}]*\}", lambda note: " " * len(note[0]), line)
     for number in re.compile(r"[0-9]+").finditer(bare, start, end):
         first, last = number.span()
@@ -65,10 +67,10 @@ def _is_dice(statement: Statement, line: str, first: int, last: int) -> bool:
 
 def lapses(statement: Statement, line: str, table: Table) -> Iterator[Edit]:
     """Larger edits: the wrong player, a move left out or added, the other side's numbers."""
-    start, end = _words(statement, line)
+    start, end = words_of(statement, line)
     if isinstance(statement, Unreadable):
         yield from (Edit(fix.text, DIGIT) for fix in statement.diagnostic.fixes)
-    elif table.native and isinstance(statement, Turn | CubeAction | Wins):
+    elif table.native and isinstance(statement, Turn | CubeAction | Resigns | Wins):
         name = re.compile(r"white|black|w|b", re.I).match(line, start)
         if name:
             yield Edit(line[:start] + statement.player.opponent.letter + line[name.end() :], PLAYER)

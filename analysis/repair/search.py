@@ -3,14 +3,25 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from blotbook.analysis.repair.edits import EXTRA, REWRITE, Edit, lapses, slips
+from blotbook.analysis.repair.edits import EXCHANGE, EXTRA, REWRITE, Edit, lapses, slips, words_of
+from blotbook.analysis.repair.numbers import is_whole
+from blotbook.analysis.repair.trials import Run, run
 from blotbook.analysis.replay.game import GameReferee
 from blotbook.analysis.replay.results import Event
 from blotbook.analysis.rules.position import POINTS, Position
 from blotbook.notation.diagnostics import Code, Diagnostic, Fix
 from blotbook.notation.formats.mat_reader import read_row
 from blotbook.notation.parser import parse_line
-from blotbook.notation.records import Aside, Holds, Match, Statement, Turn, Unreadable
+from blotbook.notation.records import (
+    Aside,
+    Format,
+    Holds,
+    Match,
+    Resigns,
+    Statement,
+    Turn,
+    Unreadable,
+)
 from blotbook.notation.writer import statement_text
 
 # The search stops after replaying this many statements for one error, about a second's work.
@@ -20,6 +31,8 @@ _LONGEST_LINE = 400
 
 # Faults that lie wholly in their own line, which no edit of an earlier one can mend.
 SELF_CONTAINED = (Code.SYNTAX, Code.WRONG_DISTANCE, Code.TRANSFER_SOURCE, Code.TRANSFER_DIRECTION)
+# How many turns back a swap may lie, and how far apart its two turns may be.
+_SWAPS_BACK, _SWAPS_APART = 8, (2, 1, 4)
 _MARKS = (Code.UNMARKED_HIT, Code.FALSE_HIT)
 _OF_PAIRS = (Code.ROLL_NOT_HELD, Code.TILE_UNAVAILABLE, Code.WRONG_STARTER)
 _LOCAL = (
@@ -30,32 +43,18 @@ _LOCAL = (
 )
 
 
-class Run(NamedTuple):
-    """How far statements replay: the index of the first with an error, or their number."""
-
-    reach: int
-    error: Diagnostic | None
-    referee: GameReferee
-
-
 class Repair(NamedTuple):
-    # The index of the statement that it replaces.
+    # The index of the first statement that it changes, and the game with the change.
     at: int
-    statement: Statement
-    fix: Fix
+    statements: list[Statement]
+    fixes: tuple[Fix, ...]
     run: Run
     # How unlikely this is as the original, in the units of an edit's cost.
     doubt: float
 
-
-def run(referee: GameReferee, statements: list[Statement], start: int) -> Run:
-    """Replays on a fork of the referee, until the first error."""
-    fork = referee.fork()
-    for index in range(start, len(statements)):
-        fork.feed(statements[index])
-        if fork.errors or (fork.lost and not referee.lost):
-            return Run(index, next((d for d in fork.diagnostics if d.is_error), None), fork)
-    return Run(len(statements), None, fork)
+    @property
+    def complete(self) -> bool:
+        return self.fixes[0].complete
 
 
 def _reread(original: Statement, text: str, *, native: bool) -> Statement | None:
@@ -107,7 +106,7 @@ class Search:
 
     def repairs(self) -> list[Repair]:
         """Every edit that gets past the error, best first."""
-        found: dict[object, Repair] = {}
+        found: dict[object, Repair] = {repair.fixes: repair for repair in self._exchanges()}
         for index in self._suspects():
             for repair in self._mend(index):
                 found.setdefault(self._effect(repair), repair)
@@ -118,14 +117,16 @@ class Search:
     def _effect(self, repair: Repair) -> object:
         """Edits of one line that come to the same thing are one repair."""
         events = repair.run.referee.events
-        turn = repair.statement
+        turn = repair.statements[repair.at]
         if isinstance(turn, Turn) and events:
             return repair.at, turn.player, turn.roll.pair, turn.reroll, events[0].after
-        return repair.at, repair.fix.text
+        return repair.fixes
 
     def _suspects(self) -> Iterator[int]:
         """The lines to edit: the faulty one, then the likeliest earlier ones."""
         yield self.at
+        if self.error.code is Code.WRONG_RESULT:
+            yield from (i for i in range(self.at) if isinstance(self.statements[i], Resigns))
         if self.error.code in _LOCAL:
             return
         culprit = getattr(self.statements[self.at], "player", None)
@@ -164,10 +165,44 @@ class Search:
             return False
         return statement_text(self.statements[self.at - 1]) == statement_text(statement)
 
+    def _line(self, statement: Statement) -> str | None:
+        """The statement's line, if it can be edited."""
+        line = self.match.lines.get(statement.span.line)
+        textual = self.match.format in (Format.BLOT, Format.MAT)
+        return (
+            line
+            if line and textual and statement.span.end <= _LONGEST_LINE and is_whole(line)
+            else None
+        )
+
+    def _exchanges(self) -> Iterator[Repair]:
+        """Two turns in each other's places, under numbers that do not show it."""
+        if not self.before[0].native or self.error.code in SELF_CONTAINED:
+            return
+        turns = [i for i, statement in enumerate(self.statements) if isinstance(statement, Turn)]
+        reached = sum(index <= self.at for index in turns)
+        for place in range(max(reached - _SWAPS_BACK, 0), reached):
+            for later in (turns[place + n] for n in _SWAPS_APART if place + n < len(turns)):
+                yield from self._exchange(turns[place], later)
+
+    def _exchange(self, first: int, second: int) -> Iterator[Repair]:
+        statements = list(self.statements)
+        pair = statements[second], statements[first] = statements[first], statements[second]
+        one, other = map(self._line, pair)
+        if one is None or other is None or self.before[first].lost:
+            return
+        trial = run(self.before[first], statements, first)
+        self.work += trial.reach - first
+        if trial.reach > max(self.at, second):
+            complete = trial.reach == len(statements)
+            a, b = words_of(pair[0], one)[0], words_of(pair[1], other)[0]
+            texts = one[:a] + other[b:], other[:b] + one[a:]
+            fixes = (Fix(s.span.line, text, complete) for s, text in zip(pair, texts, strict=True))
+            yield Repair(first, statements, tuple(fixes), trial, EXCHANGE + 0.01 * (second - first))
+
     def _mend(self, index: int) -> Iterator[Repair]:
         original, referee = self.statements[index], self.before[index]
-        line = self.match.lines.get(original.span.line)
-        if line is None or original.span.end > _LONGEST_LINE or line.count("{") != line.count("}"):
+        if (line := self._line(original)) is None:
             return
         for text, cost in self._edits(index, line):
             statement = _reread(original, text, native=referee.native)
@@ -184,4 +219,5 @@ class Search:
                 marks = sum(d.code in _MARKS for d in trial.referee.diagnostics)
                 doubt = cost + 0.01 * (self.at - index) + marks + _oddness(trial.referee.events)
                 fix = Fix(original.span.line, text, trial.reach == len(self.statements))
-                yield Repair(index, statement, fix, trial, doubt)
+                statements = [*self.statements[:index], statement, *self.statements[index + 1 :]]
+                yield Repair(index, statements, (fix,), trial, doubt)

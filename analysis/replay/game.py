@@ -67,19 +67,22 @@ class GameReferee(Table):
         if self.position_lines:
             setups.settle_position(self)
         self.note_unchecked()
+        self.note_guess()
         end = None if self.lost else self.situation()
         replay = GameReplay(
             game,
             self.scores[0],
             self.events,
             self.diagnostics,
-            self.result,
+            None if self.disputed else self.result,
             self.turns,
             self.unchecked,
             end,
+            self.disputed,
+            self.guessed_from,
         )
         last = last_said(game.statements) or game.heading
-        if not (self.result or self.lost or (replay.question and self.native)):
+        if not (self.result or self.lost or (replay.question and (self.native or not self.turns))):
             message = f"game {game.heading.number} stops here, with no result"
             self.diagnostics.append(Diagnostic(Code.UNFINISHED, last.span, message))
         return replay

@@ -19,9 +19,11 @@ from blotbook.notation.records import (
     Player,
     Score,
     Unreadable,
+    Wins,
 )
 
 _SCORE = re.compile(r"(\d{1,6})\s*[-–—:]\s*(\d{1,6})")
+_CONTRADICTION = "the record contradicts itself about who won"
 _WALKOVERS = {"w": WHITE, "white": WHITE, "b": BLACK, "black": BLACK}
 
 
@@ -51,6 +53,8 @@ class MatchReferee:
         self.score_open = True
         self.previous_score: Score | None = None
         self.overrun = False
+        # The score before a game whose winner is disputed, until a heading gives a later one.
+        self.undisputed: Score | None = None
 
     def _report(self, code: Code, span: Span, message: str, fixes: tuple[Fix, ...] = ()) -> None:
         self.replay.diagnostics.append(Diagnostic(code, span, message, fixes))
@@ -63,6 +67,10 @@ class MatchReferee:
             message = f"the match is over: {winner} has won it, {score_text(self.scores[0])}"
             self._report(Code.MATCH_OVER, heading.span, message)
             self.overrun = True
+        at_match_point = min(self.scores[0]) < max(self.scores[0]) == self.rules.length - 1
+        if heading.crawford and not at_match_point and self.match.format is Format.BLOT:
+            message = "the Crawford game is played when one player is a point from winning"
+            self._report(Code.WRONG_SCORE, heading.span, message)
         crawford = all(is_crawford_game(self.rules, self.previous_score, s) for s in self.scores)
         referee = GameReferee(
             self.rules,
@@ -83,13 +91,20 @@ class MatchReferee:
             return
         if self.score_open or written in self.scores:
             self.scores = (written,)
-            self.score_open = False
+            self.score_open, self.undisputed = False, None
             return
         score = self.scores[0]
         line = self.match.lines.get(heading.span.line, "")
         mended = _SCORE.sub(score_text(score), line, 1)
-        fixes = (Fix(heading.span.line, mended, complete=True),)
+        previous = self.replay.games[-1].game if self.replay.games else Game(heading)
+        # Otherwise a whole game may be missing, or the cube lines of the last.
+        witnessed = heading.number == previous.heading.number + 1 and Wins in map(
+            type, previous.statements
+        )
+        fixes = (Fix(heading.span.line, mended, complete=witnessed),)
         message = f"the games so far make the score {score_text(score)}, not {score_text(written)}"
+        if heading.number > previous.heading.number + 1:
+            message += f": game {previous.heading.number + 1} is missing"
         native = self.match.format is Format.BLOT
         self._report(Code.WRONG_SCORE, heading.span, message, fixes if native else ())
         self.scores = (score, written)
@@ -100,6 +115,8 @@ class MatchReferee:
         self.replay.diagnostics += replay.diagnostics
         self.replay.scenes.update(referee.scenes)
         self.previous_score = max(self.scores, key=max)
+        if replay.disputed:
+            self.replay.disputed, self.undisputed = True, self.undisputed or self.scores[0]
         results = [result for result in (referee.result, referee.claimed) if result]
         if results:
             scores = (scored(s, r.winner, r.points) for s in self.scores for r in results)
@@ -111,13 +128,17 @@ class MatchReferee:
 
     def finish(self) -> MatchReplay:
         replay = self.replay
-        replay.score = self.scores[0]
+        replay.score = self.undisputed or self.scores[0]
         replay.winner = match_winner(self.rules, replay.score)
         written = self.match.tag("Result")
         if written and written not in ("*", "?", "-"):
             self._check_result(written)
         elif not replay.games and not replay.errors:
             self._report(Code.NO_GAMES, self.match.span, "this match has no games and no Result")
+        winners = {match_winner(self.rules, score) for score in self.scores}
+        replay.disputed |= winners >= set(Player)
+        if replay.disputed:
+            replay.winner, replay.walkover = None, False
         last = replay.games[-1] if replay.games else None
         ended = last.result if last else replay.score != (0, 0)
         if ended and self.rules.length and replay.winner is None and not replay.errors:
@@ -139,7 +160,8 @@ class MatchReferee:
 
     def _take_walkover(self, winner: Player, span: Span) -> None:
         if self.replay.winner is winner.opponent:
-            message = f"by the games, {self.names[winner.opponent]} won the match"
+            message = f"{_CONTRADICTION}: by the games, it was {self.names[winner.opponent]}"
+            self.replay.disputed = True
             self._report(Code.WRONG_RESULT, span, message)
         elif self.replay.winner is None:
             self.replay.winner, self.replay.walkover = winner, True
@@ -148,6 +170,8 @@ class MatchReferee:
         replay, length = self.replay, self.rules.length
         if length and min(written) >= length:
             self._report(Code.WRONG_RESULT, span, f"only one player can reach {length} points")
+        elif self.undisputed:
+            return
         elif self.score_open and all(w >= s for w, s in zip(written, replay.score, strict=True)):
             replay.score = written
             replay.winner = match_winner(self.rules, written)
@@ -155,6 +179,9 @@ class MatchReferee:
             message = (
                 f"the games make the result {score_text(replay.score)}, not {score_text(written)}"
             )
+            leads = [white - black for white, black in (written, replay.score)]
+            if leads[0] * leads[1] < 0 and (replay.winner is not None or not length):
+                message, replay.disputed = f"{_CONTRADICTION}: {message}", True
             line = self.match.lines.get(span.line, "")
             fix = Fix(span.line, _SCORE.sub(score_text(replay.score), line, 1))
             self._report(Code.WRONG_RESULT, span, message, (fix,) if line else ())

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from blotbook.analysis.replay.results import Event, GameReplay, MatchReplay, Situation
-from blotbook.analysis.rules.rulings import counted
 from blotbook.notation.actions import Roll
 from blotbook.notation.records import CubeAction
+from blotbook.notation.wording import counted
 
 
 class NoSuchMomentError(LookupError):
@@ -36,7 +36,12 @@ class Moment(NamedTuple):
 
     @property
     def is_over(self) -> bool:
-        return self.event is None and self.game_replay.result is not None
+        return self.event is None and bool(self.game_replay.result or self.game_replay.disputed)
+
+    @property
+    def is_doubled(self) -> bool:
+        """Whether the player on turn has doubled, and awaits the answer."""
+        return self.event is None and self.game_replay.awaits_answer
 
 
 def _at(replays: list[MatchReplay], match: int, game: int, event: Event | None) -> Moment:

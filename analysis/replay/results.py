@@ -10,7 +10,7 @@ from blotbook.analysis.rules.position import Play, Position
 from blotbook.analysis.rules.scoring import Cube, Result
 from blotbook.analysis.rules.variants import Rules
 from blotbook.notation.diagnostics import Diagnostic, Span
-from blotbook.notation.records import CubeAction, Game, Match, Player, Score, ToPlay, Turn
+from blotbook.notation.records import Call, CubeAction, Game, Match, Player, Score, ToPlay, Turn
 
 
 class Situation(NamedTuple):
@@ -72,6 +72,19 @@ class GameReplay:
     unchecked: int
     # The table at the end of the record, if it is known.
     end: Situation | None
+    # The record contradicts itself about who won, so there is no result.
+    disputed: bool = False
+    # The line from which the replay rests on a guess.
+    guessed_from: int | None = None
+
+    def rests_on_guess(self, line: int) -> bool:
+        return self.guessed_from is not None and line >= self.guessed_from
+
+    @property
+    def awaits_answer(self) -> bool:
+        """Whether the record ends in a double."""
+        last = self.events[-1].statement if self.events and self.end and not self.result else None
+        return isinstance(last, CubeAction) and last.call is Call.DOUBLES
 
     @property
     def question(self) -> Event | None:
@@ -93,6 +106,10 @@ class MatchReplay:
     winner: Player | None = None
     # The match was a bye or a forfeit.
     walkover: bool = False
+    # The record contradicts itself about who won a game or the match, so it has no winner.
+    disputed: bool = False
+    # Without the guesses, the record would give another score or none.
+    result_is_guess: bool = False
 
     @property
     def names(self) -> tuple[str, str]:
@@ -101,6 +118,10 @@ class MatchReplay:
     @property
     def errors(self) -> list[Diagnostic]:
         return [diagnostic for diagnostic in self.diagnostics if diagnostic.is_error]
+
+    @property
+    def guesses(self) -> list[Diagnostic]:
+        return [diagnostic for diagnostic in self.diagnostics if diagnostic.guess]
 
 
 def contains(outer: Span, inner: Span) -> bool:

@@ -6,15 +6,16 @@ Before the first turn, or after the position was lost, they set it. Otherwise th
 from collections import Counter
 
 from blotbook.analysis.replay.table import Table
-from blotbook.analysis.rules.betting import Betting
+from blotbook.analysis.rules.betting import Betting, past_limit
 from blotbook.analysis.rules.has_lines import Sides, has_line, join, lacks_boneyard, read_side
 from blotbook.analysis.rules.pairs import Holdings
-from blotbook.analysis.rules.rulings import Foul, counted, listed
+from blotbook.analysis.rules.rulings import Foul
 from blotbook.analysis.rules.scoring import Cube
 from blotbook.notation import limits
 from blotbook.notation.actions import OFF, pair_name
 from blotbook.notation.diagnostics import Code
 from blotbook.notation.records import BLACK, WHITE, CubeAt, Has, Holds, Player
+from blotbook.notation.wording import counted, listed
 from blotbook.notation.writer import statement_text
 
 
@@ -126,6 +127,8 @@ def replay_cube(table: Table, line: CubeAt) -> None:
         return
     if cube != Cube() and not table.rules.cube:
         table.report(Foul(Code.CUBE_UNAVAILABLE, "this match is played without the cube"), line)
+    elif why := past_limit(table.rules, line.value):
+        table.report(Foul(Code.CUBE_UNAVAILABLE, why), line)
     elif line.value == 1 and line.owner is not None:
         table.report(Foul(Code.BAD_POSITION, "nobody owns a cube that shows 1"), line)
     elif table.player is not None and cube != replayed and not (table.lost or table.stakes_unknown):

@@ -3,10 +3,13 @@
 from blotbook.analysis.replay.results import Event
 from blotbook.analysis.replay.table import Table
 from blotbook.analysis.rules.betting import why_no_double
-from blotbook.analysis.rules.rulings import Foul, counted, listed
+from blotbook.analysis.rules.rulings import Foul
 from blotbook.analysis.rules.scoring import Result
 from blotbook.notation.diagnostics import Code
 from blotbook.notation.records import THE_MATCH, Call, CubeAction, Player, Resigns, Wins
+from blotbook.notation.wording import counted, listed
+
+MISSING_CUBE = "a double and its take may be missing"
 
 
 def replay_cube_action(table: Table, action: CubeAction) -> None:
@@ -23,7 +26,8 @@ def replay_cube_action(table: Table, action: CubeAction) -> None:
             and action.value not in (None, after.stake)
             and call not in (Call.TAKES, Call.DROPS)
         ):
-            raise Foul(Code.WRONG_CUBE, f"this turns the cube to {after.stake}, not {action.value}")
+            message = f"this turns the cube to {after.stake}, not {action.value}"
+            raise Foul(Code.WRONG_CUBE, message + _hint(table, after.stake, action.value or 0))
     except Foul as foul:
         table.report(foul, action, player)
         table.stakes_unknown = True
@@ -37,6 +41,12 @@ def replay_cube_action(table: Table, action: CubeAction) -> None:
         table.result = Result(betting.doubler, betting.cube.value, ending="drop")
 
 
+def _hint(table: Table, replayed: int, written: int) -> str:
+    """Points to the cube, if turning it once or twice more would give the written figure."""
+    possible = table.rules.cube and not table.crawford and table.turns > 1
+    return f"; {MISSING_CUBE}" if possible and written in (2 * replayed, 4 * replayed) else ""
+
+
 def _check_double(table: Table, player: Player) -> None:
     cube, doubler, _ = table.betting
     if doubler is not None:
@@ -45,7 +55,8 @@ def _check_double(table: Table, player: Player) -> None:
     if why := why_no_double(
         table.rules, cube, player, crawford=table.crawford, opening=table.opening
     ):
-        raise Foul(Code.CUBE_UNAVAILABLE, why)
+        redouble = f"; {MISSING_CUBE}" if cube.owner is player.opponent and table.turns > 3 else ""
+        raise Foul(Code.CUBE_UNAVAILABLE, why + redouble)
     if table.player is player.opponent:
         raise Foul(Code.WRONG_TURN, "it is {them}'s turn: {us} may only double before rolling")
 
@@ -70,23 +81,53 @@ def replay_resignation(table: Table, resigns: Resigns) -> None:
 
 
 def replay_wins(table: Table, wins: Wins) -> None:
-    claimed = Result(wins.player, wins.points)
-    if table.stakes_unknown or (table.lost and not table.result):
-        table.result = claimed
-        return
+    claimed, result = Result(wins.player, wins.points), table.result
+    # Who dropped is as doubtful as the cube, but who resigned or bore off is not.
+    witnessed = result and not (table.stakes_unknown and result.ending in ("drop", ""))
     try:
-        if table.result:
-            _check_claim(table, table.result, wins)
+        if result and witnessed and result.winner is not wins.player:
+            table.disputed = True
+            raise Foul(Code.WRONG_RESULT, _contradiction(result))
+        if table.stakes_unknown or (table.lost and not result):
+            table.result = claimed
+        elif result:
+            _check_points(table, result, wins)
+        elif wins.settled:
+            table.result = claimed._replace(ending="settlement")
         elif table.native:
-            loser = wins.player.opponent.letter
-            message = f"the game is not over: if {{them}} gave up, write `{loser} resigns` first"
-            raise Foul(Code.WRONG_RESULT, message)
+            raise Foul(Code.WRONG_RESULT, _not_over(table, wins))
         else:
             table.result = _implied_resignation(table, wins)
     except Foul as foul:
+        table.shaky = table.shaky and not table.disputed
         table.report(foul, wins, wins.player)
         table.claimed = claimed
         table.result = table.result or claimed
+
+
+def _contradiction(result: Result) -> str:
+    facts = {
+        "resignation": "{us} resigned",
+        "drop": "{us} dropped",
+        "played out": "{them} bore off",
+    }
+    fact = facts.get(result.ending, "{them} has the points already")
+    return f"the record contradicts itself about who won: {fact}, yet this line has {{us}} win"
+
+
+def _not_over(table: Table, wins: Wins) -> str:
+    loser, doubler = wins.player.opponent.letter, table.betting.doubler
+    if doubler is wins.player:
+        return f"the double has no answer: if {{them}} refused it, `{loser} drops` is missing"
+    message = f"the game is not over: if {{them}} gave up, write `{loser} resigns` first"
+    now = table.situation()
+    if now.player is not wins.player:
+        return message
+    if now.position.us.all_home and sum(now.position.us.counts[1:]) <= 4:
+        return f"{message}; or the last turn is missing"
+    if now.may_double and wins.points == now.cube.value:
+        return f"{message}; or a double and its drop are missing"
+    return message
 
 
 def _closes_match(table: Table, wins: Wins) -> bool:
@@ -97,9 +138,7 @@ def _closes_match(table: Table, wins: Wins) -> bool:
     return bool(needed) and wins.points in (*needed, table.rules.length)
 
 
-def _check_claim(table: Table, result: Result, wins: Wins) -> None:
-    if wins.player is not result.winner:
-        raise Foul(Code.WRONG_RESULT, "{them} won this game, not {us}")
+def _check_points(table: Table, result: Result, wins: Wins) -> None:
     if wins.points == result.points:
         return
     enough = any(result.points >= needed for needed in _needed(table, wins.player))
@@ -113,7 +152,7 @@ def _check_claim(table: Table, result: Result, wins: Wins) -> None:
     if result.points < cube * result.multiple:
         how.append("Jacoby rule")
     message = f"{{us}} wins {counted(result.points, 'point')} ({', '.join(how)}), not {wins.points}"
-    raise Foul(Code.WRONG_RESULT, message)
+    raise Foul(Code.WRONG_RESULT, message + _hint(table, result.points, wins.points))
 
 
 def _implied_resignation(table: Table, wins: Wins) -> Result:

@@ -7,11 +7,12 @@ from blotbook.analysis.rules.betting import Betting
 from blotbook.analysis.rules.has_lines import Sides
 from blotbook.analysis.rules.pairs import Holdings
 from blotbook.analysis.rules.position import Side
-from blotbook.analysis.rules.rulings import Foul, counted
+from blotbook.analysis.rules.rulings import Foul
 from blotbook.analysis.rules.scoring import Result
 from blotbook.analysis.rules.variants import Rules
 from blotbook.notation.diagnostics import Code, Diagnostic, Span
 from blotbook.notation.records import WHITE, Has, Player, Score, Statement, Turn
+from blotbook.notation.wording import counted
 
 
 class Table:
@@ -45,6 +46,8 @@ class Table:
         self.result: Result | None = None
         # A different result that the record claims, which later scores may follow.
         self.claimed: Result | None = None
+        # The record contradicts itself about who won.
+        self.disputed = False
 
         # `has` lines that wait for the other side's.
         self.position_lines: tuple[tuple[Has, Side], ...] = ()
@@ -58,8 +61,11 @@ class Table:
         self.unchecked = 0
         # The position rests on a guess, so the next error would only be its trail.
         self.shaky = False
+        self.out_of_turn: Span | None = None
         # The cube or the end of the game may have been missed, so results are taken as given.
         self.stakes_unknown = False
+        # The line from which the replay rests on a guess.
+        self.guessed_from: int | None = None
 
         self.events: list[Event] = []
         self.diagnostics: list[Diagnostic] = []
@@ -137,6 +143,16 @@ class Table:
         """Turns a logged error into a warning."""
         self.diagnostics[index] = self.diagnostics[index]._replace(stands=True)
         self.errors, self._faulted = self.errors - 1, None
+
+    def note_guess(self) -> None:
+        """Says, on a turn out of order, that later ones were checked as if nothing were missing."""
+        span = self.out_of_turn
+        if span and self.events[-1].statement.span.line > span.line:
+            self.guessed_from = min(span.line, self.guessed_from or span.line)
+            self.diagnostics[:] = [
+                d.supposing("no move is missing here") if d.span == span and d.is_error else d
+                for d in self.diagnostics
+            ]
 
     def lose_position(self) -> None:
         if not self.lost:

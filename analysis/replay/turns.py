@@ -6,12 +6,13 @@ from blotbook.analysis.replay.table import Table
 from blotbook.analysis.rules.betting import Betting
 from blotbook.analysis.rules.pairs import totals
 from blotbook.analysis.rules.position import Position
-from blotbook.analysis.rules.rulings import Foul, Ruling, listed
+from blotbook.analysis.rules.rulings import Foul, Ruling
 from blotbook.analysis.rules.scoring import Result
 from blotbook.analysis.rules.unwritten import judge_blank, judge_outcome
 from blotbook.notation.actions import OFF
 from blotbook.notation.diagnostics import Code
 from blotbook.notation.records import Blank, Call, Player, ToPlay, Turn
+from blotbook.notation.wording import listed
 
 _MARK_WARNINGS = (Code.UNMARKED_HIT, Code.FALSE_HIT)
 _OUT_OF_TURN = (Code.WRONG_TURN, Code.WRONG_STARTER)
@@ -58,7 +59,7 @@ def replay_turn(table: Table, turn: Turn) -> None:
         if table.errors > errors and turn.stands:
             table.let_stand(logged)
         elif table.errors > errors and table.diagnostics[logged].code in _OUT_OF_TURN:
-            table.shaky = True
+            table.shaky, table.out_of_turn = True, table.diagnostics[logged].span
 
 
 def replay_to_play(table: Table, question: ToPlay) -> None:

@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
+from blotbook.analysis.replay.results import GameReplay, MatchReplay
 from blotbook.analysis.review.decisions import Decision, GameReview, MatchReview, Tally
 from blotbook.analysis.review.reasons import reason, verdict
-from blotbook.analysis.rules.rulings import counted
 from blotbook.analysis.transcribe import as_blot
 from blotbook.notation.diagnostics import Span
 from blotbook.notation.records import (
@@ -18,6 +18,7 @@ from blotbook.notation.records import (
     Statement,
     Turn,
 )
+from blotbook.notation.wording import counted
 
 # `{blotbook: ...}`, or `{blotbook ?: ...}` where the mark on the line is the engine's too.
 _NOTE = re.compile(r"blotbook ?(\?{0,2}):")
@@ -60,6 +61,13 @@ def _annotated(
     return statement
 
 
+def guess_notes(replay: MatchReplay) -> list[str]:
+    return [
+        f"Line {fault.span.line} has an error, and the replay goes on from a guess: {fault.guess}."
+        for fault in replay.guesses
+    ]
+
+
 def tally_text(name: str, tally: Tally) -> str:
     rating = "no rating" if tally.rating is None else f"rating {tally.rating:.1f}"
     mistakes = f"{counted(tally.errors, 'error')}, {counted(tally.blunders, 'blunder')}"
@@ -67,7 +75,7 @@ def tally_text(name: str, tally: Tally) -> str:
 
 
 def _annotated_game(
-    game: Game, review: GameReview, names: tuple[str, str], min_loss: float
+    game: Game, replay: GameReplay, review: GameReview, names: tuple[str, str], min_loss: float
 ) -> Game:
     mistakes: dict[Span, list[Decision]] = {}
     for decision in review.decisions:
@@ -79,6 +87,10 @@ def _annotated_game(
     statements = [s for s in statements if s.remarks or not isinstance(s, Aside)]
     if review.decisions:
         summary = " ".join(tally_text(names[p], Tally.of([review], p)) for p in Player)
+        if replay.guessed_from is not None:
+            summary += (
+                " This game has an error, and its analysis goes on from a guess at the repair."
+            )
         end = max(i for i, s in enumerate(statements) if not isinstance(s, Aside)) + 1
         statements.insert(end, Aside(game.heading.span, remarks=(_note(summary),)))
     return Game(game.heading, statements)
@@ -86,5 +98,5 @@ def _annotated_game(
 
 def annotated(review: MatchReview, min_loss: float) -> Match:
     match = as_blot(review.replay)
-    pairs = zip(match.games, review.games, strict=True)
+    pairs = zip(match.games, review.replay.games, review.games, strict=True)
     return Match(match.header, [_annotated_game(*pair, match.names, min_loss) for pair in pairs])

@@ -6,9 +6,10 @@ from blotbook.analysis.engine.checkers.shots import points_hit
 from blotbook.analysis.review.decisions import Decision
 from blotbook.analysis.rules import checkers, power
 from blotbook.analysis.rules.position import POINTS, Play, Position, opposite
-from blotbook.analysis.rules.rulings import House, counted, listed
+from blotbook.analysis.rules.rulings import House
 from blotbook.analysis.rules.variants import DICE
 from blotbook.notation.actions import BAR, OFF, Pair, Roll, pair_name
+from blotbook.notation.wording import counted, listed
 
 _MOST_REASONS = 2
 # Points that players fight for: the home board, the bar point and the advanced anchors.

@@ -22,9 +22,12 @@ def why_no_double(
         return "nobody may double before the game's second turn"
     if cube.owner is player.opponent:
         return f"{{them}} owns the cube, at {cube.value}"
-    if cube.value >= limits.CUBE_VALUE:
-        return f"the cube goes no higher than {limits.CUBE_VALUE:,}"
-    return ""
+    return past_limit(rules, 2 * cube.value)
+
+
+def past_limit(rules: Rules, value: int) -> str:
+    """Why the cube cannot show a value, or nothing if it can."""
+    return f"the cube's limit is {rules.cube_limit:,}" if value > rules.cube_limit else ""
 
 
 class Betting(NamedTuple):
@@ -37,6 +40,9 @@ class Betting(NamedTuple):
     def check_answer(self, rules: Rules, player: Player, call: Call) -> None:
         if call in (Call.BEAVERS, Call.RACCOONS) and not rules.beavers:
             why = "only money sessions have beavers" if rules.length else "beavers are off"
+            raise Foul(Code.CUBE_UNAVAILABLE, why)
+        raised = {Call.BEAVERS: 4, Call.RACCOONS: 2}.get(call, 0) * self.cube.value
+        if why := past_limit(rules, raised):
             raise Foul(Code.CUBE_UNAVAILABLE, why)
         if self.raiser is player.opponent and call in (Call.RACCOONS, Call.TAKES):
             return

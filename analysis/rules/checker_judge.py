@@ -6,17 +6,10 @@ from typing import NamedTuple
 
 from blotbook.analysis.rules.checkers import Counts, dice_of, landing, moved, playable
 from blotbook.analysis.rules.position import Hop, Play, Position, Side
-from blotbook.analysis.rules.rulings import (
-    Foul,
-    House,
-    Ruling,
-    counted,
-    hit_mark_warnings,
-    listed,
-    on_place,
-)
+from blotbook.analysis.rules.rulings import Foul, House, Ruling, hit_mark_warnings, on_place
 from blotbook.notation.actions import BAR, IN, OFF, Action, Move, Roll, place_name
 from blotbook.notation.diagnostics import Code
+from blotbook.notation.wording import counted, listed
 
 # A written leg: its source, its target and the index of its action.
 _Leg = tuple[int, int, int]

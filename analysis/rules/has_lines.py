@@ -2,8 +2,9 @@
 
 from blotbook.analysis.rules.position import BUTTON_KIND, BUTTONS, POINTS, Side, fits, opposite
 from blotbook.analysis.rules.rulings import Foul, on_place
-from blotbook.analysis.rules.variants import SETUPS, Rules
+from blotbook.analysis.rules.variants import Rules
 from blotbook.notation.actions import BAR, IN, OFF, Charge
+from blotbook.notation.boards import SETUPS
 from blotbook.notation.diagnostics import Code, Span
 from blotbook.notation.records import Has, Player
 

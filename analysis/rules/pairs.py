@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
-from blotbook.analysis.rules.rulings import Foul, counted, listed
+from blotbook.analysis.rules.rulings import Foul
 from blotbook.analysis.rules.variants import DICE, Rules
 from blotbook.notation.actions import Pair, pair_name
 from blotbook.notation.diagnostics import Code
 from blotbook.notation.records import BLACK, WHITE, Player
+from blotbook.notation.wording import counted, listed
 
 Hand = tuple[Pair | None, ...]
 """One player's pairs. None is a pair that the record has not shown."""

@@ -16,9 +16,10 @@ from blotbook.analysis.rules.position import (
     fits,
     opposite,
 )
-from blotbook.analysis.rules.rulings import Foul, House, counted, on_place
+from blotbook.analysis.rules.rulings import Foul, House, on_place
 from blotbook.notation.actions import BAR, IN, OFF, Charge, Piece, Roll
 from blotbook.notation.diagnostics import Code
+from blotbook.notation.wording import counted
 
 LETTERS = "ab"
 SENDS, RECEIVES = -1, 1

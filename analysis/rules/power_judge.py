@@ -6,7 +6,7 @@ from typing import NamedTuple
 from blotbook.analysis.rules import power
 from blotbook.analysis.rules.position import Hop, Lift, Play, Position, Shift, Step, fits, opposite
 from blotbook.analysis.rules.power import LETTERS, Throw, find
-from blotbook.analysis.rules.rulings import Foul, House, Ruling, counted, hit_mark_warnings, listed
+from blotbook.analysis.rules.rulings import Foul, House, Ruling, hit_mark_warnings
 from blotbook.notation.actions import (
     BAR,
     IN,
@@ -22,6 +22,7 @@ from blotbook.notation.actions import (
     place_name,
 )
 from blotbook.notation.diagnostics import Code
+from blotbook.notation.wording import counted, listed
 
 
 class _Reading(NamedTuple):

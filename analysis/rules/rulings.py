@@ -1,6 +1,5 @@
 """What the rules say of one written play."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from blotbook.analysis.rules.position import Play, Position
@@ -50,16 +49,6 @@ HOUSE_RULES = tuple(field.replace("_", "-") for field in House._fields)
 
 def on_place(place: int) -> str:
     return {BAR: "on the bar", IN: "waiting to enter"}.get(place, f"on the {place}-point")
-
-
-def listed(items: Iterable[object], joint: str = "and") -> str:
-    """`a, b and c`."""
-    *others, last = map(str, items)
-    return f"{', '.join(others)} {joint} {last}" if others else last
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def hit_mark_warnings(hits: dict[int, int], marks: dict[int, int]) -> tuple[Foul, ...]:

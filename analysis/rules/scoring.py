@@ -24,15 +24,15 @@ class Result(NamedTuple):
     points: int
     # As in `Resigns.multiple`.
     multiple: int = 1
-    # "played out", "drop", "resignation", or "" when the record is taken at its word.
+    # "played out", "drop", "resignation", "settlement", or "" when the record is taken at its word.
     ending: str = ""
 
     @property
     def manner(self) -> str:
         """Such as "gammon, resigned", or nothing for a single game that was played out."""
         size = WIN_NAMES[self.multiple] if self.multiple != 1 else ""
-        how = {"drop": "double dropped", "resignation": "resigned"}.get(self.ending, "")
-        return ", ".join(filter(None, (size, how)))
+        how = {"drop": "double dropped", "resignation": "resigned", "settlement": "settled"}
+        return ", ".join(filter(None, (size, how.get(self.ending))))
 
 
 def scored(score: Score, winner: Player, points: int) -> Score:

@@ -4,19 +4,21 @@ import re
 from collections.abc import Collection
 from difflib import get_close_matches
 
-from blotbook.analysis.rules.rulings import HOUSE_RULES, House, listed
-from blotbook.analysis.rules.variants import DICE, SETUPS, VARIANTS, Rules
+from blotbook.analysis.rules.rulings import HOUSE_RULES, House
+from blotbook.analysis.rules.variants import DICE, VARIANTS, Rules
 from blotbook.notation import limits
+from blotbook.notation.boards import SETUPS
 from blotbook.notation.diagnostics import Code, Diagnostic, Fix
 from blotbook.notation.records import Format, Match, Tag
+from blotbook.notation.wording import listed
 
 RULE_TAGS = (
     *("Variant", "Setup", "Dice", "Stock", "Length"),
-    *("Cube", "Crawford", "Beavers", "Jacoby", "Rated", "House"),
+    *("Cube", "Crawford", "Beavers", "Jacoby", "Rated", "House", "CubeLimit"),
 )
 _KNOWN = {name.lower(): name for name in (*RULE_TAGS, "White", "Black", "Result")}
 # Free tags that are spelled much like a known one, but mean what they say.
-_FREE = re.compile(r"date|site|rating|unrated|cubelimit|(white|black).{3,}|.*(clock|time).*")
+_FREE = re.compile(r"date|site|rating|unrated|(white|black).{3,}|.*(clock|time).*")
 _SWITCH = {"on": True, "off": False, "yes": True, "no": False}
 
 
@@ -54,7 +56,8 @@ class TagReader:
             self._ignored("cube", "a rated game is played without the cube")
         if jacoby and length:
             self._ignored("jacoby", "only money sessions have the Jacoby rule")
-        cube = cube and not rated
+        limit = self._cube_limit()
+        cube = cube and not rated and limit > 1
         return Rules(
             variant,
             variant.own_setup or setup or "standard",
@@ -66,6 +69,7 @@ class TagReader:
             jacoby=jacoby and cube and not length,
             beavers=self._switch("beavers", default=True) and not length,
             house=house,
+            cube_limit=limit,
         )
 
     def _mended(self, tag: Tag, old: str, new: str | None) -> tuple[Fix, ...]:
@@ -104,6 +108,8 @@ class TagReader:
         close = next(iter(get_close_matches(value[:40], list(values), 1, 0.8)), None)
         message = f'{tag.name} cannot be "{written[:40]}": use {listed(values, "or")}'
         self._conflict(name, message, self._mended(tag, written, close))
+        if close:
+            self.diagnostics[-1] = self.diagnostics[-1].supposing(f'"{close}" was meant')
         self.sound = sound and close is not None
         return close
 
@@ -121,6 +127,17 @@ class TagReader:
         message = f"Length is the points needed to win, up to {limits.MATCH_LENGTH}, or 0 for money"
         self._conflict("length", message)
         return 0
+
+    def _cube_limit(self) -> int:
+        written = self.match.tag("cubelimit").lower()
+        if re.fullmatch(r"[0-9]{1,40}", written):
+            return min(int(written) or limits.CUBE_VALUE, limits.CUBE_VALUE)
+        if written not in ("", "none", "off", "unlimited"):
+            message = "this tag has no effect: the limit is a value of the cube, such as 64"
+            self.diagnostics.append(
+                Diagnostic(Code.IGNORED_TAG, self.tags["cubelimit"].span, message)
+            )
+        return limits.CUBE_VALUE
 
     def _house(self) -> House:
         written = (name.strip() for name in self.match.tag("house").split(","))

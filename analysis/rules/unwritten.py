@@ -6,8 +6,8 @@ from blotbook.analysis.rules.position import POINTS, Position, Side, opposite
 from blotbook.analysis.rules.rulings import Foul, Ruling
 from blotbook.analysis.rules.variants import Rules
 from blotbook.notation.actions import BAR, OFF, Action, Leg, Move, Piece, Roll
+from blotbook.notation.boards import mirrored
 from blotbook.notation.diagnostics import Code
-from blotbook.notation.formats.foreign import mirrored
 
 
 def judge_blank(rules: Rules, position: Position, roll: Roll) -> Ruling:

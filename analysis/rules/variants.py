@@ -6,15 +6,9 @@ from typing import NamedTuple
 from blotbook.analysis.rules import checker_judge, checkers, power_judge, power_plays
 from blotbook.analysis.rules.position import BUTTONS, Play, Position, Side
 from blotbook.analysis.rules.rulings import House, Ruling
+from blotbook.notation import limits
 from blotbook.notation.actions import BAR, IN, Action, Pair, Roll, play_text
-
-SETUPS: dict[str, dict[int, int]] = {
-    "standard": {24: 2, 13: 5, 8: 3, 6: 5},
-    "nackgammon": {24: 2, 23: 2, 13: 4, 8: 3, 6: 4},
-    "hypergammon": {24: 1, 23: 1, 22: 1},
-    "longgammon": {24: 15},
-    "race": {IN: 15},
-}
+from blotbook.notation.boards import SETUPS
 
 PAIRS: tuple[Pair, ...] = tuple((high, low) for high in range(7) for low in range(high + 1))
 """The 28 tiles of a double-six set."""
@@ -89,6 +83,7 @@ class Rules(NamedTuple):
     jacoby: bool = False
     beavers: bool = True
     house: House = House()
+    cube_limit: int = limits.CUBE_VALUE
 
     @property
     def dominoes(self) -> bool:

@@ -4,9 +4,10 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from blotbook.analysis.replay.results import MatchReplay
-from blotbook.analysis.rules.variants import Rules
-from blotbook.notation.records import Game, Has, Holds, Player, Turn
+from blotbook.analysis.replay.results import Event, GameReplay, MatchReplay
+from blotbook.analysis.rules.checkers import playable
+from blotbook.notation.actions import BAR
+from blotbook.notation.records import Has, Holds, Player, Turn
 
 FEWEST_ROLLS = 30
 SIGNIFICANCE = 0.05
@@ -29,27 +30,43 @@ class DiceCount:
         return sum(face * count for face, count in enumerate(self.faces, 1)) / (2 * self.rolls)
 
 
-def _fresh_rolls(game: Game, rules: Rules) -> Iterator[tuple[Player, tuple[int, ...]]]:
+def _may_be_made_up(event: Event) -> bool:
+    """Scribes write 66, or anything, for a roll that moves nothing or cannot fail to win.
+
+    This goes by the position alone. Leaving out only the rolls that did move nothing would bias
+    the rest, since those are mostly doubles.
+    """
+    position = event.before.position
+    if sum(position.us.counts[1:]) <= 2 and position.us.all_home:
+        return True
+    if position.us.faces:
+        return bool(position.us.counts[BAR] or position.us.charges)
+    return not all(playable(position, (die,)) for die in range(1, 7))
+
+
+def _fresh_rolls(game: GameReplay) -> Iterator[tuple[Player, tuple[int, ...]]]:
     """A picked pair was chosen, and an opening roll is never a double, so neither is fresh."""
-    opening = True
-    for statement in game.statements:
-        if isinstance(statement, Has):
-            opening = False
-        elif isinstance(statement, Holds) and opening:
+    faulty = {line for d in game.diagnostics if d.is_error for line in d.lines}
+    for statement in game.game.statements:
+        if isinstance(statement, Has | Turn):
+            break
+        if isinstance(statement, Holds) and statement.span.line not in faulty:
             yield from ((statement.player, pair) for pair in statement.pairs)
-        elif isinstance(statement, Turn):
-            if rules.variant.pairs and statement.reroll:
-                yield statement.player, statement.reroll
-            elif not (rules.variant.pairs or opening):
-                yield statement.player, statement.roll.dice
-            opening = False
+    for event in game.events:
+        turn = event.statement
+        if not (isinstance(turn, Turn) and event.sound) or turn.span.line in faulty:
+            continue
+        if turn.reroll:
+            yield turn.player, turn.reroll
+        elif not (event.before.hand or event.before.opening or _may_be_made_up(event)):
+            yield turn.player, turn.roll.dice
 
 
 def count_dice(replay: MatchReplay) -> tuple[DiceCount, DiceCount]:
     """White's and Black's. Dominoes are left out: what can be drawn depends on what was kept."""
     counts = DiceCount(), DiceCount()
-    for game in () if replay.rules.dominoes else replay.match.games:
-        for player, dice in _fresh_rolls(game, replay.rules):
+    for game in () if replay.rules.dominoes else replay.games:
+        for player, dice in _fresh_rolls(game):
             if len(dice) == 2 and 0 not in dice:
                 counts[player].rolls += 1
                 counts[player].doubles += dice[0] == dice[1]

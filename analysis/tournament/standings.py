@@ -1,11 +1,11 @@
 """The tournament table."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from blotbook.analysis.tournament.clashes import NOBODY
-from blotbook.analysis.tournament.names import name_key
+from blotbook.analysis.tournament.names import is_unknown, name_key
 from blotbook.analysis.tournament.summary import MatchSummary
 from blotbook.notation.records import Player
 
@@ -23,8 +23,9 @@ class Standing:
     forfeits_lost: int = 0
     points_for: int = 0
     points_against: int = 0
+    # Matches that are not counted, since they have no result or none that is sure.
     unfinished: int = 0
-    # Matches whose records have errors. They count as recorded.
+    # Matches whose records have errors.
     flagged: int = 0
     # The wins of this player's opponents, summed.
     buchholz: int = 0
@@ -32,40 +33,30 @@ class Standing:
     beat: Counter[str] = field(default_factory=Counter)
 
 
-def decided_by(match: MatchSummary) -> Player | None:
-    """The winner. A money session, or a bare score with no length, goes to whoever is ahead."""
-    if match.winner is not None or match.length or match.score[0] == match.score[1]:
-        return match.winner
-    return Player(match.score[1] > match.score[0])
-
-
-def is_unfinished(match: MatchSummary) -> bool:
-    return decided_by(match) is None and bool(match.length or match.score == (0, 0))
-
-
-def is_bye(match: MatchSummary) -> bool:
-    return match.walkover and name_key(match.names[Player(not match.winner)]) in NOBODY
-
-
 class Standings:
     def __init__(self) -> None:
         self.players: dict[str, Standing] = {}
 
+    def _rows(self, match: MatchSummary) -> Iterator[tuple[Player, Standing]]:
+        for player, name in zip(Player, match.names, strict=True):
+            if not is_unknown(name, player):
+                row = self.players.setdefault(name, Standing(name))
+                row.flagged += match.errors > 0
+                yield player, row
+
+    def leave_open(self, match: MatchSummary) -> None:
+        """Shows a match beside its players without counting it."""
+        for _, row in self._rows(match):
+            row.unfinished += 1
+
     def add(self, match: MatchSummary) -> None:
-        winner, bye = decided_by(match), is_bye(match)
-        for player in Player:
-            if bye and player is not winner:
-                continue
-            name, other = match.names[player], match.names[player.opponent]
-            row = self.players.setdefault(name, Standing(name))
-            row.flagged += match.errors > 0
-            if is_unfinished(match):
-                row.unfinished += 1
-                continue
+        winner = match.victor
+        for player, row in self._rows(match):
+            other = match.names[player.opponent]
             row.wins += winner is player
             row.losses += winner is player.opponent
             row.draws += winner is None
-            if bye:
+            if match.is_bye:
                 row.byes += 1
                 continue
             row.opponents.append(other)
@@ -90,9 +81,11 @@ class Standings:
         for _, group in groupby(rows, lambda row: (row.wins, row.losses)):
             tied = list(group)
             keys = _tie_breaks(tied)
-            order = sorted(keys.values(), reverse=True)
+            ahead: dict[tuple[int, int, int], int] = {}
+            for place, key in enumerate(sorted(keys.values(), reverse=True)):
+                ahead.setdefault(key, place)
             for row in tied:
-                row.rank = len(table) + 1 + order.index(keys[row.name])
+                row.rank = len(table) + 1 + ahead[keys[row.name]]
             table += sorted(tied, key=lambda row: row.rank)
         return table
 
@@ -100,7 +93,7 @@ class Standings:
 def _tie_breaks(tied: list[Standing]) -> dict[str, tuple[int, int, int]]:
     names = {row.name for row in tied}
     # Results among the tied compare like with like only if they have all met.
-    all_met = all(names - {row.name} <= set(row.opponents) for row in tied)
+    all_met = all(len(names.intersection(row.opponents)) == len(names) - 1 for row in tied)
     return {
         row.name: (
             sum(row.beat[name] for name in names) if all_met else 0,

@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from blotbook.analysis.replay.results import MatchReplay
 from blotbook.analysis.rules.scoring import Result
+from blotbook.analysis.tournament.names import is_unknown, name_key
 from blotbook.notation.diagnostics import Span
-from blotbook.notation.records import Player, Score, Turn
+from blotbook.notation.formats.foreign import spelled_date
+from blotbook.notation.records import Player, Score, Turn, Unreadable
 
 # With this many rolls in common, two records are of one match whatever they call its players.
 _TELLING_ROLLS = 20
@@ -16,6 +18,7 @@ class GameSummary(NamedTuple):
     result: Result | None
     turns: int
     unchecked: int
+    disputed: bool
 
 
 class MatchSummary(NamedTuple):
@@ -32,12 +35,39 @@ class MatchSummary(NamedTuple):
     walkover: bool
     games: tuple[GameSummary, ...]
     errors: int
-    # Equal for two records of one match, in any format. Empty where nothing could tell.
+    # Equal for two records of one match, in any format. Empty for a match without turns.
     fingerprint: bytes
+    date: str
+    disputed: bool
+    # The replay goes on from a guess, and then whether the result depends on it.
+    guessed: bool
+    result_is_guess: bool
+    # It has turns, but the replay could follow none.
+    unplayable: bool
 
     @property
     def turns(self) -> int:
         return sum(game.turns for game in self.games)
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}:{self.span.line}"
+
+    @property
+    def victor(self) -> Player | None:
+        """The winner. A money session, or a bare score with no length, goes to whoever is ahead."""
+        white, black = self.score
+        if self.winner is not None or self.length or self.disputed or white == black:
+            return self.winner
+        return Player(black > white)
+
+    @property
+    def is_bye(self) -> bool:
+        if self.victor is None:
+            return False
+        loser = self.victor.opponent
+        unnamed = self.walkover and is_unknown(self.names[loser], loser)
+        return unnamed or name_key(self.names[loser]) == "bye"
 
 
 def _fingerprint(replay: MatchReplay) -> bytes:
@@ -48,12 +78,18 @@ def _fingerprint(replay: MatchReplay) -> bytes:
     facts: object
     if openings:
         facts = openings, len(games)
-    elif any(games) or match.tag("Round"):
-        players = sorted(zip(map(str.casefold, match.names), replay.score, strict=True))
-        facts = players, games, match.tag("Event"), match.tag("Round")
+    elif any(games):
+        players = sorted(zip(map(name_key, match.names), replay.score, strict=True))
+        facts = players, games, match.tag("Event"), match.round, match.tag("Date")
     else:
         return b""
     return blake2b(repr(facts).encode(), digest_size=12).digest()
+
+
+def _is_unplayable(replay: MatchReplay) -> bool:
+    written = (s for game in replay.match.games for s in game.statements)
+    followed = (event.after for game in replay.games for event in game.events)
+    return not any(followed) and any(isinstance(s, Turn | Unreadable) for s in written)
 
 
 def summarize(path: str, replay: MatchReplay) -> MatchSummary:
@@ -66,11 +102,16 @@ def summarize(path: str, replay: MatchReplay) -> MatchSummary:
         replay.rules.length,
         replay.rules.describe(),
         match.tag("Event"),
-        match.tag("Round"),
+        match.round,
         replay.score,
         replay.winner,
         replay.walkover,
-        tuple(GameSummary(game.result, game.turns, game.unchecked) for game in replay.games),
+        tuple(GameSummary(g.result, g.turns, g.unchecked, g.disputed) for g in replay.games),
         len(replay.errors),
         _fingerprint(replay),
+        spelled_date(match.tag("Date"), "-"),
+        replay.disputed,
+        bool(replay.guesses),
+        replay.result_is_guess,
+        _is_unplayable(replay),
     )

@@ -8,10 +8,10 @@ from blotbook.analysis.engine.advice import Candidate, Chances, CubeAdvice
 from blotbook.analysis.replay.results import Situation
 from blotbook.analysis.review.reasons import named_losses
 from blotbook.analysis.rules.position import Shift
-from blotbook.analysis.rules.rulings import listed
 from blotbook.analysis.rules.variants import Rules
 from blotbook.cli.render.tables import table
 from blotbook.notation.actions import Charge
+from blotbook.notation.wording import listed
 
 
 class Hint(NamedTuple):
@@ -22,6 +22,8 @@ class Hint(NamedTuple):
     # The user's own play, and its loss by part.
     played: Candidate | None = None
     parts: dict[str, float] | None = None
+    # The double has been offered, so the decision is the other player's.
+    doubled: bool = False
 
 
 def rounded(number: float) -> float:
@@ -85,6 +87,8 @@ def hint_json(hint: Hint) -> dict[str, Any]:
         "exhaustive": hint.exhaustive,
         "notes": caveats(hint.situation.rules, exhaustive=hint.exhaustive),
     }
+    if hint.doubled:
+        found["doubled"] = True
     if hint.played and hint.parts:
         found["played"] = _candidate_json(hint.played, hint.situation)
         found |= losses_json(hint.parts)
@@ -121,6 +125,8 @@ def _remarks(hint: Hint) -> list[list[str]]:
 
 def hint_text(hint: Hint) -> str:
     situation, blocks = hint.situation, []
+    if hint.cube and hint.doubled:
+        blocks.append(style(f"Answer: {hint.cube.answer}", bold=True))
     if hint.cube:
         blocks.append(_cube_text(hint.cube))
     rows = [

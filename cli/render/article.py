@@ -14,6 +14,8 @@ from blotbook.cli.render.tables import table
 from blotbook.cli.render.text import markdown, printable
 from blotbook.notation.records import Player, Turn
 
+SIGNATURE = "Analysed by blotbook at level"
+
 
 def _options(decision: Decision) -> str:
     rows = [
@@ -40,13 +42,14 @@ class Article:
         yield f"# {markdown(story.title)}"
         yield markdown(story.subtitle)
         yield from map(markdown, story.remarks)
+        yield from (f"**{markdown(guess)}**" for guess in story.guesses)
         yield from (
             f"**Line {fault.span.line}:** {markdown(fault.message)}." for fault in story.faults
         )
         if story.games:
             yield table(*players_table(story.review), form="markdown")
             method = (
-                f"Analysed by blotbook at level {story.review.level}. "
+                f"{SIGNATURE} {story.review.level}. "
                 "A rating is 500 times the average "
                 "loss of a decision, so lower is better. Arrows show what was played."
             )

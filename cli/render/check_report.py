@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from click import style
 
-from blotbook.analysis.rules.rulings import counted
 from blotbook.analysis.tournament.summary import MatchSummary
 from blotbook.cli.render.diagnostics import diagnostic_json
 from blotbook.cli.render.summaries import game_line, match_json, match_line
 from blotbook.cli.render.tables import csv_row, table
 from blotbook.notation.diagnostics import Diagnostic, Severity
+from blotbook.notation.wording import counted
 
 Echo = Callable[[str], None]
 

@@ -6,13 +6,15 @@ from typing import Any
 
 from click import style
 
-from blotbook.analysis.replay.results import Event, MatchReplay
+from blotbook.analysis.replay.moments import NoSuchMomentError, moment_at_line
+from blotbook.analysis.replay.results import Event, MatchReplay, Situation
 from blotbook.analysis.rules.rulings import Foul
 from blotbook.cli.render.board import draw_board
 from blotbook.cli.render.text import printable, width
 from blotbook.notation.actions import Roll
-from blotbook.notation.diagnostics import Code, Diagnostic
+from blotbook.notation.diagnostics import Code, Diagnostic, Fix
 from blotbook.notation.records import CubeAction
+from blotbook.notation.wording import listed
 
 _SHOWN_PLAYS = 6
 _SHOWN_FIXES = 3
@@ -23,16 +25,25 @@ _NO_BOARD = (
 )
 
 
+def _fixes_json(fixes: tuple[Fix, ...]) -> list[dict[str, Any]]:
+    return [{"line": fix.line, "text": fix.text} for fix in fixes]
+
+
 def diagnostic_json(diagnostic: Diagnostic) -> dict[str, Any]:
+    rarer = {
+        "safe": any(fix.safe for fix in diagnostic.fixes),
+        "reorder": _fixes_json(diagnostic.reorder),
+        "guess": diagnostic.guess,
+    }
     return {
         "line": diagnostic.span.line,
         "column": diagnostic.span.column,
         "severity": diagnostic.severity,
         "code": diagnostic.code,
         "message": diagnostic.message,
-        "fixes": [{"line": fix.line, "text": fix.text} for fix in diagnostic.fixes],
+        "fixes": _fixes_json(diagnostic.fixes),
         "notes": list(diagnostic.notes),
-    }
+    } | {key: value for key, value in rarer.items() if value}
 
 
 def _colour(diagnostic: Diagnostic) -> str:
@@ -44,6 +55,22 @@ def headline(path: str, diagnostic: Diagnostic) -> str:
     place = style(f"{printable(path)}:{line}:{column}:", bold=True)
     kind = style(f"{diagnostic.severity}[{diagnostic.code}]:", fg=_colour(diagnostic), bold=True)
     return f"{place} {kind} {printable(diagnostic.message)}"
+
+
+def brief(path: str, diagnostic: Diagnostic) -> str:
+    """For commands other than `check`: the headline, and what the replay supposes because of it."""
+    guess = f" (the replay goes on from a guess: {diagnostic.guess})" if diagnostic.guess else ""
+    return headline(path, diagnostic) + printable(guess)
+
+
+def repair_text(repair: tuple[Fix, ...]) -> tuple[str, str]:
+    """The lines that a repair changes, and how."""
+    if len(repair) > 1:
+        return f"lines {listed(fix.line for fix in repair)}", "(they change places)"
+    line, text, *_ = repair[0]
+    if "\n" in text:
+        return f"line {line}", f"(add above it) {text.partition(chr(10))[0]}"
+    return f"line {line}", text.strip() or "(delete it)"
 
 
 def _gutter(label: object = "") -> str:
@@ -83,8 +110,20 @@ def _alternatives(scene: Event) -> list[str]:
     return lines
 
 
+def _situation_at(replay: MatchReplay, line: int) -> Situation | None:
+    try:
+        return moment_at_line([replay], line).situation
+    except NoSuchMomentError:
+        return None
+
+
 def render_diagnostic(
-    path: str, diagnostic: Diagnostic, replay: MatchReplay | None = None, *, board: bool = True
+    path: str,
+    diagnostic: Diagnostic,
+    replay: MatchReplay | None = None,
+    *,
+    board: bool = True,
+    always_board: bool = False,
 ) -> str:
     lines = [headline(path, diagnostic)]
     if replay is None:
@@ -97,7 +136,9 @@ def render_diagnostic(
             lines += [_gutter(), indent(draw_board(scene.before, replay.names), f"{_gutter()} ")]
         if diagnostic.code not in (Code.WRONG_TURN, Code.WRONG_STARTER, Code.OPENING_ROLL):
             lines += _alternatives(scene)
-    for fix in diagnostic.fixes[:_SHOWN_FIXES]:
-        lines.append(_remark(f"repair line {fix.line}", fix.text.strip() or "(delete it)"))
+    elif always_board and (situation := _situation_at(replay, diagnostic.span.line)):
+        lines += [_gutter(), indent(draw_board(situation, replay.names), f"{_gutter()} ")]
+    for where, how in map(repair_text, diagnostic.repairs[:_SHOWN_FIXES]):
+        lines.append(_remark(f"repair {where}", how))
     lines += [_remark("note", note) for note in diagnostic.notes]
     return "\n".join(lines)

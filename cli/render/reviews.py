@@ -7,12 +7,12 @@ from click import style
 
 from blotbook.analysis.review.decisions import Decision, MatchReview, Option
 from blotbook.analysis.review.reasons import named_losses, reason
-from blotbook.analysis.rules.rulings import counted
 from blotbook.cli.render.advice import caveats, chances_json, losses_json, rounded
 from blotbook.cli.render.summaries import result_text
 from blotbook.cli.render.tables import Row, table
 from blotbook.cli.render.text import printable
 from blotbook.notation.actions import pair_name
+from blotbook.notation.wording import counted
 
 _COLOURS = {"??": "red", "?": "yellow"}
 
@@ -30,6 +30,7 @@ def _option_json(option: Option) -> dict[str, Any]:
 
 def decisions_json(path: str, number: int, review: MatchReview) -> Iterator[dict[str, Any]]:
     for game, reviewed in enumerate(review.games, 1):
+        replayed = review.replay.games[game - 1]
         for decision in reviewed.decisions:
             yield {
                 "path": path,
@@ -46,6 +47,7 @@ def decisions_json(path: str, number: int, review: MatchReview) -> Iterator[dict
                 "luck": rounded(decision.luck),
                 "forced": not decision.counts,
                 "exhaustive": decision.exhaustive,
+                "after_guess": replayed.rests_on_guess(decision.line),
             }
 
 
@@ -137,9 +139,9 @@ def review_text(review: MatchReview, min_loss: float | None) -> str:
     for number, (game, reviewed) in enumerate(
         zip(review.replay.games, review.games, strict=True), 1
     ):
-        title = (
-            f"Game {number} ({game.score[0]}-{game.score[1]}): {result_text(game.result, names)}"
-        )
+        title = f"Game {number} ({game.score[0]}-{game.score[1]}): {result_text(game, names)}"
+        if (line := game.guessed_from) is not None:
+            title += f"; {f'from line {line} ' * bool(line)}the replay rests on a guess"
         shown = [d for d in reviewed.decisions if min_loss is None or d.loss >= max(min_loss, 1e-9)]
         blocks.append(
             "\n".join(

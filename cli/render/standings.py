@@ -11,7 +11,8 @@ from blotbook.cli.render.text import markdown, printable
 
 class Entry(NamedTuple):
     standing: Standing
-    dice: DiceCount
+    # None if there is no audit.
+    dice: DiceCount | None
     # The adjusted p-values for doubles and for faces, if there were enough rolls.
     tests: tuple[float, float] | None
     # The rating and the luck, if the matches were analysed.
@@ -36,6 +37,8 @@ def _fields(entry: Entry) -> dict[str, Any]:
     if entry.play:
         rating, luck = entry.play
         fields |= {"rating": None if rating is None else round(rating, 2), "luck": round(luck, 3)}
+    if dice is None:
+        return fields
     doubles, faces = (float(f"{p:.3g}") for p in entry.tests) if entry.tests else (None, None)
     return fields | {
         "rolls": dice.rolls,
@@ -53,7 +56,7 @@ def _remarks(row: Standing) -> str:
         "bye": row.byes,
         "won by forfeit": row.forfeits_won,
         "forfeited": row.forfeits_lost,
-        "unfinished": row.unfinished,
+        "not counted": row.unfinished,
         "with errors": row.flagged,
     }
     return ", ".join(f"{count} {label}" for label, count in counts.items() if count)
@@ -74,20 +77,21 @@ def _audit(entries: list[Entry], form: str) -> str:
     rows = [
         [
             entry.standing.name,
-            entry.dice.rolls,
-            f"{entry.dice.doubles / entry.dice.rolls:.1%}" if entry.dice.rolls else "-",
-            f"{entry.dice.average:.2f}" if entry.dice.rolls else "-",
+            dice.rolls,
+            f"{dice.doubles / dice.rolls:.1%}" if dice.rolls else "-",
+            f"{dice.average:.2f}" if dice.rolls else "-",
             *([f"{p:.3f}" for p in entry.tests] if entry.tests else "--"),
             entry.verdict,
         ]
         for entry in entries
+        if (dice := entry.dice)
     ]
     headers = ("Player", "Rolls", "Doubles", "Average die", "p (doubles)", "p (faces)", "Verdict")
     tested = sum(entry.tests is not None for entry in entries)
     method = (
         "Fair dice give 16.7% doubles and average 3.50. "
-        f"Only fresh rolls count, and {FEWEST_ROLLS} are "
-        f"needed.\nThe p-values allow for the number of players tested ({tested})."
+        f"{FEWEST_ROLLS} rolls are needed, and those that a scribe\nmay have made up are left out. "
+        f"The p-values allow for the number of players tested ({tested})."
     )
     return f"{table(headers, rows, 'lrrrrrl', form=form)}\n\n{method}"
 
@@ -103,4 +107,6 @@ def render_standings(entries: list[Entry], notes: list[str], form: str) -> str:
     blocks = [title.format("Standings"), _ranking(entries, form)]
     if notes:
         blocks.append("\n".join(f"- {escape(note)}" for note in notes))
-    return "\n\n".join([*blocks, title.format("Dice audit"), _audit(entries, form)])
+    if entries[0].dice:
+        blocks += [title.format("Dice audit"), _audit(entries, form)]
+    return "\n\n".join(blocks)

@@ -4,11 +4,12 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from blotbook.analysis.replay.results import GameReplay, Situation, contains
-from blotbook.analysis.review.annotating import authors
+from blotbook.analysis.review.annotating import authors, guess_notes
 from blotbook.analysis.review.decisions import Decision, GameReview, MatchReview
 from blotbook.analysis.transcribe import as_blot
 from blotbook.cli.render.summaries import result_text
 from blotbook.notation.diagnostics import Diagnostic, Span
+from blotbook.notation.parser import without_comment
 from blotbook.notation.records import (
     BLACK,
     CubeAction,
@@ -82,11 +83,14 @@ class MatchStory(NamedTuple):
     remarks: list[str]
     # Errors outside the games' statements.
     faults: list[Diagnostic]
+    # What the replay supposes, where the record is at fault.
+    guesses: list[str]
     games: list[GameStory]
 
 
 def _remarks(statement: Statement) -> list[str]:
-    return [text for remark in statement.remarks if (text := remark.text.strip())]
+    """Annotations are for readers, and comments are the author's own."""
+    return [text for r in statement.remarks if r.braced and (text := r.text.strip())]
 
 
 def _is_fault(diagnostic: Diagnostic) -> bool:
@@ -98,7 +102,7 @@ def _scene(
 ) -> Scene:
     if not isinstance(statement, Turn | CubeAction | ToPlay):
         line = statement.span.line
-        text = statement_text(replace(statement, remarks=()))
+        text = without_comment(statement_text(replace(statement, remarks=())))
         return Scene(f"{anchor}-line{line}", f"Line {line}", text, min_loss, statement)
     bare = replace(statement, remarks=())
     if not isinstance(bare, ToPlay):
@@ -151,7 +155,7 @@ def _scenes(
             scenes.append(scene)
             turn += isinstance(statement, Turn)
         (scenes[-1].remarks if scenes else waiting).extend(_remarks(statement))
-    ending = result_text(replay.result, names)
+    ending = result_text(replay, names)
     return [
         *scenes,
         Scene(
@@ -186,14 +190,14 @@ def tell(review: MatchReview, number: int, min_loss: float) -> MatchStory:
         anchor = f"m{number}-g{index}" if number > 1 else f"g{index}"
         title = (
             f"Game {index} ({replayed.score[0]}–{replayed.score[1]}): "
-            f"{result_text(replayed.result, replay.names)}"
+            f"{result_text(replayed, replay.names)}"
         )
         games.append(
             GameStory(
                 anchor, title, _scenes(game, replayed, review, graded, anchor, min_loss), graded
             )
         )
-    stage = match.tag("Round")
+    stage = match.round
     facts = (
         match.tag("Event"),
         f"round {stage}" if stage.isdigit() else stage,
@@ -208,5 +212,6 @@ def tell(review: MatchReview, number: int, min_loss: float) -> MatchStory:
         " · ".join(filter(None, (replay.rules.describe(), *facts))),
         [text for statement in match.header for text in _remarks(statement)],
         [error for error in replay.errors if error not in in_games],
+        guess_notes(replay),
         games,
     )

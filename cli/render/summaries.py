@@ -1,17 +1,23 @@
 """Says what was read: matches, games, turns and results."""
 
-from typing import Any
+from typing import Any, Protocol
 
-from blotbook.analysis.rules.rulings import counted
 from blotbook.analysis.rules.scoring import Result
-from blotbook.analysis.tournament.standings import is_bye
 from blotbook.analysis.tournament.summary import GameSummary, MatchSummary
 from blotbook.cli.render.text import printable
+from blotbook.notation.wording import counted
 
 
-def result_text(result: Result | None, names: tuple[str, str]) -> str:
-    if result is None:
-        return "unfinished"
+class Ended(Protocol):
+    @property
+    def result(self) -> Result | None: ...
+    @property
+    def disputed(self) -> bool: ...
+
+
+def result_text(game: Ended, names: tuple[str, str]) -> str:
+    if (result := game.result) is None:
+        return "the winner is disputed" if game.disputed else "unfinished"
     manner = f" ({result.manner})" if result.manner else ""
     return f"{names[result.winner]} wins {result.points}{manner}"
 
@@ -21,9 +27,10 @@ def match_line(match: MatchSummary) -> str:
     outcome = f"{white} {match.score[0]}-{match.score[1]} {black}"
     if match.walkover and match.winner is not None:
         winner, loser = match.names[match.winner], match.names[match.winner.opponent]
-        outcome = f"{winner} has a bye" if is_bye(match) else f"{loser} forfeits to {winner}"
+        outcome = f"{winner} has a bye" if match.is_bye else f"{loser} forfeits to {winner}"
         if not match.games:
             return printable(f"{match.path}: {outcome}")
+    outcome += ", winner disputed" * match.disputed + ", by a guess" * match.result_is_guess
     played = f"{counted(len(match.games), 'game')}, {counted(match.turns, 'turn')}"
     return printable(f"{match.path}: {outcome}; {match.description}; {played}")
 
@@ -31,7 +38,7 @@ def match_line(match: MatchSummary) -> str:
 def game_line(number: int, game: GameSummary, names: tuple[str, str]) -> str:
     unchecked = f", {game.unchecked} unchecked" if game.unchecked else ""
     turns = counted(game.turns, "turn")
-    return printable(f"  game {number}: {result_text(game.result, names)}, {turns}{unchecked}")
+    return printable(f"  game {number}: {result_text(game, names)}, {turns}{unchecked}")
 
 
 def match_json(match: MatchSummary) -> dict[str, Any]:
@@ -49,4 +56,4 @@ def match_json(match: MatchSummary) -> dict[str, Any]:
             }
             for game in match.games
         ],
-    }
+    } | {key: True for key in ("disputed", "result_is_guess") if getattr(match, key)}

@@ -1,50 +1,65 @@
 """What the readers and writers of other programs' formats share."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 
-from blotbook.notation.actions import BAR, IN, Leg, Move, Piece
-from blotbook.notation.diagnostics import Span, UnwritableError
+from blotbook.notation.actions import IN, Leg, Move
+from blotbook.notation.diagnostics import UnwritableError
 from blotbook.notation.records import (
-    Aside,
     Blank,
     Call,
     CubeAction,
     Format,
     Game,
-    Has,
     Holds,
     Match,
-    Player,
-    Remark,
     Resigns,
-    Statement,
     Turn,
     Unreadable,
+    Wins,
 )
 
 
 def close_game(game: Game) -> None:
     """Settles what only the end of a game makes clear."""
-    actions = [s for s in game.statements if isinstance(s, Turn | CubeAction)]
+    statements = game.statements
+    actions = [s for s in statements if isinstance(s, Turn | CubeAction)]
     match actions[-2:]:
         case [*_, Turn(blank=Blank.MIDGAME) as last]:
             last.blank = Blank.LAST
-        case [CubeAction(call=Call.BEAVERS) as beaver, CubeAction(call=Call.DROPS) as drop]:
-            # Some programs let a beaver be refused, which gives up the game at the doubled stake.
-            beaver.call, beaver.value = Call.TAKES, None
-            game.statements[game.statements.index(drop)] = Resigns(drop.span, drop.player)
+        case [
+            CubeAction(call=Call.BEAVERS | Call.RACCOONS) as refused,
+            CubeAction(call=Call.DROPS) as drop,
+        ]:
+            # Some programs let a beaver be refused, which gives up the game at the stake before it.
+            refused.call, refused.value = Call.TAKES, None
+            statements[statements.index(drop)] = Resigns(drop.span, drop.player)
 
 
-def has_line(span: Span, player: Player, counts: Sequence[int]) -> Has:
-    """A `has` line from counts by place, in the player's own numbering."""
-    pieces = ((Piece(place), counts[place]) for place in range(BAR, 0, -1))
-    return Has(span, player, tuple((piece, count) for piece, count in pieces if count > 0))
+def change_sides(game: Game) -> None:
+    """For a game in which the players have changed columns or colours."""
+    if score := game.heading.score:
+        game.heading.score = score[1], score[0]
+    for statement in game.statements:
+        for role in ("player", "owner"):
+            if (player := getattr(statement, role, None)) is not None:
+                setattr(statement, role, player.opponent)
 
 
-def mirrored(board: Sequence[int]) -> tuple[int, ...]:
-    """A signed board, as in `Turn.outcome`, from the other side."""
-    return tuple(-count for count in reversed(board))
+def is_at_match_point(match: Match, game: Game) -> bool:
+    """Whether a game starts at a score at which the Crawford game is played, or those after it."""
+    length, (white, black) = match.tag("Length"), game.heading.score or (0, 0)
+    return white != black and str(max(white, black) + 1) == length
+
+
+def has_double(game: Game) -> bool:
+    return CubeAction in map(type, game.statements)
+
+
+def spelled_date(date: str, separator: str) -> str:
+    """A date that starts with its year, in one format's spelling. Any other is left as it is."""
+    found = re.fullmatch(r"\s*(\d{4})[-./](\d\d?)[-./](\d\d?)\s*", date)
+    return separator.join(part.zfill(2) for part in found.groups()) if found else date
 
 
 def require_classic(match: Match, format: Format, setups: Collection[str]) -> None:
@@ -65,6 +80,13 @@ def require_classic(match: Match, format: Format, setups: Collection[str]) -> No
             raise UnwritableError(
                 f".{format} cannot hold line {line}, which is not plain backgammon"
             )
+        if isinstance(statement, Wins) and statement.settled:
+            raise UnwritableError(f".{format} cannot hold the settlement on line {line}")
+    for game in match.games:
+        resigned = {s.player for s in game.statements if isinstance(s, Resigns)}
+        for wins in (s for s in game.statements if isinstance(s, Wins) and s.player in resigned):
+            message = f"line {wins.span.line} gives the game to the player who resigned it"
+            raise UnwritableError(f"{message}: mend it first")
     if not match.games:
         raise UnwritableError(f".{format} cannot hold a match that has a result but no games")
 
@@ -87,31 +109,3 @@ def single_legs(turn: Turn) -> Iterator[tuple[int, Leg]]:
         sources = [move.piece.place, *(leg.to for leg in move.legs)]
         for _ in range(move.times):
             yield from zip(sources, move.legs, strict=False)
-
-
-def comment_lines(statement: Statement) -> list[str]:
-    """A statement's remarks as comments, after one such as `W ?!` for its mark and `stands`."""
-    lines = []
-    if isinstance(statement, Turn | CubeAction):
-        stands = isinstance(statement, Turn) and statement.stands
-        if verdict := " ".join(filter(None, (statement.mark, "stands" * stands))):
-            lines.append(f"{statement.player.letter} {verdict}")
-    for remark in statement.remarks:
-        rows = remark.text.split("\n")
-        lines += [f"{{{row}}}" if remark.braced else row.strip() for row in rows]
-    return lines
-
-
-def take_comment(statements: list[Statement], span: Span, text: str) -> None:
-    """Adds a foreign comment, reading back what `comment_lines` wrote."""
-    text = text.strip()
-    verdict = re.fullmatch(r"([WB])(?= .)(?: ([!?]{1,2}))?( stands)?", text)
-    actions = (s for s in reversed(statements) if isinstance(s, Turn | CubeAction))
-    if verdict and (last := next((s for s in actions if s.player.letter == verdict[1]), None)):
-        last.mark = verdict[2] or ""
-        if isinstance(last, Turn):
-            last.stands = bool(verdict[3])
-    elif text[:1] == "{" and text.count("{") == 1 and text.find("}") == len(text) - 1:
-        statements.append(Aside(span, remarks=(Remark(text[1:-1], braced=True),)))
-    else:
-        statements.append(Aside(span, remarks=(Remark(f" {text}".rstrip()),)))

@@ -2,18 +2,27 @@
 
 import re
 from collections.abc import Iterator
+from io import StringIO
 
 from blotbook.notation import limits
 from blotbook.notation.actions import Roll, action_count, read_action, read_roll
+from blotbook.notation.boards import board_of, has_lines, mirrored, starting_board
 from blotbook.notation.diagnostics import Code, Diagnostic, Span
-from blotbook.notation.formats.foreign import close_game, mirrored, take_comment
-from blotbook.notation.parser import refuse_if_hopeless
+from blotbook.notation.formats.comments import take_comment
+from blotbook.notation.formats.foreign import (
+    change_sides,
+    close_game,
+    has_double,
+    is_at_match_point,
+    spelled_date,
+)
 from blotbook.notation.records import (
     BLACK,
     WHITE,
     Blank,
     Call,
     CubeAction,
+    CubeAt,
     Format,
     Game,
     Heading,
@@ -31,10 +40,12 @@ from blotbook.notation.records import (
 
 LENGTH_LINE = re.compile(r"\s*(?:(\d{1,6})[\s-]+points?\s+match|money\s+session)\s*$", re.I)
 GAME_LINE = re.compile(r"\s*game\s+(\d{1,6})\s*$", re.I)
-_TAG_LINE = re.compile(r'\s*;\s*\[(?:(\w[\w .-]*?)\s*["“](.*)["”]|(\w+) (.*))\s*\]\s*$')
+_TAG_LINE = re.compile(r'\s*;\s*\[(?:(\w[\w .-]*?)\s*["“](.*)["”]|(\w+) (.*))\s*\]([^\]]*)$')
 _PLACED_COMMENT = re.compile(r"; Game (\d{1,6}), action (\d{1,6}):(.*)")
+_SET_POSITION = re.compile(r";\s*set pos\s*=\s*(?:([-a-o]{26})/(-?\d\d?)\s*$)?", re.I)
+_RATING = re.compile(r",\s?(\d{3,}(?:\.\d+)?)$")
 _LEFT_SCORE = re.compile(r":\s*(\d{1,6})(?=\s|$)")
-_ROW_NUMBER = re.compile(r"\s*\d{1,6}\)")
+_ROW_NUMBER = re.compile(r"\s*(\d{1,6})\)")
 _CELL_START = re.compile(
     r"(?<![^\s)])(?:\d\d:(?:\s*illegal play\s*\(.*;\s*\))?|\d+\)(?=\s)"
     r"|doubles|beavers|raccoons|takes|accepts|drops|passes|rejects|wins|losses|resigns?)",
@@ -53,6 +64,7 @@ _CALLS = {call.value: call for call in Call} | {
     "rejects": Call.DROPS,
 }
 _RIGHT_COLUMN = 20
+_NACKGAMMON = starting_board("nackgammon")
 
 VARIATIONS = {
     "standard": "Backgammon",
@@ -61,9 +73,13 @@ VARIATIONS = {
     "longgammon": "LongGammon",
 }
 RENAMED_TAGS = {"EventDate": "Date", "Beaver": "Beavers"}
+# Without this tag, a match that starts at match point starts with the Crawford game.
+POST_CRAWFORD = "PostCrawford"
 
-# DailyGammon starts each game of Nackgammon with an "illegal play" that leads to this board.
-_NACKGAMMON = (0, -2, -2, 0, 0, 0, 4, 0, 3, 0, 0, 0, -4, 4, 0, 0, 0, -3, 0, -4, 0, 0, 0, 2, 2, 0)
+
+def column_name(name: str) -> str:
+    """A name as a score line can hold it, where a colon ends it and a comma starts a rating."""
+    return " ".join(re.sub(r"[:;]|,(?=\s*\d)", " ", name).split())
 
 
 def _unreadable(text: str, span: Span, at: Span, message: str) -> Unreadable:
@@ -126,8 +142,8 @@ def _call(cell: str, span: Span, player: Player) -> Statement:
     return _unreadable(cell, span, span, message)
 
 
-def read_row(line: str, number: int) -> list[Statement]:
-    """The actions of one row, with the left column as White."""
+def read_row(line: str, number: int, margin: int = _RIGHT_COLUMN) -> list[Statement]:
+    """The actions of one row, with the left column as White. The right one starts past `margin`."""
     label = _ROW_NUMBER.match(line)
     body = label.end() if label else 0
     starts = [found.start() for found in _CELL_START.finditer(line, body)]
@@ -145,7 +161,12 @@ def read_row(line: str, number: int) -> list[Statement]:
             # Galaxy repeats the row number before a result.
             continue
         else:
-            row.append(_call(cell, span, player))
+            said = _call(cell, span, player)
+            if isinstance(said, Wins) and row and isinstance(row[-1], Turn | ToPlay):
+                # A result may share its cell with the winner's last roll.
+                own_cell = row[-1].player is BLACK or len(line[:start].expandtabs()) <= margin
+                said.player = player = row[-1].player if own_cell else player
+            row.append(said)
         player = player.opponent
     return row
 
@@ -155,9 +176,7 @@ def _read_score(line: str) -> tuple[tuple[str, str], tuple[int, int]] | None:
     left = _LEFT_SCORE.search(rest)
     if not left or not re.fullmatch(r"\s*\d{1,6}\s*", right):
         return None
-    names = (rest[: left.start()], rest[left.end() :])
-    first, second = (re.sub(r",\s?\d+(\.\d+)?$", "", name.strip()) for name in names)
-    return (first, second), (int(left[1]), int(right))
+    return (rest[: left.start()].strip(), rest[left.end() :].strip()), (int(left[1]), int(right))
 
 
 def _translate_tag(span: Span, name: str, value: str) -> Tag:
@@ -169,17 +188,22 @@ def _translate_tag(span: Span, name: str, value: str) -> Tag:
         return Tag(span, "Setup", setups.get(spelled, value))
     if key == "cubelimit" and value == "1":
         return Tag(span, "Cube", "off")
-    return Tag(span, RENAMED_TAGS.get(name, name), value)
+    name = next((ours for theirs, ours in RENAMED_TAGS.items() if theirs.lower() == key), name)
+    return Tag(span, name, spelled_date(value, "-") if name.lower() == "date" else value)
 
 
 class _Reader:
-    def __init__(self, lines: dict[int, str]) -> None:
-        self.match = Match(format=Format.MAT, lines=lines)
+    def __init__(self) -> None:
+        self.match = Match(format=Format.MAT)
         self.tags: dict[str, Tag] = {}
-        self.names: tuple[str, str] | None = None
-        # This game has the players in the other columns.
-        self.swapped = False
+        self.names: tuple[str, ...] = ()
+        # The games that have the players in the other columns.
+        self.swapped: list[Game] = []
         self.unreadable = 0
+        # The last offset that is known to belong to the left column, once a right cell has shown.
+        self.margin: int | None = None
+        # How many of this game's numbered rows had no action.
+        self.empty_rows = 0
         # Comments from the header, by the game and the number of actions that they follow.
         self.placed: dict[tuple[int, int], list[tuple[Span, str]]] = {}
 
@@ -193,69 +217,90 @@ class _Reader:
     def read(self, line: str, span: Span) -> None:
         games = self.match.games
         statements = games[-1].statements if games else self.match.header
-        if line[span.column - 1] == ";":
-            placed = None if games else _PLACED_COMMENT.match(line)
-            if placed:
-                self.placed.setdefault((int(placed[1]), int(placed[2])), []).append(
-                    (span, placed[3])
-                )
-            else:
-                take_comment(statements, span, line[span.column :])
+        if position := _SET_POSITION.match(line.strip()):
+            statements += self._set_position(position, span)
+        elif not games and (placed := _PLACED_COMMENT.match(line)):
+            self.placed.setdefault((int(placed[1]), int(placed[2])), []).append((span, placed[3]))
+        elif line[span.column - 1] == ";":
+            take_comment(statements, span, line[span.column :], public=False)
         elif heading := GAME_LINE.match(line):
             games.append(Game(Heading(span, int(heading[1]))))
+            self.empty_rows = 0
         elif games and games[-1].heading.score is None and (score := _read_score(line)):
             self._take_score(span, *score)
         elif _ROW_NUMBER.match(line) or (games and not self._is_postscript(line)):
             if not games:
                 games.append(Game(Heading(span, 1)))
-            self._take_row(read_row(line, span.line))
+            self._take_row(line, span.line)
         else:
-            take_comment(statements, span, line)
+            take_comment(statements, span, line, public=False)
+
+    def _set_position(self, position: re.Match[str], span: Span) -> list[Statement]:
+        """XG's line has the left player's board, and the cube as a power of two with its owner."""
+        if not (position[1] and self.match.games):
+            message = (
+                "`Set Pos` goes inside a game, with a board of 26 letters, a slash and the cube"
+            )
+            return [_unreadable(position.string, span, span, message)]
+        board, cube = board_of(position[1]), int(position[2])
+        begun = last_said(self.match.games[-1].statements)
+        if board == starting_board(self.match.tag("Setup")) and not (cube or begun):
+            return []
+        owned = [CubeAt(span, 2 ** abs(cube), BLACK if cube > 0 else WHITE)] if cube else []
+        return [*has_lines(span, board), *owned]
 
     def _is_postscript(self, line: str) -> bool:
         """Whether this is free text after a game's result."""
         ended = isinstance(last_said(self.match.games[-1].statements), Wins)
         return ended and not _CELL_START.match(line.lstrip())
 
-    def _take_score(self, span: Span, names: tuple[str, str], score: tuple[int, int]) -> None:
-        if self.names is None:
+    def _take_score(self, span: Span, written: tuple[str, str], score: tuple[int, int]) -> None:
+        names, game = tuple(_RATING.sub("", name) for name in written), self.match.games[-1]
+        if not self.names:
             self.names = names
-            for side, name in zip(("White", "Black"), names, strict=True):
-                if name:
+            for side, name, rated in zip(("White", "Black"), names, written, strict=True):
+                # A tag has the full name, where the score line could not hold it.
+                if name and name != column_name(self.match.tag(side)):
                     self.set_tag(Tag(span, side, name))
-        self.swapped = names != self.names and names[::-1] == self.names
-        heading = self.match.games[-1].heading
-        heading.span, heading.score = span, (score[1], score[0]) if self.swapped else score
+                if rating := _RATING.search(rated):
+                    self.set_tag(Tag(span, f"{side}Rating", rating[1]))
+        if names != self.names and names[::-1] == self.names:
+            self.swapped.append(game)
+        game.heading.span, game.heading.score = span, score
 
-    def _take_row(self, row: list[Statement]) -> None:
+    def _take_row(self, line: str, number: int) -> None:
         statements = self.match.games[-1].statements
+        row = read_row(line, number, _RIGHT_COLUMN if self.margin is None else self.margin)
+        label = _ROW_NUMBER.match(line)
+        self.empty_rows += not row
         for statement in row:
-            if isinstance(statement, Unreadable):
-                self.unreadable += 1
-                refuse_if_hopeless(self.unreadable, statement.span.line)
-            elif self.swapped and isinstance(
-                statement, Turn | ToPlay | CubeAction | Resigns | Wins
-            ):
-                statement.player = statement.player.opponent
             if type(statement) is Turn:
+                if label:
+                    statement.number = 2 * (int(label[1]) - self.empty_rows) - 1 + statement.player
+                if statement.player is BLACK:
+                    left = len(line[: statement.span.column].expandtabs()) - 4
+                    self.margin = min(left, self.margin or left)
+                # DailyGammon starts each game of Nackgammon with an "illegal play" that sets it up.
                 if statement.outcome == _NACKGAMMON and Turn not in map(type, statements):
                     self.set_tag(Tag(statement.span, "Setup", "nackgammon"))
                     continue
             else:
+                self.unreadable += isinstance(statement, Unreadable)
                 self._follow(statements, statement)
             statements.append(statement)
 
-    @staticmethod
-    def _follow(statements: list[Statement], statement: Statement) -> None:
+    def _follow(self, statements: list[Statement], statement: Statement) -> None:
         previous = last_said(statements)
         match previous, statement:
             case CubeAction(call=Call.BEAVERS | Call.RACCOONS), CubeAction(
                 call=Call.BEAVERS
             ) as raccoon:
                 raccoon.call = Call.RACCOONS
-            case Resigns() as resigns, Wins():
-                # `Wins` gives the size, and sites put `Losses` in either column.
-                statements.remove(resigns)
+            case Resigns() as resigns, Wins() as wins:
+                # `Wins` gives the size. Sites put `Losses` in either column, but not `Resigns`.
+                cell = self.match.lines[resigns.span.line][resigns.span.column - 1 :]
+                if resigns.player is not wins.player or cell.lower().startswith("losses"):
+                    statements.remove(resigns)
 
     def _place_comments(self) -> None:
         for number, game in enumerate(self.match.games, 1):
@@ -263,13 +308,16 @@ class _Reader:
             for actions in range(len(written) + 1):
                 game.statements += written[max(actions - 1, 0) : actions]
                 for span, text in self.placed.pop((number, actions), ()):
-                    take_comment(game.statements, span, text)
+                    take_comment(game.statements, span, text, public=False)
         for (number, actions), comments in self.placed.items():
             for span, text in comments:
-                take_comment(self.match.header, span, f"Game {number}, action {actions}: {text}")
+                astray = f"Game {number}, action {actions}: {text}"
+                take_comment(self.match.header, span, astray, public=False)
 
     def finish(self) -> Match:
         match = self.match
+        for game in self.swapped:
+            change_sides(game)
         if self.placed:
             self._place_comments()
         for game in match.games:
@@ -279,32 +327,44 @@ class _Reader:
             # That is how Backgammon Galaxy exports a money game.
             self.set_tag(Tag(match.tags["length"].span, "Length", "0"))
             self.set_tag(Tag(match.tags["length"].span, "Jacoby", "on"))
+        unwanted = {POST_CRAWFORD.lower(), "" if match.round else "round"}
+        for first in match.games[:1]:
+            past = has_double(first) or match.tag(POST_CRAWFORD).lower() == "on"
+            first.heading.crawford = is_at_match_point(match, first) and not past
+        match.header = [
+            s for s in match.header if not (type(s) is Tag and s.name.lower() in unwanted)
+        ]
         leading = {"white": 0, "black": 1}
         match.header.sort(key=lambda s: leading.get(s.name.lower(), 2) if type(s) is Tag else 2)
         return match
 
 
-def read_mat(lines: dict[int, str]) -> Iterator[Match]:
-    reader = _Reader(lines)
-    for number, line in lines.items():
-        text = line.strip()
-        if not text:
+def read_mat(text: str, first_line: int = 1) -> Iterator[Match]:
+    reader = _Reader()
+    for number, line in enumerate(StringIO(text), first_line):
+        line, words = line.removesuffix("\n"), line.strip()
+        if not words:
             continue
-        column = line.index(text[0]) + 1
-        span = Span(number, column, column + len(text))
-        found = _TAG_LINE.match(line)
+        column = line.index(words[0]) + 1
+        span = Span(number, column, column + len(words))
+        found, tag = _TAG_LINE.match(line), None
         # Among the games, only a quoted value tells a tag from a comment in brackets.
-        if found and (found[1] or not reader.match.games):
+        if found and (found[1] or not (reader.match.games or found[5].strip())):
             tag = _translate_tag(span, found[1] or found[3], found[2] or found[4] or "")
         elif length := LENGTH_LINE.match(line):
             tag = Tag(span, "Length", str(int(length[1] or 0)))
-        else:
-            reader.read(line, span)
-            continue
-        if reader.match.games or (
-            tag.name in ("Length", "Result") and tag.name.lower() in reader.tags
+        if tag and (
+            reader.match.games
+            or (tag.name in ("Length", "Result") and tag.name.lower() in reader.tags)
         ):
             yield reader.finish()
-            reader = _Reader(lines)
-        reader.set_tag(tag)
+            reader = _Reader()
+        reader.match.lines[number] = line
+        if tag:
+            reader.set_tag(tag)
+            if found and found[5].strip():
+                take_comment(reader.match.header, span, found[5], public=False)
+        else:
+            reader.read(line, span)
+        limits.check_match(len(reader.match.lines), reader.unreadable, number)
     yield reader.finish()

@@ -1,10 +1,22 @@
 """Writes plain backgammon as a Jellyfish `.mat` file, laid out as GNU Backgammon expects."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from blotbook.notation.diagnostics import UnwritableError
-from blotbook.notation.formats.foreign import comment_lines, require_classic, single_legs
-from blotbook.notation.formats.mat_reader import RENAMED_TAGS, VARIATIONS
+from blotbook.notation.formats.comments import comment_lines
+from blotbook.notation.formats.foreign import (
+    has_double,
+    is_at_match_point,
+    require_classic,
+    single_legs,
+    spelled_date,
+)
+from blotbook.notation.formats.mat_reader import (
+    POST_CRAWFORD,
+    RENAMED_TAGS,
+    VARIATIONS,
+    column_name,
+)
 from blotbook.notation.records import (
     BLACK,
     Call,
@@ -25,13 +37,21 @@ from blotbook.notation.records import (
 _CELL_WIDTH = 33
 _FOREIGN_TAGS = {ours.lower(): theirs for theirs, ours in RENAMED_TAGS.items()}
 _SWITCHES = ("crawford", "jacoby", "beavers", "cube")
+# Free text in `.blot`, which must not come back as rules.
+_LIVE_TAGS = ("variation", "beaver", POST_CRAWFORD.lower())
 
 
-def _tag_line(tag: Tag) -> str | None:
+def tag_line(tag: Tag) -> str | None:
     name, value = tag.name.lower(), " ".join(tag.value.splitlines())
-    if name in ("white", "black", "length", "variant"):
+    if name in ("length", "variant") or (
+        name in ("white", "black") and column_name(value) == value
+    ):
         return None
-    if name in _SWITCHES:
+    if name in _LIVE_TAGS:
+        return f'; # [{tag.name} "{value}"]'
+    if name == "date":
+        value = spelled_date(value, ".")
+    if name in _SWITCHES and value.strip():
         value = "Off" if value.strip().lower() in ("off", "no") else "On"
     if name == "setup":
         return f'; [Variation "{VARIATIONS[value.strip().lower() or "standard"]}"]'
@@ -67,7 +87,7 @@ def _cell(statement: Statement, length: int, score: tuple[int, int]) -> tuple[Pl
 
 def _game_lines(game: Game, number: int, match: Match, length: int) -> tuple[list[str], list[str]]:
     """The game's rows, and its comments. GNU Backgammon only lets comments come before a match."""
-    score, names = game.heading.score or (0, 0), match.names
+    score, names = game.heading.score or (0, 0), [*map(column_name, match.names)]
     left = f" {names[0]} : {score[0]}"
     lines = [
         "",
@@ -90,24 +110,34 @@ def _game_lines(game: Game, number: int, match: Match, length: int) -> tuple[lis
             right_is_free = player is not BLACK
         comments += [
             f"; Game {number}, action {actions}: {text}".rstrip()
-            for text in comment_lines(statement)
+            for text in comment_lines(statement, public=False)
         ]
     return lines, comments
 
 
-def write_mat(matches: Iterable[Match]) -> str:
-    """Takes matches from `as_foreign`. Raises `UnwritableError` for what the format cannot hold."""
-    lines: list[str] = []
-    for match in matches:
+def mat_texts(matches: Iterable[Match]) -> Iterator[str]:
+    """The text of each match in turn."""
+    for index, match in enumerate(matches):
         require_classic(match, Format.MAT, VARIATIONS)
+        lines: list[str] = []
         for statement in match.header:
-            if isinstance(statement, Tag) and (line := _tag_line(statement)):
+            if isinstance(statement, Tag) and (line := tag_line(statement)):
                 lines.append(line)
-            lines += [f"; {comment}".rstrip() for comment in comment_lines(statement)]
+            lines += [f"; {comment}".rstrip() for comment in comment_lines(statement, public=False)]
+        first = match.games[0]
+        if is_at_match_point(match, first) and not (first.heading.crawford or has_double(first)):
+            lines.append(f'; [{POST_CRAWFORD} "On"]')
         length = int(match.tag("Length") or 0)
         games = [_game_lines(game, n, match, length) for n, game in enumerate(match.games, 1)]
         lines += [comment for _, comments in games for comment in comments]
+        if index and lines and not lines[0].startswith("; ["):
+            # Only a tag ends the match before, which would otherwise keep these comments.
+            lines.insert(0, '; [Variation "Backgammon"]')
         lines += [*([""] if lines else []), f" {length} point match"]
         lines += [line for rows, _ in games for line in rows]
-        lines.append("")
-    return "\n".join(lines)
+        yield "\n" * (index > 0) + "".join(f"{line}\n" for line in lines)
+
+
+def write_mat(matches: Iterable[Match]) -> str:
+    """Takes matches from `as_foreign`. Raises `UnwritableError` for what the format cannot hold."""
+    return "".join(mat_texts(matches))

@@ -5,12 +5,14 @@ import re
 from typing import NamedTuple
 
 from blotbook.notation.actions import BAR, Roll
+from blotbook.notation.boards import Board, board_of, has_lines, mirrored
 from blotbook.notation.diagnostics import UnreadableError
-from blotbook.notation.formats.foreign import has_line, mirrored
 from blotbook.notation.records import (
     BLACK,
     NOWHERE,
     WHITE,
+    Call,
+    CubeAction,
     CubeAt,
     Game,
     Heading,
@@ -23,9 +25,11 @@ from blotbook.notation.records import (
 
 _XGID = re.compile(
     r"(?:XGID=)?([-a-oA-O]{26}):(\d\d?):(-?[01]):(-?1):(00|[1-6]{2}|[DBR])"
-    r":(\d{1,4}):(\d{1,4}):([0-3]):(\d{1,4})(?::\d+)?"
+    r":(\d{1,4}):(\d{1,4}):([0-3]):(\d{1,4})(?::(\d\d?))?"
 )
 _GNU_ID = re.compile(r"([A-Za-z0-9+/]{14})(?::([A-Za-z0-9+/]{12}))?")
+
+USUAL_LIMIT = 1024
 
 # The fields of a match ID, from its lowest bit, with their widths.
 _MATCH_FIELDS = {
@@ -38,8 +42,7 @@ _MATCH_FIELDS = {
 class Snapshot(NamedTuple):
     """What an ID holds. White is XG's bottom player and GNU Backgammon's player 1."""
 
-    # Places 0 to 25 as White counts them, with Black's checkers negative and Black's bar at 0.
-    board: tuple[int, ...]
+    board: Board
     player: Player = WHITE
     roll: Roll | None = None
     cube: int = 1
@@ -49,16 +52,20 @@ class Snapshot(NamedTuple):
     crawford: bool = False
     jacoby: bool = False
     beavers: bool = False
+    # The player on turn has doubled, and awaits the answer.
+    doubled: bool = False
+    cube_limit: int = USUAL_LIMIT
 
     def as_match(self) -> Match:
         tags = {"Length": str(self.length), "Beavers": "on" if self.beavers else "off"}
         if self.jacoby:
             tags["Jacoby"] = "on"
+        tags["CubeLimit"] = str(self.cube_limit)
+        double = CubeAction(NOWHERE, self.player, Call.DOUBLES)
         statements = [
-            has_line(NOWHERE, WHITE, self.board),
-            has_line(NOWHERE, BLACK, mirrored(self.board)),
+            *has_lines(NOWHERE, self.board),
             CubeAt(NOWHERE, self.cube, self.owner),
-            ToPlay(NOWHERE, self.player, self.roll),
+            double if self.doubled else ToPlay(NOWHERE, self.player, self.roll),
         ]
         game = Game(Heading(NOWHERE, 1, self.score, self.crawford), statements)
         return Match([Tag(NOWHERE, name, value) for name, value in tags.items()], [game])
@@ -77,8 +84,13 @@ def read_position_id(text: str) -> Snapshot:
 
 
 def _read_xgid(found: re.Match[str]) -> Snapshot:
-    letters, cube, owner, turn, dice, white, black, flags, length = found.groups()
-    board = tuple(0 if c == "-" else ord(c) - 64 if c.isupper() else 96 - ord(c) for c in letters)
+    letters, cube, owner, turn, dice, white, black, flags, length, limit = found.groups()
+    board = board_of(letters)
+    if dice in ("B", "R"):
+        raised = "beaver" if dice == "B" else "raccoon"
+        raise UnreadableError(
+            f"this XGID has a {raised} pending: give the position before or after"
+        )
     if board[0] > 0 or board[BAR] < 0:
         raise UnreadableError("this XGID has a checker on the other player's bar")
     money = not int(length)
@@ -93,6 +105,8 @@ def _read_xgid(found: re.Match[str]) -> Snapshot:
         crawford=not money and flags == "1",
         jacoby=money and bool(int(flags) & 1),
         beavers=money and bool(int(flags) & 2),
+        doubled=dice == "D",
+        cube_limit=2 ** int(limit) if limit else max(USUAL_LIMIT, 2 << int(cube)),
     )
 
 
@@ -102,7 +116,8 @@ def write_xgid(snapshot: Snapshot) -> str:
     flags = int(snapshot.crawford) if snapshot.length else snapshot.jacoby + 2 * snapshot.beavers
     fields = (
         *(letters, snapshot.cube.bit_length() - 1, signs[snapshot.owner], signs[snapshot.player]),
-        *(snapshot.roll or "00", *snapshot.score, flags, snapshot.length, 10),
+        "D" if snapshot.doubled else snapshot.roll or "00",
+        *(*snapshot.score, flags, snapshot.length, snapshot.cube_limit.bit_length() - 1),
     )
     return "XGID=" + ":".join(map(str, fields))
 
@@ -131,6 +146,12 @@ def _read_gnu_id(position: str, match: str | None) -> Snapshot:
     player, dice = Player(1 - field["on_roll"]), (field["die1"], field["die2"])
     if max(dice) > 6:
         raise UnreadableError("this match ID has a die above six")
+    if field["resigned"]:
+        raise UnreadableError(
+            "this match ID has a resignation pending: give the position before it"
+        )
+    if field["state"] > 1:
+        raise UnreadableError("this match ID is of a game that is over")
     return Snapshot(
         mirrored(board) if player else board,
         player,
@@ -141,6 +162,8 @@ def _read_gnu_id(position: str, match: str | None) -> Snapshot:
         field["length"],
         crawford=bool(field["crawford"]),
         jacoby=not (field["length"] or field["no_jacoby"]),
+        doubled=bool(field["doubled"]),
+        cube_limit=max(USUAL_LIMIT, 2 << field["cube"]),
     )
 
 
@@ -154,7 +177,8 @@ def write_gnu_id(snapshot: Snapshot) -> str:
         "on_roll": 1 - snapshot.player,
         "crawford": snapshot.crawford,
         "state": 1,
-        "turn": 1 - snapshot.player,
+        "turn": snapshot.player if snapshot.doubled else 1 - snapshot.player,
+        "doubled": snapshot.doubled,
         "die1": dice[0],
         "die2": dice[1],
         "length": snapshot.length,

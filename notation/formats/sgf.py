@@ -3,7 +3,11 @@
 from blotbook.notation.records import BLACK, WHITE, Player
 
 PLAYERS = {"W": WHITE, "B": BLACK}
-TAGS = {"White": "PW", "Black": "PB", "Event": "EV", "Round": "RO", "Site": "PC", "Date": "DT"}
+TAGS = {
+    **{"White": "PW", "Black": "PB", "WhiteRating": "WR", "BlackRating": "BR", "Date": "DT"},
+    **{"Event": "EV", "Round": "RO", "Site": "PC", "GameName": "GN", "TimeControl": "TM"},
+    **{"Annotator": "AN", "Source": "SO"},
+}
 SETUP_RULES = {"nackgammon": "Nackgammon", "hypergammon": "Hypergammon3"}
 
 # Points are lettered from White's 1-point.

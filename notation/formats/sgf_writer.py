@@ -1,11 +1,12 @@
 """Writes plain backgammon as GNU Backgammon's `.sgf`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from sgfmill.sgf_grammar import escape_text
 
 from blotbook.notation.diagnostics import UnwritableError
-from blotbook.notation.formats.foreign import comment_lines, require_classic, single_legs
+from blotbook.notation.formats.comments import comment_lines
+from blotbook.notation.formats.foreign import require_classic, single_legs, spelled_date
 from blotbook.notation.formats.sgf import SETUP_RULES, TAGS, letter_of
 from blotbook.notation.records import (
     Aside,
@@ -46,10 +47,14 @@ def _root(match: Match, game: Game, index: int) -> str:
     others = [f"{t.name}={t.value}" for name, t in match.tags.items() if name not in _EXPRESSED]
     wins = next((s for s in game.statements if isinstance(s, Wins)), None)
     resigned = any(isinstance(s, Resigns) for s in game.statements)
+    values = {key: match.tag(name) for name, key in TAGS.items()}
+    values["DT"] = spelled_date(values["DT"], "-")
+    remarks = (line for statement in match.header for line in comment_lines(statement, public=True))
+    values["GC"] = "" if index else "\n".join(remarks)
     properties = [
         ";FF[4]GM[6]CA[UTF-8]AP[blotbook:1]",
         _property("MI", f"length:{length}", f"game:{index}", f"ws:{white}", f"bs:{black}"),
-        *(_property(key, match.tag(name)) for name, key in TAGS.items() if match.tag(name)),
+        *(_property(key, value) for key, value in values.items() if value),
         _property("RU", ":".join(rule for rule, holds in rules.items() if holds)),
         _property("RE", f"{wins.player.letter}+{wins.points}{'R' * resigned}") if wins else "",
         _property("XT", *others),
@@ -91,25 +96,27 @@ def _nodes(
 
 def _tree(match: Match, game: Game, index: int) -> str:
     nodes = [_root(match, game, index)]
-    opening = [*(match.header if not index else ()), game.heading]
-    comments = [[line for statement in opening for line in comment_lines(statement)]]
+    comments = [comment_lines(game.heading, public=True)]
     said = [s for s in game.statements if not isinstance(s, Aside)]
     neighbours = iter(zip([None, *said], [*said[1:], None], strict=False))
     for statement in game.statements:
         if not isinstance(statement, Aside):
             nodes += _nodes(statement, *next(neighbours))
         comments += [[] for _ in nodes[len(comments) :]]
-        comments[-1] += comment_lines(statement)
+        comments[-1] += comment_lines(statement, public=True)
     pairs = zip(nodes, comments, strict=True)
     return "({})\n".format(
         "\n".join(n + (_property("C", "\n".join(c)) if c else "") for n, c in pairs)
     )
 
 
-def write_sgf(matches: Iterable[Match]) -> str:
-    """Takes matches from `as_foreign`. Raises `UnwritableError` for what the format cannot hold."""
-    trees = []
+def sgf_texts(matches: Iterable[Match]) -> Iterator[str]:
+    """The text of each match in turn."""
     for match in matches:
         require_classic(match, Format.SGF, SETUP_RULES)
-        trees += [_tree(match, game, index) for index, game in enumerate(match.games)]
-    return "".join(trees)
+        yield "".join(_tree(match, game, index) for index, game in enumerate(match.games))
+
+
+def write_sgf(matches: Iterable[Match]) -> str:
+    """Takes matches from `as_foreign`. Raises `UnwritableError` for what the format cannot hold."""
+    return "".join(sgf_texts(matches))

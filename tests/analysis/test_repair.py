@@ -70,5 +70,5 @@ def test_a_mat_row_is_repaired_in_place():
 
 
 def test_a_clean_record_searches_nothing(monkeypatch):
-    monkeypatch.setattr("blotbook.analysis.repair.mending.mended_replay", None)
+    monkeypatch.setattr("blotbook.analysis.repair.mending.Mender", None)
     assert not replayed(CHOICE, repair=True).errors

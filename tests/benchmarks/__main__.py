@@ -5,9 +5,9 @@ import time
 from pathlib import Path
 
 from blotbook.cli.workers import core_count
-from tests.benchmarks import choice, curves, gnubg, power, referee, repairs
+from tests.benchmarks import choice, curves, gnubg, power, referee, repairs, slips
 
-MODULES = (referee, repairs, choice, gnubg, power, curves)
+MODULES = (referee, repairs, slips, choice, gnubg, power, curves)
 BENCHMARKS = {
     function.__name__.replace("_", "-"): function
     for module in MODULES

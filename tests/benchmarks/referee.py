@@ -1,5 +1,6 @@
 """The referee: its legal plays against an outside generator, and its speed."""
 
+import re
 import statistics
 import sys
 import tempfile
@@ -11,7 +12,7 @@ from random import Random
 from blotbook.analysis.referee import replay
 from blotbook.analysis.replay.rolls import possible_rolls
 from blotbook.analysis.transcribe import as_blot, as_foreign
-from blotbook.notation import read, write_blot
+from blotbook.notation import limits, read, write_blot
 from blotbook.notation.formats.mat_writer import write_mat
 from tests.benchmarks import gnubg
 from tests.benchmarks.duels import rules_of, turns
@@ -139,4 +140,37 @@ def scaling(options):
                 )
 
 
-BENCHMARKS = (legal_plays, start_up, throughput, scaling)
+def growth(options):
+    """The commands whose time or memory could grow faster than their input."""
+    sample, rng = (SAMPLES / "backgammon.blot").read_text("utf-8"), Random(0)
+
+    def name():
+        words = ("".join(rng.choices("aeioulnrstmdk", k=rng.randint(4, 8))) for _ in range(2))
+        return " ".join(words).title()
+
+    def event(players):
+        names = [name() for _ in range(players)]
+        return "".join(
+            f'[White "{white}"]\n[Black "{black}"]\n[Round "{number}"]\n[Result "5-3"]\n'
+            for number in range(1, 6)
+            for white, black in zip(*[iter(rng.sample(names, players))] * 2, strict=True)
+        )
+
+    game = re.search(r"(?s)Game 1.*?\n(.*?)\n\n", sample)[1]
+    session = f"Game 1\n{game}\n" * (limits.MATCH_LINES // (game.count("\n") + 2))
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "input.blot")
+        for label, text, command in (
+            *(
+                (f"convert, {n} MB log", sample * (n * 2**20 // len(sample)), "convert --to=mat")
+                for n in (1, 4)
+            ),
+            *((f"standings, {n:,} players", event(n), "standings -j1") for n in (2000, 6000)),
+            ("check, the longest match", session, "check"),
+        ):
+            path.write_text(text, "utf-8")
+            used = measure(*BLOTBOOK, *command.split(), path)
+            yield f"{label}: {used.cpu:.1f} s and {used.megabytes:.0f} MB"
+
+
+BENCHMARKS = (legal_plays, start_up, throughput, scaling, growth)

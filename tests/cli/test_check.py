@@ -121,23 +121,6 @@ def test_users_text_cannot_drive_the_terminal_or_a_spreadsheet(write, monkeypatc
     assert (row[0], row[5][:5]) == ("'=cmd.blot", "'=1+1")
 
 
-@pytest.mark.parametrize(
-    ("encoding", "line_end"), [("utf-8", "\n"), ("cp1252", "\r\n"), ("utf-16", "\r\n")]
-)
-def test_fix_applies_the_only_repair_and_changes_nothing_else(write, encoding, line_end):
-    good = record("W 31: 8/5 6/5 # café; B 42: 8/4 6/4; W 22: 5/3(2) 24/22(2); B resigns")
-    path = write("m.blot", good.replace("8/5", "9/5").replace("\n", line_end).encode(encoding))
-    done = run("check", "--fix", path)
-    assert (done.exit_code, "+W 31: 8/5 6/5" in done.stdout) == (0, True)
-    assert path.read_bytes() == good.replace("\n", line_end).encode(encoding)
-
-
-def test_fix_leaves_a_choice_of_repairs_alone(write):
-    text = record("W 31: 8/5; B resigns")
-    path = write("m.blot", text)
-    assert (run("check", "--fix", path).exit_code, path.read_text()) == (1, text)
-
-
 def test_check_does_not_load_the_engine(write):
     script = (
         "import sys; from blotbook.cli.main import main; main(sys.argv[1:], "

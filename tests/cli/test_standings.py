@@ -1,3 +1,4 @@
+import re
 from random import Random
 
 import pytest
@@ -10,7 +11,7 @@ from blotbook.analysis.tournament.dice_audit import (
     faces_p_value,
 )
 from blotbook.analysis.tournament.names import near_duplicates
-from tests.support import random_match, record, replayed, rows, run
+from tests.support import CASES, SAMPLES, random_match, record, replayed, rows, run
 
 
 def results(*matches):
@@ -53,7 +54,8 @@ def test_byes_and_forfeits_are_wins_without_points():
 
 def test_faulty_unfinished_and_repeated_matches_are_marked():
     faulty = record("W 31: 8/4 6/5; B resigns", White="A", Black="B", Length=1)
-    text = results("A,C,5-0") * 2 + faulty + record("W 31: 8/5 6/5", White="A", Black="D", Length=3)
+    twice = record("W 31: 8/5 6/5; B resigns", White="A", Black="C", Length=1) * 2
+    text = twice + faulty + record("W 31: 8/5 6/5", White="A", Black="D", Length=3)
     done, best = run("standings", "-", stdin=text), rows("standings", "-", stdin=text)[0]
     assert (done.exit_code, best["wins"], best["matches_with_errors"], best["unfinished"]) == (
         1,
@@ -137,3 +139,80 @@ def test_a_large_honest_field_is_rarely_accused_and_a_cheat_is():
     fields = [{str(n): player() for n in range(32)} for _ in range(40)]
     assert sum(min(map(min, audit(field).values())) < 0.05 for field in fields) <= 5
     assert audit(fields[0] | {"cheat": DiceCount(60, 30, [20] * 6)})["cheat"][0] < 0.001
+
+
+def wins(source, **given):
+    return {row["player"]: row["wins"] for row in rows("standings", source, **given)}
+
+
+@pytest.mark.parametrize(
+    ("name", "expected", "note"),
+    [
+        ("results-order", {"Ben": 1, "Cleo": 1, "Ana": 0}, "1 bye"),
+        ("results-event", {"Ben": 1, "Cleo": 1, "Ana": 0, "Dov": 0}, "7          3"),
+        ("same-round-two", {"Ana": 2, "Ben": 1}, "is counted too"),
+        ("weekly", {"Ana": 2, "Ben": 0}, ""),
+        ("forfeit-both", {"Ana": 0, "Ben": 0}, "conflicts with"),
+    ],
+)
+def test_results_without_games(name, expected, note):
+    path = CASES / "standings" / f"{name}.blot"
+    assert (wins(path), note in run("standings", path).stdout) == (expected, True)
+
+
+def test_a_blank_line_does_not_part_a_match_from_its_result():
+    one = '[Event "Open"]\n\n[White "A"]\n[Black "B"]\n[Result "5-3"]\n'
+    assert wins("-", stdin=one * 2) == {"A": 2, "B": 0}
+
+
+def test_look_alikes_who_sat_in_one_round_are_two_people():
+    shown = run("standings", CASES / "standings/names.blot").stdout
+    assert re.findall(r"- (.*) may be one player", shown) == ["Ana Ruiz and Ana"]
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        (record("W 31: 8/5 6/5; B resigns"), "does not name its players"),
+        ('[White "A"]\n[Result "5-3"]\n', "does not name both"),
+        ('[White "A"]\n[Result "B"]\n', "does not name both"),
+        ('[White "A"]\n[Black "?"]\n[Result "3-5"]\n', "does not name both"),
+        ('[White "A"]\n[Black "a"]\n[Result "3-5"]\n', "on both sides"),
+        (
+            record("W 31: 8/5 6/5; W wins 1", White="A", Black="B", Variant="chess"),
+            "none of its turns",
+        ),
+        (record("W 31: x; B resigns", White="A", Black="B"), "none of its turns"),
+    ],
+)
+def test_a_match_that_cannot_be_trusted_is_listed_and_not_counted(text, reason):
+    table = wins("-", stdin=text)
+    assert (table.keys() <= {"A", "B"}, any(table.values())) == (True, False)
+    assert reason in run("standings", "-", stdin=text).output
+
+
+def test_of_two_records_of_a_match_the_whole_one_counts_and_neither_if_they_conflict():
+    whole = random_match(1, games=1, turns=30, White="A", Black="B", Cube="off")
+    cut = re.sub(r". resigns(.|\n)*", "", whole)
+    assert sum(wins("-", stdin=cut + whole).values()) == 1
+    assert sum(wins("-", stdin=f"{cut}W resigns\n{cut}B resigns\n").values()) == 0
+
+
+def test_the_audit_leaves_out_rolls_that_a_scribe_may_have_made_up():
+    def counted(white, black, turn):
+        return count_dice(replayed(record(f"W has {white}; B has {black}; W {turn}")))[0].rolls
+
+    assert counted("bar 13(3)", "6(2) 5(2) 4(2) 3(2) 2(2) 1(2)", "66: pass") == 0
+    assert counted("bar 13(3)", "6(2) 5(2)", "21: bar/22") == 0
+    assert counted("1(2)", "6(2)", "66: 1/off(2)") == 0
+    assert counted("13(3)", "6(2)", "66: 13/8") == 0
+    assert counted("13(3)", "6(2)", "21: 13/10") == 1
+
+
+@pytest.mark.parametrize("form", ["text", "markdown", "csv", "jsonl"])
+def test_the_audit_can_be_left_out(form):
+    command = "standings", SAMPLES / "backgammon.blot", "--format", form
+    assert ("unusual" in run(*command).stdout, "unusual" in run(*command, "--no-audit").stdout) == (
+        True,
+        False,
+    )

@@ -1,10 +1,13 @@
+import os
+import subprocess
+import sys
 import zipfile
 
 import pytest
 
-from blotbook.notation import UnreadableError, limits, read
+from blotbook.notation import UnreadableError, limits, parse, read
 from blotbook.notation.sources import find_sources
-from tests.support import course, random_match, replay, replayed
+from tests.support import course, random_match, replay, replayed, run
 
 TEXT = random_match(1, games=1, White="Zoë Müller")
 
@@ -57,3 +60,20 @@ def test_folders_and_archives_are_walked_in_natural_order(write, tmp_path):
             archive.writestr(name, TEXT)
     names = [source.name.removeprefix(f"{tmp_path}/") for source in find_sources(tmp_path)]
     assert names == ["round2.blot", "round10.blot", "z.zip/a.blot"]
+
+
+@pytest.mark.parametrize("to", ["blot", "mat", "sgf"])
+def test_the_limit_on_lines_is_for_each_match_and_not_for_the_log(monkeypatch, to):
+    one = run("convert", "-", "--to", to, stdin=TEXT).stdout
+    monkeypatch.setattr(limits, "MATCH_LINES", 2 * one.count("\n"))
+    assert len(list(parse(one * 5))) == 5
+    monkeypatch.setattr(limits, "MATCH_LINES", one.count("\n") // 2)
+    with pytest.raises(UnreadableError, match="BLOTBOOK_MATCH_LINES"):
+        list(parse(one))
+
+
+def test_a_longer_session_opens_whole_once_the_limit_is_raised(write):
+    path = write("m.blot", TEXT + "#\n" * limits.MATCH_LINES)
+    command = [sys.executable, "-m", "blotbook.cli", "check", path]
+    environment = os.environ | {"BLOTBOOK_MATCH_LINES": "1000000"}
+    assert subprocess.run(command, env=environment, capture_output=True).returncode == 0

@@ -1,0 +1,83 @@
+"""Puts hit marks right, wherever the position that they were judged in is certain."""
+
+from collections.abc import Iterator
+
+from blotbook.analysis.replay.results import Event, GameReplay, MatchReplay
+from blotbook.analysis.rules.position import POINTS, opposite
+from blotbook.notation.actions import Action, Move, play_text
+from blotbook.notation.diagnostics import Code, Fix
+from blotbook.notation.records import Turn
+
+_MARKS = (Code.UNMARKED_HIT, Code.FALSE_HIT)
+_OFF_THE_BOARD = (
+    *(Code.CUBE_UNAVAILABLE, Code.CUBE_RESPONSE, Code.WRONG_CUBE),
+    *(Code.WRONG_RESULT, Code.MISSING_REROLL, Code.GAME_OVER),
+)
+
+
+def offer_hit_marks(replay: MatchReplay) -> None:
+    """Gives each warning about a hit mark the fix for its whole line."""
+    fixes = {fix.line: fix for game in replay.games for fix in _fixes(game, replay.match.lines)}
+    replay.diagnostics[:] = [
+        d._replace(fixes=(fixes[d.span.line],)) if d.code in _MARKS and d.span.line in fixes else d
+        for d in replay.diagnostics
+    ]
+
+
+def _fixes(game: GameReplay, lines: dict[int, str]) -> Iterator[Fix]:
+    warned = {d.span.line for d in game.diagnostics if d.code in _MARKS}
+    # From a slip on, a mark that does not fit is evidence of what was really played.
+    doubted = [
+        line
+        for d in game.diagnostics
+        if (d.is_error and d.code not in _OFF_THE_BOARD) or d.code is Code.TURN_NUMBERS
+        for line in d.lines
+    ]
+    certain = [line for line in warned if all(line < doubt for doubt in doubted)]
+    for event in game.events if certain else ():
+        line = event.statement.span.line
+        if (
+            line in certain
+            and not game.rests_on_guess(line)
+            and (text := _marked(event, lines[line]))
+        ):
+            yield Fix(line, text, complete=True, safe=True)
+
+
+def _restarred(actions: tuple[Action, ...], hits: set[int]) -> Iterator[Action]:
+    """The actions with a star on the first landing on each point that is hit, and on no other."""
+    starred = {leg.to for a in actions if isinstance(a, Move) for leg in a.legs if leg.hit}
+    unmarked = hits - starred
+    for action in actions:
+        if isinstance(action, Move):
+            legs = (
+                leg._replace(hit=leg.to in (hits if leg.hit else unmarked)) for leg in action.legs
+            )
+            action = action._replace(legs=tuple(legs))
+            unmarked -= {leg.to for leg in action.legs}
+        yield action
+
+
+def _marked(event: Event, line: str) -> str | None:
+    turn, play, rules, position = (
+        event.statement,
+        event.play,
+        event.before.rules,
+        event.before.position,
+    )
+    if not (isinstance(turn, Turn) and play and all(w.line == turn.span.line for w in turn.words)):
+        return None
+    hits = {
+        p for p in POINTS if position.them.counts[opposite(p)] > play.after.them.counts[opposite(p)]
+    }
+    actions = tuple(_restarred(turn.actions, hits))
+    ruling = rules.judge(position, turn.roll, actions)
+    if any(warning.code in _MARKS for warning in ruling.warnings):
+        # A hit in passing needs its stop written out.
+        start, end = turn.words[0].column - 1, turn.words[-1].end - 1
+        whole = line[:start] + play_text(rules.notate(position, play)) + line[end:]
+        return None if "{" in line[start:end] else whole
+    for word, old, new in reversed([*zip(turn.words, turn.actions, actions, strict=True)]):
+        if new != old:
+            line = line[: word.column - 1] + str(new) + line[word.end - 1 :]
+    return line

@@ -1,0 +1,63 @@
+"""Names the slips that written turn numbers show: lines out of order, and lines missing."""
+
+from blotbook.analysis.repair.trials import run
+from blotbook.analysis.replay.game import GameReferee
+from blotbook.notation.diagnostics import Code, Diagnostic, Fix
+from blotbook.notation.numbering import Gap, gaps, in_numbered_order
+from blotbook.notation.records import Format, Match, Statement, Turn
+
+
+def missing(gap: Gap, format: Format) -> str:
+    first, *others = gap.numbers
+    if format is not Format.BLOT:
+        return "a row is missing, as the numbers show"
+    if not others:
+        return f"turn {first} is missing, as the numbers show"
+    joint = "and" if len(others) == 1 else "to"
+    return f"turns {first} {joint} {others[-1]} are missing, as the numbers show"
+
+
+def swapped(written: list[Statement], ordered: list[Statement], format: Format) -> str:
+    moved = [old for old, new in zip(written, ordered, strict=True) if old is not new]
+    noun, numbers = "turn", sorted(turn.number or 0 for turn in moved if isinstance(turn, Turn))
+    if format is not Format.BLOT:
+        noun, numbers = "line", sorted({statement.span.line for statement in moved})
+    if len(numbers) == 2:
+        return f"{noun}s {numbers[0]} and {numbers[1]} are swapped"
+    return f"{noun}s {numbers[0]} to {numbers[-1]} are out of order"
+
+
+def is_whole(line: str) -> bool:
+    """Whether a line can be changed or moved without cutting through an annotation."""
+    return line.count("{") == line.count("}")
+
+
+def reordering(
+    written: list[Statement], ordered: list[Statement], match: Match, *, complete: bool
+) -> tuple[Fix, ...]:
+    pairs = zip(written, ordered, strict=True)
+    sources = {old.span.line: new.span.line for old, new in pairs if old is not new}
+    fixes = [Fix(line, match.lines[source], complete) for line, source in sources.items()]
+    movable = sorted(sources) == sorted(sources.values()) and all(is_whole(f.text) for f in fixes)
+    return tuple(fixes) if movable else ()
+
+
+def warnings(start: GameReferee, statements: list[Statement], match: Match) -> list[Diagnostic]:
+    """What the numbers hold against a game that is legal as it stands."""
+    numbers = [statement.number for statement in statements if type(statement) is Turn]
+    if not any(numbers) or numbers == list(range(1, len(numbers) + 1)):
+        return []
+    ordered = in_numbered_order(statements)
+    if ordered and run(start, ordered).reach == len(ordered):
+        first = next(old for old, new in zip(statements, ordered, strict=True) if old is not new)
+        message = f"{swapped(statements, ordered, match.format)}, or else only their numbers are"
+        reorder = reordering(statements, ordered, match, complete=False)
+        return [Diagnostic(Code.TURN_NUMBERS, first.span, message, reorder=reorder)]
+    return [
+        Diagnostic(
+            Code.TURN_NUMBERS,
+            statements[gap.before].span,
+            f"{missing(gap, match.format)}, although the game is legal as it stands",
+        )
+        for gap in gaps(statements)
+    ]

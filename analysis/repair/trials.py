@@ -1,0 +1,25 @@
+"""Tries a game's statements on a fork of its referee."""
+
+from typing import NamedTuple
+
+from blotbook.analysis.replay.game import GameReferee
+from blotbook.notation.diagnostics import Diagnostic
+from blotbook.notation.records import Statement
+
+
+class Run(NamedTuple):
+    """How far statements replay: the index of the first with an error, or their number."""
+
+    reach: int
+    error: Diagnostic | None
+    referee: GameReferee
+
+
+def run(referee: GameReferee, statements: list[Statement], start: int = 0) -> Run:
+    """Replays on a fork of the referee, until the first error."""
+    fork = referee.fork()
+    for index in range(start, len(statements)):
+        fork.feed(statements[index])
+        if fork.errors or (fork.lost and not referee.lost):
+            return Run(index, next((d for d in fork.diagnostics if d.is_error), None), fork)
+    return Run(len(statements), None, fork)

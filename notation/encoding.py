@@ -1,0 +1,122 @@
+"""Between a file's bytes and its text."""
+
+import codecs
+import re
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from io import BufferedIOBase, IncrementalNewlineDecoder
+from typing import NamedTuple
+
+from chardetng_py import detect
+
+from blotbook.notation.diagnostics import UnreadableError, UnwritableError
+
+_MARK = "\ufeff"
+_MARKED = ("utf-8", "utf-16-le", "utf-16-be")
+# The detector speaks of these as browsers do, and means the wider Windows code pages.
+_CODECS = {
+    "shift_jis": "cp932",
+    "gbk": "gb18030",
+    "euc-kr": "cp949",
+    "big5": "big5hkscs",
+    "windows-874": "cp874",
+}
+_SGF_CHARSET = re.compile(
+    rb"\s*\(\s*;(?:\s*[A-Z]+(?:\s*\[(?:\\.|[^\\\]])*+\])+)*?\s*CA\s*\[(.*?)\]"
+)
+
+
+class UndecodableError(UnreadableError):
+    pass
+
+
+class Encoding(NamedTuple):
+    name: str
+    # Neither the file says so, nor is it valid UTF-8.
+    guessed: bool = False
+
+    @property
+    def codec(self) -> str:
+        return _CODECS.get(self.name, self.name)
+
+    def refusal(self, line: int) -> UndecodableError:
+        message = f"the text cannot be decoded in the encoding {self.name[:40]}: save it as UTF-8"
+        return UndecodableError(message, line=line)
+
+
+def encoding_of(data: bytes) -> Encoding:
+    for name in _MARKED:
+        if data.startswith(_MARK.encode(name)):
+            return Encoding(name)
+    # Plain lines are no evidence. A Western origin is assumed where the rest leaves it open.
+    evidence = b"\n".join(line for line in data.splitlines() if not line.isascii())
+    name = detect(evidence, allow_utf8=True, tld=b"fr").lower()
+    if name != "utf-8" and (declared := _SGF_CHARSET.match(data)):
+        return Encoding(declared[1].decode("ascii", "replace").strip().lower())
+    return Encoding(name, guessed=name != "utf-8")
+
+
+def decode(data: bytes, first_line: int = 1) -> tuple[str, Encoding]:
+    """The text, with plain line ends and no byte-order marks."""
+    encoding = encoding_of(data)
+    try:
+        text = data.decode(encoding.codec)
+    except (LookupError, ValueError) as error:
+        raise encoding.refusal(
+            first_line + data.count(b"\n", 0, getattr(error, "start", 0))
+        ) from error
+    if "\0" in text:
+        message = "the text has a NUL character, as in another encoding: save the file as UTF-8"
+        raise UndecodableError(message, line=first_line + text.count("\n", 0, text.index("\0")))
+    return text.replace(_MARK, "").replace("\r\n", "\n").replace("\r", "\n"), encoding
+
+
+def decoded_lines(stream: BufferedIOBase) -> Iterator[str]:
+    """A pipe's lines as they come. The first that are not plain ASCII settle the encoding."""
+    encoding, decoder = Encoding("ascii"), codecs.getincrementaldecoder("ascii")()
+    newlines = IncrementalNewlineDecoder(None, translate=True)
+    data, text, number, more = b"", "", 1, b"more"
+    while more:
+        more = stream.read1(1 << 20)
+        data += more
+        if encoding.name == "ascii" and not data.isascii():
+            whole = data[: data.rfind(b"\n") + 1] if more else data
+            if not whole.isascii():
+                encoding = encoding_of(whole)
+                decoder = codecs.getincrementaldecoder(encoding.codec)()
+        ready = data.rfind(b"\n") + 1 if more and encoding.name == "ascii" else len(data)
+        try:
+            text += newlines.decode(decoder.decode(data[:ready], not more), not more)
+        except UnicodeError as error:
+            raise encoding.refusal(number) from error
+        data = data[ready:]
+        *lines, text = text.replace(_MARK, "").split("\n")
+        number += len(lines)
+        yield from lines
+    if text:
+        yield text
+
+
+def rewritten(data: bytes, text: str) -> bytes:
+    """A new text for a file, in which each line that was there before keeps its very bytes.
+
+    The encoding is kept too, so a wrong guess at it does no harm.
+    """
+    encoding = encoding_of(data)
+    old = data.decode(encoding.codec)
+    pieces = re.split(r"(\r\n|\r|\n)", old.removeprefix(_MARK))
+    known: dict[str, deque[tuple[str, str]]] = defaultdict(deque)
+    for line, end in zip(pieces[::2], pieces[1::2], strict=False):
+        known[line.replace(_MARK, "")].append((line, end))
+    *lines, last = text.split("\n")
+    new, end = [_MARK * old.startswith(_MARK)], pieces[1] if pieces[1:] else "\n"
+    for line in lines:
+        line, end = known[line].popleft() if known[line] else (line, end)
+        new.append(line + end)
+    try:
+        if old.encode(encoding.codec) == data:
+            return "".join([*new, last]).encode(encoding.codec)
+        reason = "which has two ways to write some of its characters"
+    except UnicodeEncodeError as error:
+        reason = f"which has no {error.object[error.start]}"
+    raise UnwritableError(f"its encoding is {encoding.name}, {reason}: save it as UTF-8 first")

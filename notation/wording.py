@@ -1,0 +1,13 @@
+"""Small pieces of English."""
+
+from collections.abc import Iterable
+
+
+def listed(items: Iterable[object], joint: str = "and") -> str:
+    """`a, b and c`."""
+    *others, last = map(str, items)
+    return f"{', '.join(others)} {joint} {last}" if others else last
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
