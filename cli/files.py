@@ -13,6 +13,7 @@ from blotbook.analysis.referee import replay
 from blotbook.analysis.replay.results import MatchReplay
 from blotbook.cli.render.text import printable
 from blotbook.notation import Match, UnreadableError
+from blotbook.notation.encoding import Encoding
 from blotbook.notation.sources import one_file
 from blotbook.notation.wording import listed
 
@@ -29,10 +30,15 @@ class Failure(click.ClickException):
 
 
 def encoding_note(path: str, encoding: str) -> str:
-    advice = "if a name looks wrong, save the file as UTF-8"
+    advice = "if a name looks wrong, save it as UTF-8"
     return printable(
         f"note: {path} is not UTF-8, and its encoding is taken to be {encoding}: {advice}"
     )
+
+
+def note_guess(path: str, encoding: Encoding) -> None:
+    if encoding.guessed:
+        click.echo(encoding_note(path, encoding.name), err=True)
 
 
 def dropped_note(path: str, match: Match) -> str:

@@ -5,6 +5,7 @@ import os
 import sys
 from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 from typing import Any, NoReturn
 
 import click
@@ -52,6 +53,10 @@ class _Commands(click.Group):
         return command
 
     def main(self, *args: Any, **settings: Any) -> Any:
+        # A stream that the shell has closed reads as empty, and takes anything.
+        for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+            if getattr(sys, name) is None:
+                setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
         try:
             return super().main(*args, **settings)
         except click.ClickException:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+from zipfile import is_zipfile
 
 from blotbook.analysis.likeness import covers
 from blotbook.cli.files import Failure, emit, write_atomically
@@ -76,12 +77,14 @@ class Output(NamedTuple):
         """What the file holds now."""
         try:
             if self.path and self.is_file and Path(self.path).is_file():
+                if is_zipfile(self.path):
+                    raise UnreadableError("it is an archive")
                 yield from one_file(self.path).matches()
         except NotARecordError:
             return
         except UnreadableError as error:
             if not self.force:
-                raise self._refusal(f"holds a record that cannot be read ({error})") from error
+                raise self._refusal(f"may hold a record ({error})") from error
 
     def _format(self) -> Format | None:
         return next((match.format for match in self._matches()), None)

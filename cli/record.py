@@ -4,6 +4,7 @@ import secrets
 import sys
 from collections import deque
 from collections.abc import Iterator
+from functools import partial
 from io import BufferedIOBase
 from pathlib import Path
 from typing import Any, cast
@@ -12,7 +13,7 @@ import click
 
 from blotbook.analysis.recording import Recording
 from blotbook.analysis.referee import replay
-from blotbook.cli.files import CLEAN, FAULTY, Failure
+from blotbook.cli.files import CLEAN, FAULTY, Failure, note_guess
 from blotbook.cli.open_record import OpenRecord, open_record
 from blotbook.cli.options import LEVELS
 from blotbook.cli.render.diagnostics import headline
@@ -67,7 +68,9 @@ def _started(
 def _piped_statements() -> Iterator[str]:
     """The lines of standard input as they come, with an annotation's lines joined."""
     opened: list[str] = []
-    for line in decoded_lines(cast(BufferedIOBase, sys.stdin.buffer)):
+    for line in decoded_lines(
+        cast(BufferedIOBase, sys.stdin.buffer), partial(note_guess, "standard input")
+    ):
         if opened and "{" in line.partition("}")[0]:
             yield from opened
             opened = []

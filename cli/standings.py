@@ -12,7 +12,7 @@ from blotbook.analysis.tournament.event import Event, Played
 from blotbook.analysis.tournament.names import Aliases
 from blotbook.analysis.tournament.summary import summarize
 from blotbook.cli.batch import Batch
-from blotbook.cli.files import Failure
+from blotbook.cli.files import Failure, note_guess
 from blotbook.cli.options import (
     format_option,
     jobs_option,
@@ -25,6 +25,7 @@ from blotbook.cli.render.text import printable
 from blotbook.cli.workers import progress
 from blotbook.notation.diagnostics import Diagnostic, UnreadableError
 from blotbook.notation.encoding import decode
+from blotbook.notation.wording import counted
 
 
 def _played(path: str, replay: MatchReplay, *, dice: bool) -> Played:
@@ -54,12 +55,13 @@ def _matches(
 
 def _aliases(given: tuple[str, ...], file: Path | None) -> Aliases:
     try:
-        lines = decode(file.read_bytes())[0].split("\n") if file else []
+        text, encoding = decode(file.read_bytes() if file else b"")
     except (OSError, UnreadableError) as error:
         reason = getattr(error, "strerror", error)
         raise Failure(f"{file} cannot be read as a list of aliases: {reason}") from error
+    note_guess(str(file), encoding)
     pairs = []
-    for line in (*lines, *given):
+    for line in (*text.split("\n"), *given):
         alias, _, name = (part.strip() for part in line.partition("="))
         if alias and name and not alias.startswith("#"):
             pairs.append((alias, name))
@@ -121,4 +123,6 @@ def standings(
     if form in ("csv", "jsonl") or not entries:
         for note in notes:
             click.echo(f"warning: {printable(note)}", err=True)
+    if batch.skipped:
+        click.echo(f"note: skipped {counted(batch.skipped, 'unrelated file')}", err=True)
     ctx.exit(batch.status(faulty=event.has_errors or (strict and bool(notes))))

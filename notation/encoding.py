@@ -3,7 +3,7 @@
 import codecs
 import re
 from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from io import BufferedIOBase, IncrementalNewlineDecoder
 from typing import NamedTuple
 
@@ -13,16 +13,18 @@ from blotbook.notation.diagnostics import UnreadableError, UnwritableError
 
 _MARK = "\ufeff"
 _MARKED = ("utf-8", "utf-16-le", "utf-16-be")
-# The detector speaks of these as browsers do, and means the wider Windows code pages.
+# Files and the detector name these, but mean the wider Windows code pages.
 _CODECS = {
+    **dict.fromkeys(("iso-8859-1", "latin1", "latin-1", "ascii", "us-ascii"), "cp1252"),
     "shift_jis": "cp932",
+    "gb2312": "gb18030",
     "gbk": "gb18030",
     "euc-kr": "cp949",
     "big5": "big5hkscs",
     "windows-874": "cp874",
 }
 _SGF_CHARSET = re.compile(
-    rb"\s*\(\s*;(?:\s*[A-Z]+(?:\s*\[(?:\\.|[^\\\]])*+\])+)*?\s*CA\s*\[(.*?)\]"
+    rb"(?:\A|\))\s*\(\s*;(?:\s*[A-Z]+(?:\s*\[(?:\\.|[^\\\]])*+\])+){0,40}?\s*CA\s*\[\s*([^\s\]]+)"
 )
 
 
@@ -44,6 +46,9 @@ class Encoding(NamedTuple):
         return UndecodableError(message, line=line)
 
 
+_PLAIN = Encoding("utf-8")
+
+
 def encoding_of(data: bytes) -> Encoding:
     for name in _MARKED:
         if data.startswith(_MARK.encode(name)):
@@ -51,8 +56,15 @@ def encoding_of(data: bytes) -> Encoding:
     # Plain lines are no evidence. A Western origin is assumed where the rest leaves it open.
     evidence = b"\n".join(line for line in data.splitlines() if not line.isascii())
     name = detect(evidence, allow_utf8=True, tld=b"fr").lower()
-    if name != "utf-8" and (declared := _SGF_CHARSET.match(data)):
-        return Encoding(declared[1].decode("ascii", "replace").strip().lower())
+    # ISO 2022 shifts by escapes, so it passes for UTF-8.
+    if (name != "utf-8" or b"\x1b$" in data) and re.match(rb"\s*\(", data):
+        declared = {found.decode("latin-1").lower() for found in _SGF_CHARSET.findall(data)}
+        if len(declared) > 1:
+            raise UndecodableError(
+                "its games declare different encodings: keep them in separate files"
+            )
+        if declared:
+            return Encoding(declared.pop())
     return Encoding(name, guessed=name != "utf-8")
 
 
@@ -71,20 +83,21 @@ def decode(data: bytes, first_line: int = 1) -> tuple[str, Encoding]:
     return text.replace(_MARK, "").replace("\r\n", "\n").replace("\r", "\n"), encoding
 
 
-def decoded_lines(stream: BufferedIOBase) -> Iterator[str]:
+def decoded_lines(stream: BufferedIOBase, settled: Callable[[Encoding], None]) -> Iterator[str]:
     """A pipe's lines as they come. The first that are not plain ASCII settle the encoding."""
-    encoding, decoder = Encoding("ascii"), codecs.getincrementaldecoder("ascii")()
+    encoding, decoder = _PLAIN, codecs.getincrementaldecoder("ascii")()
     newlines = IncrementalNewlineDecoder(None, translate=True)
     data, text, number, more = b"", "", 1, b"more"
     while more:
         more = stream.read1(1 << 20)
         data += more
-        if encoding.name == "ascii" and not data.isascii():
+        if encoding is _PLAIN and not data.isascii():
             whole = data[: data.rfind(b"\n") + 1] if more else data
             if not whole.isascii():
                 encoding = encoding_of(whole)
                 decoder = codecs.getincrementaldecoder(encoding.codec)()
-        ready = data.rfind(b"\n") + 1 if more and encoding.name == "ascii" else len(data)
+                settled(encoding)
+        ready = data.rfind(b"\n") + 1 if more and encoding is _PLAIN else len(data)
         try:
             text += newlines.decode(decoder.decode(data[:ready], not more), not more)
         except UnicodeError as error:

@@ -55,9 +55,10 @@ def _steps(statements: list[Statement]) -> Iterator[_Step]:
         last, turns, cubes, unreadable = (index, statement, statement.number), 0, 0, 0
 
 
-def gaps(statements: list[Statement]) -> list[Gap]:
+def gaps(statements: list[Statement], *, possible: bool = False) -> list[Gap]:
+    """Unless all that are `possible` are wanted, the other numbers must be good enough to trust."""
     steps = list(_steps(statements))
-    counted = len(steps) > 2 * sum(step.odd for step in steps)
+    counted = possible or len(steps) > 2 * sum(step.odd for step in steps)
     found = []
     for before, step, after in zip([None, *steps], steps, [*steps[1:], None], strict=False):
         # A number that is merely wrong goes astray and comes back.
@@ -86,10 +87,12 @@ def in_numbered_order(statements: list[Statement]) -> list[Statement] | None:
 
 def are_evidence(statements: list[Statement]) -> bool:
     """Whether numbering the turns afresh would hide a slip."""
-    return bool(in_numbered_order(statements) or gaps(statements))
+    return bool(in_numbered_order(statements) or gaps(statements, possible=True))
 
 
 def is_miscounted(statements: list[Statement]) -> bool:
+    if gaps(statements, possible=True):
+        return False
     steps = list(_steps(statements))
     advances = [step.excess for step in steps]
     # Counted by rows, the number stands still for every other turn.

@@ -83,10 +83,10 @@ def _is_tag(statement: Statement) -> bool:
 def _split_off(match: Match, repeated: str, line: int) -> Match:
     """The start of the match in which a tag is repeated: what follows the last blank line.
 
-    That is left where it is if the earlier match would then lack its result.
+    That is left where it is if only a heading, such as an `Event`, comes before the blank line.
     """
     kept = Match([s for s in match.header if s.span.line < line])
-    if not {"result", repeated} <= kept.tags.keys():
+    if repeated not in kept.tags or kept.tags.keys().isdisjoint(("white", "black", "result")):
         return Match()
     moved = {number: match.lines.pop(number) for number in list(match.lines) if number >= line}
     following = Match(match.header[len(kept.header) :], lines=moved)

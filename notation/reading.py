@@ -35,6 +35,9 @@ def detect_format(text: str) -> Format:
     if _SGF_START.match(text):
         return Format.SGF
     bare = re.sub(r"\{[^{}]*\}", "", text[:_SNIFFED_CHARACTERS])
+    # A report of any length may come before a .mat match.
+    if start := re.search(r"^ *\d+ point match\s+Game \d+ *\n.*:.*:.*\s+1\)", bare, re.M):
+        bare = bare[start.start() :]
     rows = re.finditer(r"^[^\S\n]*+(?:[^\s#;]|;\s*\[).{0,200}", bare, re.M)
     head = [row[0] for row in islice(rows, _SNIFFED_LINES)]
     games = sum(bool(GAME_LINE.match(row)) for row in head)

@@ -113,12 +113,13 @@ def _slip(
     before, after = line[:column], line[column + len(word) :]
 
     if word.startswith("{"):
-        # Whatever of the turn follows the brace would be lost in the annotation.
-        safe = not re.search(r"\d/|>|→|\bstands\b", line[column:])
+        # The rest of the turn would be lost in the annotation, or a comment made public.
+        safe = not re.search(r"\d/|[>→#]|\bstands\b", line[column:])
         return _Slip(span, "this annotation is never closed with }", line.rstrip() + "}", safe)
     for shape, message, mend in _SLIPS:
         if slip := re.match(shape, line.rstrip(), re.IGNORECASE):
-            return _Slip(span, message, mend and slip.expand(mend) + line[slip.end() :], safe=True)
+            mended = mend and slip.expand(mend) + line[slip.end() :]
+            return _Slip(span, message, mended, safe="#" not in slip[0])
 
     expected = getattr(error, "expected", None) or getattr(error, "allowed", None) or ()
     if re.match(r"[-–—]>|→", word):

@@ -116,7 +116,7 @@ class Mender:
         if not repairs:
             return
         best, offered = repairs[0], _offering(error, repairs)
-        if error.code is Code.WRONG_RESULT:
+        if error.code is Code.WRONG_RESULT or after.disputed or MISSING_CUBE in error.message:
             self.explained[error] = (
                 offered if self._is_borne_out(error, after) else _doubted(offered)
             )
@@ -151,7 +151,7 @@ class Mender:
         result = after.result
         if result and self.next_score and not (after.disputed and result.ending == "resignation"):
             return self.next_score == scored(after.scores[0], result.winner, result.points)
-        return MISSING_CUBE not in error.message
+        return MISSING_CUBE not in error.message and error.code is Code.WRONG_RESULT
 
     def _is_believed(self, repair: Repair, faulty: GameReferee, start: int) -> bool:
         """Going on from a lost position takes more proof than improving on a play that stands."""

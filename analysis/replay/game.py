@@ -58,7 +58,15 @@ class GameReferee(Table):
 
     def _after_the_end(self, statement: Statement) -> None:
         assert self.result
-        if not (self.overrun or self.stakes_unknown):
+        if (
+            isinstance(statement, Resigns)
+            and statement.player is self.result.winner
+            and not self.overrun
+        ):
+            message = "the record contradicts itself about who won: {us} has won, and then resigns"
+            self.disputed, self.shaky = True, False
+            self.report(Foul(Code.GAME_OVER, message), statement, statement.player)
+        elif not (self.overrun or self.stakes_unknown):
             foul = Foul(Code.GAME_OVER, "the game is over: {us} has already won it")
             self.report(foul, statement, self.result.winner)
         self.overrun = True

@@ -39,6 +39,8 @@ class Clashes:
         self._matches: dict[bytes, _Seen] = {}
         # By round and player, then by date, since a weekly event counts its rounds afresh.
         self._seats: dict[tuple[str, str, str], dict[str, _Seen]] = {}
+        # By round, players and date, then by winner and by whether it was a forfeit.
+        self._meetings: dict[object, dict[tuple[str | None, bool], _Seen]] = {}
 
     def check(self, match: MatchSummary) -> list[Clash]:
         keys = [name_key(name) for name in match.names]
@@ -59,6 +61,15 @@ class Clashes:
             return [clash(*conflict, first)]
         if first is not this:
             return [clash(Code.DUPLICATE_MATCH, "this match is already recorded", first)]
+        if match.round:
+            meetings = self._meetings.setdefault((round_of(match), *sorted(keys), match.date), {})
+            meetings.setdefault((winner, this.walkover), this)
+            # Two scores may be of two matches, as in a final. A forfeit leaves no second one.
+            rivals = (met for met in meetings.values() if met.walkover or this.walkover)
+            if conflicts := [
+                clash(*conflict, rival) for rival in rivals if rival.contradicts(this)
+            ]:
+                return conflicts
         found = []
         for player, name in zip(Player, match.names, strict=True):
             if not match.round or is_unknown(name, player):
@@ -72,9 +83,6 @@ class Clashes:
             dates.setdefault(match.date, this)
             if other is None or other is this:
                 continue
-            # Two scores may be of two matches, as in a final. A forfeit leaves no second one.
-            if other.contradicts(this) and (other.walkover or this.walkover):
-                return [clash(*conflict, other)]
             if (other.points, other.winner) == (points, winner) and not match.fingerprint:
                 return [clash(Code.DUPLICATE_MATCH, "this result may be the one", other)]
             found.append(

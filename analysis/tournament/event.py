@@ -7,12 +7,14 @@ from typing import NamedTuple
 from blotbook.analysis.review.decisions import Tally
 from blotbook.analysis.tournament.clashes import Clashes, round_of
 from blotbook.analysis.tournament.dice_audit import DiceCount
-from blotbook.analysis.tournament.names import Aliases, is_unknown, near_duplicates
+from blotbook.analysis.tournament.names import Aliases, is_unknown, name_key, near_duplicates
 from blotbook.analysis.tournament.standings import Standings
 from blotbook.analysis.tournament.summary import MatchSummary
 from blotbook.notation.diagnostics import Code
 from blotbook.notation.records import Player
 from blotbook.notation.wording import counted
+
+_NAMELESS = "it does not name its players"
 
 
 class Played(NamedTuple):
@@ -25,8 +27,11 @@ class Played(NamedTuple):
 
 def _why_not_counted(match: MatchSummary) -> str:
     named = [player for player in Player if not is_unknown(match.names[player], player)]
+    # A player may be called Black, but not against one called White.
+    if {*map(name_key, match.names)} == {"white", "black"}:
+        return _NAMELESS
     if named != [match.victor] if match.is_bye else len(named) < 2:
-        return "it does not name both players" if named else "it does not name its players"
+        return "it does not name both players" if named else _NAMELESS
     if match.names[0] == match.names[1]:
         return "it has one player on both sides"
     if match.disputed:
@@ -94,7 +99,8 @@ class Event:
 
     def _add(self, played: Played, reason: str) -> list[str]:
         match = played.summary
-        (self.standings.leave_open if reason else self.standings.add)(match)
+        if reason != _NAMELESS:
+            (self.standings.leave_open if reason else self.standings.add)(match)
         for player, name in zip(Player, match.names, strict=True):
             if is_unknown(name, player):
                 continue

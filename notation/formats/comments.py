@@ -13,9 +13,12 @@ from blotbook.notation.diagnostics import Span
 from blotbook.notation.records import Aside, CubeAction, Remark, Statement, Turn
 
 _VERDICT = re.compile(r"([WB])(?= .)(?: ([!?]{1,2}))?( stands)?")
+_PRIVATE = re.compile(r"^#(\s+|$)")
 _BRACED = re.compile(r"\{[^{}]*\}")
 # Plain text that starts like this would come back as something else: a tag, say.
-_MISLEADING = re.compile(rf"[#\[{{]|set pos|game \d+, action|{_VERDICT.pattern}$", re.I)
+_MISLEADING = re.compile(
+    rf"{_PRIVATE.pattern}|[\[{{]|set pos|game \d+, action|{_VERDICT.pattern}$", re.I
+)
 
 
 def comment_lines(statement: Statement, *, public: bool) -> list[str]:
@@ -36,7 +39,7 @@ def take_comment(statements: list[Statement], span: Span, text: str, *, public: 
     """Adds a foreign comment, reading back what `comment_lines` wrote."""
 
     def is_plain(row: str) -> bool:
-        return not (row.startswith("#") or _BRACED.fullmatch(row) or _VERDICT.fullmatch(row))
+        return not (_PRIVATE.match(row) or _BRACED.fullmatch(row) or _VERDICT.fullmatch(row))
 
     for plain, rows in groupby(
         (row.strip() for row in text.strip().splitlines() or [""]), is_plain
@@ -48,7 +51,7 @@ def take_comment(statements: list[Statement], span: Span, text: str, *, public: 
             if _BRACED.fullmatch(row):
                 statements += annotation(span, row[1:-1])
             elif not _take_verdict(statements, row):
-                own = _folded(row.removeprefix("#").strip())
+                own = _folded(_PRIVATE.sub("", row))
                 statements += (Aside(span, remarks=(Remark(f" {line}".rstrip()),)) for line in own)
 
 

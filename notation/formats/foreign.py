@@ -83,9 +83,10 @@ def require_classic(match: Match, format: Format, setups: Collection[str]) -> No
         if isinstance(statement, Wins) and statement.settled:
             raise UnwritableError(f".{format} cannot hold the settlement on line {line}")
     for game in match.games:
-        resigned = {s.player for s in game.statements if isinstance(s, Resigns)}
-        for wins in (s for s in game.statements if isinstance(s, Wins) and s.player in resigned):
-            message = f"line {wins.span.line} gives the game to the player who resigned it"
+        winners = {s.player for s in game.statements if isinstance(s, Wins)}
+        winners |= {s.player.opponent for s in game.statements if isinstance(s, Resigns)}
+        if len(winners) > 1:
+            message = f"game {game.heading.number} contradicts itself about who won or resigned"
             raise UnwritableError(f"{message}: mend it first")
     if not match.games:
         raise UnwritableError(f".{format} cannot hold a match that has a result but no games")

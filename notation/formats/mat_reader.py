@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from io import StringIO
+from typing import TypeGuard
 
 from blotbook.notation import limits
 from blotbook.notation.actions import Roll, action_count, read_action, read_roll
@@ -64,6 +65,8 @@ _CALLS = {call.value: call for call in Call} | {
     "rejects": Call.DROPS,
 }
 _RIGHT_COLUMN = 20
+# No program that sets out columns starts the right one earlier.
+_NARROWEST = 32
 _NACKGAMMON = starting_board("nackgammon")
 
 VARIATIONS = {
@@ -73,7 +76,7 @@ VARIATIONS = {
     "longgammon": "LongGammon",
 }
 RENAMED_TAGS = {"EventDate": "Date", "Beaver": "Beavers"}
-# Without this tag, a match that starts at match point starts with the Crawford game.
+# Without this tag, a first game at match point is the Crawford game unless it has a double.
 POST_CRAWFORD = "PostCrawford"
 
 
@@ -142,6 +145,13 @@ def _call(cell: str, span: Span, player: Player) -> Statement:
     return _unreadable(cell, span, span, message)
 
 
+def _may_share_cell(statement: Statement) -> TypeGuard[Turn | ToPlay | CubeAction]:
+    """Whether its player's result may follow it directly. After a drop, the other player wins."""
+    if isinstance(statement, CubeAction):
+        return statement.call is Call.TAKES
+    return isinstance(statement, Turn | ToPlay)
+
+
 def read_row(line: str, number: int, margin: int = _RIGHT_COLUMN) -> list[Statement]:
     """The actions of one row, with the left column as White. The right one starts past `margin`."""
     label = _ROW_NUMBER.match(line)
@@ -162,10 +172,9 @@ def read_row(line: str, number: int, margin: int = _RIGHT_COLUMN) -> list[Statem
             continue
         else:
             said = _call(cell, span, player)
-            if isinstance(said, Wins) and row and isinstance(row[-1], Turn | ToPlay):
-                # A result may share its cell with the winner's last roll.
-                own_cell = row[-1].player is BLACK or len(line[:start].expandtabs()) <= margin
-                said.player = player = row[-1].player if own_cell else player
+            if isinstance(said, Wins | Resigns) and row and _may_share_cell(last := row[-1]):
+                own_cell = last.player is BLACK or len(line[:start].expandtabs()) <= margin
+                said.player = player = last.player if own_cell else player
             row.append(said)
         player = player.opponent
     return row
@@ -267,6 +276,9 @@ class _Reader:
         if names != self.names and names[::-1] == self.names:
             self.swapped.append(game)
         game.heading.span, game.heading.score = span, score
+        # Names that are set out in columns mean that the rows are too.
+        if self.margin is None and self.match.lines[span.line].rfind(written[1]) >= _NARROWEST:
+            self.margin = _NARROWEST - 4
 
     def _take_row(self, line: str, number: int) -> None:
         statements = self.match.games[-1].statements
@@ -329,7 +341,8 @@ class _Reader:
             self.set_tag(Tag(match.tags["length"].span, "Jacoby", "on"))
         unwanted = {POST_CRAWFORD.lower(), "" if match.round else "round"}
         for first in match.games[:1]:
-            past = has_double(first) or match.tag(POST_CRAWFORD).lower() == "on"
+            stated = match.tag(POST_CRAWFORD).lower()
+            past = stated == "on" if stated else has_double(first)
             first.heading.crawford = is_at_match_point(match, first) and not past
         match.header = [
             s for s in match.header if not (type(s) is Tag and s.name.lower() in unwanted)

@@ -125,8 +125,8 @@ def mat_texts(matches: Iterable[Match]) -> Iterator[str]:
                 lines.append(line)
             lines += [f"; {comment}".rstrip() for comment in comment_lines(statement, public=False)]
         first = match.games[0]
-        if is_at_match_point(match, first) and not (first.heading.crawford or has_double(first)):
-            lines.append(f'; [{POST_CRAWFORD} "On"]')
+        if is_at_match_point(match, first) and first.heading.crawford == has_double(first):
+            lines.append(f'; [{POST_CRAWFORD} "{"Off" if first.heading.crawford else "On"}"]')
         length = int(match.tag("Length") or 0)
         games = [_game_lines(game, n, match, length) for n, game in enumerate(match.games, 1)]
         lines += [comment for _, comments in games for comment in comments]

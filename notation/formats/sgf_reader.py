@@ -58,7 +58,11 @@ _PLAIN_RULES = {
     "beavers",
 }
 _RULE_TAGS = ("Setup", "Jacoby", "Cube")
-_ANALYSIS = {"A", "DA", "GS", "LU"}
+_ANALYSIS = {"A", "DA", "GS", "LU", "MR", "BC", "DC", "GB", "GW"}
+_READ = {
+    *("FF", "GM", "CA", "AP", "MI", "RU", "RE", "XT", "GC", "C", *PLAYERS, *TAGS.values()),
+    *("AE", "AW", "AB", "PL", "DI", "CV", "CO", "CP"),
+}
 
 
 def _one(node: Node, key: str) -> str:
@@ -86,7 +90,7 @@ def _tags(root: Node, span: Span) -> list[Statement]:
     tags[switch] = "on" if any(rule.startswith(switch.lower()) for rule in rules) else "off"
     if "nocube" in rules:
         tags["Cube"] = "off"
-    for rule in rules:
+    for rule in sorted(rules, key=lambda rule: rule not in _SETUPS):
         # A rule that is not known may change the game, so it is refused as a setup.
         if rule not in _PLAIN_RULES:
             tags["Setup"] = _SETUPS.get(rule, rule)
@@ -208,7 +212,9 @@ class _MatchReader:
         take_comment(self.match.header, span, self.comment, public=True)
         self.first = self.last = _number(_match_info(root).get("game"))
         self.nodes = self.side_lines = 0
-        self.analysed = self.no_cube = False
+        self.no_cube = False
+        self.root = root
+        self.unread: set[str] = set()
 
     def goes_on_in(self, tree: Tree) -> bool:
         """Whether a tree is a later game of this match. It need not repeat the names."""
@@ -244,7 +250,11 @@ class _MatchReader:
         reader = _GameReader(game, match.tag("Setup"))
         for index, (node, at) in enumerate(tree.nodes):
             reader.read(node, at, root=not index)
-            self.analysed |= not _ANALYSIS.isdisjoint(node)
+            self.unread |= node.keys() - _READ
+        # A match has one value for each tag, and none for a copyright.
+        later = (key for key in TAGS.values() if key in root and key not in ("PW", "PB"))
+        self.unread |= {key for key in later if root[key] != self.root.get(key)}
+        self.unread |= {"CP"} if len(_one(root, "CP")) > 1 else set()
         game.statements += [*filter(None, [reader.question]), *self._result(tree, game)]
         close_game(game)
         if reader.no_cube and not has_double(game):
@@ -274,7 +284,9 @@ class _MatchReader:
         if self.no_cube and not any(map(has_double, match.games)) and "cube" not in match.tags:
             match.header.append(Tag(match.span, "Cube", "off"))
         match.dropped += [counted(self.side_lines, "side line")] * bool(self.side_lines)
-        match.dropped += ["another program's analysis"] * self.analysed
+        match.dropped += ["another program's analysis"] * bool(self.unread & _ANALYSIS)
+        if others := sorted(self.unread - _ANALYSIS):
+            match.dropped.append(f"the SGF properties {' '.join(others[:20])}")
         return match
 
 

@@ -1,6 +1,7 @@
 """No command loses a user's file, and a run that fails says so in one line."""
 
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -224,3 +225,26 @@ def test_a_damaged_archive_is_an_error_and_the_batch_goes_on(name):
     done = run("check", CASES / "formats" / name, SAMPLES / "backgammon.mat")
     assert (done.exit_code, "the archive cannot be read" in done.stdout) == (1, True)
     assert "1 match" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("W has 6(2); B has 5(2); W to play 61", "W has 6(3); B has 5(2); W to play 61"),
+        ("W 31: 8/5 6/5 {my note}", "W 31: 8/5 6/5"),
+        ("W 31: 8/5 6/5; B resigns", "W 31: 8/5 6/5; W resigns"),
+        ("W 31: 8/5 6/5; B resigns", "W 31: 8/5 6/5"),
+        ("W 31: eight to five", "W 61: 13/7 8/7"),
+    ],
+    ids=["position", "remark", "winner", "result", "unreadable"],
+)
+def test_what_only_the_old_output_holds_is_not_lost(write, old, new):
+    done = run("convert", "-", "-o", path := write("m.blot", record(old)), stdin=record(new))
+    assert (done.exit_code, path.read_text()) == (2, record(old))
+
+
+@posix
+def test_a_closed_stream_is_no_crash():
+    command = f"{shlex.join(BLOTBOOK)} check - <&- >&-"
+    done = subprocess.run(command, shell=True, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr) == (2, "")

@@ -121,7 +121,17 @@ def test_counting_by_rows_or_counting_the_cube_is_no_slip(write):
         assert (fixed(write, text), rows("check", "-", stdin=text)[0]["diagnostics"]) == (text, [])
 
 
-@pytest.mark.parametrize("line", ["Blake 31: 8/5 6/5", "W 31: 8/5 {open 6/5", '; [Length "5"]'])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Blake 31: 8/5 6/5",
+        "W 31: 8/5 {open 6/5",
+        "W 31: 8/5 6/5 {open # secret",
+        "[Event Club # secret]",
+        "1. W 31: 8/5 6/5\n4. B 61: 13/7 8/7",
+        '; [Length "5"]',
+    ],
+)
 def test_a_respelling_that_could_change_the_meaning_is_not_safe(write, line):
     text = f'[White "Ana"]\nGame 1\n{line}\nB resigns\n'
     assert fixed(write, text) == text
@@ -149,8 +159,9 @@ def test_on_a_terminal_each_guess_is_shown_with_its_board(write, answer, status)
         record("W has 1; B has 1; W 21: 1/off; B wins 1", White="A", Black="B", Length=1),
         record("W 31: 8/5 6/5; B resigns", White="A", Black="B", Length=1, Result="0-1"),
         record("W 31: 8/5 6/5; B resigns", White="A", Black="B", Length=1, Result="B"),
+        record("W 31: 8/5 6/5; B resigns; W resigns", White="A", Black="B"),
     ],
-    ids=["resignation", "drop", "played out", "Result", "forfeit"],
+    ids=["resignation", "drop", "played out", "Result", "forfeit", "two resignations"],
 )
 def test_a_record_that_contradicts_itself_has_no_winner(write, text):
     assert replay(read(write("m.blot", text))[0]).winner is None

@@ -216,3 +216,13 @@ def test_the_audit_can_be_left_out(form):
         True,
         False,
     )
+
+
+def test_every_record_in_a_conflict_is_left_out():
+    forfeit = '[White "A"]\n[Black "B"]\n[Round "1"]\n[Result "{}"]\n'
+    assert wins("-", stdin="".join(map(forfeit.format, "WBW"))) == {"A": 0, "B": 0}
+
+
+def test_a_result_is_not_given_to_the_unplayed_pairing_before_it():
+    text = '[White "C"]\n[Black "D"]\n\n[Result "3-7"]\n[White "A"]\n[Black "B"]\n'
+    assert wins("-", stdin=text) == {"B": 1, "A": 0, "C": 0, "D": 0}

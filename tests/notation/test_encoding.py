@@ -60,9 +60,10 @@ def test_standings_reads_a_folder_and_an_alias_list_in_any_encoding(write):
         record("W 31: 8/5 6/5", White="Ana").encode("utf-32"),
         b"\xef\xbb\xbf" + record("W 31: 8/5 6/5", White="Zoë").encode("cp1252"),
         b"(;GM[6]CA[UTF-8]PW[Zo\xeb];W[31hefe])",
+        b"(;GM[6]CA[cp1251]PW[\xc8])(;GM[6]CA[cp1252]PW[Zo\xeb];W[31hefe])",
         b"(;GM[6]CA[klingon]PW[Zo\xeb];W[31hefe])",
     ],
-    ids=["unmarked UTF-16", "UTF-32", "false mark", "false CA", "unknown CA"],
+    ids=["unmarked UTF-16", "UTF-32", "false mark", "false CA", "two CAs", "unknown CA"],
 )
 def test_a_record_that_cannot_be_decoded_is_reported_as_that(write, tmp_path, data):
     with pytest.raises(UnreadableError, match="encoding"):
@@ -117,4 +118,23 @@ def test_a_pipe_may_break_anywhere(encoding):
             return self.read(1)
 
     stream = Trickle("one\r\nZoë €\r\nlast".encode(encoding))
-    assert list(decoded_lines(stream)) == ["one", "Zoë €", "last"]
+    assert list(decoded_lines(stream, print)) == ["one", "Zoë €", "last"]
+
+
+@pytest.mark.parametrize(
+    ("declared", "codec", "name"),
+    [
+        ("ISO-8859-1", "cp1252", "O’Neil"),
+        ("", "cp1252", "José"),
+        ("ISO-2022-JP", "iso2022_jp", "山田"),
+    ],
+)
+def test_a_declared_encoding_is_read_as_programs_mean_it(write, declared, codec, name):
+    data = f"(;GM[6]CA[{declared}]PW[{name}];W[31hefe])".encode(codec)
+    assert read(write("m.sgf", data))[0].names[0] == name
+
+
+def test_a_guess_is_named_for_a_pipe_and_an_alias_list_too(write, tmp_path):
+    assert "windows-1252" in run("record", tmp_path / "m.blot", stdin=b'[White "Zo\xeb"]\n').stderr
+    aliases = write("aliases.txt", b"Zo\xeb = Zoe\n")
+    assert "windows-1252" in run("standings", tmp_path / "m.blot", "--aliases", aliases).stderr

@@ -223,3 +223,38 @@ def test_xgs_comments_are_annotations(write):
 def test_a_mat_tag_with_a_remark_after_it_is_still_a_tag():
     text = '; [Variation "NackGammon"] as agreed\n' + (FORMATS / "nack-untagged.mat").read_text()
     assert (replayed(text).errors, "# as agreed" in converted(text, "blot")) == ([], True)
+
+
+@pytest.mark.parametrize(
+    ("row", "winner"),
+    [
+        ("  2) 65: Resigns", 1),
+        ("  2) 65: Resigns        Wins 1 point", 1),
+        ("  2) 65: Losses 1 point                 Wins 1 point", 1),
+        ("  2) 65: 24/13                   21: Resigns\n      Wins 1 point", 0),
+        ("  2) 65: 24/18 18/13 Wins 1 point", 0),
+        ("  2) 65: 24/18 18/13             Resigns", 0),
+    ],
+)
+def test_a_result_belongs_to_the_column_that_it_is_in(row, winner):
+    each = replayed(
+        (FORMATS / "roll-then-wins.mat").read_text().replace("  2) 65: Wins 1 point", row)
+    )
+    assert (each.winner, each.errors) == (winner, [])
+
+
+def test_a_double_in_the_crawford_game_stays_an_error_in_mat():
+    text = record("Game 1 (4-2) Crawford; W 21: 13/10; B doubles", Length=5)
+    mat = run("convert", "-", "--to=mat", stdin=text).stdout
+    assert [error.code for error in replayed(mat).errors] == ["cube-unavailable"]
+
+
+def test_convert_names_the_sgf_properties_that_it_drops():
+    done = run("convert", "-", "--to=blot", stdin="(;GM[6]US[Di];W[31hefe]BM[1]C[#1 choice])")
+    assert ("properties BM US" in done.stderr, "{#1 choice}" in done.stdout) == (True, True)
+
+
+def test_a_mat_match_is_found_after_a_long_report():
+    assert (
+        replayed("It was a fine evening.\n" * 99 + (FORMATS / "date.mat").read_text()).winner == 0
+    )
