@@ -1,4 +1,4 @@
-"""Records with known verdicts, which are other people's data. Skipped where they are absent."""
+"""Records with known verdicts: our own, and other people's where they are to be had."""
 
 import json
 import os
@@ -10,16 +10,25 @@ from blotbook.analysis.transcribe import as_blot, as_foreign
 from blotbook.notation import UnwritableError, read, write_blot
 from blotbook.notation.formats.mat_writer import write_mat
 from blotbook.notation.formats.sgf_writer import write_sgf
-from tests.support import ROOT, course, replay, replayed
+from tests.support import CASES, ROOT, course, replay, replayed
 
-CORPUS = Path(os.environ.get("BLOTBOOK_CORPUS", ROOT.parent / "shared" / "corpus"))
-EXPECTED = [
-    pytest.param(labels.parent / row["file"], row, id=row["file"])
-    for labels in sorted(CORPUS.glob("*/expected.jsonl"))
+OUTSIDE = Path(os.environ.get("BLOTBOOK_CORPUS", ROOT.parent / "shared" / "corpus"))
+# A file that is in both is tested once.
+PATHS = {
+    path.relative_to(corpus): path
+    for corpus in (OUTSIDE, ROOT / "tests" / "corpus")
+    for path in sorted(corpus.glob("*/*"))
+}
+LABELS = {
+    Path(labels.parent.name, row["file"]): row
+    for corpus in (OUTSIDE, ROOT / "tests" / "corpus")
+    for labels in sorted(corpus.glob("*/expected.jsonl"))
     for row in map(json.loads, labels.read_text("utf-8").splitlines())
-]
-FILES = sorted(path for path in CORPUS.glob("*/*") if path.suffix != ".jsonl")
-TWINS = [p for p in FILES if p.suffix in (".xg", ".sgf") and p.with_suffix(".mat").exists()]
+}
+EXPECTED = [pytest.param(PATHS[name], row, id=name.name) for name, row in LABELS.items()]
+FILES = [path for path in PATHS.values() if path.suffix != ".jsonl"]
+TWINS = [CASES / "formats" / "crawford.sgf"]
+TWINS += [p for p in FILES if p.suffix in (".xg", ".sgf") and p.with_suffix(".mat").exists()]
 
 
 @pytest.mark.parametrize(("path", "label"), EXPECTED)

@@ -1,0 +1,80 @@
+"""Each net and its search still judge frozen positions about as well as they did."""
+
+import json
+from statistics import fmean
+
+import numpy as np
+import pytest
+
+from blotbook.analysis.engine.checkers import features as checkers_features
+from blotbook.analysis.engine.engine import engine_for
+from blotbook.analysis.engine.power import features as power_features
+from tests.support import ROOT, record, replayed, situation
+
+FROZEN = ROOT / "tests" / "frozen" / "nets"
+
+
+def rows(name):
+    return [json.loads(line) for line in (FROZEN / f"{name}.jsonl").read_text().splitlines()]
+
+
+def play_of(position, text, **tags):
+    body = f"{position.rpartition(';')[0]}; W {text} -> xx"
+    return replayed(record(body, **tags)).games[0].events[0].play
+
+
+def judged(name):
+    tags = {"Variant": name, "Cube": "off"}
+    for row in rows(name):
+        plays = {play_of(row["position"], text, **tags): e for text, e in row["plays"].items()}
+        yield situation(row["position"], **tags), plays
+
+
+def mean_loss(name, level):
+    """A play that is not listed loses as much as the worst that is."""
+    losses = []
+    for table, plays in judged(name):
+        roll = None if table.hand else next(iter(plays)).roll
+        best = engine_for(table.rules.variant, level).best(table, roll).candidates[0].play
+        same = (
+            e for p, e in plays.items() if (p.roll.pair, p.after) == (best.roll.pair, best.after)
+        )
+        losses.append(max(plays.values()) - next(same, min(plays.values())))
+    return fmean(losses)
+
+
+@pytest.mark.parametrize(
+    ("name", "fast", "normal"),
+    [
+        ("backgammon", 0.01, 0.006),
+        ("single-choice", 0.017, 0.009),
+        ("double-choice", 0.038, 0.026),
+        ("triple-choice", 0.052, 0.04),
+    ],
+)
+def test_the_net_loses_little_and_the_search_less(name, fast, normal):
+    assert mean_loss(name, "fast") < fast
+    assert mean_loss(name, "normal") < normal
+
+
+def test_the_power_net_orders_turns_and_its_search_finds_as_good_a_one():
+    losses, gains = [], []
+    for table, plays in judged("power-transfer"):
+        engine = engine_for(table.rules.variant, "fast")
+        rankings = {play: engine.rank(table, play.roll, played=play) for play in plays}
+        first = max(plays, key=lambda play: rankings[play].played.equity)
+        losses.append(max(plays.values()) - plays[first])
+        best = engine.best(table, first.roll).candidates[0]
+        gains.append(best.equity - rankings[first].played.equity)
+    assert fmean(losses) < 0.01
+    assert fmean(gains) > -0.002
+
+
+@pytest.mark.parametrize("row", rows("features"), ids=lambda row: row["tags"]["Variant"])
+def test_a_net_is_shown_what_it_was_trained_on(row):
+    table = situation(row["position"], **row["tags"])
+    tree = engine_for(table.rules.variant, "fast").tree
+    inputs = np.zeros_like(tree.net.features)
+    features = power_features if "@" in row["position"] else checkers_features
+    features.encode(tree.after(table, play_of(row["position"], row["play"], **row["tags"])), inputs)
+    assert " ".join(f"{index}={inputs[index]}" for index in inputs.nonzero()[0]) == row["inputs"]

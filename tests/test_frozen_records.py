@@ -1,0 +1,17 @@
+"""Files that a release accepted open, whole, in every later one.
+
+The files of a format use every alternative of its grammar. Each `.replay` was written by the
+release that brought the format, and neither is ever changed.
+"""
+
+import pytest
+
+from tests.frozen.describing import described
+from tests.support import ROOT
+
+FILES = sorted((ROOT / "tests" / "frozen").glob("format-*/*.blot"))
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}/{path.name}")
+def test_it_replays_as_it_did(path):
+    assert described(path) == path.with_suffix(".replay").read_text("utf-8")
