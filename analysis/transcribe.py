@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from blotbook.analysis.replay.results import Event, GameReplay, MatchReplay, contains
+from blotbook.analysis.replay.unwritten import moves_between
 from blotbook.analysis.rules.position import Hop, Position
-from blotbook.analysis.rules.unwritten import moves_between
 from blotbook.notation.actions import Action, Leg, Move, Piece
+from blotbook.notation.blot.parser import parse_line
 from blotbook.notation.diagnostics import Span
-from blotbook.notation.parser import parse_line
 from blotbook.notation.records import (
     Blank,
     Call,

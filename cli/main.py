@@ -49,7 +49,9 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = getattr(import_module(f"blotbook.cli.{cmd_name}"), cmd_name)
+        command: click.Command = getattr(
+            import_module(f"blotbook.cli.commands.{cmd_name}"), cmd_name
+        )
         return command
 
     def main(self, *args: Any, **settings: Any) -> Any:

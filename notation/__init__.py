@@ -1,10 +1,10 @@
 """What was written: records with their places in the file, readers and writers."""
 
+from blotbook.notation.blot.writer import write_blot
 from blotbook.notation.diagnostics import Code, Diagnostic, UnreadableError, UnwritableError
-from blotbook.notation.reading import parse
+from blotbook.notation.formats.registry import parse
 from blotbook.notation.records import BLACK, WHITE, Match, Player
 from blotbook.notation.sources import read
-from blotbook.notation.writer import write_blot
 
 __all__ = [
     "BLACK",

@@ -14,7 +14,7 @@ from typing import IO, NamedTuple
 
 from blotbook.notation import limits
 from blotbook.notation.diagnostics import UnreadableError
-from blotbook.notation.reading import XG_MAGIC, parse_bytes, require_record
+from blotbook.notation.formats.registry import XG_MAGIC, parse_bytes, require_record
 from blotbook.notation.records import Format, Match
 
 _PART_BYTES = 256 * 1024

@@ -6,11 +6,11 @@ from random import Random
 
 from click.testing import CliRunner
 
-from blotbook.analysis.dealing import deal_opening, roll_dice
+from blotbook.analysis.play.dealing import deal_opening, roll_dice
+from blotbook.analysis.play.selfplay import holds_lines, turn_of
 from blotbook.analysis.referee import replay
 from blotbook.analysis.replay.match import MatchReferee
 from blotbook.analysis.replay.rolls import possible_rolls
-from blotbook.analysis.selfplay import holds_lines, turn_of
 from blotbook.cli.main import main
 from blotbook.notation import parse, write_blot
 from blotbook.notation.actions import read_roll

@@ -11,7 +11,7 @@ perfectly efficient one. This is Rick Janowski's model.
 from typing import NamedTuple
 
 from blotbook.analysis.engine.compiling import Array, kernel
-from blotbook.analysis.engine.net import (
+from blotbook.analysis.engine.nets.forward import (
     CHANCES,
     LOSE_BACKGAMMON,
     LOSE_GAMMON,

@@ -10,7 +10,7 @@ from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import THEM, US, equity, slot
 from blotbook.analysis.engine.lookahead import Lookahead
 from blotbook.analysis.engine.match_equity import CubeModel, cube_model, stakes_of
-from blotbook.analysis.engine.net import CHANCES, WEIGHTS, Net, load_layers
+from blotbook.analysis.engine.nets.forward import CHANCES, WEIGHTS, Net, load_layers
 from blotbook.analysis.engine.rollout import roll_out
 from blotbook.analysis.engine.sifting import Sifter
 from blotbook.analysis.engine.tree import Level, Tree

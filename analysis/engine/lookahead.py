@@ -4,7 +4,7 @@ import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import THEM, US, VALUE_SIZE, Stakes, expect, slot, spread
-from blotbook.analysis.engine.net import CHANCES
+from blotbook.analysis.engine.nets.forward import CHANCES
 from blotbook.analysis.engine.tree import Options, Tree
 
 # Inside a search, a reply is looked into if it is among this many and this close to the best.

@@ -9,7 +9,7 @@ import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import CENTRED, LEVELS, THEM, US, Stakes
-from blotbook.analysis.engine.net import WEIGHTS
+from blotbook.analysis.engine.nets.forward import WEIGHTS
 from blotbook.analysis.replay.results import Situation
 from blotbook.analysis.rules.variants import Rules
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import US, Stakes, equity
-from blotbook.analysis.engine.net import CHANCES, WIN
+from blotbook.analysis.engine.nets.forward import CHANCES, WIN
 from blotbook.analysis.engine.tree import Tree
 
 _STEP = 1e-4

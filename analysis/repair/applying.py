@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Iterator
 
 from blotbook.analysis.referee import replay
 from blotbook.analysis.replay.results import GameReplay, MatchReplay
+from blotbook.notation.blot.numbering import is_miscounted
+from blotbook.notation.blot.parser import parse_blot
 from blotbook.notation.diagnostics import Code, Diagnostic, Fix, UnreadableError
 from blotbook.notation.formats.mat_reader import read_mat
-from blotbook.notation.numbering import is_miscounted
-from blotbook.notation.parser import parse_blot
-from blotbook.notation.reading import parse, require_short_lines
+from blotbook.notation.formats.registry import parse, require_short_lines
 from blotbook.notation.records import Format, Match, Turn, Unreadable
 
 Chooser = Callable[[Diagnostic, MatchReplay], tuple[Fix, ...] | None]

@@ -6,9 +6,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from blotbook.analysis.replay.table import Table
+from blotbook.analysis.replay.unwritten import moves_between
 from blotbook.analysis.rules.position import Position
-from blotbook.analysis.rules.power_judge import completions
-from blotbook.analysis.rules.unwritten import moves_between
+from blotbook.analysis.rules.power.judge import completions
 from blotbook.notation.actions import play_text
 from blotbook.notation.records import CubeAction, Holds, Resigns, Statement, Turn, Unreadable, Wins
 

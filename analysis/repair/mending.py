@@ -7,9 +7,9 @@ from blotbook.analysis.replay.game import GameReferee
 from blotbook.analysis.replay.results import Event
 from blotbook.analysis.replay.stakes import MISSING_CUBE
 from blotbook.analysis.rules.scoring import scored
+from blotbook.notation.blot.numbering import gaps, in_numbered_order
+from blotbook.notation.blot.parser import parse_line
 from blotbook.notation.diagnostics import Code, Diagnostic, Span
-from blotbook.notation.numbering import gaps, in_numbered_order
-from blotbook.notation.parser import parse_line
 from blotbook.notation.records import Format, Heading, Match, Statement, Tag, Turn, Unreadable
 
 MOST_ERRORS = 5

@@ -2,8 +2,8 @@
 
 from blotbook.analysis.repair.trials import run
 from blotbook.analysis.replay.game import GameReferee
+from blotbook.notation.blot.numbering import Gap, gaps, in_numbered_order
 from blotbook.notation.diagnostics import Code, Diagnostic, Fix
-from blotbook.notation.numbering import Gap, gaps, in_numbered_order
 from blotbook.notation.records import Format, Match, Statement, Turn
 
 

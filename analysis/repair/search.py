@@ -9,9 +9,10 @@ from blotbook.analysis.repair.trials import Run, run
 from blotbook.analysis.replay.game import GameReferee
 from blotbook.analysis.replay.results import Event
 from blotbook.analysis.rules.position import POINTS, Position
+from blotbook.notation.blot.parser import parse_line
+from blotbook.notation.blot.writer import statement_text
 from blotbook.notation.diagnostics import Code, Diagnostic, Fix
 from blotbook.notation.formats.mat_reader import read_row
-from blotbook.notation.parser import parse_line
 from blotbook.notation.records import (
     Aside,
     Format,
@@ -22,7 +23,6 @@ from blotbook.notation.records import (
     Turn,
     Unreadable,
 )
-from blotbook.notation.writer import statement_text
 
 # The search stops after replaying this many statements for one error, about a second's work.
 WORK = 14_000

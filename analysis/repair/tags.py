@@ -10,13 +10,13 @@ from blotbook.analysis.replay.results import GameReplay, MatchReplay
 from blotbook.analysis.rules.rulings import HOUSE_RULES
 from blotbook.analysis.rules.tags import TagReader
 from blotbook.analysis.rules.variants import VARIANTS, Rules
+from blotbook.notation.blot.writer import statement_text
 from blotbook.notation.boards import SETUPS
 from blotbook.notation.diagnostics import Diagnostic, Fix
 from blotbook.notation.formats.mat_reader import VARIATIONS
 from blotbook.notation.formats.mat_writer import tag_line
 from blotbook.notation.records import NOWHERE, Format, Match, Tag
 from blotbook.notation.wording import listed
-from blotbook.notation.writer import statement_text
 
 # Under the right variant or setup, a game with a typo as well still gets this much further.
 _CONVINCING = 8

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from blotbook.analysis.rules.betting import why_no_double
+from blotbook.analysis.rules.cube import why_no_double
+from blotbook.analysis.rules.dice import Hand, Holdings
 from blotbook.analysis.rules.has_lines import Sides
-from blotbook.analysis.rules.pairs import Hand, Holdings
 from blotbook.analysis.rules.position import Play, Position
 from blotbook.analysis.rules.scoring import Cube, Result
 from blotbook.analysis.rules.variants import Rules

@@ -1,7 +1,7 @@
 """Which rolls the player on turn can have."""
 
 from blotbook.analysis.replay.results import Situation
-from blotbook.analysis.rules.power import red_choices
+from blotbook.analysis.rules.power.steps import red_choices
 from blotbook.analysis.rules.rulings import Foul
 from blotbook.analysis.rules.variants import DICE, Variant
 from blotbook.notation.actions import Roll

@@ -6,17 +6,17 @@ Before the first turn, or after the position was lost, they set it. Otherwise th
 from collections import Counter
 
 from blotbook.analysis.replay.table import Table
-from blotbook.analysis.rules.betting import Betting, past_limit
+from blotbook.analysis.rules.cube import Betting, past_limit
+from blotbook.analysis.rules.dice import Holdings
 from blotbook.analysis.rules.has_lines import Sides, has_line, join, lacks_boneyard, read_side
-from blotbook.analysis.rules.pairs import Holdings
 from blotbook.analysis.rules.rulings import Foul
 from blotbook.analysis.rules.scoring import Cube
 from blotbook.notation import limits
 from blotbook.notation.actions import OFF, pair_name
+from blotbook.notation.blot.writer import statement_text
 from blotbook.notation.diagnostics import Code
 from blotbook.notation.records import BLACK, WHITE, CubeAt, Has, Holds, Player
 from blotbook.notation.wording import counted, listed
-from blotbook.notation.writer import statement_text
 
 
 def replay_has(table: Table, has: Has) -> None:

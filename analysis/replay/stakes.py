@@ -2,7 +2,7 @@
 
 from blotbook.analysis.replay.results import Event
 from blotbook.analysis.replay.table import Table
-from blotbook.analysis.rules.betting import why_no_double
+from blotbook.analysis.rules.cube import why_no_double
 from blotbook.analysis.rules.rulings import Foul
 from blotbook.analysis.rules.scoring import Result
 from blotbook.notation.diagnostics import Code

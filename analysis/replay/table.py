@@ -3,9 +3,9 @@
 from typing import Self
 
 from blotbook.analysis.replay.results import Event, Situation
-from blotbook.analysis.rules.betting import Betting
+from blotbook.analysis.rules.cube import Betting
+from blotbook.analysis.rules.dice import Holdings
 from blotbook.analysis.rules.has_lines import Sides
-from blotbook.analysis.rules.pairs import Holdings
 from blotbook.analysis.rules.position import Side
 from blotbook.analysis.rules.rulings import Foul
 from blotbook.analysis.rules.scoring import Result

@@ -3,12 +3,12 @@
 from blotbook.analysis.replay.results import Event
 from blotbook.analysis.replay.rolls import check_dice
 from blotbook.analysis.replay.table import Table
-from blotbook.analysis.rules.betting import Betting
-from blotbook.analysis.rules.pairs import totals
+from blotbook.analysis.replay.unwritten import judge_blank, judge_outcome
+from blotbook.analysis.rules.cube import Betting
+from blotbook.analysis.rules.dice import totals
 from blotbook.analysis.rules.position import Position
 from blotbook.analysis.rules.rulings import Foul, Ruling
 from blotbook.analysis.rules.scoring import Result
-from blotbook.analysis.rules.unwritten import judge_blank, judge_outcome
 from blotbook.notation.actions import OFF
 from blotbook.notation.diagnostics import Code
 from blotbook.notation.records import Blank, Call, Player, ToPlay, Turn

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from blotbook.analysis.engine.checkers.shots import points_hit
 from blotbook.analysis.review.decisions import Decision
-from blotbook.analysis.rules import checkers, power
+from blotbook.analysis.rules.checkers import moves as checkers
 from blotbook.analysis.rules.position import POINTS, Play, Position, opposite
+from blotbook.analysis.rules.power import steps as power
 from blotbook.analysis.rules.rulings import House
 from blotbook.analysis.rules.variants import DICE
 from blotbook.notation.actions import BAR, OFF, Pair, Roll, pair_name

@@ -3,8 +3,11 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from blotbook.analysis.rules import checker_judge, checkers, power_judge, power_plays
+from blotbook.analysis.rules.checkers import judge as checker_judge
+from blotbook.analysis.rules.checkers import moves as checkers
 from blotbook.analysis.rules.position import BUTTONS, Play, Position, Side
+from blotbook.analysis.rules.power import judge as power_judge
+from blotbook.analysis.rules.power import plays as power_plays
 from blotbook.analysis.rules.rulings import House, Ruling
 from blotbook.notation import limits
 from blotbook.notation.actions import BAR, IN, Action, Pair, Roll, play_text

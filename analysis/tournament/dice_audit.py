@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from blotbook.analysis.replay.results import Event, GameReplay, MatchReplay
-from blotbook.analysis.rules.checkers import playable
+from blotbook.analysis.rules.checkers.moves import playable
 from blotbook.notation.actions import BAR
 from blotbook.notation.records import Has, Holds, Player, Turn
 

@@ -8,8 +8,9 @@ from blotbook.analysis.review.annotating import authors, guess_notes
 from blotbook.analysis.review.decisions import Decision, GameReview, MatchReview
 from blotbook.analysis.transcribe import as_blot
 from blotbook.cli.render.summaries import result_text
+from blotbook.notation.blot.parser import without_comment
+from blotbook.notation.blot.writer import statement_text
 from blotbook.notation.diagnostics import Diagnostic, Span
-from blotbook.notation.parser import without_comment
 from blotbook.notation.records import (
     BLACK,
     CubeAction,
@@ -20,7 +21,6 @@ from blotbook.notation.records import (
     Turn,
     Unreadable,
 )
-from blotbook.notation.writer import statement_text
 
 
 @dataclass

@@ -16,9 +16,9 @@ from blotbook.notation.formats.foreign import (
     single_legs,
     spelled_date,
 )
+from blotbook.notation.formats.registry import NotARecordError
 from blotbook.notation.formats.sgf import PLAYERS, SETUP_RULES, TAGS, place_of
 from blotbook.notation.formats.sgf_trees import Node, Tree, trees
-from blotbook.notation.reading import NotARecordError
 from blotbook.notation.records import (
     THE_MATCH,
     Blank,

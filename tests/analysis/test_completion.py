@@ -1,6 +1,6 @@
 import pytest
 
-from blotbook.analysis.completion import forced_play, next_moves
+from blotbook.analysis.play.completion import forced_play, next_moves
 from blotbook.notation.actions import read_roll
 from tests.support import POWER, situation
 

@@ -16,7 +16,7 @@ def test_whatever_the_rules_generate_is_judged_legal(tags):
 
 
 def test_a_turn_that_uses_all_its_dice_needs_no_move_generation(monkeypatch):
-    monkeypatch.setattr("blotbook.analysis.rules.checker_judge.playable", None)
+    monkeypatch.setattr("blotbook.analysis.rules.checkers.judge.playable", None)
     assert codes("W 65: 24/13; B 44: 24/20(2) 13/9(2); W 21: 13/10") == []
 
 

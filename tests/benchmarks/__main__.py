@@ -4,7 +4,7 @@ import argparse
 import time
 from pathlib import Path
 
-from blotbook.cli.workers import core_count
+from blotbook.cli.runtime.workers import core_count
 from tests.benchmarks import choice, curves, gnubg, power, referee, repairs, slips
 
 MODULES = (referee, repairs, slips, choice, gnubg, power, curves)

@@ -4,10 +4,10 @@ from functools import cache, partial
 from random import Random
 from typing import NamedTuple
 
-from blotbook.analysis.dealing import deal_opening, draw_pair, roll_dice
 from blotbook.analysis.engine.engine import Engine
+from blotbook.analysis.play.dealing import deal_opening, draw_pair, roll_dice
 from blotbook.analysis.rules.variants import VARIANTS, Rules
-from blotbook.cli.workers import in_order
+from blotbook.cli.runtime.workers import in_order
 
 MOST_TURNS = 3000
 

@@ -17,8 +17,8 @@ from blotbook.analysis.engine.power.shortlist import Judge, Workshop
 from blotbook.analysis.engine.power.state import NO_CHARGES
 from blotbook.analysis.rules import power as rules_module
 from blotbook.analysis.rules.position import POINTS, Play, Shift, opposite
-from blotbook.analysis.rules.power_plays import next_moves, next_shifts
-from blotbook.cli.workers import in_order
+from blotbook.analysis.rules.power.plays import next_moves, next_shifts
+from blotbook.cli.runtime.workers import in_order
 from blotbook.notation.actions import BAR, Charge
 from tests.benchmarks.duels import MOST_TURNS, EnginePlayer, duel, margins, rules_of, turns
 from tests.benchmarks.measuring import mean_with_error, sized

@@ -6,14 +6,14 @@ from functools import partial
 from random import Random
 
 from blotbook.analysis.engine.engine import engine_for
+from blotbook.analysis.play.selfplay import play_match
 from blotbook.analysis.referee import replay
 from blotbook.analysis.repair.applying import repaired, the_unique_guess
 from blotbook.analysis.rules.variants import VARIANTS
-from blotbook.analysis.selfplay import play_match
 from blotbook.analysis.tournament.event import Event, Played
 from blotbook.analysis.tournament.names import Aliases
 from blotbook.analysis.tournament.summary import summarize
-from blotbook.cli.workers import in_order
+from blotbook.cli.runtime.workers import in_order
 from blotbook.notation import parse, write_blot
 from tests.benchmarks.measuring import sized
 

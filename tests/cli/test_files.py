@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from blotbook.cli import workers
+from blotbook.cli.runtime import workers
 from blotbook.notation import limits, read
 from tests.support import CASES, SAMPLES, random_match, record, run
 

@@ -9,8 +9,8 @@ import time
 import pytest
 
 from blotbook.analysis.engine.engine import engine_for
-from blotbook.analysis.recording import Recording
-from blotbook.analysis.sparring import Sparring
+from blotbook.analysis.play.recording import Recording
+from blotbook.analysis.play.sparring import Sparring
 from blotbook.notation.records import BLACK
 from tests.support import EVERY_KIND, course, random_match, replayed, run
 

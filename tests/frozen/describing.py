@@ -24,7 +24,9 @@ def described(path):
         lines += [
             f"== {result.names}, {result.rules.describe()}: {result.score}, won by {result.winner}"
         ]
-        lines += [f"   {tag.name} = {tag.value} {[*map(str, tag.remarks)]}" for tag in match.tags.values()]
+        lines += [
+            f"   {tag.name} = {tag.value} {[*map(str, tag.remarks)]}" for tag in match.tags.values()
+        ]
         tidy = write_blot([match]).split("\n")
         lines += [f"   | {line}" for line in tidy if line and not line.startswith("[")]
         for game in result.games:

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from blotbook.notation import UnreadableError, parse, write_blot
-from blotbook.notation.grammar import parse_statement, parse_tidy_turn
-from blotbook.notation.parser import parse_line
+from blotbook.notation.blot.grammar import parse_statement, parse_tidy_turn
+from blotbook.notation.blot.parser import parse_line
+from blotbook.notation.blot.writer import statement_text
 from blotbook.notation.records import Unreadable
-from blotbook.notation.writer import statement_text
 from tests.support import EVERY_KIND, random_match
 
 

@@ -22,7 +22,7 @@ from blotbook.analysis.engine.checkers.state import (
     chance_weight,
 )
 from blotbook.analysis.engine.compiling import Array, kernel
-from blotbook.analysis.engine.net import UNIT
+from blotbook.analysis.engine.nets.forward import UNIT
 from blotbook.notation.actions import BAR, IN, OFF
 
 _BOARD = 116

@@ -19,7 +19,7 @@ from blotbook.analysis.engine.checkers.state import (
 )
 from blotbook.analysis.engine.compiling import Array, kernel
 from blotbook.analysis.engine.cube import Stakes, merit, spread
-from blotbook.analysis.engine.net import CHANCES, Net, reconcile, run, settle
+from blotbook.analysis.engine.nets.forward import CHANCES, Net, reconcile, run, settle
 from blotbook.notation.actions import OFF
 
 # In a choice variant the replies are the same after every re-roll. All are tried after a few

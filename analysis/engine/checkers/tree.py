@@ -20,7 +20,7 @@ from blotbook.analysis.engine.checkers.state import (
 )
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import US, VALUE_SIZE, Stakes
-from blotbook.analysis.engine.net import Net
+from blotbook.analysis.engine.nets.forward import Net
 from blotbook.analysis.engine.tree import Level, Options
 from blotbook.analysis.replay.results import Situation
 from blotbook.analysis.rules.position import Play

@@ -3,7 +3,7 @@
 import math
 
 from blotbook.analysis.engine.compiling import Array, kernel
-from blotbook.analysis.engine.net import UNIT, Net, reconcile, run, settle
+from blotbook.analysis.engine.nets.forward import UNIT, Net, reconcile, run, settle
 from blotbook.analysis.engine.power.state import (
     BUTTONS,
     CHARGE_POINT,

@@ -6,7 +6,7 @@ import numpy as np
 
 from blotbook.analysis.engine.compiling import Array, kernel
 from blotbook.analysis.engine.cube import Stakes, merit
-from blotbook.analysis.engine.net import Net
+from blotbook.analysis.engine.nets.forward import Net
 from blotbook.analysis.engine.power.features import evaluate
 from blotbook.analysis.engine.power.state import DICE, SIZE, STEP_COUNT, clone
 from blotbook.analysis.engine.power.steps import points_won

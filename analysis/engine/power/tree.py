@@ -8,7 +8,7 @@ import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import US, VALUE_SIZE, Stakes, equity, spread
-from blotbook.analysis.engine.net import CHANCES, Net
+from blotbook.analysis.engine.nets.forward import CHANCES, Net
 from blotbook.analysis.engine.power import state as layout
 from blotbook.analysis.engine.power.arrays import after_state, code_of, codes_of, play_of, replayed
 from blotbook.analysis.engine.power.exhaustive import could_win, find_win

@@ -10,7 +10,7 @@ from blotbook.analysis.engine.checkers.features import CHOICE_FEATURES, PLAIN_FE
 from blotbook.analysis.engine.checkers.search import Scratch
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.match_equity import money_stakes
-from blotbook.analysis.engine.net import Layers, Net
+from blotbook.analysis.engine.nets.forward import Layers, Net
 from blotbook.analysis.engine.power.features import FEATURES
 from blotbook.analysis.engine.power.search import NARROW
 from blotbook.analysis.engine.power.shortlist import Workshop

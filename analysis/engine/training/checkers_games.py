@@ -4,7 +4,6 @@ from random import Random
 
 import numpy as np
 
-from blotbook.analysis.dealing import deal_opening
 from blotbook.analysis.engine.checkers.arrays import state_of
 from blotbook.analysis.engine.checkers.features import encode
 from blotbook.analysis.engine.checkers.moves import points_won
@@ -12,8 +11,9 @@ from blotbook.analysis.engine.checkers.search import Scratch, value_plays
 from blotbook.analysis.engine.checkers.state import HAND, NO_PAIR, deal, draw
 from blotbook.analysis.engine.compiling import Array, copy, kernel
 from blotbook.analysis.engine.cube import US, Stakes
-from blotbook.analysis.engine.net import Net
+from blotbook.analysis.engine.nets.forward import Net
 from blotbook.analysis.engine.training.stretch import ENDED, GOES_ON, JUMPED, Stretch
+from blotbook.analysis.play.dealing import deal_opening
 from blotbook.analysis.rules.variants import Rules, Variant
 
 _SETUPS = {"standard": 62, "nackgammon": 14, "hypergammon": 12, "longgammon": 6, "race": 6}

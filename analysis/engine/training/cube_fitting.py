@@ -13,14 +13,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blotbook.analysis.dealing import deal_opening, roll_dice
 from blotbook.analysis.engine.compiling import Array, kernel
 from blotbook.analysis.engine.cube import CENTRED, LEVELS, SEARCHED_LEVELS, THEM, US, Stakes, equity
 from blotbook.analysis.engine.engine import new_tree
 from blotbook.analysis.engine.match_equity import Chance, CubeModel, match_results, money_stakes
-from blotbook.analysis.engine.net import CHANCES, cubeless_points
+from blotbook.analysis.engine.nets.forward import CHANCES, cubeless_points
 from blotbook.analysis.engine.training.stretch import turned
 from blotbook.analysis.engine.tree import Tree
+from blotbook.analysis.play.dealing import deal_opening, roll_dice
 from blotbook.analysis.rules.variants import VARIANTS, Rules
 
 _TABLE_SIZE = 25

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
-from blotbook.analysis.engine.net import CHANCES, UNIT, Layers
+from blotbook.analysis.engine.nets.forward import CHANCES, UNIT, Layers
 
 _BETAS = (0.9, 0.995)
 _WEIGHT_DECAY = 0.02

@@ -6,7 +6,7 @@ import numpy as np
 
 from blotbook.analysis.engine.compiling import Array, copy, kernel
 from blotbook.analysis.engine.cube import US, Stakes
-from blotbook.analysis.engine.net import Net
+from blotbook.analysis.engine.nets.forward import Net
 from blotbook.analysis.engine.power.arrays import after_state
 from blotbook.analysis.engine.power.features import encode, evaluate
 from blotbook.analysis.engine.power.search import search

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
-from blotbook.analysis.engine.net import (
+from blotbook.analysis.engine.nets.forward import (
     CHANCES,
     LOSE_BACKGAMMON,
     LOSE_GAMMON,

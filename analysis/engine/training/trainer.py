@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
-from blotbook.analysis.engine.net import CHANCES, WIN, load_layers
+from blotbook.analysis.engine.nets.forward import CHANCES, WIN, load_layers
 from blotbook.analysis.engine.training.actors import course_of, play_on_cores
 from blotbook.analysis.engine.training.learner import Learner, random_layers, widened
 from blotbook.analysis.engine.training.stretch import ENDED, UNIFORMS, Stretch

@@ -10,15 +10,15 @@ from blotbook.analysis.engine.checkers.arrays import play_of, state_of
 from blotbook.analysis.engine.checkers.moves import generate
 from blotbook.analysis.engine.checkers.search import Scratch, evaluate
 from blotbook.analysis.engine.engine import new_tree
-from blotbook.analysis.engine.net import UNIT, WEIGHTS, load_layers, run
+from blotbook.analysis.engine.nets.forward import UNIT, WEIGHTS, load_layers, run
 from blotbook.analysis.engine.power.arrays import code_of, position_of
 from blotbook.analysis.engine.power.exhaustive import enumerate_turn
 from blotbook.analysis.engine.power.state import NO_CHARGES, SIZE
 from blotbook.analysis.engine.power.steps import may_end, take
 from blotbook.analysis.engine.training.learner import activations
-from blotbook.analysis.rules import power
 from blotbook.analysis.rules.position import Position
-from blotbook.analysis.rules.power_plays import next_moves, next_shifts
+from blotbook.analysis.rules.power import steps as power
+from blotbook.analysis.rules.power.plays import next_moves, next_shifts
 from blotbook.analysis.rules.variants import PAIRS, SETUPS, VARIANTS
 from blotbook.notation.actions import Roll, read_roll
 from tests.support import POWER, random_match, replayed, situation

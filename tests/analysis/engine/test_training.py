@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from blotbook.analysis.engine.net import WEIGHTS, load_layers
+from blotbook.analysis.engine.nets.forward import WEIGHTS, load_layers
 from blotbook.analysis.engine.training.learner import Learner, activations, random_layers, widened
 from blotbook.analysis.engine.training.stretch import ENDED, Stretch
 from blotbook.analysis.engine.training.trainer import Plan, Trainer

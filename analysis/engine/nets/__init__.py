@@ -1,0 +1,1 @@
+"""The nets: their files, the layouts of their inputs, and the forward pass."""

@@ -1,0 +1,1 @@
+"""Games that are still being played: dealing, self-play, recording and sparring."""

@@ -1,0 +1,235 @@
+"""A transcript that grows a line at a time, and never takes a line that the referee refuses."""
+
+import re
+from dataclasses import replace
+from typing import NoReturn
+
+from blotbook.analysis.replay.game import GameReferee
+from blotbook.analysis.replay.match import MatchReferee
+from blotbook.analysis.replay.results import MatchReplay
+from blotbook.analysis.rules.rulings import Foul
+from blotbook.analysis.rules.scoring import match_winner
+from blotbook.notation import limits
+from blotbook.notation.blot.parser import parse_blot, parse_line
+from blotbook.notation.blot.writer import statement_text
+from blotbook.notation.diagnostics import Code, Diagnostic, Span
+from blotbook.notation.records import (
+    BLACK,
+    NOWHERE,
+    WHITE,
+    Aside,
+    CubeAction,
+    Game,
+    Heading,
+    Holds,
+    Match,
+    Player,
+    Statement,
+    Tag,
+    Turn,
+    Unreadable,
+    Wins,
+)
+
+_NEEDS_NO_PLAYER = re.compile(
+    r"\s*(\d+\s*\.\s*)?((white|black|w|b)(\b(?!\s*>)|\d)|[\[{#]|game|cube)", re.I
+)
+
+
+class RefusedError(Exception):
+    """A line that was not taken. `replay` holds what a diagnostic is shown with."""
+
+    def __init__(self, diagnostic: Diagnostic, replay: MatchReplay) -> None:
+        super().__init__(diagnostic.message)
+        self.diagnostic = diagnostic
+        self.replay = replay
+
+
+class Recording:
+    """Adds to the last match of a `.blot` text."""
+
+    def __init__(self, text: str) -> None:
+        self._load(text)
+
+    def _load(self, text: str) -> None:
+        self.lines = text.rstrip(" \t\n").split("\n")
+        *_, match = parse_blot(self.text)
+        self.match = match
+        self.referee = MatchReferee(match)
+        # The heading of the game that is under way or comes next, and whether it is written yet.
+        self.heading, self._headed = Heading(NOWHERE, 1, (0, 0)), False
+        if not match.games:
+            self.game = self.referee.begin(self.heading)
+        # The game that has just ended, against which a typed result is checked.
+        self.finished: GameReferee | None = None
+        for game in match.games:
+            self.heading, self._headed = game.heading, True
+            self.game = self.referee.begin(game.heading)
+            for statement in game.statements:
+                self.game.feed(statement)
+            if game is not match.games[-1]:
+                self.referee.end(self.game, game)
+            elif self.game.result:
+                self._end_game(stated=any(isinstance(s, Wins) for s in game.statements))
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.lines) + "\n"
+
+    @property
+    def winner(self) -> Player | None:
+        return match_winner(self.referee.rules, self.referee.scores[0])
+
+    @property
+    def is_dealing(self) -> bool:
+        """Whether opening pairs are still to be stated."""
+        game = self.game
+        tied = game.opening and game.holdings.known and game.holdings.starter() is None
+        return bool(game.rules.variant.pairs and not game.turns and (len(game.dealt) < 2 or tied))
+
+    @property
+    def speaker(self) -> Player:
+        """Whose line comes next."""
+        game = self.game
+        if game.betting.doubler is not None:
+            return game.betting.doubler.opponent
+        if game.position_lines:
+            return game.position_lines[0][0].player.opponent
+        if self.is_dealing:
+            return BLACK if game.dealt == {WHITE} else WHITE
+        return game.on_turn
+
+    @staticmethod
+    def completed(typed: str, player: Player) -> str:
+        """The line with its player put in, if it was left out."""
+        if _NEEDS_NO_PLAYER.match(typed):
+            return typed.strip()
+        return f"{player.letter} {re.sub(r'^ *[0-9]+ *[.]', '', typed).strip()}"
+
+    def check(self, line: str) -> tuple[Statement, GameReferee]:
+        """A line's statement and the table after it, changing nothing. Raises `RefusedError`."""
+        number = len(self.lines) + 1 + 2 * (not self._headed)
+        table = self.game.fork()
+        if len(line) > limits.LINE_CHARACTERS - 20:
+            message = f"a line may have at most {limits.LINE_CHARACTERS:,} characters"
+            self._refuse(Diagnostic(Code.TOO_LARGE, Span(number, 1, 1), message), "", table)
+        statement = parse_line(line, number)
+        if isinstance(statement, Tag | Heading | Aside):
+            return statement, table
+        if isinstance(statement, Wins) and self.finished:
+            table = self.finished.fork()
+        elif self.winner is not None and not isinstance(statement, Unreadable):
+            table.report(
+                Foul(Code.MATCH_OVER, "the match is over: {us} has won it"), statement, self.winner
+            )
+        table.feed(statement)
+        if table.unrolled is statement:
+            table.report_unrolled()
+        error = next((d for d in table.diagnostics if d.is_error), None)
+        if error:
+            self._refuse(error, line, table)
+        return statement, table
+
+    def _refuse(self, diagnostic: Diagnostic, line: str, table: GameReferee) -> NoReturn:
+        match = replace(self.match, lines={diagnostic.span.line: line})
+        raise RefusedError(diagnostic, MatchReplay(match, table.rules, scenes=table.scenes))
+
+    def add(self, line: str) -> list[Diagnostic]:
+        """Takes a line and returns its warnings, or raises `RefusedError`."""
+        statement, table = self.check(line)
+        if isinstance(statement, Tag):
+            self._set_tag(statement, line)
+        elif isinstance(statement, Heading):
+            self._confirm_heading(statement, line)
+        elif isinstance(statement, Aside):
+            self.lines += statement_text(statement).split("\n")
+        elif not (isinstance(statement, Wins) and self.finished):
+            self._write(statement, table)
+        return table.diagnostics
+
+    def _write(self, statement: Statement, table: GameReferee) -> None:
+        self._write_heading()
+        if isinstance(statement, CubeAction):
+            statement.value = None
+        number = table.turns if isinstance(statement, Turn) else None
+        self.lines += statement_text(statement, number).split("\n")
+        self.game, self.finished = table, None
+        if table.result:
+            self._end_game(stated=isinstance(statement, Wins))
+
+    def _write_heading(self) -> None:
+        if not self._headed:
+            self.lines += ["", statement_text(self.heading)]
+            self._headed = True
+
+    def _end_game(self, *, stated: bool) -> None:
+        table = self.finished = self.game
+        assert table.result is not None
+        if not stated:
+            self.lines.append(
+                statement_text(Wins(NOWHERE, table.result.winner, table.result.points))
+            )
+        self.referee.end(table, Game(self.heading))
+        self.heading = Heading(NOWHERE, self.heading.number + 1, self.referee.scores[0])
+        self._headed = False
+        self.game = self.referee.begin(self.heading)
+
+    @property
+    def _is_untouched(self) -> bool:
+        game = self.game
+        return game.opening and not (game.dealt or game.position_lines or game.lost)
+
+    def _confirm_heading(self, heading: Heading, line: str) -> None:
+        """Headings are filled in, so a typed one only has to agree. The first may set the score."""
+        if not self._is_untouched:
+            message = f"game {self.heading.number} is not over: finish it, or write who resigns"
+            self._refuse(Diagnostic(Code.WRONG_RESULT, heading.span, message), line, self.game)
+        if heading.score in (None, self.game.scores[0]) and heading.crawford <= self.game.crawford:
+            self.lines += [statement_text(Aside(NOWHERE, remarks=heading.remarks))] * bool(
+                heading.remarks
+            )
+        elif self.referee.replay.games or not self._headed:
+            message = "the games so far make the score {}-{}".format(*self.game.scores[0])
+            self._refuse(Diagnostic(Code.WRONG_SCORE, heading.span, message), line, self.game)
+        else:
+            referee = MatchReferee(Match(self.match.header))
+            referee.begin(heading)
+            for fault in referee.replay.errors:
+                self._refuse(fault, line, self.game)
+            self.lines[self.heading.span.line - 1] = statement_text(heading)
+            self._load(self.text)
+
+    def _set_tag(self, tag: Tag, line: str) -> None:
+        old = self.match.tags.get(tag.name.lower())
+        if old and old.value == tag.value:
+            return
+        if self.referee.replay.games or not self._is_untouched:
+            self._refuse(
+                Diagnostic(Code.BAD_TAG, tag.span, "tags come before the first game"),
+                line,
+                self.game,
+            )
+        header = [s for s in self.match.header if s is not old]
+        faults = MatchReferee(Match([*header, tag])).replay.errors
+        if faults:
+            self._refuse(faults[0]._replace(span=tag.span, fixes=()), line, self.game)
+        if old:
+            self.lines[old.span.line - 1] = statement_text(tag)
+        else:
+            after = max((s.span.line for s in self.match.header if isinstance(s, Tag)), default=0)
+            self.lines.insert(after, statement_text(tag))
+        self._load(self.text)
+
+    def undo(self, engine: Player | None = None) -> list[str]:
+        """Takes back a person's last line and all that followed. Returns the lines."""
+        *_, match = parse_blot(self.text)
+        for statement in reversed([s for game in match.games for s in game.statements]):
+            theirs = engine is not None and (
+                isinstance(statement, Holds) or getattr(statement, "player", None) is engine
+            )
+            if not (theirs or isinstance(statement, Wins)):
+                start = statement.span.line - 1
+                removed = self.lines[start:]
+                self._load("\n".join(self.lines[:start]))
+                return [line for line in removed if line]
+        return []

@@ -1,0 +1,105 @@
+"""The engine as a player: what it does next, as statements for the referee."""
+
+from collections.abc import Iterator
+from random import Random
+
+from blotbook.analysis.engine.engine import Engine
+from blotbook.analysis.play.dealing import deal_opening, reroll, roll_dice
+from blotbook.analysis.replay.game import GameReferee
+from blotbook.analysis.replay.match import MatchReferee
+from blotbook.analysis.replay.results import Situation
+from blotbook.analysis.rules.position import Play
+from blotbook.analysis.rules.scoring import match_winner
+from blotbook.notation.records import (
+    NOWHERE,
+    Aside,
+    Call,
+    CubeAction,
+    Game,
+    Heading,
+    Holds,
+    Match,
+    Player,
+    Remark,
+    Statement,
+    Turn,
+    Wins,
+)
+
+_ANSWERS = {"take": Call.TAKES, "pass": Call.DROPS, "beaver": Call.BEAVERS}
+
+
+def holds_lines(opening: Situation) -> list[Statement]:
+    hands = zip(Player, opening.holdings.hands, strict=True)
+    return [Holds(NOWHERE, player, tuple(filter(None, hand))) for player, hand in hands if hand]
+
+
+def turn_of(situation: Situation, play: Play, rng: Random) -> Turn:
+    """A play as a statement, with its re-roll made."""
+    turn = Turn(
+        NOWHERE, situation.player, play.roll, situation.rules.notate(situation.position, play)
+    )
+    if situation.hand and not play.after.us.all_off:
+        turn.reroll = reroll(situation, play.roll.pair, rng)
+    return turn
+
+
+def answer_double(engine: Engine, situation: Situation) -> CubeAction:
+    """The answer to a double by the player on turn. A double that breaks the rules is taken."""
+    advice = engine.cube(situation)
+    return CubeAction(
+        NOWHERE, situation.player.opponent, _ANSWERS[advice.answer if advice else "take"]
+    )
+
+
+def take_turn(engine: Engine, situation: Situation, rng: Random) -> Turn | CubeAction:
+    """A double or a play."""
+    ranking = engine.best(situation) if situation.hand else None
+    advice = ranking.cube if ranking else engine.cube(situation)
+    if advice and advice.should_double:
+        return CubeAction(NOWHERE, situation.player, Call.DOUBLES)
+    ranking = ranking or engine.best(situation, roll_dice(situation, rng))
+    return turn_of(situation, ranking.candidates[0].play, rng)
+
+
+def play_game(
+    engine: Engine, referee: GameReferee, rng: Random, max_turns: int
+) -> Iterator[Statement]:
+    """The statements of one game, each of which has passed the referee."""
+    opening = deal_opening(referee.rules, rng)
+    pending = holds_lines(opening)
+    while pending or not (referee.result or referee.turns >= max_turns):
+        situation = referee.situation(opening.player if referee.opening else None)
+        if pending:
+            statement = pending.pop(0)
+        elif referee.betting.doubler is not None:
+            statement = answer_double(engine, situation)
+        else:
+            statement = take_turn(engine, situation, rng)
+        referee.feed(statement)
+        if referee.errors:
+            raise AssertionError(f"the engine broke a rule: {referee.diagnostics[-1].message}")
+        yield statement
+    if referee.result:
+        yield Wins(NOWHERE, referee.result.winner, referee.result.points)
+    else:
+        yield Aside(NOWHERE, remarks=(Remark(f" Stopped at the cap of {max_turns} turns."),))
+
+
+def play_match(
+    engine: Engine, match: Match, games: int, seed: int, max_turns: int
+) -> Iterator[Game]:
+    """Plays under a match's tags, until it is won or the games run out."""
+    referee = MatchReferee(match)
+    for number in range(1, games + 1):
+        if match_winner(referee.rules, referee.scores[0]) is not None:
+            return
+        game = Game(Heading(NOWHERE, number, referee.scores[0]))
+        table = referee.begin(game.heading)
+        game.statements += play_game(engine, table, Random(f"{seed} {number}"), max_turns)
+        referee.end(table, game)
+        referee.replay.games.clear()
+        yield game
+        # A match cannot go on from a game that has no result.
+        if referee.rules.length and not table.result:
+            return

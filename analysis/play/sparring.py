@@ -1,0 +1,59 @@
+"""A game against the engine, in which the program rolls the dice for both sides."""
+
+from random import Random
+
+from blotbook.analysis.engine.engine import Engine
+from blotbook.analysis.play.dealing import deal_opening, reroll, roll_dice
+from blotbook.analysis.play.recording import Recording
+from blotbook.analysis.play.selfplay import answer_double, holds_lines, take_turn
+from blotbook.analysis.replay.results import Situation
+from blotbook.notation.actions import Pair, Roll
+from blotbook.notation.blot.writer import statement_text
+from blotbook.notation.records import Player
+
+
+class Sparring:
+    """Each turn's dice follow from the seed, so undoing or resuming does not change them."""
+
+    def __init__(self, recording: Recording, side: Player, seed: str) -> None:
+        self.recording = recording
+        self.side = side
+        self.seed = seed
+
+    def _dice(self, turn: int | None = None) -> Random:
+        turn = self.recording.game.turns + 1 if turn is None else turn
+        return Random(f"{self.seed} {self.recording.heading.number} {turn}")
+
+    def _opening(self) -> Situation:
+        return deal_opening(self.recording.game.rules, self._dice(0))
+
+    @property
+    def situation(self) -> Situation:
+        game = self.recording.game
+        is_open = game.opening and game.starter is None
+        return game.situation(self._opening().player if is_open else None)
+
+    @property
+    def speaker(self) -> Player:
+        answering = self.recording.game.betting.doubler is not None
+        return self.recording.speaker if answering else self.situation.player
+
+    @property
+    def roll(self) -> Roll:
+        return roll_dice(self.situation, self._dice())
+
+    def reroll(self, played: Pair) -> Pair:
+        return reroll(self.situation, played, self._dice())
+
+    def next_line(self, engine: Engine) -> str | None:
+        """The opening pairs or the engine's action, if it is not the person's turn."""
+        recording = self.recording
+        if recording.winner is not None:
+            return None
+        if recording.is_dealing:
+            return statement_text(holds_lines(self._opening())[recording.speaker])
+        if self.speaker is not self.side:
+            return None
+        if recording.game.betting.doubler is not None:
+            return statement_text(answer_double(engine, self.situation))
+        return statement_text(take_turn(engine, self.situation, self._dice()))

@@ -1,0 +1,1 @@
+"""The rules of the games that are played with checkers."""

@@ -1,0 +1,88 @@
+"""`blotbook check`"""
+
+import sys
+from functools import partial
+
+import click
+
+from blotbook.analysis.replay.results import MatchReplay
+from blotbook.analysis.tournament.clashes import Clashes
+from blotbook.analysis.tournament.summary import MatchSummary, summarize
+from blotbook.cli.render.check_report import CsvReport, Finding, JsonReport, Report, TextReport
+from blotbook.cli.render.diagnostics import render_diagnostic
+from blotbook.cli.runtime.batch import Batch
+from blotbook.cli.runtime.files import FAILED
+from blotbook.cli.runtime.options import format_option, jobs_option, paths_argument, strict_option
+from blotbook.cli.runtime.workers import progress
+from blotbook.notation.diagnostics import Severity
+
+
+def _digest(path: str, replay: MatchReplay, *, text: bool) -> tuple[MatchSummary, list[Finding]]:
+    findings = [
+        Finding(diagnostic, render_diagnostic(path, diagnostic, replay) if text else "")
+        for diagnostic in replay.diagnostics
+    ]
+    return summarize(path, replay), findings
+
+
+@click.command()
+@paths_argument
+@format_option("text", "jsonl", "csv")
+@strict_option
+@click.option(
+    "--fix",
+    is_flag=True,
+    help="Mend spelling, hit marks and turn numbers. On a terminal, also ask about each guess.",
+)
+@click.option(
+    "--guess", is_flag=True, help="With --fix, apply each guess that is the only one, unasked."
+)
+@click.option("--quiet", "-q", is_flag=True, help="Do not list the matches.")
+@jobs_option
+@click.pass_context
+def check(
+    ctx: click.Context,
+    paths: tuple[str, ...],
+    form: str,
+    strict: bool,
+    fix: bool,
+    guess: bool,
+    quiet: bool,
+    jobs: int | None,
+) -> None:
+    """Replay every game and report what is illegal.
+
+    A PATH is a file, a folder, a .zip archive, or - for standard input.
+    """
+    if guess and not fix:
+        raise click.UsageError("--guess goes with --fix")
+    batch, saved = Batch(paths), []
+    if fix:
+        from blotbook.cli.interactive.fixing import fix_file
+
+        ask = sys.stdin.isatty() and sys.stderr.isatty() and sys.stdout.isatty()
+        saved = [fix_file(s, guess=guess, ask=ask, to_stderr=form != "text") for s in batch.sources]
+    clashes = Clashes()
+    with progress("Checking", batch.size, wanted=batch.is_large) as bar:
+        report: Report
+        if form == "text":
+            alone = len(batch.sources) == 1 and not batch.is_large
+            report = TextReport(bar.echo, list_games=alone, quiet=quiet)
+        else:
+            report = JsonReport(bar.echo) if form == "jsonl" else CsvReport(bar.echo)
+        for chunk in batch.run(partial(_digest, text=form == "text"), jobs):
+            if chunk.first:
+                report.begin_file(chunk.path)
+            for summary, findings in chunk.digests:
+                between = (
+                    Finding(d, render_diagnostic(chunk.path, d)) for d, _ in clashes.check(summary)
+                )
+                for finding in (*between, *findings):
+                    report.finding(finding)
+                report.match(summary)
+            if chunk.failure:
+                report.finding(Finding(chunk.failure, render_diagnostic(chunk.path, chunk.failure)))
+            bar.advance(chunk.size)
+        report.close(batch.files, batch.skipped)
+    faults = report.count(Severity.ERROR) + strict * report.count(Severity.WARNING)
+    ctx.exit(batch.status(faulty=faults > 0) if all(saved) else FAILED)

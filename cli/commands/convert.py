@@ -1,0 +1,54 @@
+"""`blotbook convert`"""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from blotbook.analysis.transcribe import as_blot, as_foreign
+from blotbook.cli.render.diagnostics import headline
+from blotbook.cli.runtime.files import CLEAN, FAULTY, Failure, dropped_note, replays_in
+from blotbook.cli.runtime.options import force_option
+from blotbook.cli.runtime.outputs import Output
+from blotbook.notation.blot.writer import blot_texts
+from blotbook.notation.diagnostics import Code, UnwritableError
+from blotbook.notation.formats.mat_writer import mat_texts
+from blotbook.notation.formats.sgf_writer import sgf_texts
+from blotbook.notation.records import Format, Match
+
+_WRITERS = {"blot": blot_texts, "mat": mat_texts, "sgf": sgf_texts}
+_FORMATS = tuple(_WRITERS)
+
+
+@click.command()
+@click.argument("path", metavar="FILE")
+@click.option("--to", "target", type=click.Choice(_FORMATS), help="[default: OUT's suffix]")
+@click.option("--output", "-o", metavar="OUT", help="Write here instead of to standard output.")
+@force_option
+@click.pass_context
+def convert(
+    ctx: click.Context, path: str, target: str | None, output: str | None, force: bool
+) -> None:
+    """Change a record's format, keeping its tags and comments."""
+    target = target or Path(output or "").suffix.lower().lstrip(".")
+    if target not in _FORMATS:
+        raise click.UsageError("say which format with --to blot, mat or sgf")
+    outcome = CLEAN
+
+    def restated() -> Iterator[Match]:
+        nonlocal outcome
+        for replay in replays_in(path, repair=False):
+            for error in replay.errors:
+                if error.code is Code.BAD_TAG and target != "blot":
+                    raise UnwritableError(f"line {error.span.line}: {error.message}")
+                click.echo(headline(path, error), err=True)
+                outcome = FAULTY
+            if replay.match.dropped:
+                click.echo(dropped_note(path, replay.match), err=True)
+            yield as_blot(replay) if target == "blot" else as_foreign(replay)
+
+    try:
+        Output(output, force, path).write_records(_WRITERS[target](restated()), Format(target))
+    except UnwritableError as error:
+        raise Failure(f"{path}: {error}") from error
+    ctx.exit(outcome)

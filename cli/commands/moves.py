@@ -1,0 +1,72 @@
+"""`blotbook moves`"""
+
+import json
+from itertools import islice
+
+import click
+
+from blotbook.analysis.replay.rolls import possible_rolls
+from blotbook.cli.runtime.files import Failure, status
+from blotbook.cli.runtime.moments import (
+    echo_moment,
+    holds_option,
+    load_position,
+    rolls_at,
+)
+from blotbook.cli.runtime.options import format_option, moment_options, pick_moment, roll_option
+from blotbook.notation.actions import Roll
+from blotbook.notation.wording import counted
+
+_POWER_LIMIT = 200
+
+
+@click.command()
+@click.argument("source", metavar="FILE")
+@moment_options
+@roll_option
+@holds_option
+@click.option(
+    "--limit",
+    type=click.IntRange(1, 100_000),
+    help=f"List at most this many plays of a roll.  [default: {_POWER_LIMIT} in power-transfer]",
+)
+@format_option("text", "jsonl")
+@click.pass_context
+def moves(
+    ctx: click.Context,
+    /,
+    source: str,
+    roll: Roll | None,
+    holds: tuple[str, str] | None,
+    limit: int | None,
+    form: str,
+    **where: int | None,
+) -> None:
+    """List the legal plays at a turn, for every pair that could be picked.
+
+    FILE may also be an XGID or a GNU Backgammon ID. Where the roll is not yet known, every roll
+    is listed. Power-transfer plays come without charges, fewest transferred pips first.
+    """
+    replays = load_position(source, holds)
+    moment = pick_moment(replays, where, undecided=True)
+    rules, position = moment.situation.rules, moment.situation.position
+    rolls = rolls_at(moment, roll)
+    if not rolls and moment.situation.hand:
+        raise Failure("the record does not say which pairs are held: name one with --roll")
+    limit = limit or (_POWER_LIMIT if rules.variant.pieces.have_faces else None)
+    if form == "text":
+        echo_moment(moment)
+    for each in rolls or possible_rolls(moment.situation):
+        plays = list(islice(rules.legal_plays(position, each), limit and limit + 1))
+        cut = f"stopped at {limit}: there are more" if limit and len(plays) > limit else ""
+        if form == "text":
+            click.secho(f"\n{each}: {cut or counted(len(plays), 'play')}", bold=True)
+        for play in plays[:limit]:
+            text = rules.play_text(position, play)
+            if form == "jsonl":
+                click.echo(json.dumps({"roll": str(play.roll), "play": text}))
+            else:
+                click.echo(f"  {text}" if play.roll == each else f"  {play.roll}: {text}")
+        if cut and form == "jsonl":
+            click.echo(f"{each}: {cut}", err=True)
+    ctx.exit(status(replays))

@@ -1,0 +1,148 @@
+"""`blotbook record`"""
+
+import secrets
+import sys
+from collections import deque
+from collections.abc import Iterator
+from functools import partial
+from io import BufferedIOBase
+from pathlib import Path
+from typing import Any, cast
+
+import click
+
+from blotbook.analysis.play.recording import Recording
+from blotbook.analysis.referee import replay
+from blotbook.cli.interactive.open_record import OpenRecord, open_record
+from blotbook.cli.interactive.session import Session
+from blotbook.cli.render.diagnostics import headline
+from blotbook.cli.render.text import printable
+from blotbook.cli.runtime.files import CLEAN, FAULTY, Failure, note_guess
+from blotbook.cli.runtime.options import LEVELS
+from blotbook.cli.runtime.tag_options import given_tags, new_match, rule_options
+from blotbook.notation.blot.parser import is_unclosed
+from blotbook.notation.blot.writer import write_blot
+from blotbook.notation.diagnostics import Code, UnreadableError
+from blotbook.notation.encoding import decode, decoded_lines
+from blotbook.notation.formats.registry import parse_bytes
+from blotbook.notation.records import NOWHERE, Format, Game, Heading, Player, Tag
+
+_ANNOTATION_LINES = 100
+
+
+def _resumed(file: OpenRecord, wanted: list[Tag]) -> Recording:
+    path = file.path
+    try:
+        [match] = deque(parse_bytes(file.data), maxlen=1)
+    except UnreadableError as error:
+        raise Failure(f"{path}: {error}") from error
+    if match.format is not Format.BLOT:
+        raise Failure(f"{path} is not a .blot file: use `blotbook convert` first")
+    replayed = replay(match, repair=False)
+    if errors := [error for error in replayed.errors if error.code is not Code.NO_GAMES]:
+        click.echo(headline(str(path), errors[0]), err=True)
+        raise Failure(f"{path} has errors: mend them first, with the help of `blotbook check`")
+    stated = {"variant": replayed.rules.variant.name, "length": str(replayed.rules.length)}
+    for tag in wanted:
+        has = stated.get(tag.name.lower()) or match.tag(tag.name)
+        if has.lower() != tag.value.lower():
+            now = f'has {tag.name} "{has}"' if has else f"has no {tag.name} tag"
+            raise Failure(f"{path} {now}, and is resumed with its own tags: leave that option out")
+    return Recording(decode(file.data)[0])
+
+
+def _started(
+    options: dict[str, Any], engine: str | None, level: str | None, seed: int | None
+) -> Recording:
+    extra = {}
+    if engine:
+        side = "white" if engine == "W" else "black"
+        options[side] = options[side] or "Engine"
+        seed = secrets.randbelow(10**9) if seed is None else seed
+        extra = {"Engine": engine, "Level": level or "normal", "Seed": str(seed)}
+    match = new_match(options, **extra)
+    match.games.append(Game(Heading(NOWHERE, 1, (0, 0))))
+    return Recording(write_blot([match]))
+
+
+def _piped_statements() -> Iterator[str]:
+    """The lines of standard input as they come, with an annotation's lines joined."""
+    opened: list[str] = []
+    for line in decoded_lines(
+        cast(BufferedIOBase, sys.stdin.buffer), partial(note_guess, "standard input")
+    ):
+        if opened and "{" in line.partition("}")[0]:
+            yield from opened
+            opened = []
+        opened.append(line)
+        if not is_unclosed("\n".join(opened)) or len(opened) > _ANNOTATION_LINES:
+            yield from opened if len(opened) > _ANNOTATION_LINES else ["\n".join(opened)]
+            opened = []
+    yield from opened
+
+
+@click.command()
+@click.argument("path", metavar="FILE", type=click.Path(dir_okay=False, path_type=Path))
+@rule_options
+@click.option(
+    "--engine",
+    type=click.Choice(("W", "B"), case_sensitive=False),
+    help="Let the engine play this side. The program then rolls the dice.",
+)
+@click.option("--level", type=click.Choice(LEVELS), help="Search depth.  [default: normal]")
+@click.option("--seed", type=int, help="The same seed gives the same dice.")
+@click.option("--tutor", is_flag=True, help="Speak up before a blunder is committed.")
+@click.pass_context
+def record(
+    ctx: click.Context,
+    /,
+    path: Path,
+    engine: str | None,
+    level: str | None,
+    seed: int | None,
+    tutor: bool,
+    **options: Any,
+) -> None:
+    """Transcribe a match at the board, or play the engine.
+
+    Each accepted line is saved at once, and an existing FILE is resumed. Type `help` at the prompt.
+    """
+    engine = engine and engine.upper()
+    file = ctx.with_resource(open_record(path))
+    if file.data:
+        recording = _resumed(file, given_tags(options))
+    else:
+        recording = _started(options, engine, level, seed)
+    match, screen = recording.match, sys.stdin.isatty() and sys.stdout.isatty()
+    engine = engine or match.tag("Engine").upper()
+    level = level or (match.tag("Level") if match.tag("Level") in LEVELS else "normal")
+    if engine in ("W", "B"):
+        from blotbook.cli.interactive.engine_session import EngineSession
+
+        if not (recording.is_dealing or recording.game.holdings.known):
+            raise Failure("the engine must see every held pair, and this record has missed one")
+        dice = match.tag("Seed") if seed is None else str(seed)
+        side = Player("WB".index(engine))
+        session: Session = EngineSession(
+            file, recording, level, side, dice or secrets.token_hex(8), tutor=tutor, screen=screen
+        )
+    else:
+        session = Session(file, recording, level, tutor=tutor, screen=screen)
+
+    if screen:
+        from blotbook.cli.interactive.prompting import converse
+
+        click.echo(f"{recording.game.rules.describe()}. Type help for help.")
+        session.start()
+        converse(session)
+    else:
+        session.start()
+        try:
+            for typed in _piped_statements():
+                session.handle(typed)
+                if session.done:
+                    break
+        except UnreadableError as error:
+            raise Failure(f"standard input, line {error.diagnostic.span.line}: {error}") from error
+    click.echo(f"Saved {printable(path)}", err=True)
+    ctx.exit(FAULTY if session.refused and not screen else CLEAN)

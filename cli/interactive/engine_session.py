@@ -1,0 +1,198 @@
+"""A sitting of `blotbook record` in which the engine plays a side and the program rolls."""
+
+import re
+
+from blotbook.analysis.play.completion import forced_play
+from blotbook.analysis.play.recording import Recording
+from blotbook.analysis.play.sparring import Sparring
+from blotbook.analysis.replay.results import Situation
+from blotbook.analysis.replay.rolls import possible_rolls
+from blotbook.analysis.review.decisions import BLUNDER, Decision
+from blotbook.cli.interactive.open_record import OpenRecord
+from blotbook.cli.interactive.session import MisfitError, Session
+from blotbook.cli.render.text import printable
+from blotbook.cli.runtime.engines import start_engine
+from blotbook.notation.actions import Roll
+from blotbook.notation.blot.parser import parse_line
+from blotbook.notation.blot.writer import statement_text
+from blotbook.notation.records import Aside, Call, CubeAction, Player, Resigns, Turn, Unreadable
+from blotbook.notation.wording import listed
+
+
+class EngineSession(Session):
+    def __init__(
+        self,
+        file: OpenRecord,
+        recording: Recording,
+        level: str,
+        side: Player,
+        seed: str,
+        *,
+        tutor: bool,
+        screen: bool,
+    ) -> None:
+        super().__init__(file, recording, level, tutor=tutor, screen=screen)
+        self.engine_side = side
+        self.sparring = Sparring(recording, side, seed)
+        self.engine = start_engine(recording.game.rules.variant, level)
+        # The person has chosen to roll rather than double.
+        self._rolled = False
+        # A game has ended, and the next waits to be asked for.
+        self._resting = False
+
+    @property
+    def situation(self) -> Situation:
+        return self.sparring.situation
+
+    @property
+    def speaker(self) -> Player:
+        return self.sparring.speaker
+
+    @property
+    def _is_to_play(self) -> bool:
+        recording = self.recording
+        return (
+            not self._resting
+            and recording.winner is None
+            and recording.game.betting.doubler is None
+        )
+
+    @property
+    def _may_still_double(self) -> bool:
+        situation = self.situation
+        return not (self._rolled or situation.hand) and self.engine.is_cube_alive(situation)
+
+    @property
+    def roll(self) -> Roll | None:
+        known = self._is_to_play and not (self.situation.hand or self._may_still_double)
+        return self.sparring.roll if known else None
+
+    def show(self) -> None:
+        """Lets the engine act, then shows what the person faces."""
+        while not self._resting and (line := self.sparring.next_line(self.engine)):
+            self.say(printable(line))
+            self.add(line)
+        if not self._resting:
+            super().show()
+        if self.roll and not self.screen:
+            self.say(f"{self.speaker.letter} rolls {self.roll}")
+
+    def add(self, line: str) -> None:
+        turns, game = self.recording.game.turns, self.recording.heading
+        super().add(line)
+        self._resting = self._resting or self.recording.heading is not game
+        self._rolled = self._rolled and not self._resting and turns == self.recording.game.turns
+
+    def undo(self) -> None:
+        self._rolled = self._resting = False
+        super().undo()
+
+    def prompt(self) -> str:
+        if self._resting and self.recording.winner is None:
+            return "Press Enter for the next game, or quit> "
+        prompt = super().prompt()
+        asked = self._is_to_play and self._may_still_double
+        return f"{prompt[:-2]}, doubles or Enter to roll> " if asked else prompt
+
+    def default(self) -> str:
+        if not self._is_to_play:
+            return ""
+        pairs = {pair for pair in self.situation.hand if pair}
+        roll = Roll(pairs.pop()) if len(pairs) == 1 else self.roll
+        return f"{roll}: {forced_play(self.situation, roll) or ''}" if roll else ""
+
+    def is_blunder(self, decision: Decision) -> bool:
+        # Once the dice are rolled it is too late to double, so `take` speaks up before that.
+        late = decision.played.text == "no double" and not self.situation.hand
+        return super().is_blunder(decision) and not late
+
+    def take(self, typed: str) -> str | None:
+        if typed.strip().lower() in ("", "roll"):
+            self._go_on()
+            return None
+        statement = parse_line(self.recording.completed(typed, self.speaker))
+        if isinstance(statement, Aside):
+            self.add(typed)
+            return None
+        if self._resting and self.recording.winner is None:
+            self._go_on()
+            statement = parse_line(self.recording.completed(typed, self.speaker))
+        if (
+            isinstance(statement, Unreadable)
+            and ":" not in re.split("[#{]", typed)[0]
+            and re.search("[/>@]|^ *pass", typed)
+        ):
+            statement = parse_line(f"{self.speaker.letter} {self._roll_for(typed)}: {typed}")
+        if isinstance(statement, Unreadable):
+            return self.commit(statement.text, typed)
+        if (
+            not isinstance(statement, Turn | CubeAction | Resigns)
+            or statement.player is self.engine_side
+        ):
+            raise MisfitError(
+                "Against the engine, type only your own plays, cube actions or resignation."
+            )
+        if isinstance(statement, CubeAction) and statement.call is Call.DOUBLES and self._rolled:
+            raise MisfitError("You have rolled, so it is too late to double.")
+        if isinstance(statement, Turn) and self._is_to_play:
+            self._supply_dice(statement)
+        return self.commit(statement_text(statement), typed)
+
+    def _go_on(self) -> None:
+        if self._resting:
+            self._resting = False
+            self.show()
+        elif self._is_to_play and self._may_still_double and not self._urges_double():
+            self._rolled = True
+            if not self.screen:
+                self.show()
+
+    def _urges_double(self) -> bool:
+        advice = self.engine.cube(self.situation) if self.tutor and self._warned != "roll" else None
+        self._warned = ""
+        if not advice or advice.double - advice.no_double < BLUNDER:
+            return False
+        self.say(
+            f"Tutor: Doubling is better by {advice.double - advice.no_double:.3f}. "
+            "Press Enter to roll anyway."
+        )
+        self._warned = "roll"
+        return self.screen
+
+    def _roll_for(self, play: str) -> Roll:
+        """The roll of a play that is typed without one."""
+        situation = self.situation
+        if not situation.hand:
+            return self.sparring.roll
+        rolls = possible_rolls(situation)
+        turn = parse_line(f"W 11: {play}")
+        if not isinstance(turn, Turn):
+            return rolls[0]
+        fitting = [
+            roll
+            for roll in rolls
+            if situation.rules.judge(situation.position, roll, turn.actions).play
+        ]
+        if len(fitting) > 1 or (not fitting and len(rolls) > 1):
+            raise MisfitError(
+                f"Say which pair, {listed(fitting or rolls, 'or')}, "
+                f"as in `{(fitting or rolls)[0]}: {play}`."
+            )
+        return (fitting or rolls)[0]
+
+    def _supply_dice(self, turn: Turn) -> None:
+        situation = self.situation
+        if turn.reroll or turn.missed:
+            raise MisfitError("The program rolls the dice: leave out the re-roll.")
+        if turn.stands:
+            raise MisfitError("The engine does not let an illegal play stand.")
+        if not situation.hand:
+            roll, self._rolled = self.sparring.roll, True
+            in_order = turn.roll.dice == roll.dice or not situation.rules.variant.pieces.have_faces
+            if sorted(turn.roll.dice) != sorted(roll.dice) or not in_order:
+                raise MisfitError(f"You rolled {roll}, not {turn.roll}.")
+            turn.roll = roll
+        elif turn.roll.pair in situation.hand:
+            after = situation.rules.judge(situation.position, turn.roll, turn.actions).after
+            if not (after and after.us.all_off):
+                turn.reroll = self.sparring.reroll(turn.roll.pair)

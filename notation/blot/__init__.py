@@ -1,0 +1,1 @@
+"""The `.blot` format: its grammar, the parser, syntax errors and the writer."""

@@ -1,0 +1,132 @@
+"""Reads `.blot` text into matches. A line that fails to parse never stops the next."""
+
+import re
+from collections.abc import Iterator
+
+from blotbook.notation import limits
+from blotbook.notation.blot.grammar import parse_statement, parse_tidy_turn
+from blotbook.notation.diagnostics import Span
+from blotbook.notation.records import (
+    Aside,
+    Game,
+    Heading,
+    Match,
+    Remark,
+    Statement,
+    Tag,
+    Unreadable,
+)
+
+# A `{` on a later line means that the first was left open, which must not swallow good turns.
+_ANNOTATION = r"\{[^}\n]*+(?:\n[^{}]*+)?\}"
+_STRING = r'"(?:\\.|[^"\\\n])*+"|[“„][^“”"\n]*+[”“"]'
+_REMARK = re.compile(rf"{_STRING}|(#[^\n]*|{_ANNOTATION})")
+_STATEMENT = re.compile(rf'(?:[^\n"“„#{{]++|{_STRING}|#[^\n]*|{_ANNOTATION}|\{{[^\n]*|["“„])*+')
+
+
+def parse_line(text: str, line: int = 1) -> Statement:
+    """The one statement in `text`, with its remarks. An annotation may span lines."""
+    if turn := parse_tidy_turn(text, line):
+        return turn
+    remarks: list[Remark] = []
+
+    def lift(found: re.Match[str]) -> str:
+        remark = found[1]
+        if not remark:
+            return found[0]
+        braced = remark[0] == "{"
+        remarks.append(Remark(remark[1:-1] if braced else remark[1:].rstrip(" \t"), braced))
+        return re.sub(r"[^\n]", " ", remark)
+
+    words = _REMARK.sub(lift, text) if "#" in text or "{" in text else text
+    number = line
+    if "\n" in words:
+        rows = enumerate(words.split("\n"), line)
+        number, words = next(((n, row) for n, row in rows if row.strip()), (line, ""))
+    span = Span(number, len(words) - len(words.lstrip()) + 1, len(words.rstrip()) + 1)
+    statement = parse_statement(text, line, span)
+    if remarks and not isinstance(statement, Unreadable):
+        statement.remarks = tuple(remarks)
+    return statement
+
+
+def without_comment(text: str) -> str:
+    """The text of an unreadable line, for readers. In it, even a quoted # may start a comment."""
+    return re.sub(r"#.*", "", text).rstrip()
+
+
+def is_unclosed(text: str) -> bool:
+    """Whether an annotation is still open at the end of the text."""
+    return "{" in _REMARK.sub("", text)
+
+
+def _sources(text: str, line: int) -> Iterator[tuple[str, int, bool]]:
+    """Each statement's text and line, and whether a blank line comes before it."""
+    start, spaced = 0, False
+    while start < len(text):
+        found = _STATEMENT.match(text, start)
+        source = found[0] if found else ""
+        blank = not source.replace(",", "").strip()
+        if not blank:
+            yield source, line, spaced
+        spaced = blank
+        start += len(source) + 1
+        line += source.count("\n") + 1
+
+
+def _is_tag(statement: Statement) -> bool:
+    if isinstance(statement, Unreadable):
+        return statement.text.lstrip().startswith("[")
+    return isinstance(statement, Tag)
+
+
+def _split_off(match: Match, repeated: str, line: int) -> Match:
+    """The start of the match in which a tag is repeated: what follows the last blank line.
+
+    That is left where it is if only a heading, such as an `Event`, comes before the blank line.
+    """
+    kept = Match([s for s in match.header if s.span.line < line])
+    if repeated not in kept.tags or kept.tags.keys().isdisjoint(("white", "black", "result")):
+        return Match()
+    moved = {number: match.lines.pop(number) for number in list(match.lines) if number >= line}
+    following = Match(match.header[len(kept.header) :], lines=moved)
+    match.header = kept.header
+    return following
+
+
+def parse_blot(text: str, first_line: int = 1) -> Iterator[Match]:
+    """Groups statements into games and matches. The first `Game` line may be left out."""
+    match = Match()
+    tags: set[str] = set()
+    unreadable = paragraph = 0
+    for source, line, spaced in _sources(text, first_line):
+        statement = parse_line(source, line)
+        kind = type(statement)
+        paragraph = line if spaced else paragraph
+        if kind is Tag or kind is Unreadable:
+            name = statement.name.lower() if isinstance(statement, Tag) else ""
+            if _is_tag(statement) and (match.games or name in tags):
+                following = Match() if match.games else _split_off(match, name, paragraph)
+                yield match
+                match, tags, unreadable = following, set(following.tags), 0
+            if isinstance(statement, Unreadable):
+                unreadable += not statement.respelling
+            else:
+                tags.add(name)
+        if "\n" in source:
+            match.lines.update(enumerate(source.split("\n"), line))
+        else:
+            match.lines[line] = source
+        limits.check_match(len(match.lines), unreadable, line)
+        if isinstance(statement, Aside):
+            statement.spaced = spaced
+        if isinstance(statement, Heading):
+            match.games.append(Game(statement))
+        elif match.games:
+            match.games[-1].statements.append(statement)
+        elif kind in (Tag, Aside, Unreadable):
+            match.header.append(statement)
+        else:
+            match.games.append(Game(Heading(statement.span, 1), [statement]))
+    if match.header or match.games:
+        yield match
