@@ -7,7 +7,7 @@ from blotbook.analysis.replay.match import MatchReferee
 from blotbook.analysis.replay.results import MatchReplay
 from blotbook.analysis.rules.variants import Rules
 from blotbook.notation.diagnostics import Code
-from blotbook.notation.records import Format, Match
+from blotbook.notation.records import Match
 
 # Repairs are sought in this many faulty games of a match, which bounds the time it can take.
 _SEARCHED_GAMES = 20
@@ -58,22 +58,22 @@ def _replay(match: Match, rules: Rules | None, mending: _Mending) -> MatchReplay
     budget = _SEARCHED_GAMES if mending is _Mending.GUESSES else 0
     for index, game in enumerate(match.games):
         start = referee.begin(game.heading)
-        table = start.fork()
+        ended = start.fork()
         for statement in game.statements:
-            table.feed(statement)
-        if table.errors and mending:
+            ended.feed(statement)
+        if ended.log.errors and mending:
             from blotbook.analysis.repair.mending import Mender
 
             mender = Mender(start, match, index)
             if budget and mender.guess():
                 budget -= 1
-            table = mender.finish()
-        elif not table.errors and table.native:
-            table.diagnostics += numbers.warnings(start, game.statements, match)
-        referee.end(table, game)
+            ended = mender.finish()
+        elif not ended.log.errors and ended.native:
+            ended.log.diagnostics += numbers.warnings(start, game.statements, match)
+        referee.end(ended, game)
     return referee.finish()
 
 
 def _jacoby_is_unstated(match: Match, rules: Rules) -> bool:
-    foreign = match.format is not Format.BLOT
+    foreign = not match.is_native
     return foreign and rules.cube and not rules.length and "jacoby" not in match.tags

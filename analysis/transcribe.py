@@ -3,16 +3,15 @@
 from dataclasses import replace
 
 from blotbook.analysis.replay.results import Event, GameReplay, MatchReplay, contains
-from blotbook.analysis.replay.unwritten import moves_between
+from blotbook.analysis.rules.checkers.moves import moves_between
 from blotbook.analysis.rules.position import Hop, Position
 from blotbook.notation.actions import Action, Leg, Move, Piece
-from blotbook.notation.blot.parser import parse_line
+from blotbook.notation.blot.lines import parse_line
 from blotbook.notation.diagnostics import Span
 from blotbook.notation.records import (
     Blank,
     Call,
     CubeAction,
-    Format,
     Game,
     Match,
     Resigns,
@@ -43,16 +42,16 @@ def as_blot(replay: MatchReplay) -> Match:
     games: list[Game] = []
     for game in replay.games:
         statements = list(game.game.statements)
-        if match.format is not Format.BLOT:
+        if not match.is_native:
             events = _events(replay, game)
             statements = [new for old in statements for new in _spelled_out(game, old, events)]
         tidy = [_without_stake(game, statement) for statement in statements]
         # Only a first game needs to say so: later, the scores show it.
-        stated = game.game.heading.crawford and (not games or match.format is Format.BLOT)
+        stated = game.game.heading.crawford and (not games or match.is_native)
         possible = replay.rules.crawford and max(game.score) == replay.rules.length - 1 > min(
             game.score
         )
-        crawford = stated and (possible or match.format is Format.BLOT)
+        crawford = stated and (possible or match.is_native)
         games.append(Game(replace(game.game.heading, crawford=crawford), tidy))
     return Match(header, games)
 

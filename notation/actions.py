@@ -1,15 +1,11 @@
 """The words of a play: rolls, moves, transfers and charges. `str` gives their notation."""
 
-import re
-from functools import lru_cache
-from itertools import pairwise
 from typing import NamedTuple
 
 # Places besides the points 1 to 24. IN is the boneyard, or where Race pieces wait.
 OFF, BAR, IN = 0, 25, 26
 
 _PLACE_NAMES = {OFF: "off", BAR: "bar", IN: "in"}
-_PLACES = {name: place for place, name in _PLACE_NAMES.items()}
 
 Pair = tuple[int, int]
 """Two dice or a domino, higher half first."""
@@ -113,47 +109,3 @@ def play_text(actions: tuple[Action, ...]) -> str:
 def action_count(actions: tuple[Action, ...]) -> int:
     """The size of a play with its paths and repeats written out."""
     return sum([len(a.legs) * a.times if type(a) is Move else 1 for a in actions])
-
-
-# The readers below take words that a grammar has already matched.
-
-_TIMES = re.compile(r"\((\d+)\)")
-
-
-def split_times(word: str) -> tuple[str, int]:
-    """`8/5 (2)` as `8/5` and 2, in lower case and without spaces."""
-    word = "".join(word.lower().split())
-    times = _TIMES.search(word)
-    return (_TIMES.sub("", word), int(times[1])) if times else (word, 1)
-
-
-@lru_cache(maxsize=1024)
-def read_roll(word: str) -> Roll:
-    dice = re.findall(r"(\d)(r?)", word.lower())
-    return Roll(tuple(int(die) for die, _ in dice), tuple(i for i, d in enumerate(dice) if d[1]))
-
-
-def read_piece(word: str) -> Piece:
-    face, _, place = word.rpartition("@")
-    return Piece(_PLACES[place] if place in _PLACES else int(place), int(face or 0))
-
-
-@lru_cache(maxsize=8192)
-def read_action(word: str) -> Action:
-    word, times = split_times(word)
-    if "/" in word:
-        return _read_move(word, times)
-    if ">" in word:
-        source, target = (end if end in ("a", "b") else read_piece(end) for end in word.split(">"))
-        return Transfer(source, target, times)
-    button, point = word.split("@")
-    return Answer(int(point)) if button == "answer" else Charge(button, int(point))
-
-
-def _read_move(word: str, times: int) -> Move:
-    stops = [stop.split("+") for stop in word.split("/")]
-    legs = tuple(
-        Leg(read_piece(to.rstrip("*")).place, "*" in to, tuple(map(read_piece, pickups)))
-        for (_, *pickups), (to, *_) in pairwise(stops)
-    )
-    return Move(read_piece(stops[0][0]), legs, times)

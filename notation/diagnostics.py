@@ -1,6 +1,6 @@
 """A fault in a record, as data: a stable code, a place and a message."""
 
-from enum import StrEnum
+from enum import Flag, StrEnum, auto
 from typing import NamedTuple
 
 
@@ -17,82 +17,100 @@ class Severity(StrEnum):
     WARNING = "warning"
 
 
+class Trait(Flag):
+    """What repairs and reports need to know about a kind of fault."""
+
+    NONE = 0
+    WARNING = auto()
+    HIT_MARK = auto()
+    OUT_OF_TURN = auto()
+    # It leaves the position as certain as it was.
+    OFF_THE_BOARD = auto()
+
+    # Where the slip may be: only in the faulty line, in an earlier turn's dice, or more likely in
+    # the opponent's turns. Otherwise it is sought in the player's own first.
+    OWN_LINE = auto()
+    OF_PAIRS = auto()
+    OPPONENTS = auto()
+    # The line is wrong in any position.
+    IN_ANY_POSITION = auto()
+    SELF_CONTAINED = OWN_LINE | IN_ANY_POSITION
+    # There is no text to mend, or no way to tell what it was.
+    BEYOND_REPAIR = auto()
+
+    # The board would not help to see it, or the list of legal plays would not.
+    NO_BOARD = auto()
+    ANY_PLAY = auto()
+
+
 class Code(StrEnum):
+    traits: Trait
+
+    def __new__(cls, name: str, traits: Trait = Trait.NONE) -> "Code":
+        code = str.__new__(cls, name)
+        code._value_, code.traits = name, traits
+        return code
+
     UNREADABLE_FILE = "unreadable-file"
-    TOO_LARGE = "too-large"
+    TOO_LARGE = "too-large", Trait.BEYOND_REPAIR
     NO_GAMES = "no-games"
-    SYNTAX = "syntax"
+    SYNTAX = "syntax", Trait.SELF_CONTAINED
     BAD_TAG = "bad-tag"
-    BAD_POSITION = "bad-position"
+    BAD_POSITION = "bad-position", Trait.BEYOND_REPAIR
     CHECKPOINT = "checkpoint"
-    WRONG_TURN = "wrong-turn"
-    WRONG_STARTER = "wrong-starter"
-    OPENING_ROLL = "opening-roll"
-    BAD_ROLL = "bad-roll"
-    BAD_HOLDING = "bad-holding"
-    ROLL_NOT_HELD = "roll-not-held"
-    MISSING_REROLL = "missing-reroll"
-    TILE_UNAVAILABLE = "tile-unavailable"
+    WRONG_TURN = "wrong-turn", Trait.OWN_LINE | Trait.OUT_OF_TURN | Trait.ANY_PLAY
+    WRONG_STARTER = "wrong-starter", Trait.OF_PAIRS | Trait.OUT_OF_TURN | Trait.ANY_PLAY
+    OPENING_ROLL = "opening-roll", Trait.OWN_LINE | Trait.ANY_PLAY
+    BAD_ROLL = "bad-roll", Trait.OWN_LINE
+    BAD_HOLDING = "bad-holding", Trait.OWN_LINE | Trait.NO_BOARD
+    ROLL_NOT_HELD = "roll-not-held", Trait.OF_PAIRS
+    MISSING_REROLL = "missing-reroll", Trait.BEYOND_REPAIR | Trait.NO_BOARD | Trait.OFF_THE_BOARD
+    TILE_UNAVAILABLE = "tile-unavailable", Trait.OF_PAIRS | Trait.NO_BOARD
     NO_PIECE = "no-piece"
-    WRONG_DISTANCE = "wrong-distance"
-    BLOCKED = "blocked"
+    WRONG_DISTANCE = "wrong-distance", Trait.SELF_CONTAINED
+    BLOCKED = "blocked", Trait.OPPONENTS
     BAR_FIRST = "bar-first"
     BAD_BEAR_OFF = "bad-bear-off"
     UNPLAYED_DIE = "unplayed-die"
     HIGHER_DIE = "higher-die"
     AMBIGUOUS_MOVE = "ambiguous-move"
-    ILLEGAL_PLAY = "illegal-play"
-    TRANSFER_SOURCE = "transfer-source"
-    TRANSFER_DIRECTION = "transfer-direction"
+    ILLEGAL_PLAY = "illegal-play", Trait.BEYOND_REPAIR
+    TRANSFER_SOURCE = "transfer-source", Trait.SELF_CONTAINED
+    TRANSFER_DIRECTION = "transfer-direction", Trait.SELF_CONTAINED
     TRANSFER_RANGE = "transfer-range"
-    DIE_SPENT = "die-spent"
+    DIE_SPENT = "die-spent", Trait.OWN_LINE
     RED_DIE = "red-die"
     BAD_PICKUP = "bad-pickup"
-    CHARGED_POINT = "charged-point"
-    BAD_CHARGE = "bad-charge"
+    CHARGED_POINT = "charged-point", Trait.OPPONENTS
+    BAD_CHARGE = "bad-charge", Trait.OPPONENTS
     NO_BUTTON = "no-button"
-    CUBE_UNAVAILABLE = "cube-unavailable"
-    CUBE_RESPONSE = "cube-response"
-    WRONG_CUBE = "wrong-cube"
-    WRONG_RESULT = "wrong-result"
+    CUBE_UNAVAILABLE = "cube-unavailable", Trait.OWN_LINE | Trait.OFF_THE_BOARD
+    CUBE_RESPONSE = "cube-response", Trait.OWN_LINE | Trait.NO_BOARD | Trait.OFF_THE_BOARD
+    WRONG_CUBE = "wrong-cube", Trait.OWN_LINE | Trait.OFF_THE_BOARD
+    WRONG_RESULT = "wrong-result", Trait.OWN_LINE | Trait.OFF_THE_BOARD
     WRONG_SCORE = "wrong-score"
-    GAME_OVER = "game-over"
+    GAME_OVER = "game-over", Trait.OWN_LINE | Trait.OFF_THE_BOARD
     MATCH_OVER = "match-over"
 
-    UNMARKED_HIT = "unmarked-hit"
-    FALSE_HIT = "false-hit"
-    OMITTED_PLAY = "omitted-play"
-    SIMILAR_TAG = "similar-tag"
-    IGNORED_TAG = "ignored-tag"
-    MISSING_BONEYARD = "missing-boneyard"
-    WASTED_CHARGE = "wasted-charge"
-    UNFINISHED = "unfinished"
-    TURN_NUMBERS = "turn-numbers"
-    DUPLICATE_MATCH = "duplicate-match"
-    CONFLICTING_RESULTS = "conflicting-results"
-    DOUBLE_BOOKED = "double-booked"
+    UNMARKED_HIT = "unmarked-hit", Trait.WARNING | Trait.HIT_MARK | Trait.NO_BOARD
+    FALSE_HIT = "false-hit", Trait.WARNING | Trait.HIT_MARK | Trait.NO_BOARD
+    OMITTED_PLAY = "omitted-play", Trait.WARNING
+    SIMILAR_TAG = "similar-tag", Trait.WARNING
+    IGNORED_TAG = "ignored-tag", Trait.WARNING
+    MISSING_BONEYARD = "missing-boneyard", Trait.WARNING
+    WASTED_CHARGE = "wasted-charge", Trait.WARNING | Trait.NO_BOARD
+    UNFINISHED = "unfinished", Trait.WARNING | Trait.NO_BOARD
+    TURN_NUMBERS = "turn-numbers", Trait.WARNING
+    DUPLICATE_MATCH = "duplicate-match", Trait.WARNING
+    CONFLICTING_RESULTS = "conflicting-results", Trait.WARNING
+    DOUBLE_BOOKED = "double-booked", Trait.WARNING
+
+    def has(self, trait: Trait) -> bool:
+        return trait in self.traits
 
     @property
     def severity(self) -> Severity:
-        return Severity.WARNING if self in _WARNINGS else Severity.ERROR
-
-
-_WARNINGS = frozenset(
-    {
-        Code.UNMARKED_HIT,
-        Code.FALSE_HIT,
-        Code.OMITTED_PLAY,
-        Code.SIMILAR_TAG,
-        Code.IGNORED_TAG,
-        Code.MISSING_BONEYARD,
-        Code.WASTED_CHARGE,
-        Code.UNFINISHED,
-        Code.TURN_NUMBERS,
-        Code.DUPLICATE_MATCH,
-        Code.CONFLICTING_RESULTS,
-        Code.DOUBLE_BOOKED,
-    }
-)
+        return Severity.WARNING if self.has(Trait.WARNING) else Severity.ERROR
 
 
 class Fix(NamedTuple):
@@ -156,3 +174,11 @@ class UnreadableError(Exception):
 
 class UnwritableError(Exception):
     """A record that the wanted format cannot hold."""
+
+
+class NotARecordError(UnreadableError):
+    """A file that is something else altogether, which a folder may well hold."""
+
+
+class NotationError(ValueError):
+    """A roll, a play or a hand that cannot be read."""

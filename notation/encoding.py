@@ -46,7 +46,7 @@ class Encoding(NamedTuple):
         return UndecodableError(message, line=line)
 
 
-_PLAIN = Encoding("utf-8")
+UTF_8 = Encoding("utf-8")
 
 
 def encoding_of(data: bytes) -> Encoding:
@@ -85,19 +85,19 @@ def decode(data: bytes, first_line: int = 1) -> tuple[str, Encoding]:
 
 def decoded_lines(stream: BufferedIOBase, settled: Callable[[Encoding], None]) -> Iterator[str]:
     """A pipe's lines as they come. The first that are not plain ASCII settle the encoding."""
-    encoding, decoder = _PLAIN, codecs.getincrementaldecoder("ascii")()
+    encoding, decoder = UTF_8, codecs.getincrementaldecoder("ascii")()
     newlines = IncrementalNewlineDecoder(None, translate=True)
     data, text, number, more = b"", "", 1, b"more"
     while more:
         more = stream.read1(1 << 20)
         data += more
-        if encoding is _PLAIN and not data.isascii():
+        if encoding is UTF_8 and not data.isascii():
             whole = data[: data.rfind(b"\n") + 1] if more else data
             if not whole.isascii():
                 encoding = encoding_of(whole)
                 decoder = codecs.getincrementaldecoder(encoding.codec)()
                 settled(encoding)
-        ready = data.rfind(b"\n") + 1 if more and encoding is _PLAIN else len(data)
+        ready = data.rfind(b"\n") + 1 if more and encoding is UTF_8 else len(data)
         try:
             text += newlines.decode(decoder.decode(data[:ready], not more), not more)
         except UnicodeError as error:

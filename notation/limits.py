@@ -1,6 +1,7 @@
 """Sizes beyond which input is refused. All are far above real use."""
 
 import os
+import re
 
 from blotbook.notation.diagnostics import Code, UnreadableError
 
@@ -30,3 +31,9 @@ def check_match(lines: int, unreadable: int, line: int) -> None:
     if lines > MATCH_LINES:
         message = f"one match may have at most {MATCH_LINES:,} lines"
         raise too_large(f"{message}: split it, or set BLOTBOOK_MATCH_LINES higher", line)
+
+
+def check_lines(text: str, first_line: int = 1) -> None:
+    if long := re.search(rf"\n.{{{LINE_CHARACTERS + 1}}}", f"\n{text}"):
+        message = f"a line may have at most {LINE_CHARACTERS:,} characters"
+        raise too_large(message, first_line + text.count("\n", 0, long.start()))

@@ -8,6 +8,8 @@ from unicodedata import normalize
 
 from blotbook.notation.actions import Action, Charge, Pair, Piece, Roll
 from blotbook.notation.diagnostics import Diagnostic, Fix, Span
+from blotbook.notation.encoding import UTF_8, Encoding
+from blotbook.notation.wording import counted
 
 Score = tuple[int, int]
 """Points, White's first."""
@@ -205,8 +207,12 @@ class Match:
     lines: dict[int, str] = field(default_factory=dict)
     # What the file holds and this record does not, such as "2 side lines".
     dropped: list[str] = field(default_factory=list)
-    # The file is not UTF-8 and does not say what it is, so it was taken to be this.
-    guessed_encoding: str = ""
+    encoding: Encoding = UTF_8
+
+    @property
+    def is_native(self) -> bool:
+        """Only `.blot` files must mark their hits and write their resignations."""
+        return self.format is Format.BLOT
 
     @property
     def tags(self) -> dict[str, Tag]:
@@ -233,6 +239,9 @@ class Match:
     def span(self) -> Span:
         """Where the match starts."""
         return next((s.span for s in self.statements() if not isinstance(s, Aside)), NOWHERE)
+
+    def __repr__(self) -> str:
+        return f"<Match {' v '.join(self.names)}, {counted(len(self.games), 'game')}>"
 
     def statements(self) -> Iterator[Statement]:
         yield from self.header

@@ -14,15 +14,14 @@ from typing import IO, NamedTuple
 
 from blotbook.notation import limits
 from blotbook.notation.diagnostics import UnreadableError
-from blotbook.notation.formats.registry import XG_MAGIC, parse_bytes, require_record
-from blotbook.notation.records import Format, Match
+from blotbook.notation.formats.registry import SUFFIXES, binary_format, parse_bytes, require_record
+from blotbook.notation.records import Match
 
 _PART_BYTES = 256 * 1024
 _GAME = re.compile(rb"\n[ \t]*+game[ \t]*\d", re.I)
 _HEADER = re.compile(
     rb'\n(?:\xef\xbb\xbf)?[ \t]*+(?:(?:;[ \t]*)?\[\w[\w ]*"[^\n]*"\]|\d{1,6} point match)', re.I
 )
-_SUFFIXES = {f".{format}" for format in Format} | {".xgp"}
 # What `zipfile` raises for a damaged, encrypted or unusually packed archive.
 _ARCHIVE_FAULTS = (
     zipfile.BadZipFile,
@@ -92,7 +91,7 @@ def _cut(stream: IO[bytes]) -> Iterator[Part]:
     data, line = b"", 1
     while more := stream.read(max(len(data), 2 * _PART_BYTES)):
         data += more
-        while not data.startswith(XG_MAGIC) and (cut := _next_match(data)):
+        while not binary_format(data) and (cut := _next_match(data)):
             yield Part(data[:cut], line)
             line += data.count(b"\n", 0, cut)
             data = data[cut:]
@@ -102,7 +101,7 @@ def _cut(stream: IO[bytes]) -> Iterator[Part]:
 
 
 def _file(path: Path, *, named: bool) -> Source:
-    expected = named or path.suffix.lower() in _SUFFIXES
+    expected = named or path.suffix.lower() in SUFFIXES
     size = path.stat().st_size if path.is_file() else 0
     return Source(str(path), lambda: path.open("rb"), size, expected)
 
@@ -133,7 +132,7 @@ def _archive(path: Path) -> Iterator[Source]:
         yield _failing(str(path), limits.too_large(message))
         return
     for member in sorted(members, key=lambda member: _natural(member.filename)):
-        expected = PurePath(member.filename).suffix.lower() in _SUFFIXES
+        expected = PurePath(member.filename).suffix.lower() in SUFFIXES
         name = f"{path}/{member.filename}"
         yield Source(name, partial(archive.open, member), member.file_size, expected, archived=True)
 

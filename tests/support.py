@@ -6,14 +6,13 @@ from random import Random
 
 from click.testing import CliRunner
 
-from blotbook.analysis.play.dealing import deal_opening, roll_dice
 from blotbook.analysis.play.selfplay import holds_lines, turn_of
 from blotbook.analysis.referee import replay
 from blotbook.analysis.replay.match import MatchReferee
-from blotbook.analysis.replay.rolls import possible_rolls
+from blotbook.analysis.rules.dealing import deal_opening, roll_dice
 from blotbook.cli.main import main
 from blotbook.notation import parse, write_blot
-from blotbook.notation.actions import read_roll
+from blotbook.notation.blot.lines import parse_roll
 from blotbook.notation.records import NOWHERE, Call, CubeAction, Game, Heading, Resigns, Wins
 from tests.benchmarks.power import random_player
 
@@ -58,14 +57,14 @@ def situation(body, **tags):
 def plays(white, black, roll, **tags):
     """White's legal plays. Each side is in its own numbering."""
     table = situation(f"W has {white}; B has {black}; W to play", **tags)
-    legal = table.rules.legal_plays(table.position, read_roll(roll))
+    legal = table.rules.legal_plays(table.position, parse_roll(roll))
     return {table.rules.play_text(table.position, play) for play in legal}
 
 
 def random_play(table, rng):
-    if table.rules.variant.pieces.have_faces:
+    if table.rules.family.name == "power":
         return random_player(table, roll_dice(table, rng), rng)
-    roll = rng.choice(possible_rolls(table)) if table.hand else roll_dice(table, rng)
+    roll = rng.choice(table.possible_rolls()) if table.hand else roll_dice(table, rng)
     return rng.choice(list(table.rules.legal_plays(table.position, roll)))
 
 
@@ -82,7 +81,11 @@ def random_match(seed, games=2, turns=400, **tags):
         table, opening = referee.begin(game.heading), deal_opening(referee.rules, rng)
         pending = holds_lines(opening)
         while pending or not table.result:
-            now = table.situation(opening.player if table.opening else None)
+            now = (
+                table.situation.seen_by(opening.player)
+                if table.situation.first_turn
+                else table.situation
+            )
             if not pending and table.turns >= turns:
                 pending = [Resigns(NOWHERE, now.player, rng.randint(1, 3))]
             elif not pending and now.may_double and rng.random() < 0.02:

@@ -24,6 +24,9 @@ class Candidate(NamedTuple):
     # The standard errors of the equity and of the winning chance, after a rollout.
     errors: tuple[float, float] | None = None
 
+    def __repr__(self) -> str:
+        return f"<Candidate {self.equity:+.3f} {self.play!r}>"
+
 
 class CubeAdvice(NamedTuple):
     """The doubler's equity without a double, and after each answer to one."""
@@ -73,3 +76,6 @@ class Ranking(NamedTuple):
     exhaustive: bool
     # Set where the dice are in view when the cube is turned, since one search then gives both.
     cube: CubeAdvice | None
+
+    def __repr__(self) -> str:
+        return f"<Ranking of {len(self.candidates)}, best {self.candidates[0]!r}>"

@@ -2,7 +2,6 @@
 
 import os
 import pickle
-import sys
 import tempfile
 import zlib
 from collections.abc import Callable
@@ -15,6 +14,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import caching, event, serialize
+from platformdirs import user_cache_path
 
 Array = np.ndarray[Any, Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -29,10 +29,10 @@ def cache_folder() -> Path | None:
     """
     sources = sorted(Path(__file__).parent.rglob("*.py"))
     name = blake2b(b"".join(path.read_bytes() for path in sources), digest_size=8).hexdigest()
-    variable = "LOCALAPPDATA" if sys.platform == "win32" else "XDG_CACHE_HOME"
     with suppress(OSError, RuntimeError):
-        base = os.environ.get("NUMBA_CACHE_DIR") or os.environ.get(variable)
-        folder = Path(base or Path.home() / ".cache", "blotbook", name)
+        chosen = os.environ.get("NUMBA_CACHE_DIR")
+        base = Path(chosen, "blotbook") if chosen else user_cache_path("blotbook", appauthor=False)
+        folder = base / name
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
         return folder

@@ -10,12 +10,13 @@ from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import THEM, US, equity, slot
 from blotbook.analysis.engine.lookahead import Lookahead
 from blotbook.analysis.engine.match_equity import CubeModel, cube_model, stakes_of
-from blotbook.analysis.engine.nets.forward import CHANCES, WEIGHTS, Net, load_layers
+from blotbook.analysis.engine.nets.file import WEIGHTS, NetFile
+from blotbook.analysis.engine.nets.forward import CHANCES, Net
 from blotbook.analysis.engine.rollout import roll_out
 from blotbook.analysis.engine.sifting import Sifter
 from blotbook.analysis.engine.tree import Level, Tree
-from blotbook.analysis.replay.results import Situation
 from blotbook.analysis.rules.position import Play
+from blotbook.analysis.rules.situation import Situation
 from blotbook.analysis.rules.variants import Variant
 from blotbook.notation.actions import Pair, Roll
 
@@ -26,14 +27,9 @@ _SOLVER_BUDGETS = {Level.FAST: (0, 0), Level.NORMAL: (2000, 300_000), Level.DEEP
 
 def new_tree(variant: Variant, weights: Path | None = None) -> Tree:
     """A tree for one thread, with the shipped net unless another is named."""
-    net = Net.of(load_layers(weights or WEIGHTS / f"{variant.name}.npz"))
-    if variant.pieces.have_faces:
-        from blotbook.analysis.engine.power.tree import PowerTree
-
-        return PowerTree(net)
-    from blotbook.analysis.engine.checkers.tree import CheckersTree
-
-    return CheckersTree(net, sees_dice=variant.pairs > 0)
+    net = Net.of(NetFile.load(weights or WEIGHTS / f"{variant.name}.npz", variant).layers)
+    tree: Tree = variant.family.module("blotbook.analysis.engine.{}.tree").TREE(net, variant)
+    return tree
 
 
 def _chances(value: Array) -> Chances:
@@ -41,21 +37,42 @@ def _chances(value: Array) -> Chances:
 
 
 class Engine:
-    """Not for sharing between threads. `roll` is ignored wherever pairs are held."""
+    """Not for sharing between threads. `roll` is ignored wherever pairs are held.
+
+    A question that it cannot answer raises `ValueError`: the kernels themselves check nothing.
+    """
 
     def __init__(
         self,
-        variant: Variant,
+        variant: Variant | str,
         level: Level | str = Level.NORMAL,
         *,
         weights: Path | None = None,
         model: CubeModel | None = None,
     ) -> None:
+        self.variant = variant = Variant.named(variant)
         self.level = Level(level)
         self.tree = new_tree(variant, weights)
         self.depth = self.tree.depths[self.level]
         self.model = model or cube_model(variant.name)
         self._rolls = lru_cache(maxsize=1)(self._value_rolls)
+
+    def __repr__(self) -> str:
+        return f"<Engine {self.variant.name}, {self.level}>"
+
+    def _check(self, situation: Situation) -> None:
+        if (theirs := situation.rules.variant) != self.variant:
+            raise ValueError(f"this engine plays {self.variant.name}, not {theirs.name}")
+        if not situation.holdings.known:
+            raise ValueError("the held pairs are not all known")
+
+    def _roll(self, situation: Situation, roll: Roll | None) -> Roll | None:
+        """The roll to play, where pairs are not held."""
+        if situation.hand:
+            return None
+        if not (roll := roll or situation.roll):
+            raise ValueError(f"{self.variant.name} needs the roll that is to be played")
+        return situation.for_roll(roll).rolls(roll)[0]
 
     def rank(
         self,
@@ -73,6 +90,7 @@ class Engine:
         return self._rank(situation, roll, None, 1, varied=False)
 
     def _search(self, situation: Situation, *, listing: bool = False) -> Lookahead:
+        self._check(situation)
         budget = _SOLVER_BUDGETS[self.level][listing]
         return Lookahead(self.tree, stakes_of(situation, self.model), budget)
 
@@ -86,7 +104,9 @@ class Engine:
         varied: bool,
     ) -> Ranking:
         search, tree = self._search(situation, listing=count > 1), self.tree
-        state = tree.on_turn(situation, roll)
+        if any(side.all_off for side in situation.sides):
+            raise ValueError("the game is over")
+        state = tree.on_turn(situation, self._roll(situation, roll))
         options = tree.survey(state, search.stakes, self.level, varied=varied, played=played)
         sifter = Sifter(tree, options, count, every_group=varied)
         needs_cube = tree.sees_dice and situation.may_double
@@ -155,6 +175,7 @@ class Engine:
 
     def cube(self, situation: Situation) -> CubeAdvice | None:
         """Advice for the player on turn and for the other's answer, if a double is allowed."""
+        self._check(situation)
         if not situation.may_double:
             return None
         if self.tree.sees_dice:
@@ -166,6 +187,7 @@ class Engine:
 
     def is_cube_alive(self, situation: Situation) -> bool:
         """Whether the player on turn could gain anything by a double, at this score."""
+        self._check(situation)
         return situation.may_double and bool(stakes_of(situation, self.model).alive[0, US])
 
     def roll_luck(self, situation: Situation, roll: Roll) -> float:
@@ -174,7 +196,7 @@ class Engine:
         equities = values[:, self._search(situation).now]
         rolled = float(equities[self.tree.outcome(waiting, roll)])
         # Before the opening roll either player may start, so the game is even.
-        even = situation.opening and not situation.rules.variant.white_opens
+        even = situation.first_turn and not situation.rules.variant.white_opens
         return rolled if even else rolled - float(weights @ equities / weights.sum())
 
     def reroll_luck(self, situation: Situation, play: Play, pair: Pair) -> float:
@@ -192,6 +214,7 @@ class Engine:
         self, situation: Situation, candidate: Candidate, trials: int, seed: int
     ) -> Candidate:
         """The candidate with the figures of a rollout instead. A solved ending needs none."""
+        self._check(situation)
         if candidate.exact:
             return candidate._replace(errors=(0.0, 0.0))
         after, stakes = self.tree.after(situation, candidate.play), stakes_of(situation, self.model)

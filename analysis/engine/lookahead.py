@@ -5,7 +5,7 @@ import numpy as np
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import THEM, US, VALUE_SIZE, Stakes, expect, slot, spread
 from blotbook.analysis.engine.nets.forward import CHANCES
-from blotbook.analysis.engine.tree import Options, Tree
+from blotbook.analysis.engine.tree import Survey, Tree
 
 # Inside a search, a reply is looked into if it is among this many and this close to the best.
 _INNER_PLAYS = 3
@@ -91,10 +91,10 @@ class Lookahead:
             self.budget = 0
             return None
 
-    def _options(self, after: Array, outcome: int, mover: int) -> Options:
+    def _options(self, after: Array, outcome: int, mover: int) -> Survey:
         return self.tree.options(self.tree.dealt(after, outcome), self.stakes, mover)
 
-    def _distinct(self, options: Options) -> list[tuple[Array, Array]]:
+    def _distinct(self, options: Survey) -> list[tuple[Array, Array]]:
         """The plays that could be best. Of those whose result is certain, only the first can."""
         plays, settled = [], False
         for row in (-options.merits).argsort(kind="stable").tolist():

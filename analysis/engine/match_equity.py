@@ -9,8 +9,8 @@ import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import CENTRED, LEVELS, THEM, US, Stakes
-from blotbook.analysis.engine.nets.forward import WEIGHTS
-from blotbook.analysis.replay.results import Situation
+from blotbook.analysis.engine.nets.file import WEIGHTS
+from blotbook.analysis.rules.situation import Situation
 from blotbook.analysis.rules.variants import Rules
 
 Chance = Callable[[int, int], float]

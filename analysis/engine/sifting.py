@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
-from blotbook.analysis.engine.tree import Options, Tree
+from blotbook.analysis.engine.tree import Survey, Tree
 
 
 class _Sieve(NamedTuple):
@@ -23,7 +23,7 @@ _SIEVES = (_Sieve(1, 0, 1, 0), _Sieve(6, 0.12, 2, 0.3), _Sieve(3, 0.05, 1, 0.1))
 
 class Sifter(NamedTuple):
     tree: Tree
-    options: Options
+    options: Survey
     # At least this many go on, and the best of every group however far behind it is.
     least: int
     every_group: bool

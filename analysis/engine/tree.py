@@ -9,8 +9,8 @@ from typing import ClassVar, NamedTuple, Protocol
 
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import Stakes
-from blotbook.analysis.replay.results import Situation
 from blotbook.analysis.rules.position import Play
+from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.actions import Roll
 
 
@@ -20,7 +20,7 @@ class Level(StrEnum):
     DEEP = "deep"
 
 
-class Options(NamedTuple):
+class Survey(NamedTuple):
     """The states that a turn can lead to, by the net alone."""
 
     states: Array
@@ -48,12 +48,12 @@ class Tree(Protocol):
 
     def after(self, situation: Situation, play: Play) -> Array: ...
 
-    def options(self, state: Array, stakes: Stakes, mover: int) -> Options:
+    def options(self, state: Array, stakes: Stakes, mover: int) -> Survey:
         """For the inside of a search. The arrays are only good until the next call."""
 
     def survey(
         self, state: Array, stakes: Stakes, level: Level, *, varied: bool, played: Play | None
-    ) -> Options:
+    ) -> Survey:
         """For our own decision. `varied` asks for the groups that a report compares."""
 
     def play(self, state: Array, after: Array) -> Play: ...

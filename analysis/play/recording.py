@@ -1,6 +1,5 @@
 """A transcript that grows a line at a time, and never takes a line that the referee refuses."""
 
-import re
 from dataclasses import replace
 from typing import NoReturn
 
@@ -10,7 +9,8 @@ from blotbook.analysis.replay.results import MatchReplay
 from blotbook.analysis.rules.rulings import Foul
 from blotbook.analysis.rules.scoring import match_winner
 from blotbook.notation import limits
-from blotbook.notation.blot.parser import parse_blot, parse_line
+from blotbook.notation.blot.lines import parse_line
+from blotbook.notation.blot.parser import parse_blot
 from blotbook.notation.blot.writer import statement_text
 from blotbook.notation.diagnostics import Code, Diagnostic, Span
 from blotbook.notation.records import (
@@ -29,10 +29,6 @@ from blotbook.notation.records import (
     Turn,
     Unreadable,
     Wins,
-)
-
-_NEEDS_NO_PLAYER = re.compile(
-    r"\s*(\d+\s*\.\s*)?((white|black|w|b)(\b(?!\s*>)|\d)|[\[{#]|game|cube)", re.I
 )
 
 
@@ -84,59 +80,55 @@ class Recording:
     def is_dealing(self) -> bool:
         """Whether opening pairs are still to be stated."""
         game = self.game
-        tied = game.opening and game.holdings.known and game.holdings.starter() is None
-        return bool(game.rules.variant.pairs and not game.turns and (len(game.dealt) < 2 or tied))
+        tied = (
+            game.situation.first_turn
+            and game.situation.holdings.known
+            and game.situation.holdings.starter() is None
+        )
+        return bool(game.rules.variant.pairs and not game.turns and (game.unsaid.pairs or tied))
 
     @property
     def speaker(self) -> Player:
         """Whose line comes next."""
         game = self.game
-        if game.betting.doubler is not None:
-            return game.betting.doubler.opponent
-        if game.position_lines:
-            return game.position_lines[0][0].player.opponent
+        if game.situation.doubler is not None:
+            return game.situation.doubler.opponent
+        if game.unsaid.position:
+            return game.unsaid.position[0][0].player.opponent
         if self.is_dealing:
-            return BLACK if game.dealt == {WHITE} else WHITE
-        return game.on_turn
-
-    @staticmethod
-    def completed(typed: str, player: Player) -> str:
-        """The line with its player put in, if it was left out."""
-        if _NEEDS_NO_PLAYER.match(typed):
-            return typed.strip()
-        return f"{player.letter} {re.sub(r'^ *[0-9]+ *[.]', '', typed).strip()}"
+            return BLACK if game.unsaid.pairs == {BLACK} else WHITE
+        return game.situation.player
 
     def check(self, line: str) -> tuple[Statement, GameReferee]:
-        """A line's statement and the table after it, changing nothing. Raises `RefusedError`."""
+        """A line's statement and the referee after it, changing nothing. Raises `RefusedError`."""
         number = len(self.lines) + 1 + 2 * (not self._headed)
-        table = self.game.fork()
+        after = self.game.fork()
         if len(line) > limits.LINE_CHARACTERS - 20:
             message = f"a line may have at most {limits.LINE_CHARACTERS:,} characters"
-            self._refuse(Diagnostic(Code.TOO_LARGE, Span(number, 1, 1), message), "", table)
+            self._refuse(Diagnostic(Code.TOO_LARGE, Span(number, 1, 1), message), "", after)
         statement = parse_line(line, number)
         if isinstance(statement, Tag | Heading | Aside):
-            return statement, table
+            return statement, after
         if isinstance(statement, Wins) and self.finished:
-            table = self.finished.fork()
+            after = self.finished.fork()
         elif self.winner is not None and not isinstance(statement, Unreadable):
-            table.report(
+            after.report(
                 Foul(Code.MATCH_OVER, "the match is over: {us} has won it"), statement, self.winner
             )
-        table.feed(statement)
-        if table.unrolled is statement:
-            table.report_unrolled()
-        error = next((d for d in table.diagnostics if d.is_error), None)
-        if error:
-            self._refuse(error, line, table)
-        return statement, table
+        after.feed(statement)
+        if after.unsaid.reroll is statement:
+            after.report_unrolled()
+        if error := after.log.first_error:
+            self._refuse(error, line, after)
+        return statement, after
 
-    def _refuse(self, diagnostic: Diagnostic, line: str, table: GameReferee) -> NoReturn:
+    def _refuse(self, diagnostic: Diagnostic, line: str, after: GameReferee) -> NoReturn:
         match = replace(self.match, lines={diagnostic.span.line: line})
-        raise RefusedError(diagnostic, MatchReplay(match, table.rules, scenes=table.scenes))
+        raise RefusedError(diagnostic, MatchReplay(match, after.rules, scenes=after.log.scenes))
 
     def add(self, line: str) -> list[Diagnostic]:
         """Takes a line and returns its warnings, or raises `RefusedError`."""
-        statement, table = self.check(line)
+        statement, after = self.check(line)
         if isinstance(statement, Tag):
             self._set_tag(statement, line)
         elif isinstance(statement, Heading):
@@ -144,17 +136,17 @@ class Recording:
         elif isinstance(statement, Aside):
             self.lines += statement_text(statement).split("\n")
         elif not (isinstance(statement, Wins) and self.finished):
-            self._write(statement, table)
-        return table.diagnostics
+            self._write(statement, after)
+        return after.log.diagnostics
 
-    def _write(self, statement: Statement, table: GameReferee) -> None:
+    def _write(self, statement: Statement, after: GameReferee) -> None:
         self._write_heading()
         if isinstance(statement, CubeAction):
             statement.value = None
-        number = table.turns if isinstance(statement, Turn) else None
+        number = after.turns if isinstance(statement, Turn) else None
         self.lines += statement_text(statement, number).split("\n")
-        self.game, self.finished = table, None
-        if table.result:
+        self.game, self.finished = after, None
+        if after.result:
             self._end_game(stated=isinstance(statement, Wins))
 
     def _write_heading(self) -> None:
@@ -163,13 +155,13 @@ class Recording:
             self._headed = True
 
     def _end_game(self, *, stated: bool) -> None:
-        table = self.finished = self.game
-        assert table.result is not None
+        after = self.finished = self.game
+        assert after.result is not None
         if not stated:
             self.lines.append(
-                statement_text(Wins(NOWHERE, table.result.winner, table.result.points))
+                statement_text(Wins(NOWHERE, after.result.winner, after.result.points))
             )
-        self.referee.end(table, Game(self.heading))
+        self.referee.end(after, Game(self.heading))
         self.heading = Heading(NOWHERE, self.heading.number + 1, self.referee.scores[0])
         self._headed = False
         self.game = self.referee.begin(self.heading)
@@ -177,14 +169,20 @@ class Recording:
     @property
     def _is_untouched(self) -> bool:
         game = self.game
-        return game.opening and not (game.dealt or game.position_lines or game.lost)
+        dealt = len(game.unsaid.pairs) < 2
+        return game.situation.first_turn and not (
+            dealt or game.unsaid.position or game.recovery.lost
+        )
 
     def _confirm_heading(self, heading: Heading, line: str) -> None:
         """Headings are filled in, so a typed one only has to agree. The first may set the score."""
         if not self._is_untouched:
             message = f"game {self.heading.number} is not over: finish it, or write who resigns"
             self._refuse(Diagnostic(Code.WRONG_RESULT, heading.span, message), line, self.game)
-        if heading.score in (None, self.game.scores[0]) and heading.crawford <= self.game.crawford:
+        if (
+            heading.score in (None, self.game.scores[0])
+            and heading.crawford <= self.game.situation.crawford
+        ):
             self.lines += [statement_text(Aside(NOWHERE, remarks=heading.remarks))] * bool(
                 heading.remarks
             )

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from random import Random
 
 from blotbook.analysis.engine.engine import Engine
-from blotbook.analysis.play.dealing import deal_opening, reroll, roll_dice
 from blotbook.analysis.replay.game import GameReferee
 from blotbook.analysis.replay.match import MatchReferee
-from blotbook.analysis.replay.results import Situation
+from blotbook.analysis.rules.dealing import deal_opening, reroll, roll_dice
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.scoring import match_winner
+from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.records import (
     NOWHERE,
     Aside,
@@ -69,16 +69,17 @@ def play_game(
     opening = deal_opening(referee.rules, rng)
     pending = holds_lines(opening)
     while pending or not (referee.result or referee.turns >= max_turns):
-        situation = referee.situation(opening.player if referee.opening else None)
+        situation = referee.situation
+        situation = situation.seen_by(opening.player) if situation.first_turn else situation
         if pending:
             statement = pending.pop(0)
-        elif referee.betting.doubler is not None:
+        elif situation.doubler is not None:
             statement = answer_double(engine, situation)
         else:
             statement = take_turn(engine, situation, rng)
         referee.feed(statement)
-        if referee.errors:
-            raise AssertionError(f"the engine broke a rule: {referee.diagnostics[-1].message}")
+        if referee.log.errors:
+            raise AssertionError(f"the engine broke a rule: {referee.log.diagnostics[-1].message}")
         yield statement
     if referee.result:
         yield Wins(NOWHERE, referee.result.winner, referee.result.points)
@@ -95,11 +96,11 @@ def play_match(
         if match_winner(referee.rules, referee.scores[0]) is not None:
             return
         game = Game(Heading(NOWHERE, number, referee.scores[0]))
-        table = referee.begin(game.heading)
-        game.statements += play_game(engine, table, Random(f"{seed} {number}"), max_turns)
-        referee.end(table, game)
+        played = referee.begin(game.heading)
+        game.statements += play_game(engine, played, Random(f"{seed} {number}"), max_turns)
+        referee.end(played, game)
         referee.replay.games.clear()
         yield game
         # A match cannot go on from a game that has no result.
-        if referee.rules.length and not table.result:
+        if referee.rules.length and not played.result:
             return

@@ -3,10 +3,10 @@
 from random import Random
 
 from blotbook.analysis.engine.engine import Engine
-from blotbook.analysis.play.dealing import deal_opening, reroll, roll_dice
 from blotbook.analysis.play.recording import Recording
 from blotbook.analysis.play.selfplay import answer_double, holds_lines, take_turn
-from blotbook.analysis.replay.results import Situation
+from blotbook.analysis.rules.dealing import deal_opening, reroll, roll_dice
+from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.actions import Pair, Roll
 from blotbook.notation.blot.writer import statement_text
 from blotbook.notation.records import Player
@@ -29,13 +29,13 @@ class Sparring:
 
     @property
     def situation(self) -> Situation:
-        game = self.recording.game
-        is_open = game.opening and game.starter is None
-        return game.situation(self._opening().player if is_open else None)
+        situation = self.recording.game.situation
+        is_open = situation.first_turn and situation.starter is None
+        return situation.seen_by(self._opening().player) if is_open else situation
 
     @property
     def speaker(self) -> Player:
-        answering = self.recording.game.betting.doubler is not None
+        answering = self.recording.game.situation.doubler is not None
         return self.recording.speaker if answering else self.situation.player
 
     @property
@@ -54,6 +54,6 @@ class Sparring:
             return statement_text(holds_lines(self._opening())[recording.speaker])
         if self.speaker is not self.side:
             return None
-        if recording.game.betting.doubler is not None:
+        if recording.game.situation.doubler is not None:
             return statement_text(answer_double(engine, self.situation))
         return statement_text(take_turn(engine, self.situation, self._dice()))

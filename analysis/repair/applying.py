@@ -6,17 +6,14 @@ from collections.abc import Callable, Iterable, Iterator
 
 from blotbook.analysis.referee import replay
 from blotbook.analysis.replay.results import GameReplay, MatchReplay
+from blotbook.notation import limits
 from blotbook.notation.blot.numbering import is_miscounted
-from blotbook.notation.blot.parser import parse_blot
 from blotbook.notation.diagnostics import Code, Diagnostic, Fix, UnreadableError
-from blotbook.notation.formats.mat_reader import read_mat
-from blotbook.notation.formats.registry import parse, require_short_lines
-from blotbook.notation.records import Format, Match, Turn, Unreadable
+from blotbook.notation.formats.registry import TEXT_FORMATS, editing, parse
+from blotbook.notation.records import Match, Turn, Unreadable
 
 Chooser = Callable[[Diagnostic, MatchReplay], tuple[Fix, ...] | None]
 """Picks one of a diagnostic's repairs, or none."""
-
-_READERS = {Format.BLOT: parse_blot, Format.MAT: read_mat}
 
 
 def the_unique_guess(error: Diagnostic, replayed: MatchReplay) -> tuple[Fix, ...] | None:
@@ -25,7 +22,7 @@ def the_unique_guess(error: Diagnostic, replayed: MatchReplay) -> tuple[Fix, ...
         return None
     lines, first = replayed.match.lines, min(replayed.match.lines)
     text = "\n".join(lines.get(number, "") for number in range(first, max(lines) + 1))
-    tried = _READERS[replayed.match.format](_edited(text, first, error.repairs[0]), first)
+    tried = TEXT_FORMATS[replayed.match.format].read(_edited(text, first, error.repairs[0]), first)
     left = sum(len(replay(match).errors) for match in tried)
     return error.repairs[0] if left < len(replayed.errors) else None
 
@@ -42,7 +39,7 @@ def repaired(text: str, first_line: int, choose: Chooser | None) -> str:
     text = _edited(text, first_line, filter(None, respellings))
     lines, done, pieces = text.split("\n"), 0, []
     for match in parse(text, first_line):
-        if match.format not in _READERS:
+        if not editing(match):
             return text
         start, end = min(match.lines) - first_line, max(match.lines) - first_line + 1
         pieces += [*lines[done:start], _repaired_match(match, "\n".join(lines[start:end]), choose)]
@@ -77,8 +74,8 @@ def _repaired_match(match: Match, text: str, choose: Chooser | None) -> str:
             return text
         try:
             edited = _edited(text, first, fixes)
-            require_short_lines(edited, first)
-            match, *others = _READERS[match.format](edited, first)
+            limits.check_lines(edited, first)
+            match, *others = TEXT_FORMATS[match.format].read(edited, first)
         except UnreadableError:
             return text
         if others:
@@ -93,7 +90,7 @@ def _keeping_old_lines(chosen: tuple[Fix, ...], match: Match) -> list[Fix]:
         "(no such line)" if old in fix.text.split("\n") else old.strip()
         for old, fix in zip(olds, chosen, strict=True)
     ]
-    if match.format is Format.BLOT:
+    if match.is_native:
         pairs = zip(chosen, notes, strict=True)
         return [
             Fix(fix.line, f"# was: {note}\n{fix.text}".removesuffix("\n")) for fix, note in pairs
@@ -109,17 +106,12 @@ def _renumbering(game: GameReplay, match: Match) -> Iterator[Fix]:
     """Numbers are mended only in a legal game, where they cannot be evidence of a slip."""
     statements = game.game.statements
     doubtful = any(d.is_error or d.code is Code.TURN_NUMBERS for d in game.diagnostics)
-    if (
-        match.format is not Format.BLOT
-        or doubtful
-        or game.unchecked
-        or not is_miscounted(statements)
-    ):
+    if not match.is_native or doubtful or game.unchecked or not is_miscounted(statements):
         return
     turns = [statement for statement in statements if isinstance(statement, Turn)]
     offsets = Counter(turn.number - n for n, turn in enumerate(turns, 1) if turn.number is not None)
     # A game that is taken up midway counts on from where it was.
-    midway = not game.events[0].before.opening
+    midway = not game.events[0].before.first_turn
     for number, turn in enumerate(turns, 1 + max(offsets.most_common(1)[0][0], 0) * midway):
         if turn.number not in (None, number):
             line, start = match.lines[turn.span.line], turn.span.column - 1

@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
-from blotbook.analysis.replay.table import Table
-from blotbook.analysis.replay.unwritten import moves_between
-from blotbook.analysis.rules.position import Position
-from blotbook.analysis.rules.power.judge import completions
-from blotbook.notation.actions import play_text
+from blotbook.analysis.replay.state import GameState
+from blotbook.analysis.rules.position import POINTS, opposite
+from blotbook.notation.actions import Action, Move, Piece, Transfer, play_text
+from blotbook.notation.blot.grammar import tokens
 from blotbook.notation.records import CubeAction, Holds, Resigns, Statement, Turn, Unreadable, Wins
 
 # How unlikely each kind of slip is. Only the order and rough gaps matter.
@@ -17,7 +15,8 @@ DIGIT, SWAP, PLAYER, OMISSION, OTHER_SIDE, EXTRA, REWRITE = 1.0, 1.2, 1.0, 1.3, 
 # Two turns in each other's places.
 EXCHANGE = 2.0
 
-_MOST_PLAYS = 300
+_TWINS = {"a": "b", "b": "a", "high": "low", "low": "high", "even": "odd", "odd": "even"}
+_DICE = ("PIPS", "NEXT_PIPS", "FACE")
 
 
 class Edit(NamedTuple):
@@ -25,97 +24,106 @@ class Edit(NamedTuple):
     cost: float
 
 
-def words_of(statement: Statement, line: str) -> tuple[int, int]:
-    """Where the statement's words are, without the turn number."""
-    start, end = statement.span.column - 1, statement.span.end - 1
-    number = re.compile(r"\d+\s*\.\s*").match(line, start, end)
-    return number.end() if number else start, end
+class Line:
+    """A statement's line, with the tokens that the grammar finds in it after the turn number."""
+
+    def __init__(self, statement: Statement, text: str) -> None:
+        self.statement, self.text = statement, text
+        self.start, self.end = statement.span.column - 1, statement.span.end - 1
+        # Blanks keep each token's place. A draft is also how a `.mat` cell gives its turn.
+        own = " " * self.start + text[self.start : self.end]
+        found = tokens(own, "draft" if isinstance(statement, Turn) else "statement")
+        numbered = [token.end_pos or 0 for token in found if token.type == "DOT"]
+        if numbered:
+            self.start = len(text) - len(text[numbered[0] :].lstrip())
+        self.tokens = [(token, token.start_pos or 0) for token in found]
+
+    def places(self, *kinds: str) -> list[tuple[int, int]]:
+        return [(at, at + len(token)) for token, at in self.tokens if token.type in kinds]
+
+    def replaced(self, start: int, end: int, new: str, cost: float) -> Edit:
+        return Edit(self.text[:start] + new + self.text[end:], cost)
+
+    def slips(self) -> Iterator[Edit]:
+        """Edits of a digit or two, a thrown die's letter or a button's side."""
+        bare = re.sub(r"\{[^}]*\}", lambda note: " " * len(note[0]), self.text)
+        dice = {start for start, _ in self.places(*_DICE)}
+        for number in re.compile(r"[0-9]+").finditer(bare, self.start, self.end):
+            (first, last), digits = number.span(), number[0]
+            is_dice = first in dice and isinstance(self.statement, Turn | Holds)
+            for at in range(first, last):
+                others = ("0123456" if is_dice else "0123456789").replace(self.text[at], "")
+                yield from (self.replaced(at, at + 1, digit, DIGIT) for digit in others)
+            if len(set(digits)) == len(digits) == 2:
+                yield self.replaced(first, last, digits[::-1], SWAP)
+            if not is_dice:
+                changed = ("1" + digits, "2" + digits) if len(digits) == 1 else (digits[1:],)
+                yield from (self.replaced(first, last, new, SWAP) for new in changed)
+        for start, end in self.places("THROWN", "BUTTON"):
+            yield self.replaced(start, end, _TWINS[self.text[start:end].lower()], SWAP)
+        if isinstance(self.statement, Turn):
+            for action, word in zip(self.statement.actions, self.statement.words, strict=False):
+                if isinstance(action, Transfer) and {*action[:2]} == {"a", "b"}:
+                    turned = Transfer(action.target, action.source, action.pips)
+                    yield self.replaced(word.column - 1, word.end - 1, str(turned), SWAP)
+
+    def lapses(self, state: GameState) -> Iterator[Edit]:
+        """Larger edits: the wrong player, a move left out or added, the other side's numbers."""
+        turn = self.statement
+        if isinstance(turn, Unreadable):
+            yield from (Edit(fix.text, DIGIT) for fix in turn.diagnostic.fixes)
+        elif state.native and isinstance(turn, Turn | CubeAction | Resigns | Wins):
+            for start, end in self.places("PLAYER"):
+                yield self.replaced(start, end, turn.player.opponent.letter, PLAYER)
+        if not isinstance(turn, Turn) or any(word.line != turn.span.line for word in turn.words):
+            return
+        for word in turn.words:
+            yield self.replaced(len(self.text[: word.column - 1].rstrip()), word.end - 1, "", EXTRA)
+        blank = [end for _, end in self.places("COLON", "PASS")] or [self.end]
+        start, end = (
+            (turn.words[0].column - 1, turn.words[-1].end - 1)
+            if turn.words
+            else (blank[0], blank[-1])
+        )
+        written = self.text[start:end]
+        if "{" in written or turn.outcome:
+            return
+        if turn.actions:
+            yield self.replaced(
+                start, end, play_text(tuple(map(_other_side, turn.actions))), OTHER_SIDE
+            )
+        if state.recovery.lost:
+            return
+        rules, position, gap = (
+            state.rules,
+            state.situation.seen_by(turn.player).position,
+            " " * (not turn.actions),
+        )
+        for play in rules.family.rewrites(position, turn.roll, turn.actions, rules.house):
+            if play and play[:-1] == turn.actions:
+                yield self.replaced(
+                    start, end, f"{written * bool(turn.actions)} {play[-1]}", OMISSION
+                )
+            else:
+                yield self.replaced(start, end, gap + play_text(play), REWRITE)
 
 
-def slips(statement: Statement, line: str) -> Iterator[Edit]:
-    """Edits of a digit or two, a thrown die's letter or a button's side."""
-    start, end = words_of(statement, line)
-    bare = re.sub(r"\{[^}]*\}", lambda note: " " * len(note[0]), line)
-    for number in re.compile(r"[0-9]+").finditer(bare, start, end):
-        first, last = number.span()
-        is_dice = _is_dice(statement, bare, first, last)
-        for at in range(first, last):
-            for digit in "0123456" if is_dice else "0123456789":
-                if digit != line[at]:
-                    yield Edit(line[:at] + digit + line[at + 1 :], DIGIT)
-        if last - first == 2 and line[first] != line[first + 1]:
-            yield Edit(line[:first] + number[0][::-1] + line[last:], SWAP)
-        if not is_dice and last - first == 1:
-            yield from (Edit(line[:first] + ten + line[first:], SWAP) for ten in "12")
-        elif not is_dice:
-            yield Edit(line[:first] + line[first + 1 :], SWAP)
-    twins = {"a": "b", "b": "a", "high": "low", "low": "high", "even": "odd", "odd": "even"}
-    for word in re.compile(r"\b[ab](?=>)|(?<=>)[ab]\b|high|low|even|odd").finditer(
-        bare, start, end
-    ):
-        yield Edit(line[: word.start()] + twins[word[0]] + line[word.end() :], SWAP)
-    for word in re.compile(r"\ba>b\b|\bb>a\b").finditer(bare, start, end):
-        yield Edit(line[: word.start()] + word[0][::-1] + line[word.end() :], SWAP)
+def _other_side(action: Action) -> Action:
+    """The action with its points counted from the other end."""
 
+    def place(number: int) -> int:
+        return opposite(number) if number in POINTS else number
 
-def _is_dice(statement: Statement, line: str, first: int, last: int) -> bool:
-    if isinstance(statement, Turn) and statement.words:
-        in_play = statement.words[0].column - 1 <= first < statement.words[-1].end
-        return not in_play or line[last : last + 1] == "@"
-    return isinstance(statement, Turn | Holds)
+    def piece(old: Piece) -> Piece:
+        return Piece(place(old.place), old.face)
 
-
-def lapses(statement: Statement, line: str, table: Table) -> Iterator[Edit]:
-    """Larger edits: the wrong player, a move left out or added, the other side's numbers."""
-    start, end = words_of(statement, line)
-    if isinstance(statement, Unreadable):
-        yield from (Edit(fix.text, DIGIT) for fix in statement.diagnostic.fixes)
-    elif table.native and isinstance(statement, Turn | CubeAction | Resigns | Wins):
-        name = re.compile(r"white|black|w|b", re.I).match(line, start)
-        if name:
-            yield Edit(line[:start] + statement.player.opponent.letter + line[name.end() :], PLAYER)
-    if not isinstance(statement, Turn) or any(
-        w.line != statement.span.line for w in statement.words
-    ):
-        return
-    for word in statement.words:
-        yield Edit(line[: word.column - 1].rstrip() + line[word.end - 1 :], EXTRA)
-    if statement.words:
-        start, end = statement.words[0].column - 1, statement.words[-1].end - 1
-        flipped = re.sub(r"(?<![\d(])\d+(?![\d@)])", _other_side, line[start:end])
-        yield Edit(line[:start] + flipped + line[end:], OTHER_SIDE)
-    elif blank := re.compile(r":( ?(pass(es)?|can\S*t move))?", re.I).search(line, start):
-        start, end = blank.start() + 1, blank.end()
-    if not table.lost and not statement.outcome and "{" not in line[start:end]:
-        position = table.situation(statement.player).position
-        for text, cost in _other_plays(table, position, statement, line[start:end]):
-            yield Edit(line[:start] + " " * (not statement.words) + text + line[end:], cost)
-
-
-def _other_side(number: re.Match[str]) -> str:
-    return str(25 - int(number[0])) if 0 < int(number[0]) < 25 else number[0]
-
-
-def _other_plays(
-    table: Table, position: Position, turn: Turn, written: str
-) -> Iterator[tuple[str, float]]:
-    rules = table.rules
-    prefix = f"{written} " if turn.actions else ""
-    if rules.variant.pieces.have_faces:
-        for move in completions(position, turn.roll, turn.actions, rules.house):
-            yield f"{prefix}{move}", OMISSION
-        return
-    if len(turn.roll.dice) != 2:
-        return
-    standing = rules.judge(position, turn.roll, turn.actions).after
-    for play in islice(rules.legal_plays(position, turn.roll), _MOST_PLAYS):
-        missing = _one_move_on(standing, play.after) if standing else None
-        if missing:
-            yield f"{prefix}{missing}", OMISSION
-        else:
-            yield play_text(rules.notate(position, play)), REWRITE
-
-
-def _one_move_on(before: Position, after: Position) -> str:
-    moves = moves_between(before, after)
-    return str(moves[0]) if len(moves) == 1 and before.us.pips > after.us.pips else ""
+    if isinstance(action, Move):
+        legs = (
+            leg._replace(to=place(leg.to), pickups=tuple(map(piece, leg.pickups)))
+            for leg in action.legs
+        )
+        return Move(piece(action.piece), tuple(legs), action.times)
+    if isinstance(action, Transfer):
+        source, target = (piece(end) if isinstance(end, Piece) else end for end in action[:2])
+        return Transfer(source, target, action.pips)
+    return action._replace(point=place(action.point))

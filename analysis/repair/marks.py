@@ -3,34 +3,29 @@
 from collections.abc import Iterator
 
 from blotbook.analysis.replay.results import Event, GameReplay, MatchReplay
-from blotbook.analysis.rules.position import POINTS, opposite
 from blotbook.notation.actions import Action, Move, play_text
-from blotbook.notation.diagnostics import Code, Fix
+from blotbook.notation.diagnostics import Code, Fix, Trait
 from blotbook.notation.records import Turn
-
-_MARKS = (Code.UNMARKED_HIT, Code.FALSE_HIT)
-_OFF_THE_BOARD = (
-    *(Code.CUBE_UNAVAILABLE, Code.CUBE_RESPONSE, Code.WRONG_CUBE),
-    *(Code.WRONG_RESULT, Code.MISSING_REROLL, Code.GAME_OVER),
-)
 
 
 def offer_hit_marks(replay: MatchReplay) -> None:
     """Gives each warning about a hit mark the fix for its whole line."""
     fixes = {fix.line: fix for game in replay.games for fix in _fixes(game, replay.match.lines)}
     replay.diagnostics[:] = [
-        d._replace(fixes=(fixes[d.span.line],)) if d.code in _MARKS and d.span.line in fixes else d
+        d._replace(fixes=(fixes[d.span.line],))
+        if d.code.has(Trait.HIT_MARK) and d.span.line in fixes
+        else d
         for d in replay.diagnostics
     ]
 
 
 def _fixes(game: GameReplay, lines: dict[int, str]) -> Iterator[Fix]:
-    warned = {d.span.line for d in game.diagnostics if d.code in _MARKS}
+    warned = {d.span.line for d in game.diagnostics if d.code.has(Trait.HIT_MARK)}
     # From a slip on, a mark that does not fit is evidence of what was really played.
     doubted = [
         line
         for d in game.diagnostics
-        if (d.is_error and d.code not in _OFF_THE_BOARD) or d.code is Code.TURN_NUMBERS
+        if (d.is_error and not d.code.has(Trait.OFF_THE_BOARD)) or d.code is Code.TURN_NUMBERS
         for line in d.lines
     ]
     certain = [line for line in warned if all(line < doubt for doubt in doubted)]
@@ -67,12 +62,9 @@ def _marked(event: Event, line: str) -> str | None:
     )
     if not (isinstance(turn, Turn) and play and all(w.line == turn.span.line for w in turn.words)):
         return None
-    hits = {
-        p for p in POINTS if position.them.counts[opposite(p)] > play.after.them.counts[opposite(p)]
-    }
-    actions = tuple(_restarred(turn.actions, hits))
+    actions = tuple(_restarred(turn.actions, set(position.points_hit_in(play.after))))
     ruling = rules.judge(position, turn.roll, actions)
-    if any(warning.code in _MARKS for warning in ruling.warnings):
+    if any(warning.code.has(Trait.HIT_MARK) for warning in ruling.warnings):
         # A hit in passing needs its stop written out.
         start, end = turn.words[0].column - 1, turn.words[-1].end - 1
         whole = line[:start] + play_text(rules.notate(position, play)) + line[end:]

@@ -1,15 +1,15 @@
 """Replays a faulty game again, going on from the best repair so that one slip gives one error."""
 
 from blotbook.analysis.repair import numbers
-from blotbook.analysis.repair.search import SELF_CONTAINED, Repair, Search
+from blotbook.analysis.repair.search import Repair, Search
 from blotbook.analysis.repair.trials import run
 from blotbook.analysis.replay.game import GameReferee
 from blotbook.analysis.replay.results import Event
 from blotbook.analysis.replay.stakes import MISSING_CUBE
 from blotbook.analysis.rules.scoring import scored
+from blotbook.notation.blot.lines import parse_line
 from blotbook.notation.blot.numbering import gaps, in_numbered_order
-from blotbook.notation.blot.parser import parse_line
-from blotbook.notation.diagnostics import Code, Diagnostic, Span
+from blotbook.notation.diagnostics import Code, Diagnostic, Span, Trait
 from blotbook.notation.records import Format, Heading, Match, Statement, Tag, Turn, Unreadable
 
 MOST_ERRORS = 5
@@ -17,8 +17,6 @@ MOST_FIXES = 5
 
 # A repair that replays this many more statements before an unrelated fault is believed.
 _CONVINCING = 4
-# These have no text to mend, or no way to tell what it was.
-_BEYOND_REPAIR = (Code.TOO_LARGE, Code.MISSING_REROLL, Code.ILLEGAL_PLAY, Code.BAD_POSITION)
 
 
 class Mender:
@@ -49,15 +47,15 @@ class Mender:
         settled = 0
         for _ in range(MOST_ERRORS):
             before, after = self._up_to_error(settled)
-            error = next((d for d in after.diagnostics if d.is_error), None)
+            error = after.log.first_error
             if error is None:
                 break
             settled, at = len(before), len(before) - 1
-            if error.code is Code.TOO_LARGE or before[-1].lost:
+            if error.code is Code.TOO_LARGE or before[-1].recovery.lost:
                 continue
             if self._follow_numbers(error, at, after):
                 continue
-            if error.code not in _BEYOND_REPAIR:
+            if not error.code.has(Trait.BEYOND_REPAIR):
                 self._search(error, before, after)
         return settled > 0
 
@@ -69,14 +67,14 @@ class Mender:
             before.append(referee)
             referee = referee.fork()
             referee.feed(statement)
-            if referee.errors and index >= settled:
+            if referee.log.errors and index >= settled:
                 return before, referee
         return before, referee.fork()
 
     def _follow_numbers(self, error: Diagnostic, at: int, after: GameReferee) -> bool:
         """Whether the turn numbers show what the slip was, which beats any search."""
         statements, format = self.statements, self.match.format
-        if error.code in (*SELF_CONTAINED, Code.MISSING_REROLL):
+        if error.code.has(Trait.SELF_CONTAINED) or error.code is Code.MISSING_REROLL:
             return False
         ordered = in_numbered_order(statements)
         if ordered and (reach := run(self.start, ordered).reach) > at:
@@ -116,7 +114,11 @@ class Mender:
         if not repairs:
             return
         best, offered = repairs[0], _offering(error, repairs)
-        if error.code is Code.WRONG_RESULT or after.disputed or MISSING_CUBE in error.message:
+        if (
+            error.code is Code.WRONG_RESULT
+            or after.recovery.disputed
+            or MISSING_CUBE in error.message
+        ):
             self.explained[error] = (
                 offered if self._is_borne_out(error, after) else _doubted(offered)
             )
@@ -149,16 +151,20 @@ class Mender:
     def _is_borne_out(self, error: Diagnostic, after: GameReferee) -> bool:
         """Whether the replay's result is surer than the written one, by the score that follows."""
         result = after.result
-        if result and self.next_score and not (after.disputed and result.ending == "resignation"):
+        if (
+            result
+            and self.next_score
+            and not (after.recovery.disputed and result.ending == "resignation")
+        ):
             return self.next_score == scored(after.scores[0], result.winner, result.points)
         return MISSING_CUBE not in error.message and error.code is Code.WRONG_RESULT
 
     def _is_believed(self, repair: Repair, faulty: GameReferee, start: int) -> bool:
         """Going on from a lost position takes more proof than improving on a play that stands."""
-        if not faulty.lost:
+        if not faulty.recovery.lost:
             return repair.run.reach > run(faulty, self.statements, start).reach
         error = repair.run.error
-        return repair.complete or (error is not None and error.code in SELF_CONTAINED)
+        return repair.complete or (error is not None and error.code.has(Trait.SELF_CONTAINED))
 
     def _go_on(
         self, error: Diagnostic, guess: str, statements: list[Statement], after: GameReferee
@@ -166,7 +172,7 @@ class Mender:
         pairs = zip(statements, self.statements, strict=True)
         self.guessed += [new for new, old in pairs if new is not old]
         self.removed.append(error._replace(notes=()).supposing(guess))
-        self.scenes.update(after.scenes)
+        self.scenes.update(after.log.scenes)
         self.statements = statements
 
     def finish(self) -> GameReferee:
@@ -174,14 +180,16 @@ class Mender:
         referee = self.start.fork()
         for statement in self.statements:
             referee.feed(statement)
-        referee.diagnostics[:] = [self.explained.get(d, d) for d in referee.diagnostics]
-        referee.diagnostics += self.removed
-        referee.scenes.update(self.scenes)
-        referee.guessed_from = min((guess.span.line for guess in self.guessed), default=None)
+        referee.log.diagnostics[:] = [self.explained.get(d, d) for d in referee.log.diagnostics]
+        referee.log.diagnostics += self.removed
+        referee.log.scenes.update(self.scenes)
+        referee.recovery.guessed_from = min(
+            (guess.span.line for guess in self.guessed), default=None
+        )
         own = set(map(id, self.written)) - set(map(id, self.guessed))
-        referee.events[:] = [
+        referee.log.events[:] = [
             event if id(event.statement) in own else event._replace(sound=False)
-            for event in referee.events
+            for event in referee.log.events
         ]
         return referee
 

@@ -3,19 +3,17 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from blotbook.analysis.repair.edits import EXCHANGE, EXTRA, REWRITE, Edit, lapses, slips, words_of
+from blotbook.analysis.repair.edits import EXCHANGE, EXTRA, REWRITE, Edit, Line
 from blotbook.analysis.repair.numbers import is_whole
 from blotbook.analysis.repair.trials import Run, run
 from blotbook.analysis.replay.game import GameReferee
 from blotbook.analysis.replay.results import Event
 from blotbook.analysis.rules.position import POINTS, Position
-from blotbook.notation.blot.parser import parse_line
 from blotbook.notation.blot.writer import statement_text
-from blotbook.notation.diagnostics import Code, Diagnostic, Fix
-from blotbook.notation.formats.mat_reader import read_row
+from blotbook.notation.diagnostics import Code, Diagnostic, Fix, Trait
+from blotbook.notation.formats.registry import Editing, editing
 from blotbook.notation.records import (
     Aside,
-    Format,
     Holds,
     Match,
     Resigns,
@@ -29,18 +27,8 @@ WORK = 14_000
 # No turn that a scribe meant is this long, and every edit of it would have to be parsed.
 _LONGEST_LINE = 400
 
-# Faults that lie wholly in their own line, which no edit of an earlier one can mend.
-SELF_CONTAINED = (Code.SYNTAX, Code.WRONG_DISTANCE, Code.TRANSFER_SOURCE, Code.TRANSFER_DIRECTION)
 # How many turns back a swap may lie, and how far apart its two turns may be.
 _SWAPS_BACK, _SWAPS_APART = 8, (2, 1, 4)
-_MARKS = (Code.UNMARKED_HIT, Code.FALSE_HIT)
-_OF_PAIRS = (Code.ROLL_NOT_HELD, Code.TILE_UNAVAILABLE, Code.WRONG_STARTER)
-_LOCAL = (
-    *SELF_CONTAINED,
-    *(Code.DIE_SPENT, Code.OPENING_ROLL, Code.BAD_ROLL, Code.BAD_HOLDING, Code.WRONG_CUBE),
-    *(Code.WRONG_TURN, Code.CUBE_RESPONSE, Code.CUBE_UNAVAILABLE),
-    *(Code.WRONG_RESULT, Code.GAME_OVER),
-)
 
 
 class Repair(NamedTuple):
@@ -57,15 +45,8 @@ class Repair(NamedTuple):
         return self.fixes[0].complete
 
 
-def _reread(original: Statement, text: str, *, native: bool) -> Statement | None:
-    number = original.span.line
-    if native:
-        statement: Statement | None = parse_line(text, number)
-    else:
-        row = read_row(text, number)
-        statement = next((s for s in row if s.span.column == original.span.column), None)
-        if isinstance(statement, Turn) and isinstance(original, Turn):
-            statement.player = original.player
+def _reread(original: Statement, text: str, editing: Editing) -> Statement | None:
+    statement = editing.reread(original, text)
     kinds = (type(original), Aside)
     sound = isinstance(original, Unreadable) or isinstance(statement, kinds)
     return statement if sound and not isinstance(statement, Unreadable) else None
@@ -103,6 +84,7 @@ class Search:
         self.at = len(before) - 1
         self.error = error
         self.work = 0
+        self.editing = editing(match)
 
     def repairs(self) -> list[Repair]:
         """Every edit that gets past the error, best first."""
@@ -116,7 +98,7 @@ class Search:
 
     def _effect(self, repair: Repair) -> object:
         """Edits of one line that come to the same thing are one repair."""
-        events = repair.run.referee.events
+        events = repair.run.referee.log.events
         turn = repair.statements[repair.at]
         if isinstance(turn, Turn) and events:
             return repair.at, turn.player, turn.roll.pair, turn.reroll, events[0].after
@@ -127,23 +109,24 @@ class Search:
         yield self.at
         if self.error.code is Code.WRONG_RESULT:
             yield from (i for i in range(self.at) if isinstance(self.statements[i], Resigns))
-        if self.error.code in _LOCAL:
+        if self.error.code.has(Trait.OWN_LINE):
             return
         culprit = getattr(self.statements[self.at], "player", None)
         # A missing piece or pair is the owner's typo. A blocked point is usually the other's.
-        theirs = self.error.code in (Code.BLOCKED, Code.BAD_CHARGE, Code.CHARGED_POINT)
+        theirs = self.error.code.has(Trait.OPPONENTS)
 
         def distance(index: int) -> int:
             own = getattr(self.statements[index], "player", None) is culprit
             return (self.at - index) * (1 if own != theirs else 4)
 
         earlier = (i for i in range(self.at) if isinstance(self.statements[i], Turn | Holds))
-        yield from sorted((i for i in earlier if not self.before[i].lost), key=distance)
+        yield from sorted((i for i in earlier if not self.before[i].recovery.lost), key=distance)
 
     def _edits(self, index: int, line: str) -> Iterator[Edit]:
         statement = self.statements[index]
-        edits = slips(statement, line)
-        if index < self.at and self.error.code in _OF_PAIRS and isinstance(statement, Turn):
+        source = Line(statement, line)
+        edits = source.slips()
+        if index < self.at and self.error.code.has(Trait.OF_PAIRS) and isinstance(statement, Turn):
             # Of an earlier turn, only the dice matter to who holds what.
             play = (
                 slice(statement.words[0].column - 1, statement.words[-1].end - 1)
@@ -155,7 +138,7 @@ class Search:
         yield from edits
         if index == self.at and self._is_repeat(statement):
             yield Edit("", EXTRA)
-        for edit in lapses(statement, line, self.before[index]):
+        for edit in source.lapses(self.before[index]):
             if index == self.at or edit.cost < REWRITE:
                 yield edit
 
@@ -168,16 +151,11 @@ class Search:
     def _line(self, statement: Statement) -> str | None:
         """The statement's line, if it can be edited."""
         line = self.match.lines.get(statement.span.line)
-        textual = self.match.format in (Format.BLOT, Format.MAT)
-        return (
-            line
-            if line and textual and statement.span.end <= _LONGEST_LINE and is_whole(line)
-            else None
-        )
+        return line if line and statement.span.end <= _LONGEST_LINE and is_whole(line) else None
 
     def _exchanges(self) -> Iterator[Repair]:
         """Two turns in each other's places, under numbers that do not show it."""
-        if not self.before[0].native or self.error.code in SELF_CONTAINED:
+        if not self.before[0].native or self.error.code.has(Trait.SELF_CONTAINED):
             return
         turns = [i for i, statement in enumerate(self.statements) if isinstance(statement, Turn)]
         reached = sum(index <= self.at for index in turns)
@@ -189,23 +167,23 @@ class Search:
         statements = list(self.statements)
         pair = statements[second], statements[first] = statements[first], statements[second]
         one, other = map(self._line, pair)
-        if one is None or other is None or self.before[first].lost:
+        if one is None or other is None or self.before[first].recovery.lost:
             return
         trial = run(self.before[first], statements, first)
         self.work += trial.reach - first
         if trial.reach > max(self.at, second):
             complete = trial.reach == len(statements)
-            a, b = words_of(pair[0], one)[0], words_of(pair[1], other)[0]
+            a, b = Line(pair[0], one).start, Line(pair[1], other).start
             texts = one[:a] + other[b:], other[:b] + one[a:]
             fixes = (Fix(s.span.line, text, complete) for s, text in zip(pair, texts, strict=True))
             yield Repair(first, statements, tuple(fixes), trial, EXCHANGE + 0.01 * (second - first))
 
     def _mend(self, index: int) -> Iterator[Repair]:
         original, referee = self.statements[index], self.before[index]
-        if (line := self._line(original)) is None:
+        if (line := self._line(original)) is None or self.editing is None:
             return
         for text, cost in self._edits(index, line):
-            statement = _reread(original, text, native=referee.native)
+            statement = _reread(original, text, self.editing)
             self.work += 1 + len(text) // 100
             if self.work > WORK:
                 break
@@ -216,8 +194,8 @@ class Search:
             self.statements[index] = original
             self.work += trial.reach - index
             if trial.reach > self.at:
-                marks = sum(d.code in _MARKS for d in trial.referee.diagnostics)
-                doubt = cost + 0.01 * (self.at - index) + marks + _oddness(trial.referee.events)
+                marks = sum(d.code.has(Trait.HIT_MARK) for d in trial.referee.log.diagnostics)
+                doubt = cost + 0.01 * (self.at - index) + marks + _oddness(trial.referee.log.events)
                 fix = Fix(original.span.line, text, trial.reach == len(self.statements))
                 statements = [*self.statements[:index], statement, *self.statements[index + 1 :]]
                 yield Repair(index, statements, (fix,), trial, doubt)

@@ -7,15 +7,14 @@ from typing import NamedTuple
 from blotbook.analysis.repair.trials import run
 from blotbook.analysis.replay.match import MatchReferee
 from blotbook.analysis.replay.results import GameReplay, MatchReplay
-from blotbook.analysis.rules.rulings import HOUSE_RULES
+from blotbook.analysis.rules.power.house import HOUSE_RULES
 from blotbook.analysis.rules.tags import TagReader
 from blotbook.analysis.rules.variants import VARIANTS, Rules
-from blotbook.notation.blot.writer import statement_text
 from blotbook.notation.boards import SETUPS
 from blotbook.notation.diagnostics import Diagnostic, Fix
 from blotbook.notation.formats.mat_reader import VARIATIONS
-from blotbook.notation.formats.mat_writer import tag_line
-from blotbook.notation.records import NOWHERE, Format, Match, Tag
+from blotbook.notation.formats.registry import editing
+from blotbook.notation.records import NOWHERE, Match, Tag
 from blotbook.notation.wording import listed
 
 # Under the right variant or setup, a game with a typo as well still gets this much further.
@@ -29,8 +28,8 @@ class _Candidate(NamedTuple):
 
 
 def _candidates(faulty: MatchReplay, *, setups: bool) -> Iterator[_Candidate]:
-    native, house = faulty.match.format is Format.BLOT, faulty.rules.house
-    unused = [name for name in HOUSE_RULES if name not in house.names]
+    native, house = faulty.match.is_native, faulty.rules.house
+    unused = [name for name in faulty.rules.family.house_rules if name not in house.names]
     for added in (
         names for count in range(len(unused)) for names in combinations(unused, count + 1)
     ):
@@ -91,8 +90,8 @@ def under_other_tags(
 
 
 def _tag_fix(match: Match, tag: Tag) -> Iterator[Fix]:
-    text = statement_text(tag) if match.format is Format.BLOT else tag_line(tag)
-    if match.format not in (Format.BLOT, Format.MAT) or not text:
+    format = editing(match)
+    if not (text := format and format.tag_line(tag)):
         return
     if old := match.tags.get(tag.name.lower()):
         line, (number, start, end) = match.lines[old.span.line], old.span

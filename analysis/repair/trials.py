@@ -20,6 +20,6 @@ def run(referee: GameReferee, statements: list[Statement], start: int = 0) -> Ru
     fork = referee.fork()
     for index in range(start, len(statements)):
         fork.feed(statements[index])
-        if fork.errors or (fork.lost and not referee.lost):
-            return Run(index, next((d for d in fork.diagnostics if d.is_error), None), fork)
+        if fork.log.errors or (fork.recovery.lost and not referee.recovery.lost):
+            return Run(index, fork.log.first_error, fork)
     return Run(len(statements), None, fork)

@@ -5,7 +5,7 @@ from typing import Any
 
 from blotbook.analysis.replay import setups, stakes, turns
 from blotbook.analysis.replay.results import GameReplay
-from blotbook.analysis.replay.table import Table
+from blotbook.analysis.replay.state import GameState
 from blotbook.analysis.rules.rulings import Foul
 from blotbook.notation.diagnostics import Code, Diagnostic
 from blotbook.notation.records import (
@@ -24,7 +24,7 @@ from blotbook.notation.records import (
     last_said,
 )
 
-_REPLAYS: dict[type, Callable[[Table, Any], None]] = {
+_REPLAYS: dict[type, Callable[[GameState, Any], None]] = {
     Turn: turns.replay_turn,
     ToPlay: turns.replay_to_play,
     CubeAction: stakes.replay_cube_action,
@@ -36,23 +36,19 @@ _REPLAYS: dict[type, Callable[[Table, Any], None]] = {
 }
 
 
-class GameReferee(Table):
-    # The record went on after the end of the game, perhaps into one whose heading is missing.
-    overrun = False
-
+class GameReferee(GameState):
     def feed(self, statement: Statement) -> None:
         kind = type(statement)
         if kind is Aside:
             return
         if isinstance(statement, Unreadable):
-            self.shaky = False
-            self.log(statement.diagnostic, statement)
-            self.lose_position()
-            self.stakes_unknown = True
+            self.recovery.shaky = False
+            self.note(statement.diagnostic, statement)
+            self.lose_track()
         elif self.result and kind is not Wins:
             self._after_the_end(statement)
-        elif not self.overrun:
-            if self.position_lines and kind not in (Has, Holds, CubeAt):
+        elif not self.recovery.overrun:
+            if self.unsaid.position and kind not in (Has, Holds, CubeAt):
                 setups.settle_position(self)
             _REPLAYS[kind](self, statement)
 
@@ -61,36 +57,39 @@ class GameReferee(Table):
         if (
             isinstance(statement, Resigns)
             and statement.player is self.result.winner
-            and not self.overrun
+            and not self.recovery.overrun
         ):
             message = "the record contradicts itself about who won: {us} has won, and then resigns"
-            self.disputed, self.shaky = True, False
+            self.recovery.disputed, self.recovery.shaky = True, False
             self.report(Foul(Code.GAME_OVER, message), statement, statement.player)
-        elif not (self.overrun or self.stakes_unknown):
+        elif not (self.recovery.overrun or self.recovery.stakes_unknown):
             foul = Foul(Code.GAME_OVER, "the game is over: {us} has already won it")
             self.report(foul, statement, self.result.winner)
-        self.overrun = True
+        self.recovery.overrun = True
 
     def finish(self, game: Game) -> GameReplay:
-        if self.position_lines:
+        if self.unsaid.position:
             setups.settle_position(self)
-        self.note_unchecked()
-        self.note_guess()
-        end = None if self.lost else self.situation()
+        self.recovery.explain(self.log)
+        end = None if self.recovery.lost else self.situation
         replay = GameReplay(
             game,
             self.scores[0],
-            self.events,
-            self.diagnostics,
-            None if self.disputed else self.result,
+            self.log.events,
+            self.log.diagnostics,
+            None if self.recovery.disputed else self.result,
             self.turns,
-            self.unchecked,
+            self.recovery.unchecked,
             end,
-            self.disputed,
-            self.guessed_from,
+            self.recovery.disputed,
+            self.recovery.guessed_from,
         )
         last = last_said(game.statements) or game.heading
-        if not (self.result or self.lost or (replay.question and (self.native or not self.turns))):
+        if not (
+            self.result
+            or self.recovery.lost
+            or (replay.question and (self.native or not self.turns))
+        ):
             message = f"game {game.heading.number} stops here, with no result"
-            self.diagnostics.append(Diagnostic(Code.UNFINISHED, last.span, message))
+            self.log.diagnostics.append(Diagnostic(Code.UNFINISHED, last.span, message))
         return replay

@@ -5,6 +5,7 @@ import re
 from blotbook.analysis.replay.game import GameReferee
 from blotbook.analysis.replay.results import GameReplay, MatchReplay
 from blotbook.analysis.rules.scoring import is_crawford_game, match_winner, scored
+from blotbook.analysis.rules.situation import Situation
 from blotbook.analysis.rules.tags import TagReader
 from blotbook.analysis.rules.variants import Rules
 from blotbook.notation.diagnostics import Code, Diagnostic, Fix, Span
@@ -12,7 +13,6 @@ from blotbook.notation.records import (
     BLACK,
     WHITE,
     Aside,
-    Format,
     Game,
     Heading,
     Match,
@@ -68,21 +68,16 @@ class MatchReferee:
             self._report(Code.MATCH_OVER, heading.span, message)
             self.overrun = True
         at_match_point = min(self.scores[0]) < max(self.scores[0]) == self.rules.length - 1
-        if heading.crawford and not at_match_point and self.match.format is Format.BLOT:
+        if heading.crawford and not at_match_point and self.match.is_native:
             message = "the Crawford game is played when one player is a point from winning"
             self._report(Code.WRONG_SCORE, heading.span, message)
         crawford = all(is_crawford_game(self.rules, self.previous_score, s) for s in self.scores)
-        referee = GameReferee(
-            self.rules,
-            self.names,
-            self.scores,
-            crawford=crawford or (heading.crawford and self.rules.crawford),
-            native=self.match.format is Format.BLOT,
-        )
-        referee.shaky = self.shaky
+        crawford = crawford or (heading.crawford and self.rules.crawford)
+        opening = Situation.opening(self.rules)._replace(score=self.scores[0], crawford=crawford)
+        referee = GameReferee(opening, self.names, self.scores, self.match.is_native)
+        referee.recovery.shaky = self.shaky
         if not self.playable:
-            referee.lose_position()
-            referee.stakes_unknown = True
+            referee.lose_track()
         return referee
 
     def _check_score(self, heading: Heading) -> None:
@@ -105,7 +100,7 @@ class MatchReferee:
         message = f"the games so far make the score {score_text(score)}, not {score_text(written)}"
         if heading.number > previous.heading.number + 1:
             message += f": game {previous.heading.number + 1} is missing"
-        native = self.match.format is Format.BLOT
+        native = self.match.is_native
         self._report(Code.WRONG_SCORE, heading.span, message, fixes if native else ())
         self.scores = (score, written)
 
@@ -113,16 +108,16 @@ class MatchReferee:
         replay = referee.finish(game)
         self.replay.games.append(replay)
         self.replay.diagnostics += replay.diagnostics
-        self.replay.scenes.update(referee.scenes)
+        self.replay.scenes.update(referee.log.scenes)
         self.previous_score = max(self.scores, key=max)
         if replay.disputed:
             self.replay.disputed, self.undisputed = True, self.undisputed or self.scores[0]
-        results = [result for result in (referee.result, referee.claimed) if result]
+        results = [result for result in (referee.result, referee.recovery.claimed) if result]
         if results:
             scores = (scored(s, r.winner, r.points) for s in self.scores for r in results)
             self.scores = tuple(dict.fromkeys(scores))[:4]
         first_unscored = len(self.replay.games) == 1 and game.heading.score is None
-        doubtful = not results or referee.overrun or referee.stakes_unknown
+        doubtful = not results or referee.recovery.overrun or referee.recovery.stakes_unknown
         self.score_open = doubtful or (self.score_open and not first_unscored)
         return replay
 
@@ -154,7 +149,7 @@ class MatchReferee:
             self._take_walkover(_WALKOVERS[written.lower()], span)
         elif found := _SCORE.fullmatch(written):
             self._take_final_score((int(found[1]), int(found[2])), span)
-        elif self.match.format is Format.BLOT:
+        elif self.match.is_native:
             message = "Result is a score such as 5-3, or W or B for a bye or a forfeit"
             self._report(Code.BAD_TAG, span, message)
 

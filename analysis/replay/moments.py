@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from blotbook.analysis.replay.results import Event, GameReplay, MatchReplay, Situation
+from blotbook.analysis.replay.results import Event, GameReplay, MatchReplay
+from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.actions import Roll
 from blotbook.notation.records import CubeAction
 from blotbook.notation.wording import counted
@@ -41,7 +42,15 @@ class Moment(NamedTuple):
     @property
     def is_doubled(self) -> bool:
         """Whether the player on turn has doubled, and awaits the answer."""
-        return self.event is None and self.game_replay.awaits_answer
+        return self.event is None and self.situation.doubler is not None
+
+    def rolls(self, chosen: Roll | None) -> list[Roll]:
+        """What the player on turn may play: each held pair, or the roll if it is known."""
+        situation, roll = self.situation, chosen or self.roll
+        if situation.hand and not chosen:
+            revealed = [Roll(roll.pair)] if roll and None in situation.hand else []
+            return list(dict.fromkeys([*situation.possible_rolls(), *revealed]))
+        return situation.for_roll(roll).rolls(roll, self.replay.names)
 
 
 def _at(replays: list[MatchReplay], match: int, game: int, event: Event | None) -> Moment:

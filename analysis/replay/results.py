@@ -3,48 +3,14 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from blotbook.analysis.rules.cube import why_no_double
-from blotbook.analysis.rules.dice import Hand, Holdings
-from blotbook.analysis.rules.has_lines import Sides
 from blotbook.analysis.rules.position import Play, Position
-from blotbook.analysis.rules.scoring import Cube, Result
+from blotbook.analysis.rules.scoring import Result
+from blotbook.analysis.rules.situation import Situation
 from blotbook.analysis.rules.variants import Rules
+from blotbook.notation.blot.writer import statement_text
 from blotbook.notation.diagnostics import Diagnostic, Span
-from blotbook.notation.records import Call, CubeAction, Game, Match, Player, Score, ToPlay, Turn
-
-
-class Situation(NamedTuple):
-    """Everything on the table at one moment. `player` is on turn."""
-
-    rules: Rules
-    score: Score
-    crawford: bool
-    sides: Sides
-    player: Player
-    holdings: Holdings
-    cube: Cube
-    # No turn has been played from the setup yet.
-    opening: bool = False
-
-    @property
-    def position(self) -> Position:
-        """The board as the player on turn sees it."""
-        white, black = self.sides
-        return Position(black, white) if self.player else Position(white, black)
-
-    @property
-    def hand(self) -> Hand:
-        return self.holdings.hands[self.player]
-
-    @property
-    def may_double(self) -> bool:
-        return not why_no_double(
-            self.rules, self.cube, self.player, crawford=self.crawford, opening=self.opening
-        )
-
-    def with_position(self, position: Position) -> "Situation":
-        us, them = position
-        return self._replace(sides=(them, us) if self.player else (us, them))
+from blotbook.notation.records import CubeAction, Game, Match, Player, Score, ToPlay, Turn
+from blotbook.notation.wording import counted
 
 
 class Event(NamedTuple):
@@ -58,6 +24,9 @@ class Event(NamedTuple):
     after: Position | None = None
     # False for an action that broke a rule, or that a repair supplied.
     sound: bool = True
+
+    def __repr__(self) -> str:
+        return f"<Event {self.turn}: {statement_text(self.statement)}>"
 
 
 @dataclass(slots=True)
@@ -80,11 +49,8 @@ class GameReplay:
     def rests_on_guess(self, line: int) -> bool:
         return self.guessed_from is not None and line >= self.guessed_from
 
-    @property
-    def awaits_answer(self) -> bool:
-        """Whether the record ends in a double."""
-        last = self.events[-1].statement if self.events and self.end and not self.result else None
-        return isinstance(last, CubeAction) and last.call is Call.DOUBLES
+    def __repr__(self) -> str:
+        return f"<GameReplay {self.game.heading.number}, {counted(self.turns, 'turn')}>"
 
     @property
     def question(self) -> Event | None:
@@ -122,6 +88,10 @@ class MatchReplay:
     @property
     def guesses(self) -> list[Diagnostic]:
         return [diagnostic for diagnostic in self.diagnostics if diagnostic.guess]
+
+    def __repr__(self) -> str:
+        (white, black), errors = self.names, counted(len(self.errors), "error")
+        return f"<MatchReplay {white} {self.score[0]}-{self.score[1]} {black}, {errors}>"
 
 
 def contains(outer: Span, inner: Span) -> bool:

@@ -1,8 +1,7 @@
 """Replays cube actions, resignations and stated results."""
 
 from blotbook.analysis.replay.results import Event
-from blotbook.analysis.replay.table import Table
-from blotbook.analysis.rules.cube import why_no_double
+from blotbook.analysis.replay.state import GameState
 from blotbook.analysis.rules.rulings import Foul
 from blotbook.analysis.rules.scoring import Result
 from blotbook.notation.diagnostics import Code
@@ -12,97 +11,98 @@ from blotbook.notation.wording import counted, listed
 MISSING_CUBE = "a double and its take may be missing"
 
 
-def replay_cube_action(table: Table, action: CubeAction) -> None:
-    player, call, betting = action.player, action.call, table.betting
+def replay_cube_action(state: GameState, action: CubeAction) -> None:
+    player, call, betting = action.player, action.call, state.situation.betting
     after = betting.after(player, call)
-    checked = not (table.lost or table.stakes_unknown)
+    checked = state.recovery.checks_stakes
     try:
         if checked and call is Call.DOUBLES:
-            _check_double(table, player)
+            _check_double(state, player)
         elif checked:
-            betting.check_answer(table.rules, player, call)
+            betting.check_answer(state.rules, player, call)
         if (
             checked
             and action.value not in (None, after.stake)
             and call not in (Call.TAKES, Call.DROPS)
         ):
             message = f"this turns the cube to {after.stake}, not {action.value}"
-            raise Foul(Code.WRONG_CUBE, message + _hint(table, after.stake, action.value or 0))
+            raise Foul(Code.WRONG_CUBE, message + _hint(state, after.stake, action.value or 0))
     except Foul as foul:
-        table.report(foul, action, player)
-        table.stakes_unknown = True
-    if not table.lost:
-        if call is Call.DOUBLES and table.player is None and not table.opening:
-            table.player = player
-        before = table.situation(player if call is Call.DOUBLES else betting.doubler)
-        table.events.append(Event(action, before, table.turns + 1, sound=not table.stakes_unknown))
-    table.betting = after
+        state.report(foul, action, player)
+        state.recovery.stakes_unknown = True
+    if not state.recovery.lost:
+        if call is Call.DOUBLES and state.unsaid.player and not state.situation.first_turn:
+            state.situation, state.unsaid.player = state.situation.seen_by(player), False
+        doubler = player if call is Call.DOUBLES else betting.doubler
+        before = state.situation if doubler is None else state.situation.seen_by(doubler)
+        state.log.events.append(
+            Event(action, before, state.turns + 1, sound=not state.recovery.stakes_unknown)
+        )
+    state.situation = state.situation.with_betting(after)
     if call is Call.DROPS and betting.doubler is not None:
-        table.result = Result(betting.doubler, betting.cube.value, ending="drop")
+        state.result = Result(betting.doubler, betting.cube.value, ending="drop")
 
 
-def _hint(table: Table, replayed: int, written: int) -> str:
+def _hint(state: GameState, replayed: int, written: int) -> str:
     """Points to the cube, if turning it once or twice more would give the written figure."""
-    possible = table.rules.cube and not table.crawford and table.turns > 1
+    possible = state.rules.cube and not state.situation.crawford and state.turns > 1
     return f"; {MISSING_CUBE}" if possible and written in (2 * replayed, 4 * replayed) else ""
 
 
-def _check_double(table: Table, player: Player) -> None:
-    cube, doubler, _ = table.betting
+def _check_double(state: GameState, player: Player) -> None:
+    cube, doubler, _ = state.situation.betting
     if doubler is not None:
         answering = "{them}" if doubler is player else "{us}"
         raise Foul(Code.CUBE_RESPONSE, f"{answering} has yet to take or drop the last double")
-    if why := why_no_double(
-        table.rules, cube, player, crawford=table.crawford, opening=table.opening
-    ):
-        redouble = f"; {MISSING_CUBE}" if cube.owner is player.opponent and table.turns > 3 else ""
+    if why := state.situation.seen_by(player).why_no_double():
+        redouble = f"; {MISSING_CUBE}" if cube.owner is player.opponent and state.turns > 3 else ""
         raise Foul(Code.CUBE_UNAVAILABLE, why + redouble)
-    if table.player is player.opponent:
+    if not state.unsaid.player and state.situation.player is not player:
         raise Foul(Code.WRONG_TURN, "it is {them}'s turn: {us} may only double before rolling")
 
 
-def _needed(table: Table, player: Player) -> list[int]:
+def _needed(state: GameState, player: Player) -> list[int]:
     """The points that would win the match, by each reading of the score."""
-    length = table.rules.length
-    return [length - score[player] for score in table.scores if score[player] < length]
+    length = state.rules.length
+    return [length - score[player] for score in state.scores if score[player] < length]
 
 
-def replay_resignation(table: Table, resigns: Resigns) -> None:
+def replay_resignation(state: GameState, resigns: Resigns) -> None:
     winner, multiple = resigns.player.opponent, resigns.multiple
     if multiple != THE_MATCH:
-        points = table.betting.cube.worth(table.rules, multiple)
-    elif needed := _needed(table, winner):
+        points = state.situation.cube.worth(state.rules, multiple)
+    elif needed := _needed(state, winner):
         points = needed[0]
     else:
-        table.report(Foul(Code.WRONG_RESULT, "there is no match to resign"), resigns)
-        table.stakes_unknown = True
+        state.report(Foul(Code.WRONG_RESULT, "there is no match to resign"), resigns)
+        state.recovery.stakes_unknown = True
         return
-    table.result = Result(winner, points, multiple, "resignation")
+    state.result = Result(winner, points, multiple, "resignation")
 
 
-def replay_wins(table: Table, wins: Wins) -> None:
-    claimed, result = Result(wins.player, wins.points), table.result
+def replay_wins(state: GameState, wins: Wins) -> None:
+    claimed, result = Result(wins.player, wins.points), state.result
     # Who dropped is as doubtful as the cube, but who resigned or bore off is not.
-    witnessed = result and not (table.stakes_unknown and result.ending in ("drop", ""))
+    witnessed = result and not (state.recovery.stakes_unknown and result.ending in ("drop", ""))
     try:
         if result and witnessed and result.winner is not wins.player:
-            table.disputed = True
+            state.recovery.disputed = True
             raise Foul(Code.WRONG_RESULT, _contradiction(result))
-        if table.stakes_unknown or (table.lost and not result):
-            table.result = claimed
+        if state.recovery.stakes_unknown or (state.recovery.lost and not result):
+            state.result = claimed
         elif result:
-            _check_points(table, result, wins)
+            _check_points(state, result, wins)
         elif wins.settled:
-            table.result = claimed._replace(ending="settlement")
-        elif table.native:
-            raise Foul(Code.WRONG_RESULT, _not_over(table, wins))
+            state.result = claimed._replace(ending="settlement")
+        elif state.native:
+            raise Foul(Code.WRONG_RESULT, _not_over(state, wins))
         else:
-            table.result = _implied_resignation(table, wins)
+            state.result = _implied_resignation(state, wins)
     except Foul as foul:
-        table.shaky = table.shaky and not table.disputed
-        table.report(foul, wins, wins.player)
-        table.claimed = claimed
-        table.result = table.result or claimed
+        state.recovery.shaky = state.recovery.shaky and not state.recovery.disputed
+        state.report(foul, wins, wins.player)
+        state.recovery.claimed = claimed
+        state.result = state.result or claimed
 
 
 def _contradiction(result: Result) -> str:
@@ -115,12 +115,12 @@ def _contradiction(result: Result) -> str:
     return f"the record contradicts itself about who won: {fact}, yet this line has {{us}} win"
 
 
-def _not_over(table: Table, wins: Wins) -> str:
-    loser, doubler = wins.player.opponent.letter, table.betting.doubler
+def _not_over(state: GameState, wins: Wins) -> str:
+    loser, doubler = wins.player.opponent.letter, state.situation.doubler
     if doubler is wins.player:
         return f"the double has no answer: if {{them}} refused it, `{loser} drops` is missing"
     message = f"the game is not over: if {{them}} gave up, write `{loser} resigns` first"
-    now = table.situation()
+    now = state.situation
     if now.player is not wins.player:
         return message
     if now.position.us.all_home and sum(now.position.us.counts[1:]) <= 4:
@@ -130,35 +130,35 @@ def _not_over(table: Table, wins: Wins) -> str:
     return message
 
 
-def _closes_match(table: Table, wins: Wins) -> bool:
+def _closes_match(state: GameState, wins: Wins) -> bool:
     """Whether the points are a way of saying that the match is won."""
-    needed = _needed(table, wins.player)
-    if table.native:
+    needed = _needed(state, wins.player)
+    if state.native:
         return wins.points in needed
-    return bool(needed) and wins.points in (*needed, table.rules.length)
+    return bool(needed) and wins.points in (*needed, state.rules.length)
 
 
-def _check_points(table: Table, result: Result, wins: Wins) -> None:
+def _check_points(state: GameState, result: Result, wins: Wins) -> None:
     if wins.points == result.points:
         return
-    enough = any(result.points >= needed for needed in _needed(table, wins.player))
-    if enough and _closes_match(table, wins):
+    enough = any(result.points >= needed for needed in _needed(state, wins.player))
+    if enough and _closes_match(state, wins):
         return
     # A site that calls a money game a match credits no more than that match's length.
-    if wins.and_match and not table.rules.length and result.points > wins.points:
+    if wins.and_match and not state.rules.length and result.points > wins.points:
         return
-    cube = table.betting.cube.value
+    cube = state.situation.cube.value
     how = [result.manner or "a single game", *([f"cube at {cube}"] if cube > 1 else [])]
     if result.points < cube * result.multiple:
         how.append("Jacoby rule")
     message = f"{{us}} wins {counted(result.points, 'point')} ({', '.join(how)}), not {wins.points}"
-    raise Foul(Code.WRONG_RESULT, message + _hint(table, result.points, wins.points))
+    raise Foul(Code.WRONG_RESULT, message + _hint(state, result.points, wins.points))
 
 
-def _implied_resignation(table: Table, wins: Wins) -> Result:
-    cube = table.betting.cube
-    worth = {cube.worth(table.rules, multiple): multiple for multiple in (3, 2, 1)}
-    needed = _needed(table, wins.player)
+def _implied_resignation(state: GameState, wins: Wins) -> Result:
+    cube = state.situation.cube
+    worth = {cube.worth(state.rules, multiple): multiple for multiple in (3, 2, 1)}
+    needed = _needed(state, wins.player)
     enough = bool(needed) and wins.points >= min(needed)
     conceded = bool(needed) and wins.and_match and not enough
     if wins.points in worth and not conceded:

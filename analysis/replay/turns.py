@@ -1,151 +1,153 @@
 """Replays a turn: whose it is, the roll, the play and the re-roll."""
 
 from blotbook.analysis.replay.results import Event
-from blotbook.analysis.replay.rolls import check_dice
-from blotbook.analysis.replay.table import Table
+from blotbook.analysis.replay.state import GameState
 from blotbook.analysis.replay.unwritten import judge_blank, judge_outcome
-from blotbook.analysis.rules.cube import Betting
-from blotbook.analysis.rules.dice import totals
+from blotbook.analysis.rules.dice import Holdings, check_dice, totals
 from blotbook.analysis.rules.position import Position
 from blotbook.analysis.rules.rulings import Foul, Ruling
 from blotbook.analysis.rules.scoring import Result
+from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.actions import OFF
-from blotbook.notation.diagnostics import Code
-from blotbook.notation.records import Blank, Call, Player, ToPlay, Turn
+from blotbook.notation.diagnostics import Code, Trait
+from blotbook.notation.records import Blank, ToPlay, Turn
 from blotbook.notation.wording import listed
 
-_MARK_WARNINGS = (Code.UNMARKED_HIT, Code.FALSE_HIT)
-_OUT_OF_TURN = (Code.WRONG_TURN, Code.WRONG_STARTER)
 
-
-def replay_turn(table: Table, turn: Turn) -> None:
+def replay_turn(state: GameState, turn: Turn) -> None:
     player = turn.player
-    _close_previous(table, turn)
-    errors, logged = table.errors, len(table.diagnostics)
-    if not table.lost:
-        _check_start(table, turn)
-    if table.lost:
-        table.turns += 1
-        table.unchecked += not table.faulted(turn)
-        table.lose_position()
+    _close_previous(state, turn)
+    log, recovery = state.log, state.recovery
+    errors, logged = log.errors, len(log.diagnostics)
+    if not recovery.lost:
+        _check_start(state, turn)
+    if recovery.lost:
+        state.turns += 1
+        recovery.unchecked += log.faulted is not turn
+        state.lose_position()
         return
 
-    before = table.situation(player)
-    ruling = _judge(table, turn, before.position)
+    before = state.situation.seen_by(player)
+    ruling = _judge(state, turn, before.position)
     if turn.blank is Blank.LAST and (ruling.foul or ruling.warnings):
-        table.events.append(Event(ToPlay(turn.span, player, turn.roll), before, table.turns + 1))
+        log.events.append(Event(ToPlay(turn.span, player, turn.roll), before, state.turns + 1))
         return
-    table.turns += 1
-    if table.rules.variant.pairs:
-        _change_pairs(table, turn)
+    state.turns += 1
+    holdings = before.holdings
+    if before.rules.variant.pairs:
+        holdings = _next_pairs(state, turn)
     elif turn.reroll or turn.missed:
-        message = f"{table.rules.variant.title} has no re-rolls: is the Variant tag missing?"
-        table.report(Foul(Code.BAD_HOLDING, message), turn, player)
-        table.lose_position()
+        message = f"{state.rules.variant.title} has no re-rolls: is the Variant tag missing?"
+        state.report(Foul(Code.BAD_HOLDING, message), turn, player)
+        state.lose_position()
     if ruling.foul:
-        table.report(_explained(ruling.foul, turn, table), turn, player)
+        state.report(_explained(ruling.foul, turn, state), turn, player)
     for warning in ruling.warnings:
-        if table.native or warning.code not in _MARK_WARNINGS:
-            table.report(warning, turn, player)
-    sound = not table.faulted(turn)
-    table.events.append(Event(turn, before, table.turns, ruling.play, ruling.after, sound))
-    if table.errors > errors:
-        table.scenes[table.diagnostics[logged].span] = table.events[-1]
+        if state.native or not warning.code.has(Trait.HIT_MARK):
+            state.report(warning, turn, player)
+    sound = log.faulted is not turn
+    log.events.append(Event(turn, before, state.turns, ruling.play, ruling.after, sound))
+    if log.errors > errors:
+        log.scenes[log.diagnostics[logged].span] = log.events[-1]
 
     if ruling.after is None:
-        table.lose_position()
-    elif not table.lost:
-        _move(table, player, ruling.after)
-        if table.errors > errors and turn.stands:
-            table.let_stand(logged)
-        elif table.errors > errors and table.diagnostics[logged].code in _OUT_OF_TURN:
-            table.shaky, table.out_of_turn = True, table.diagnostics[logged].span
+        state.lose_position()
+    elif not recovery.lost:
+        _move(state, before, ruling.after, holdings)
+        if log.errors > errors and turn.stands:
+            log.let_stand(logged)
+        elif log.errors > errors and log.diagnostics[logged].code.has(Trait.OUT_OF_TURN):
+            recovery.shaky, recovery.out_of_turn = True, log.diagnostics[logged].span
 
 
-def replay_to_play(table: Table, question: ToPlay) -> None:
-    _close_previous(table, question)
-    if table.lost:
+def replay_to_play(state: GameState, question: ToPlay) -> None:
+    _close_previous(state, question)
+    if state.recovery.lost:
         return
-    _check_start(table, question)
-    if table.lost:
+    _check_start(state, question)
+    if state.recovery.lost:
         return
     player = question.player
-    if question.roll and table.rules.variant.pairs:
+    if question.roll and state.rules.variant.pairs:
         try:
-            table.holdings.picked(player, question.roll.pair)
+            state.situation.holdings.picked(player, question.roll.pair)
         except Foul as foul:
-            table.report(foul, question, player)
-    sound = not table.faulted(question)
-    table.events.append(Event(question, table.situation(player), table.turns + 1, sound=sound))
-    if not table.opening:
-        table.player = player
+            state.report(foul, question, player)
+    sound = state.log.faulted is not question
+    state.log.events.append(
+        Event(question, state.situation.seen_by(player), state.turns + 1, sound=sound)
+    )
+    if not state.situation.first_turn:
+        state.situation, state.unsaid.player = state.situation.seen_by(player), False
 
 
-def _close_previous(table: Table, statement: Turn | ToPlay) -> None:
+def _close_previous(state: GameState, statement: Turn | ToPlay) -> None:
     """Reports what should have been written before this roll."""
-    if table.unrolled:
-        table.report_unrolled()
-    cube, doubler, raiser = table.betting
+    if state.unsaid.reroll:
+        state.report_unrolled()
+    doubler = state.situation.doubler
     if doubler is not None:
-        if not (table.lost or table.stakes_unknown):
+        if state.recovery.checks_stakes:
             message = "{us} doubled, and {them} has not taken or dropped"
-            table.report(Foul(Code.CUBE_RESPONSE, message), statement, doubler)
-        table.betting = table.betting.after(doubler.opponent, Call.TAKES)
-        table.stakes_unknown = True
-    elif raiser is not None:
-        table.betting = Betting(cube)
+            state.report(Foul(Code.CUBE_RESPONSE, message), statement, doubler)
+        state.change(cube=state.situation.cube.turned(doubler.opponent), doubler=None)
+        state.recovery.stakes_unknown = True
+    elif state.situation.raiser is not None:
+        state.change(raiser=None)
 
 
-def _check_start(table: Table, statement: Turn | ToPlay) -> None:
+def _check_start(state: GameState, statement: Turn | ToPlay) -> None:
     player = statement.player
-    if table.player is None:
-        _check_first_turn(table, statement)
-    elif player is not table.player:
-        table.report(Foul(Code.WRONG_TURN, "it is {them}'s turn, not {us}'s"), statement, player)
+    if state.unsaid.player:
+        _check_first_turn(state, statement)
+    elif player is not state.situation.player:
+        state.report(Foul(Code.WRONG_TURN, "it is {them}'s turn, not {us}'s"), statement, player)
     roll = statement.roll
-    if roll and (table.opening or roll.red or len(roll.dice) != 2 or 0 in roll.dice):
+    if roll and (state.situation.first_turn or roll.red or len(roll.dice) != 2 or 0 in roll.dice):
         try:
-            check_dice(table.rules.variant, roll, opening=table.opening)
+            check_dice(state.rules.variant, roll, first_turn=state.situation.first_turn)
         except Foul as foul:
-            table.report(foul, statement, player)
+            state.report(foul, statement, player)
             if not (roll.is_double and roll.dice[0]):
-                table.lose_position()
+                state.lose_position()
 
 
-def _check_first_turn(table: Table, statement: Turn | ToPlay) -> None:
-    variant, player = table.rules.variant, statement.player
-    if variant.pairs and len(table.dealt) < 2:
-        missing = player.opponent if player in table.dealt else player
+def _check_first_turn(state: GameState, statement: Turn | ToPlay) -> None:
+    variant, player = state.rules.variant, statement.player
+    if variant.pairs and state.unsaid.pairs:
+        missing = player if player in state.unsaid.pairs else player.opponent
         message = (
             f"{{us}}'s pairs are missing: write `{missing.letter} holds` before the first turn"
         )
-        table.report(Foul(Code.BAD_HOLDING, message), statement, missing)
-        table.dealt = frozenset(Player)
-    if not table.opening or table.starter is player:
+        state.report(Foul(Code.BAD_HOLDING, message), statement, missing)
+        state.unsaid.pairs = frozenset()
+    if not state.situation.first_turn or state.situation.starter is player:
         return
     if variant.white_opens:
         message = "White starts, so the first turn is {them}'s"
-    elif not (variant.pairs and table.holdings.known):
+    elif not (variant.pairs and state.situation.holdings.known):
         return
-    elif table.starter is None:
+    elif state.situation.starter is None:
         message = "every pair total ties, so both players roll their pairs again"
     else:
-        ours, theirs = (listed(totals(table.holdings.hands[p])) for p in (player, player.opponent))
+        ours, theirs = (
+            listed(totals(state.situation.holdings.hands[p])) for p in (player, player.opponent)
+        )
         message = f"{{them}} starts, with {theirs} against {{us}}'s {ours}"
-    table.report(Foul(Code.WRONG_STARTER, message), statement, player)
+    state.report(Foul(Code.WRONG_STARTER, message), statement, player)
 
 
-def _judge(table: Table, turn: Turn, position: Position) -> Ruling:
+def _judge(state: GameState, turn: Turn, position: Position) -> Ruling:
     if turn.blank:
-        return judge_blank(table.rules, position, turn.roll)
+        return judge_blank(state.rules, position, turn.roll)
     if turn.outcome:
-        return judge_outcome(table.rules, position, turn.roll, turn.outcome)
-    return table.rules.judge(position, turn.roll, turn.actions)
+        return judge_outcome(state.rules, position, turn.roll, turn.outcome)
+    return state.rules.judge(position, turn.roll, turn.actions)
 
 
-def _explained(foul: Foul, turn: Turn, table: Table) -> Foul:
+def _explained(foul: Foul, turn: Turn, state: GameState) -> Foul:
     """Some programs write a game's last play in both columns."""
-    previous = table.events[-1].statement if table.events else None
+    previous = state.log.events[-1].statement if state.log.events else None
     if not (isinstance(previous, Turn) and previous.player is not turn.player and turn.actions):
         return foul
     if (previous.roll, previous.actions) == (turn.roll, turn.actions):
@@ -153,29 +155,32 @@ def _explained(foul: Foul, turn: Turn, table: Table) -> Foul:
     return foul
 
 
-def _change_pairs(table: Table, turn: Turn) -> None:
-    rules, player, pair = table.rules, turn.player, turn.roll.pair
+def _next_pairs(state: GameState, turn: Turn) -> Holdings:
+    rules, player, pair = state.rules, turn.player, turn.roll.pair
+    holdings = state.situation.holdings
     try:
-        holdings = table.holdings.picked(player, pair).put_back(rules, pair)
+        holdings = holdings.picked(player, pair).put_back(rules, pair)
     except Foul as foul:
-        table.report(foul, turn, player)
+        state.report(foul, turn, player)
         # Any of the held pairs may have been the one that was played.
         unknown = (None,) * (rules.variant.pairs - 1)
-        holdings = table.holdings.with_hand(player, unknown)._replace(aside=None)
-    try:
-        table.holdings = holdings.drawn(rules, player, turn.reroll)
-    except Foul as foul:
-        table.report(foul, turn, player)
-        table.holdings = holdings.drawn(rules, player, None)
+        holdings = holdings.with_hand(player, unknown)._replace(aside=None)
     if not (turn.reroll or turn.missed):
-        table.unrolled = turn
+        state.unsaid.reroll = turn
+    try:
+        return holdings.drawn(rules, player, turn.reroll)
+    except Foul as foul:
+        state.report(foul, turn, player)
+        return holdings.drawn(rules, player, None)
 
 
-def _move(table: Table, player: Player, after: Position) -> None:
+def _move(state: GameState, before: Situation, after: Position, holdings: Holdings) -> None:
     us, them = after
-    table.sides = (them, us) if player else (us, them)
-    table.player, table.opening = player.opponent, False
+    rules, score, crawford, _, player, _, cube, *_ = before
+    sides = (them, us) if player else (us, them)
+    state.situation = Situation(rules, score, crawford, sides, player.opponent, holdings, cube)
+    state.unsaid.player = False
     if us.counts[OFF] and us.all_off:
         multiple = them.loss_multiple()
-        points = table.betting.cube.worth(table.rules, multiple)
-        table.result, table.unrolled = Result(player, points, multiple, "played out"), None
+        state.result = Result(player, cube.worth(rules, multiple), multiple, "played out")
+        state.unsaid.reroll = None

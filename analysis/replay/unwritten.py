@@ -2,10 +2,11 @@
 
 from itertools import islice
 
-from blotbook.analysis.rules.position import POINTS, Position, Side, opposite
+from blotbook.analysis.rules.checkers.moves import moves_between
+from blotbook.analysis.rules.position import Position, Side
 from blotbook.analysis.rules.rulings import Foul, Ruling
 from blotbook.analysis.rules.variants import Rules
-from blotbook.notation.actions import BAR, OFF, Action, Leg, Move, Piece, Roll
+from blotbook.notation.actions import OFF, Roll
 from blotbook.notation.boards import mirrored
 from blotbook.notation.diagnostics import Code
 
@@ -27,22 +28,6 @@ def _position(rules: Rules, board: tuple[int, ...]) -> Position:
         return Side((rules.piece_count - sum(placed), *placed, 0))
 
     return Position(side(board), side(mirrored(board)))
-
-
-def moves_between(before: Position, after: Position) -> tuple[Action, ...]:
-    """The simplest moves that take our checkers from one position to the other."""
-    places = range(BAR, OFF - 1, -1)
-    gain = {place: after.us.counts[place] - before.us.counts[place] for place in places}
-    sources = [place for place in places for _ in range(-gain[place])]
-    targets = [place for place in places for _ in range(gain[place])]
-    hit = {p for p in POINTS if after.them.counts[opposite(p)] < before.them.counts[opposite(p)]}
-    moves = []
-    for source, target in zip(sources, targets, strict=False):
-        stops = [*sorted((p for p in hit if target < p < source), reverse=True), target]
-        if source != OFF and target != BAR:
-            moves.append(Move(Piece(source), tuple(Leg(stop, stop in hit) for stop in stops)))
-        hit -= set(stops)
-    return tuple(moves)
 
 
 def judge_outcome(rules: Rules, position: Position, roll: Roll, board: tuple[int, ...]) -> Ruling:

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from blotbook.analysis.engine.advice import Candidate, Chances
-from blotbook.analysis.replay.results import Event, MatchReplay, Situation
+from blotbook.analysis.replay.results import Event, MatchReplay
 from blotbook.analysis.rules.position import Play
+from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.actions import Action, play_text
 from blotbook.notation.records import Player
 
@@ -121,7 +122,11 @@ class MatchReview(NamedTuple):
     @property
     def parts(self) -> tuple[str, ...]:
         rules = self.replay.rules
-        plays: tuple[str, ...] = ("pair", "play") if rules.variant.pairs > 1 else ("play",)
-        if rules.variant.pieces.have_faces:
-            plays = ("transfer", "move", "charge")
-        return (*plays, "cube") if rules.cube else plays
+        # With one pair or none there is no choice of pair.
+        plays = (
+            part for part in rules.family.loss_parts if part != "pair" or rules.variant.pairs > 1
+        )
+        return (*plays, "cube") if rules.cube else (*plays,)
+
+    def __repr__(self) -> str:
+        return f"<MatchReview {' v '.join(self.replay.names)}, {self.level}>"

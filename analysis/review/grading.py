@@ -1,17 +1,12 @@
 """Grades each decision of a game against its alternatives."""
 
-from collections.abc import Iterator
-from itertools import islice
-
 from blotbook.analysis.engine.advice import Candidate, Chances, CubeAdvice, Ranking
 from blotbook.analysis.engine.engine import Engine, engine_for
-from blotbook.analysis.replay.results import Event, GameReplay, MatchReplay, Situation
+from blotbook.analysis.replay.results import Event, GameReplay, MatchReplay
 from blotbook.analysis.review.decisions import Decision, GameReview, MatchReview, Option
-from blotbook.analysis.rules.position import Play, Shift
-from blotbook.notation.actions import Charge
+from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.records import Call, CubeAction, Turn
 
-_LISTED_PLAYS = 3
 # Not doubling is a decision only when doubling would have cost less than this.
 _CLOSE_CUBE = 0.2
 _ANSWERS = {Call.TAKES: "take", Call.DROPS: "pass", Call.BEAVERS: "beaver"}
@@ -35,59 +30,28 @@ def with_pairs_revealed(events: list[Event]) -> list[Event]:
     return events
 
 
-def _same_moves(first: Play, second: Play) -> bool:
-    return all(a.counts == b.counts for a, b in zip(first.after, second.after, strict=True))
-
-
-def _same_but_charges(first: Play, second: Play) -> bool:
-    same_dice = all(a.faces == b.faces for a, b in zip(first.after, second.after, strict=True))
-    return same_dice and sorted(first.after.us.charges) == sorted(second.after.us.charges)
-
-
-def split_loss(situation: Situation, ranking: Ranking) -> dict[str, float]:
+def split_loss(
+    situation: Situation, ranked: list[Candidate], played: Candidate
+) -> dict[str, float]:
     """Each part is what mending that much more of the play would have gained."""
-    played = ranking.played
-    assert played is not None
+    family, reached, losses = situation.rules.family, played.equity, {}
+    for part, is_near in family.nearest_first:
+        near = (c.equity for c in ranked if is_near(c.play, played.play))
+        best = max([played.equity, *near])
+        losses[part], reached = best - reached, best
+    return {part: losses[part] for part in family.loss_parts}
 
-    def best_of(candidates: Iterator[Candidate]) -> float:
-        return max([played.equity, *(candidate.equity for candidate in candidates)])
 
-    everything, ours = ranking.candidates, played.play
-    best = best_of(iter(everything))
-    if situation.rules.variant.pieces.have_faces:
-        charged = best_of(c for c in everything if _same_but_charges(c.play, ours))
-        moved = best_of(c for c in everything if _same_moves(c.play, ours))
-        return {
-            "transfer": moved - charged,
-            "move": best - moved,
-            "charge": charged - played.equity,
-        }
-    with_pair = best_of(c for c in everything if c.play.roll.pair == ours.roll.pair)
-    return {"pair": best - with_pair, "play": with_pair - played.equity}
+def worth_listing(situation: Situation, ranked: list[Candidate], count: int) -> list[Candidate]:
+    chosen = situation.rules.family.worth_listing([candidate.play for candidate in ranked], count)
+    return [ranked[index] for index in chosen]
 
 
 def _shown(situation: Situation, ranking: Ranking) -> list[Candidate]:
-    candidates = ranking.candidates
-    if ranking.played and ranking.played.equity >= candidates[0].equity - 1e-9:
-        candidates = [ranking.played, *(c for c in candidates if c is not ranking.played)]
-    if situation.rules.variant.pairs > 1:
-        pairs = [candidate.play.roll.pair for candidate in candidates]
-        return [c for i, c in enumerate(candidates) if pairs.index(pairs[i]) == i]
-    if not situation.rules.variant.pieces.have_faces:
-        return candidates[:_LISTED_PLAYS]
-    return distinct_turns(candidates)
-
-
-def distinct_turns(candidates: list[Candidate], count: int = 2) -> list[Candidate]:
-    """The best power-transfer turns that move differently, and the best without each extra."""
-    chosen: list[Candidate] = []
-    for candidate in candidates:
-        if len(chosen) < count and not any(_same_moves(candidate.play, c.play) for c in chosen):
-            chosen.append(candidate)
-    for kind in (Shift, Charge):
-        plain = (c for c in candidates if not any(isinstance(s, kind) for s in c.play.steps))
-        chosen += islice(plain, 1)
-    return [candidate for candidate in candidates if any(candidate is c for c in chosen)]
+    ranked, rules = ranking.candidates, situation.rules
+    if ranking.played and ranking.played.equity >= ranked[0].equity - 1e-9:
+        ranked = [ranking.played, *(c for c in ranked if c is not ranking.played)]
+    return worth_listing(situation, ranked, 1 if rules.variant.pairs > 1 else rules.family.compared)
 
 
 def grade_play(engine: Engine, event: Event) -> tuple[Decision, CubeAdvice | None]:
@@ -102,7 +66,7 @@ def grade_play(engine: Engine, event: Event) -> tuple[Decision, CubeAdvice | Non
     else:
         luck = engine.reroll_luck(situation, play, turn.reroll) if turn.reroll else 0.0
         # The deal is luck too. Before it the game was even.
-        luck += ranking.candidates[0].equity * situation.opening
+        luck += ranking.candidates[0].equity * situation.first_turn
     played = Option.of(ranking.played, situation)
     options = (
         played if c is ranking.played else Option.of(c, situation)
@@ -113,7 +77,7 @@ def grade_play(engine: Engine, event: Event) -> tuple[Decision, CubeAdvice | Non
         situation.player,
         played,
         tuple(options),
-        split_loss(situation, ranking),
+        split_loss(situation, ranking.candidates, ranking.played),
         not ranking.forced,
         luck,
         ranking.exhaustive,

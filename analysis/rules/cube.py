@@ -1,24 +1,36 @@
-"""Doubles and their answers."""
+"""The cube, doubles and their answers."""
 
 from typing import NamedTuple
 
 from blotbook.analysis.rules.rulings import Foul
-from blotbook.analysis.rules.scoring import Cube
 from blotbook.analysis.rules.variants import Rules
 from blotbook.notation import limits
 from blotbook.notation.diagnostics import Code
 from blotbook.notation.records import Call, Player
 
 
+class Cube(NamedTuple):
+    value: int = 1
+    owner: Player | None = None
+
+    def turned(self, owner: Player) -> "Cube":
+        return Cube(2 * self.value, owner)
+
+    def worth(self, rules: Rules, multiple: int) -> int:
+        """The points for a single game, gammon or backgammon at this cube."""
+        unturned = self.value == 1 or self.owner is None
+        return self.value * (1 if rules.jacoby and unturned else multiple)
+
+
 def why_no_double(
-    rules: Rules, cube: Cube, player: Player, *, crawford: bool, opening: bool
+    rules: Rules, cube: Cube, player: Player, *, crawford: bool, first_turn: bool
 ) -> str:
     """Why a player on turn may not double, or nothing if they may."""
     if not rules.cube:
         return "this match is played without the cube"
     if crawford:
         return "nobody may double in the Crawford game"
-    if opening:
+    if first_turn:
         return "nobody may double before the game's second turn"
     if cube.owner is player.opponent:
         return f"{{them}} owns the cube, at {cube.value}"

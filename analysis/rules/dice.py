@@ -1,10 +1,10 @@
-"""The pairs that players hold in the choice variants, and the dominoes' stock."""
+"""What can be rolled, the pairs that players hold, and the dominoes' stock."""
 
 from typing import NamedTuple
 
 from blotbook.analysis.rules.rulings import Foul
-from blotbook.analysis.rules.variants import DICE, Rules
-from blotbook.notation.actions import Pair, pair_name
+from blotbook.analysis.rules.variants import DICE, Rules, Variant
+from blotbook.notation.actions import Pair, Roll, pair_name
 from blotbook.notation.diagnostics import Code
 from blotbook.notation.records import BLACK, WHITE, Player
 from blotbook.notation.wording import counted, listed
@@ -94,3 +94,20 @@ class Holdings(NamedTuple):
         ):
             if pair in tiles:
                 raise Foul(Code.TILE_UNAVAILABLE, f"the {name} tile is not in the stock: {where}")
+
+
+def check_dice(variant: Variant, roll: Roll, *, first_turn: bool) -> None:
+    """Raises `Foul` unless a turn of this variant can be rolled like this."""
+    if first_turn and variant.white_opens:
+        if len(roll.dice) != 1:
+            raise Foul(Code.OPENING_ROLL, "the first turn throws one die")
+    elif len(roll.dice) != 2:
+        raise Foul(Code.OPENING_ROLL, "this turn needs two dice")
+    if not set(roll.dice) <= set(range(7)):
+        raise Foul(Code.BAD_ROLL, "a die shows 1 to 6")
+    if 0 in roll.dice and not variant.pairs:
+        raise Foul(Code.BAD_ROLL, "a die shows 1 to 6: only dominoes have blanks")
+    if roll.red and not variant.family.red_dice:
+        raise Foul(Code.BAD_ROLL, "only power-transfer has red dice")
+    if first_turn and roll.is_double and not variant.pairs:
+        raise Foul(Code.OPENING_ROLL, "the opening roll is one die each, and is never a double")

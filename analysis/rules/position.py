@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from blotbook.notation.actions import BAR, IN, OFF, Charge, Piece, Roll, repeated
+from blotbook.notation.actions import BAR, IN, OFF, Charge, Leg, Move, Piece, Roll, repeated
 
 POINTS = range(24, 0, -1)
 HOME = 6
@@ -98,6 +98,10 @@ class Position(NamedTuple):
     def flipped(self) -> "Position":
         return Position(self.them, self.us)
 
+    def points_hit_in(self, after: "Position") -> list[int]:
+        """Where the opponent's pieces were hit on the way to a later position, in our numbering."""
+        return [p for p in POINTS if after.them.counts[opposite(p)] < self.them.counts[opposite(p)]]
+
 
 class Hop(NamedTuple):
     """One piece's move with one die. `face` and `pickups` belong to power-transfer."""
@@ -109,12 +113,18 @@ class Hop(NamedTuple):
     # Which thrown die paid for it, where that matters: 0 for a and 1 for b.
     die: int = 0
 
+    def __str__(self) -> str:
+        return str(Move(Piece(self.source, self.face), (Leg(self.target, False, self.pickups),)))
+
 
 class Shift(NamedTuple):
     """One pip passing between dice. A thrown die is its index, 0 for a and 1 for b."""
 
     source: Piece | int
     target: Piece | int
+
+    def __str__(self) -> str:
+        return ">".join("ab"[end] if isinstance(end, int) else str(end) for end in self)
 
 
 class Lift(NamedTuple):
@@ -132,3 +142,6 @@ class Play(NamedTuple):
     roll: Roll
     steps: tuple[Step, ...]
     after: Position
+
+    def __repr__(self) -> str:
+        return f"<Play {self.roll}: {' '.join(map(str, self.steps)) or 'pass'}>"

@@ -6,6 +6,7 @@ from blotbook.analysis.rules.position import Play, Position
 from blotbook.notation.actions import BAR, IN
 from blotbook.notation.diagnostics import Code
 from blotbook.notation.records import Player
+from blotbook.notation.wording import listed
 
 
 class Foul(Exception):
@@ -31,24 +32,12 @@ class Ruling(NamedTuple):
     warnings: tuple[Foul, ...] = ()
 
 
-class House(NamedTuple):
-    """The house rules of power-transfer."""
-
-    last_pip: bool = False
-    enter_24: bool = False
-    free_tandem: bool = False
-    declared_answers: bool = False
-
-    @property
-    def names(self) -> list[str]:
-        return [name for name, on in zip(HOUSE_RULES, self, strict=True) if on]
-
-
-HOUSE_RULES = tuple(field.replace("_", "-") for field in House._fields)
-
-
 def on_place(place: int) -> str:
     return {BAR: "on the bar", IN: "waiting to enter"}.get(place, f"on the {place}-point")
+
+
+def the_points(points: list[int]) -> str:
+    return "the " + listed(f"{point}-point" for point in points)
 
 
 def hit_mark_warnings(hits: dict[int, int], marks: dict[int, int]) -> tuple[Foul, ...]:

@@ -1,22 +1,9 @@
-"""The cube, the worth of a game, and the score of a match."""
+"""The worth of a game and the score of a match."""
 
 from typing import NamedTuple
 
 from blotbook.analysis.rules.variants import Rules
 from blotbook.notation.records import WIN_NAMES, Player, Score
-
-
-class Cube(NamedTuple):
-    value: int = 1
-    owner: Player | None = None
-
-    def turned(self, owner: Player) -> "Cube":
-        return Cube(2 * self.value, owner)
-
-    def worth(self, rules: Rules, multiple: int) -> int:
-        """The points for a single game, gammon or backgammon at this cube."""
-        unturned = self.value == 1 or self.owner is None
-        return self.value * (1 if rules.jacoby and unturned else multiple)
 
 
 class Result(NamedTuple):

@@ -4,12 +4,12 @@ import re
 from collections.abc import Collection
 from difflib import get_close_matches
 
-from blotbook.analysis.rules.rulings import HOUSE_RULES, House
-from blotbook.analysis.rules.variants import DICE, VARIANTS, Rules
+from blotbook.analysis.rules.power.house import HOUSE_RULES, House
+from blotbook.analysis.rules.variants import BACKGAMMON, DICE, VARIANTS, Rules
 from blotbook.notation import limits
 from blotbook.notation.boards import SETUPS
 from blotbook.notation.diagnostics import Code, Diagnostic, Fix
-from blotbook.notation.records import Format, Match, Tag
+from blotbook.notation.records import Match, Tag
 from blotbook.notation.wording import listed
 
 RULE_TAGS = (
@@ -32,9 +32,9 @@ class TagReader:
         self.sound = True
 
     def rules(self) -> Rules:
-        if self.match.format is Format.BLOT:
+        if self.match.is_native:
             self._report_similar_names()
-        variant = VARIANTS[self._choice("variant", VARIANTS, "backgammon")]
+        variant = VARIANTS[self._choice("variant", VARIANTS, BACKGAMMON.name)]
         length = self._length()
         setup = self._choice("setup", SETUPS, "")
         dice = self._choice("dice", DICE, "dice")
@@ -44,7 +44,7 @@ class TagReader:
                 self._conflict("setup", f"{variant.title} has no other setups")
             if dice != "dice" and not variant.pairs:
                 self._conflict("dice", "only the choice variants are played with dominoes")
-            if any(house) and not variant.pieces.have_faces:
+            if set(house.names) - set(variant.family.house_rules):
                 self._conflict("house", "house rules belong to power-transfer")
         discard = self._choice("stock", ("return", "discard"), "return") == "discard"
         cube = self._switch("cube", default=not (variant.betting_cube and length))
@@ -95,7 +95,7 @@ class TagReader:
         self.sound = False
 
     def _ignored(self, name: str, reason: str) -> None:
-        if name in self.tags and self.match.format is Format.BLOT:
+        if name in self.tags and self.match.is_native:
             message = f"this tag has no effect: {reason}"
             self.diagnostics.append(Diagnostic(Code.IGNORED_TAG, self.tags[name].span, message))
 

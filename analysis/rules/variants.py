@@ -1,17 +1,19 @@
 """The variants and setups, and the rules that a match's tags select."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from blotbook.analysis.rules.checkers import judge as checker_judge
-from blotbook.analysis.rules.checkers import moves as checkers
-from blotbook.analysis.rules.position import BUTTONS, Play, Position, Side
-from blotbook.analysis.rules.power import judge as power_judge
-from blotbook.analysis.rules.power import plays as power_plays
-from blotbook.analysis.rules.rulings import House, Ruling
+from blotbook.analysis.rules.checkers.family import CHECKERS
+from blotbook.analysis.rules.family import Family
+from blotbook.analysis.rules.position import Play, Position, Side
+from blotbook.analysis.rules.power.family import POWER
+from blotbook.analysis.rules.power.house import House
+from blotbook.analysis.rules.rulings import Ruling
 from blotbook.notation import limits
-from blotbook.notation.actions import BAR, IN, Action, Pair, Roll, play_text
+from blotbook.notation.actions import IN, Action, Pair, Roll, play_text
 from blotbook.notation.boards import SETUPS
+from blotbook.notation.records import NOWHERE, WHITE, Has
+from blotbook.notation.wording import listed
 
 PAIRS: tuple[Pair, ...] = tuple((high, low) for high in range(7) for low in range(high + 1))
 """The 28 tiles of a double-six set."""
@@ -25,24 +27,10 @@ DICE: dict[str, tuple[Pair, ...]] = {
 """The pairs that each kind of dice can show."""
 
 
-class Pieces(NamedTuple):
-    """What a variant is played with, and so how plays are judged, listed and written."""
-
-    name: str
-    have_faces: bool
-    judge: Callable[[Position, Roll, tuple[Action, ...], House], Ruling]
-    legal_plays: Callable[[Position, Roll, House], Iterator[Play]]
-    notate: Callable[[Position, Play, House], tuple[Action, ...]]
-
-
-CHECKERS = Pieces("checkers", False, checker_judge.judge, checkers.legal_plays, checkers.notate)
-POWER_DICE = Pieces("dice", True, power_judge.judge, power_plays.legal_plays, power_plays.notate)
-
-
 class Variant(NamedTuple):
     name: str
     title: str
-    pieces: Pieces = CHECKERS
+    family: Family = CHECKERS
     # How many pairs each player holds. With none, the dice are rolled each turn.
     pairs: int = 0
     # The setup, where the variant allows no other.
@@ -51,6 +39,15 @@ class Variant(NamedTuple):
     white_opens: bool = False
     # The cube is for betting games, so matches go without it unless they ask (P28, P29).
     betting_cube: bool = False
+
+    @classmethod
+    def named(cls, variant: "Variant | str") -> "Variant":
+        if isinstance(variant, str) and variant not in VARIANTS:
+            raise ValueError(f"there is no variant {variant!r}: use {listed(VARIANTS, 'or')}")
+        return VARIANTS[variant] if isinstance(variant, str) else variant
+
+    def __repr__(self) -> str:
+        return f"<Variant {self.name}>"
 
 
 BACKGAMMON = Variant("backgammon", "Backgammon")
@@ -64,7 +61,7 @@ VARIANTS = {
         Variant(
             "power-transfer",
             "Dice Power Transfer Backgammon",
-            POWER_DICE,
+            POWER,
             own_setup="race",
             white_opens=True,
             betting_cube=True,
@@ -88,6 +85,16 @@ class Rules(NamedTuple):
     house: House = House()
     cube_limit: int = limits.CUBE_VALUE
 
+    @classmethod
+    def of(cls, variant: Variant | str) -> "Rules":
+        """A money session of a variant, with nothing else chosen."""
+        variant = Variant.named(variant)
+        return cls(variant, variant.own_setup or "standard")
+
+    @property
+    def family(self) -> Family:
+        return self.variant.family
+
     @property
     def dominoes(self) -> bool:
         return self.dice != "dice"
@@ -98,18 +105,16 @@ class Rules(NamedTuple):
 
     def starting_side(self) -> Side:
         counts = tuple(SETUPS[self.setup].get(place, 0) for place in range(IN + 1))
-        if self.variant.pieces.have_faces:
-            return Side(counts, ((),) * (BAR + 1), buttons=(BUTTONS, BUTTONS))
-        return Side(counts)
+        return self.family.side(counts, Has(NOWHERE, WHITE, ()))
 
     def judge(self, position: Position, roll: Roll, actions: tuple[Action, ...]) -> Ruling:
-        return self.variant.pieces.judge(position, roll, actions, self.house)
+        return self.variant.family.judge(position, roll, actions, self.house)
 
     def legal_plays(self, position: Position, roll: Roll) -> Iterator[Play]:
-        return self.variant.pieces.legal_plays(position, roll, self.house)
+        return self.variant.family.legal_plays(position, roll, self.house)
 
     def notate(self, position: Position, play: Play) -> tuple[Action, ...]:
-        return self.variant.pieces.notate(position, play, self.house)
+        return self.variant.family.notate(position, play, self.house)
 
     def play_text(self, position: Position, play: Play) -> str:
         return play_text(self.notate(position, play))
@@ -120,3 +125,6 @@ class Rules(NamedTuple):
         extras = [name for name in (self.setup, self.dice) if name not in usual] + self.house.names
         title = self.variant.title + (f" ({', '.join(extras)})" if extras else "")
         return f"{title}, {f'{self.length}-point match' if self.length else 'money session'}"
+
+    def __repr__(self) -> str:
+        return f"<Rules {self.describe()}>"

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from blotbook.analysis.replay.results import Event, GameReplay, MatchReplay
-from blotbook.analysis.rules.checkers.moves import playable
-from blotbook.notation.actions import BAR
 from blotbook.notation.records import Has, Holds, Player, Turn
 
 FEWEST_ROLLS = 30
@@ -39,9 +37,7 @@ def _may_be_made_up(event: Event) -> bool:
     position = event.before.position
     if sum(position.us.counts[1:]) <= 2 and position.us.all_home:
         return True
-    if position.us.faces:
-        return bool(position.us.counts[BAR] or position.us.charges)
-    return not all(playable(position, (die,)) for die in range(1, 7))
+    return event.before.rules.family.may_be_stuck(position)
 
 
 def _fresh_rolls(game: GameReplay) -> Iterator[tuple[Player, tuple[int, ...]]]:
@@ -58,7 +54,7 @@ def _fresh_rolls(game: GameReplay) -> Iterator[tuple[Player, tuple[int, ...]]]:
             continue
         if turn.reroll:
             yield turn.player, turn.reroll
-        elif not (event.before.hand or event.before.opening or _may_be_made_up(event)):
+        elif not (event.before.hand or event.before.first_turn or _may_be_made_up(event)):
             yield turn.player, turn.roll.dice
 
 

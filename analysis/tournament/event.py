@@ -45,7 +45,7 @@ def _why_not_counted(match: MatchSummary) -> str:
     return ""
 
 
-class Event:
+class Tournament:
     def __init__(self, matches: Iterable[Played], aliases: Aliases) -> None:
         self.standings = Standings()
         self.dice: dict[str, DiceCount] = defaultdict(DiceCount)

@@ -10,14 +10,12 @@ from blotbook.cli.render.diagnostics import headline
 from blotbook.cli.runtime.files import CLEAN, FAULTY, Failure, dropped_note, replays_in
 from blotbook.cli.runtime.options import force_option
 from blotbook.cli.runtime.outputs import Output
-from blotbook.notation.blot.writer import blot_texts
 from blotbook.notation.diagnostics import Code, UnwritableError
-from blotbook.notation.formats.mat_writer import mat_texts
-from blotbook.notation.formats.sgf_writer import sgf_texts
+from blotbook.notation.formats.registry import TEXT_FORMATS
 from blotbook.notation.records import Format, Match
+from blotbook.notation.wording import listed
 
-_WRITERS = {"blot": blot_texts, "mat": mat_texts, "sgf": sgf_texts}
-_FORMATS = tuple(_WRITERS)
+_FORMATS = tuple(name.value for name in Format if name in TEXT_FORMATS)
 
 
 @click.command()
@@ -32,7 +30,7 @@ def convert(
     """Change a record's format, keeping its tags and comments."""
     target = target or Path(output or "").suffix.lower().lstrip(".")
     if target not in _FORMATS:
-        raise click.UsageError("say which format with --to blot, mat or sgf")
+        raise click.UsageError(f"say which format with --to {listed(_FORMATS, 'or')}")
     outcome = CLEAN
 
     def restated() -> Iterator[Match]:
@@ -48,7 +46,9 @@ def convert(
             yield as_blot(replay) if target == "blot" else as_foreign(replay)
 
     try:
-        Output(output, force, path).write_records(_WRITERS[target](restated()), Format(target))
+        Output(output, force, path).write_records(
+            TEXT_FORMATS[Format(target)].write(restated()), Format(target)
+        )
     except UnwritableError as error:
         raise Failure(f"{path}: {error}") from error
     ctx.exit(outcome)

@@ -21,12 +21,17 @@ from blotbook.cli.runtime.files import (
     write_atomically,
 )
 from blotbook.cli.runtime.options import paths_argument
+from blotbook.notation import limits
 from blotbook.notation.blot.parser import parse_blot
 from blotbook.notation.blot.writer import write_blot
-from blotbook.notation.diagnostics import Diagnostic, UnreadableError, UnwritableError
+from blotbook.notation.diagnostics import (
+    Diagnostic,
+    NotARecordError,
+    UnreadableError,
+    UnwritableError,
+)
 from blotbook.notation.encoding import decode, rewritten
-from blotbook.notation.formats.registry import NotARecordError, require_short_lines
-from blotbook.notation.records import Format, Match, Unreadable
+from blotbook.notation.records import Match, Unreadable
 from blotbook.notation.sources import Source, find_sources
 from blotbook.notation.wording import counted
 
@@ -44,7 +49,7 @@ def _unreadable(match: Match) -> list[Diagnostic]:
 
 def _require_readable(text: str, unreadable: int) -> None:
     try:
-        require_short_lines(text)
+        limits.check_lines(text)
         if sum(len(_unreadable(match)) for match in parse_blot(text)) > unreadable:
             raise UnreadableError("a line could not be read again")
     except UnreadableError as error:
@@ -55,7 +60,7 @@ def _tidied(source: Source) -> _Tidied:
     olds, news, unreadable = [], [], list[Diagnostic]()
 
     def tidy(match: Match) -> Match:
-        if match.format is not Format.BLOT:
+        if not match.is_native:
             raise NotARecordError("this is not a .blot file: use `blotbook convert`")
         unreadable.extend(_unreadable(match))
         return as_blot(replay(match, repair=False))

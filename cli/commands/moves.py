@@ -5,19 +5,16 @@ from itertools import islice
 
 import click
 
-from blotbook.analysis.replay.rolls import possible_rolls
-from blotbook.cli.runtime.files import Failure, status
+from blotbook.analysis.rules.power.family import POWER
+from blotbook.cli.runtime.files import Failure, as_failure, status
 from blotbook.cli.runtime.moments import (
     echo_moment,
     holds_option,
     load_position,
-    rolls_at,
 )
 from blotbook.cli.runtime.options import format_option, moment_options, pick_moment, roll_option
 from blotbook.notation.actions import Roll
 from blotbook.notation.wording import counted
-
-_POWER_LIMIT = 200
 
 
 @click.command()
@@ -28,7 +25,9 @@ _POWER_LIMIT = 200
 @click.option(
     "--limit",
     type=click.IntRange(1, 100_000),
-    help=f"List at most this many plays of a roll.  [default: {_POWER_LIMIT} in power-transfer]",
+    help=(
+        f"List at most this many plays of a roll.  [default: {POWER.most_listed} in power-transfer]"
+    ),
 )
 @format_option("text", "jsonl")
 @click.pass_context
@@ -50,13 +49,14 @@ def moves(
     replays = load_position(source, holds)
     moment = pick_moment(replays, where, undecided=True)
     rules, position = moment.situation.rules, moment.situation.position
-    rolls = rolls_at(moment, roll)
+    with as_failure():
+        rolls = moment.rolls(roll)
     if not rolls and moment.situation.hand:
         raise Failure("the record does not say which pairs are held: name one with --roll")
-    limit = limit or (_POWER_LIMIT if rules.variant.pieces.have_faces else None)
+    limit = limit or rules.family.most_listed
     if form == "text":
         echo_moment(moment)
-    for each in rolls or possible_rolls(moment.situation):
+    for each in rolls or moment.situation.possible_rolls():
         plays = list(islice(rules.legal_plays(position, each), limit and limit + 1))
         cut = f"stopped at {limit}: there are more" if limit and len(plays) > limit else ""
         if form == "text":

@@ -20,12 +20,12 @@ from blotbook.cli.render.text import printable
 from blotbook.cli.runtime.files import CLEAN, FAULTY, Failure, note_guess
 from blotbook.cli.runtime.options import LEVELS
 from blotbook.cli.runtime.tag_options import given_tags, new_match, rule_options
-from blotbook.notation.blot.parser import is_unclosed
+from blotbook.notation.blot.lines import is_unclosed
 from blotbook.notation.blot.writer import write_blot
 from blotbook.notation.diagnostics import Code, UnreadableError
 from blotbook.notation.encoding import decode, decoded_lines
 from blotbook.notation.formats.registry import parse_bytes
-from blotbook.notation.records import NOWHERE, Format, Game, Heading, Player, Tag
+from blotbook.notation.records import NOWHERE, Game, Heading, Player, Tag
 
 _ANNOTATION_LINES = 100
 
@@ -36,7 +36,7 @@ def _resumed(file: OpenRecord, wanted: list[Tag]) -> Recording:
         [match] = deque(parse_bytes(file.data), maxlen=1)
     except UnreadableError as error:
         raise Failure(f"{path}: {error}") from error
-    if match.format is not Format.BLOT:
+    if not match.is_native:
         raise Failure(f"{path} is not a .blot file: use `blotbook convert` first")
     replayed = replay(match, repair=False)
     if errors := [error for error in replayed.errors if error.code is not Code.NO_GAMES]:
@@ -119,7 +119,7 @@ def record(
     if engine in ("W", "B"):
         from blotbook.cli.interactive.engine_session import EngineSession
 
-        if not (recording.is_dealing or recording.game.holdings.known):
+        if not (recording.is_dealing or recording.game.situation.holdings.known):
             raise Failure("the engine must see every held pair, and this record has missed one")
         dice = match.tag("Seed") if seed is None else str(seed)
         side = Player("WB".index(engine))

@@ -8,7 +8,7 @@ import click
 
 from blotbook.analysis.replay.results import MatchReplay
 from blotbook.analysis.tournament.dice_audit import audit, count_dice
-from blotbook.analysis.tournament.event import Event, Played
+from blotbook.analysis.tournament.event import Played, Tournament
 from blotbook.analysis.tournament.names import Aliases
 from blotbook.analysis.tournament.summary import summarize
 from blotbook.cli.render.standings import Entry, render_standings
@@ -70,7 +70,7 @@ def _aliases(given: tuple[str, ...], file: Path | None) -> Aliases:
     return Aliases(pairs)
 
 
-def _entries(event: Event, *, analysed: bool, audited: bool) -> Iterator[Entry]:
+def _entries(event: Tournament, *, analysed: bool, audited: bool) -> Iterator[Entry]:
     tests = audit(event.dice)
     for row in event.standings.ranked():
         tally = event.tallies[row.name]
@@ -112,7 +112,7 @@ def standings(
     """
     batch, names = Batch(paths), _aliases(alias, aliases)
     found = list(_matches(batch, level if analyze else None, jobs, dice=not no_audit))
-    event = Event((match for _, match in found if isinstance(match, Played)), names)
+    event = Tournament((match for _, match in found if isinstance(match, Played)), names)
     unread = [
         f"{path} is not counted: {d.message}" for path, d in found if isinstance(d, Diagnostic)
     ]

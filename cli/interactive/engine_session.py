@@ -1,20 +1,18 @@
 """A sitting of `blotbook record` in which the engine plays a side and the program rolls."""
 
-import re
-
 from blotbook.analysis.play.completion import forced_play
 from blotbook.analysis.play.recording import Recording
 from blotbook.analysis.play.sparring import Sparring
-from blotbook.analysis.replay.results import Situation
-from blotbook.analysis.replay.rolls import possible_rolls
 from blotbook.analysis.review.decisions import BLUNDER, Decision
+from blotbook.analysis.rules.situation import Situation
 from blotbook.cli.interactive.open_record import OpenRecord
 from blotbook.cli.interactive.session import MisfitError, Session
 from blotbook.cli.render.text import printable
 from blotbook.cli.runtime.engines import start_engine
 from blotbook.notation.actions import Roll
-from blotbook.notation.blot.parser import parse_line
+from blotbook.notation.blot.lines import parse_draft, parse_line, starts_with_play, with_player
 from blotbook.notation.blot.writer import statement_text
+from blotbook.notation.diagnostics import NotationError
 from blotbook.notation.records import Aside, Call, CubeAction, Player, Resigns, Turn, Unreadable
 from blotbook.notation.wording import listed
 
@@ -54,7 +52,7 @@ class EngineSession(Session):
         return (
             not self._resting
             and recording.winner is None
-            and recording.game.betting.doubler is None
+            and recording.game.situation.doubler is None
         )
 
     @property
@@ -110,18 +108,14 @@ class EngineSession(Session):
         if typed.strip().lower() in ("", "roll"):
             self._go_on()
             return None
-        statement = parse_line(self.recording.completed(typed, self.speaker))
+        statement = parse_line(with_player(typed, self.speaker.letter))
         if isinstance(statement, Aside):
             self.add(typed)
             return None
         if self._resting and self.recording.winner is None:
             self._go_on()
-            statement = parse_line(self.recording.completed(typed, self.speaker))
-        if (
-            isinstance(statement, Unreadable)
-            and ":" not in re.split("[#{]", typed)[0]
-            and re.search("[/>@]|^ *pass", typed)
-        ):
+            statement = parse_line(with_player(typed, self.speaker.letter))
+        if isinstance(statement, Unreadable) and starts_with_play(typed):
             statement = parse_line(f"{self.speaker.letter} {self._roll_for(typed)}: {typed}")
         if isinstance(statement, Unreadable):
             return self.commit(statement.text, typed)
@@ -164,15 +158,12 @@ class EngineSession(Session):
         situation = self.situation
         if not situation.hand:
             return self.sparring.roll
-        rolls = possible_rolls(situation)
-        turn = parse_line(f"W 11: {play}")
-        if not isinstance(turn, Turn):
+        rolls = situation.possible_rolls()
+        try:
+            actions = parse_draft(play).actions or ()
+        except NotationError:
             return rolls[0]
-        fitting = [
-            roll
-            for roll in rolls
-            if situation.rules.judge(situation.position, roll, turn.actions).play
-        ]
+        fitting = [r for r in rolls if situation.rules.judge(situation.position, r, actions).play]
         if len(fitting) > 1 or (not fitting and len(rolls) > 1):
             raise MisfitError(
                 f"Say which pair, {listed(fitting or rolls, 'or')}, "
@@ -188,8 +179,8 @@ class EngineSession(Session):
             raise MisfitError("The engine does not let an illegal play stand.")
         if not situation.hand:
             roll, self._rolled = self.sparring.roll, True
-            in_order = turn.roll.dice == roll.dice or not situation.rules.variant.pieces.have_faces
-            if sorted(turn.roll.dice) != sorted(roll.dice) or not in_order:
+            plain = situation.rules.family.plain_roll
+            if plain(turn.roll).dice != plain(roll).dice:
                 raise MisfitError(f"You rolled {roll}, not {turn.roll}.")
             turn.roll = roll
         elif turn.roll.pair in situation.hand:

@@ -1,6 +1,5 @@
 """The line editor of `blotbook record`."""
 
-import re
 from collections.abc import Iterator
 
 from prompt_toolkit import PromptSession
@@ -9,13 +8,9 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
 from blotbook.analysis.play.completion import next_moves
-from blotbook.analysis.replay.rolls import check_roll, possible_rolls
-from blotbook.analysis.rules.rulings import Foul
 from blotbook.cli.interactive.session import COMMANDS, Session
-from blotbook.notation.actions import read_roll
-from blotbook.notation.records import Player
-
-_PREFIX = r"\s*(?:\d+\.\s*)?(?:([wb])\s+)?"
+from blotbook.notation.blot.grammar import Draft
+from blotbook.notation.blot.lines import parse_draft
 
 
 class _Legal(Completer):
@@ -27,21 +22,24 @@ class _Legal(Completer):
         situation, recording = session.situation, session.recording
         if recording.is_dealing:
             return ["holds "]
-        if recording.game.betting.doubler is not None:
+        if recording.game.situation.doubler is not None:
             return ["takes", "drops", *["beavers"] * situation.rules.beavers]
-        rolls = [session.roll] if session.roll else possible_rolls(situation)
+        rolls = [session.roll] if session.roll else situation.possible_rolls()
         return [*(f"{roll}: " for roll in rolls), *["doubles"] * situation.may_double, "resigns"]
 
-    def _moves(self, letter: str | None, dice: str, typed: str) -> list[str]:
-        session, roll = self.session, read_roll(dice)
-        situation = session.situation
-        if letter:
-            situation = situation._replace(player=Player("wb".index(letter.lower())))
-        try:
-            check_roll(situation, roll)
-        except Foul:
+    def _offers(self, draft: Draft) -> list[str]:
+        """Raises `ValueError` if the roll cannot be."""
+        if draft.roll is None:
+            return [] if draft.actions is not None else [*self._openers(), *COMMANDS]
+        if not draft.picked:
             return []
-        moves = [] if session.recording.game.lost else next_moves(situation, roll, typed)
+        session = self.session
+        situation = session.situation.seen_by(
+            session.situation.player if draft.player is None else draft.player
+        )
+        situation.rolls(draft.roll)
+        lost = session.recording.game.recovery.lost
+        moves = [] if lost else next_moves(situation, draft.roll, draft.actions or ())
         rerolls = situation.hand and session.engine_side is None
         return [f"{move} " for move in moves] or ["-> "] * bool(rerolls)
 
@@ -51,11 +49,11 @@ class _Legal(Completer):
         text = document.text_before_cursor
         word = text.rpartition(" ")[2].rpartition(":")[2]
         before = text[: len(text) - len(word)]
-        offers = []
-        if turn := re.fullmatch(rf"{_PREFIX}([0-6]r?-?[0-6]?r?):([^#{{]*)", before, re.I):
-            offers = [] if "->" in before else self._moves(*turn.groups())
-        elif re.fullmatch(_PREFIX, before, re.I):
-            offers = [*self._openers(), *COMMANDS]
+        try:
+            draft = parse_draft(before)
+            offers = [] if draft.reroll or draft.annotated else self._offers(draft)
+        except ValueError:
+            return
         for offer in offers:
             if offer.startswith(word.lower()):
                 yield Completion(" " * before.endswith(":") + offer, -len(word), display=offer)

@@ -1,23 +1,21 @@
 """A sitting of `blotbook record`: takes typed lines, answers them and keeps the file up to date."""
 
-import re
-
 import click
 
 from blotbook.analysis.play.completion import forced_play
 from blotbook.analysis.play.recording import Recording, RefusedError
 from blotbook.analysis.replay.game import GameReferee
-from blotbook.analysis.replay.results import Situation
-from blotbook.analysis.replay.rolls import check_roll
 from blotbook.analysis.review.decisions import BLUNDER, Decision
-from blotbook.analysis.rules.rulings import Foul
+from blotbook.analysis.rules.situation import Situation
 from blotbook.cli.interactive.open_record import OpenRecord
 from blotbook.cli.render.board import draw_board
 from blotbook.cli.render.diagnostics import render_diagnostic
 from blotbook.cli.render.summaries import result_text
 from blotbook.cli.render.text import printable
 from blotbook.cli.runtime.files import Failure
-from blotbook.notation.actions import Roll, read_roll
+from blotbook.notation.actions import Roll
+from blotbook.notation.blot.lines import parse_draft, with_player
+from blotbook.notation.diagnostics import NotationError
 from blotbook.notation.records import Player
 
 COMMANDS = ("undo", "hint", "board", "help", "quit")
@@ -57,7 +55,7 @@ class Session:
 
     @property
     def situation(self) -> Situation:
-        return self.recording.game.situation()
+        return self.recording.game.situation
 
     @property
     def speaker(self) -> Player:
@@ -87,7 +85,7 @@ class Session:
         if (
             self.screen
             and recording.winner is None
-            and not (recording.game.lost or recording.is_dealing)
+            and not (recording.game.recovery.lost or recording.is_dealing)
         ):
             self.say(f"\n{draw_board(self.situation, self.names)}")
 
@@ -98,9 +96,13 @@ class Session:
         who = f"{self.speaker.letter} {printable(self.names[self.speaker])}"
         if recording.is_dealing:
             return f"Game {recording.heading.number}, {who}> "
-        if game.betting.doubler is not None:
+        if game.situation.doubler is not None:
             return f"{who}, takes or drops?> "
-        if game.opening and game.starter is None and self.engine_side is None:
+        if (
+            game.situation.first_turn
+            and game.situation.starter is None
+            and self.engine_side is None
+        ):
             return f"Game {recording.heading.number}, 1. {who} (or start with B)> "
         return f"{game.turns + 1}. {who}> "
 
@@ -140,22 +142,26 @@ class Session:
         if self.screen and (forced := self._forced(typed)):
             self.say("That roll has only one legal play.")
             return forced
-        return self.commit(self.recording.completed(typed, self.speaker), typed)
+        return self.commit(with_player(typed, self.speaker.letter), typed)
 
     def _forced(self, typed: str) -> str | None:
         """The line with its play put in, if it gives only a roll and that has one play."""
-        bare = re.fullmatch(r"\s*([0-6]r?-?[0-6]?r?):?\s*((?:->|→).*)?", typed)
-        if not bare or self.recording.game.lost:
+        try:
+            draft = parse_draft(typed)
+        except NotationError:
             return None
-        roll, hand = read_roll(bare[1]), self.situation.hand
-        play = forced_play(self.situation, roll)
-        if play is None or (play == "pass" and ":" in typed):
+        more = draft.player is not None or draft.actions is not None or draft.annotated
+        if not draft.roll or more or self.recording.game.recovery.lost:
             return None
-        return f"{roll}: {play}" + (f" {bare[2] or '-> '}" if hand else "")
+        play = forced_play(self.situation, draft.roll)
+        if play is None or (play == "pass" and draft.picked):
+            return None
+        reroll = f" {draft.reroll or '-> '}" if self.situation.hand else ""
+        return f"{draft.roll}: {play}{reroll}"
 
     def commit(self, line: str, typed: str) -> str | None:
-        _, table = self.recording.check(line)
-        if self.tutor and line != self._warned and self._speaks_up(table):
+        _, after = self.recording.check(line)
+        if self.tutor and line != self._warned and self._speaks_up(after):
             self._warned = line
             if self.screen:
                 self.say("Press Enter to play it anyway, or change it.")
@@ -182,13 +188,15 @@ class Session:
                 outcome += f" {self.names[recording.winner]} wins the match."
             self.say(click.style(printable(outcome), bold=True))
 
-    def _speaks_up(self, table: GameReferee) -> bool:
+    def _speaks_up(self, after: GameReferee) -> bool:
         from blotbook.analysis.review.grading import grade_event
         from blotbook.analysis.review.reasons import reason, verdict
         from blotbook.cli.runtime.engines import start_engine
 
-        engine = start_engine(table.rules.variant, self.level)
-        events = [event for event in table.events if event.sound and event.before.holdings.known]
+        engine = start_engine(after.rules.variant, self.level)
+        events = [
+            event for event in after.log.events if event.sound and event.before.holdings.known
+        ]
         blunders = [d for event in events for d in grade_event(engine, event) if self.is_blunder(d)]
         for decision in blunders:
             text = f"Tutor: {verdict(decision)} {reason(decision, self.names)}"
@@ -222,18 +230,23 @@ class Session:
     def _hint(self, rest: str) -> None:
         from blotbook.analysis.review.hints import advise
         from blotbook.cli.render.advice import hint_text
+        from blotbook.cli.runtime.engines import start_engine
 
         recording, situation = self.recording, self.situation
-        if recording.game.lost or recording.winner is not None or not situation.holdings.known:
+        if (
+            recording.game.recovery.lost
+            or recording.winner is not None
+            or not situation.holdings.known
+        ):
             raise MisfitError("A hint needs a game under way, with all its held pairs known.")
         roll = self.roll
         if rest and not roll:
-            roll = read_roll(rest) if re.fullmatch(r"[0-6]r?-?[0-6]?r?:?", rest) else Roll(())
             try:
-                check_roll(situation, roll)
-            except Foul as foul:
-                raise MisfitError(foul.worded(self.names, situation.player)) from foul
-        advice = advise(situation, roll, self.level)
-        if recording.game.betting.doubler is not None:
-            advice = advice._replace(candidates=[], doubled=True)
+                (roll,) = situation.rolls(parse_draft(rest).roll or Roll(()), self.names)
+            except NotationError:
+                raise MisfitError("Say which roll, as in `hint 61`.") from None
+            except ValueError as error:
+                raise MisfitError(error) from error
+        engine = start_engine(situation.rules.variant, self.level)
+        advice = advise(engine, situation, roll)
         self.say(hint_text(advice) or "Say which roll, as in `hint 61`.")

@@ -1,29 +1,18 @@
 """Shows the engine's advice on one position."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from click import style
 
 from blotbook.analysis.engine.advice import Candidate, Chances, CubeAdvice
-from blotbook.analysis.replay.results import Situation
+from blotbook.analysis.review.hints import Hint
 from blotbook.analysis.review.reasons import named_losses
 from blotbook.analysis.rules.position import Shift
+from blotbook.analysis.rules.situation import Situation
 from blotbook.analysis.rules.variants import Rules
 from blotbook.cli.render.tables import table
 from blotbook.notation.actions import Charge
 from blotbook.notation.wording import listed
-
-
-class Hint(NamedTuple):
-    situation: Situation
-    cube: CubeAdvice | None
-    candidates: list[Candidate]
-    exhaustive: bool = True
-    # The user's own play, and its loss by part.
-    played: Candidate | None = None
-    parts: dict[str, float] | None = None
-    # The double has been offered, so the decision is the other player's.
-    doubled: bool = False
 
 
 def rounded(number: float) -> float:

@@ -2,8 +2,8 @@
 
 from click import style
 
-from blotbook.analysis.replay.results import Situation
 from blotbook.analysis.rules.position import Side, opposite
+from blotbook.analysis.rules.situation import Situation
 from blotbook.cli.render.text import printable
 from blotbook.notation.actions import BAR, IN, OFF, pair_name
 from blotbook.notation.records import Player
@@ -55,16 +55,16 @@ def _numbers(points: range) -> str:
 
 def side_facts(situation: Situation, player: Player) -> list[str]:
     """What there is to know about a player, beyond the pieces on the points."""
-    side = situation.sides[player]
+    side, family = situation.sides[player], situation.rules.family
     counts = [f"{side.pips} pips"]
     if side.counts[IN]:
-        counts.append(f"{side.counts[IN]} {'in the boneyard' if side.faces else 'waiting'}")
+        counts.append(f"{side.counts[IN]} {family.waiting}")
     if side.counts[OFF]:
         counts.append(f"{side.counts[OFF]} off")
     facts = [", ".join(counts)]
     if hand := situation.holdings.hands[player]:
         facts.append(f"holds {' '.join(map(pair_name, hand))}")
-    if side.faces:
+    if family.buttons:
         facts.append(f"buttons: {side.buttons[0]} High/Low, {side.buttons[1]} Even/Odd")
     return facts
 

@@ -7,22 +7,19 @@ from typing import Any
 from click import style
 
 from blotbook.analysis.replay.moments import NoSuchMomentError, moment_at_line
-from blotbook.analysis.replay.results import Event, MatchReplay, Situation
+from blotbook.analysis.replay.results import Event, MatchReplay
 from blotbook.analysis.rules.rulings import Foul
+from blotbook.analysis.rules.situation import Situation
 from blotbook.cli.render.board import draw_board
 from blotbook.cli.render.text import printable, width
 from blotbook.notation.actions import Roll
-from blotbook.notation.diagnostics import Code, Diagnostic, Fix
+from blotbook.notation.diagnostics import Diagnostic, Fix, Trait
 from blotbook.notation.records import CubeAction
 from blotbook.notation.wording import listed
 
 _SHOWN_PLAYS = 6
 _SHOWN_FIXES = 3
 _SHOWN_COLUMNS = 120
-_NO_BOARD = (
-    *(Code.MISSING_REROLL, Code.CUBE_RESPONSE, Code.TILE_UNAVAILABLE, Code.BAD_HOLDING),
-    *(Code.UNFINISHED, Code.UNMARKED_HIT, Code.FALSE_HIT, Code.WASTED_CHARGE),
-)
 
 
 def _fixes_json(fixes: tuple[Fix, ...]) -> list[dict[str, Any]]:
@@ -131,10 +128,10 @@ def render_diagnostic(
     if source := replay.match.lines.get(diagnostic.span.line):
         lines += _excerpt(source, diagnostic)
     scene = replay.scenes.get(diagnostic.span)
-    if scene and diagnostic.code not in _NO_BOARD:
+    if scene and not diagnostic.code.has(Trait.NO_BOARD):
         if board:
             lines += [_gutter(), indent(draw_board(scene.before, replay.names), f"{_gutter()} ")]
-        if diagnostic.code not in (Code.WRONG_TURN, Code.WRONG_STARTER, Code.OPENING_ROLL):
+        if not diagnostic.code.has(Trait.ANY_PLAY):
             lines += _alternatives(scene)
     elif always_board and (situation := _situation_at(replay, diagnostic.span.line)):
         lines += [_gutter(), indent(draw_board(situation, replay.names), f"{_gutter()} ")]

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from blotbook.analysis.replay.results import GameReplay, Situation, contains
+from blotbook.analysis.replay.results import GameReplay, contains
 from blotbook.analysis.review.annotating import authors, guess_notes
 from blotbook.analysis.review.decisions import Decision, GameReview, MatchReview
+from blotbook.analysis.rules.situation import Situation
 from blotbook.analysis.transcribe import as_blot
 from blotbook.cli.render.summaries import result_text
-from blotbook.notation.blot.parser import without_comment
 from blotbook.notation.blot.writer import statement_text
 from blotbook.notation.diagnostics import Diagnostic, Span
 from blotbook.notation.records import (
@@ -102,7 +102,8 @@ def _scene(
 ) -> Scene:
     if not isinstance(statement, Turn | CubeAction | ToPlay):
         line = statement.span.line
-        text = without_comment(statement_text(replace(statement, remarks=())))
+        # In a line that cannot be read, even a quoted # may start a comment.
+        text = statement_text(replace(statement, remarks=())).partition("#")[0].rstrip()
         return Scene(f"{anchor}-line{line}", f"Line {line}", text, min_loss, statement)
     bare = replace(statement, remarks=())
     if not isinstance(bare, ToPlay):

@@ -4,8 +4,8 @@ from functools import cache
 from html import escape
 from pathlib import Path
 
-from blotbook.analysis.replay.results import Situation
-from blotbook.analysis.rules.position import BUTTONS, Side
+from blotbook.analysis.rules.position import Side
+from blotbook.analysis.rules.situation import Situation
 from blotbook.cli.render.svg_layout import (
     BAR_X,
     BOTTOM,
@@ -222,8 +222,8 @@ def _player(situation: Situation, player: Player, name: str) -> str:
                 domino=situation.rules.dominoes,
             )
         )
-    for kind, letters in enumerate(("H/L", "E/O") if side.faces else ()):
-        for index in range(BUTTONS):
+    for kind, letters in enumerate(("H/L", "E/O")):
+        for index in range(situation.rules.family.buttons):
             x = WIDTH - 24 - 41 * index - 132 * (1 - kind)
             parts.append(button(x, y, letters, "" if index < side.buttons[kind] else "spent"))
     return "".join(parts)
@@ -241,7 +241,9 @@ def draw_position(situation: Situation, names: tuple[str, str], roll: Roll | Non
         parts += [_trays(side, player), _player(situation, player, printable(names[player]))]
     for index, die in enumerate(roll.dice if roll and not situation.hand else ()):
         side = situation.sides[situation.player]
-        red = roll and side.faces and (index in roll.red or not side.counts[IN])
+        red = (
+            roll and situation.rules.family.red_dice and (index in roll.red or not side.counts[IN])
+        )
         x = BAR_X + (-154 if situation.player else 154) + 42 * index - 21
         parts.append(_use(f"die{die}", x, MIDDLE, "red" if red else situation.player.letter))
     return "".join(parts)

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 
-from blotbook.analysis.replay.results import Situation
+from blotbook.analysis.rules.situation import Situation
 from blotbook.cli.render.svg import button, label
 from blotbook.cli.render.svg_layout import MIDDLE, RIGHT_TRAY, column, hand_place, slot
 from blotbook.notation.actions import IN, OFF, Action, Charge, Move, Piece, Roll, Transfer

@@ -1,7 +1,8 @@
 """Keeps users' text as text, in the terminal and in each kind of file."""
 
 import re
-import unicodedata
+
+from wcwidth import wcswidth
 
 # Control characters, and those that reorder or break a line.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufffe\uffff]")
@@ -14,10 +15,7 @@ def printable(text: object) -> str:
 
 def width(text: str) -> int:
     """How many terminal cells the text takes."""
-    return sum(
-        0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1
-        for c in text
-    )
+    return wcswidth(printable(text))
 
 
 def markdown(text: object) -> str:

@@ -11,11 +11,11 @@ import click
 
 from blotbook.analysis.referee import replay
 from blotbook.analysis.replay.results import MatchReplay
-from blotbook.cli.runtime.files import CLEAN, FAILED, FAULTY, encoding_note
+from blotbook.cli.runtime.files import CLEAN, FAILED, FAULTY, note_guess
 from blotbook.cli.runtime.workers import core_count, in_order
 from blotbook.notation import limits
-from blotbook.notation.diagnostics import Diagnostic, UnreadableError
-from blotbook.notation.formats.registry import NotARecordError
+from blotbook.notation.diagnostics import Diagnostic, NotARecordError, UnreadableError
+from blotbook.notation.encoding import UTF_8, Encoding
 from blotbook.notation.sources import Part, find_sources
 
 Digest = TypeVar("Digest")
@@ -42,7 +42,7 @@ class Chunk(Generic[Digest]):
     digests: list[Digest] = field(default_factory=list)
     failure: Diagnostic | None = None
     skipped: bool = False
-    guessed_encoding: str = ""
+    encoding: Encoding = UTF_8
 
 
 def _digest(digest: Callable[[str, MatchReplay], Digest], jobs: list[_Job]) -> list[Chunk[Digest]]:
@@ -55,7 +55,7 @@ def _digest(digest: Callable[[str, MatchReplay], Digest], jobs: list[_Job]) -> l
                 raise content
             chunk.size = len(content.data)
             for match in content.matches():
-                chunk.guessed_encoding = match.guessed_encoding
+                chunk.encoding = match.encoding
                 chunk.digests.append(digest(path, replay(match)))
         except UnreadableError as error:
             chunk.skipped = first and not expected and isinstance(error, NotARecordError)
@@ -104,7 +104,7 @@ class Batch:
         # Records make many small objects and no cycles, so frequent collections only cost time.
         gc.set_threshold(50_000)
         jobs = jobs or (core_count() if self.is_large else 1)
-        skipping, noted = False, ("", "")
+        skipping, noted = False, ("", UTF_8)
         for chunks in in_order(partial(_digest, digest), self._tasks(), jobs):
             for chunk in chunks:
                 skipping = chunk.skipped if chunk.first else skipping
@@ -113,9 +113,8 @@ class Batch:
                     self.files += chunk.first
                     self.unreadable += chunk.failure is not None
                     self.matches += len(chunk.digests)
-                    if chunk.guessed_encoding and noted != (chunk.path, chunk.guessed_encoding):
-                        noted = chunk.path, chunk.guessed_encoding
-                        click.echo(encoding_note(*noted), err=True)
+                    if noted != (chunk.path, chunk.encoding):
+                        note_guess(*(noted := (chunk.path, chunk.encoding)))
                     yield chunk
 
     def status(self, *, faulty: bool) -> int:

@@ -10,10 +10,10 @@ import click
 
 from blotbook.analysis.engine.compiling import on_first_compile
 from blotbook.analysis.engine.engine import Engine, engine_for
-from blotbook.analysis.play.dealing import deal_opening, roll_dice
 from blotbook.analysis.replay.results import GameReplay, MatchReplay
 from blotbook.analysis.review.decisions import GameReview, MatchReview
 from blotbook.analysis.review.grading import review_game
+from blotbook.analysis.rules.dealing import deal_opening, roll_dice
 from blotbook.analysis.rules.variants import Rules, Variant
 from blotbook.cli.runtime.batch import Batch
 from blotbook.cli.runtime.workers import Progress, core_count, in_order, progress
@@ -36,7 +36,7 @@ def start_engine(variant: Variant, level: str) -> Engine:
     """An engine whose kernels are ready, so that workers do not each compile them."""
     _announce_compiling()
     engine, rng = engine_for(variant, level), Random(0)
-    situation = deal_opening(Rules(variant, variant.own_setup or "standard"), rng)
+    situation = deal_opening(Rules.of(variant), rng)
     roll = None if situation.hand else roll_dice(situation, rng)
     play = engine.best(situation, roll).candidates[0].play
     engine.rank(situation, roll, played=play)

@@ -5,6 +5,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
@@ -13,7 +14,7 @@ from blotbook.analysis.referee import replay
 from blotbook.analysis.replay.results import MatchReplay
 from blotbook.cli.render.text import printable
 from blotbook.notation import Match, UnreadableError
-from blotbook.notation.encoding import Encoding
+from blotbook.notation.encoding import UTF_8, Encoding
 from blotbook.notation.sources import one_file
 from blotbook.notation.wording import listed
 
@@ -29,16 +30,19 @@ class Failure(click.ClickException):
         super().__init__(printable(message))
 
 
-def encoding_note(path: str, encoding: str) -> str:
-    advice = "if a name looks wrong, save it as UTF-8"
-    return printable(
-        f"note: {path} is not UTF-8, and its encoding is taken to be {encoding}: {advice}"
-    )
+@contextmanager
+def as_failure(prefix: str = "") -> Iterator[None]:
+    """For a call whose `ValueError` says what is wrong with the user's input."""
+    try:
+        yield
+    except ValueError as error:
+        raise Failure(f"{prefix}{error}") from error
 
 
 def note_guess(path: str, encoding: Encoding) -> None:
     if encoding.guessed:
-        click.echo(encoding_note(path, encoding.name), err=True)
+        note = f"note: {path} is not UTF-8, and its encoding is taken to be {encoding.name}"
+        click.echo(printable(f"{note}: if a name looks wrong, save it as UTF-8"), err=True)
 
 
 def dropped_note(path: str, match: Match) -> str:
@@ -47,12 +51,11 @@ def dropped_note(path: str, match: Match) -> str:
 
 def replays_in(path: str, *, repair: bool = True) -> Iterator[MatchReplay]:
     """The replays of the matches in one file, each read only when it is asked for."""
-    noted = {""}
+    noted = UTF_8
     try:
         for match in one_file(path).matches():
-            if match.guessed_encoding not in noted:
-                noted.add(match.guessed_encoding)
-                click.echo(encoding_note(path, match.guessed_encoding), err=True)
+            if match.encoding != noted:
+                note_guess(path, noted := match.encoding)
             yield replay(match, repair=repair)
     except UnreadableError as error:
         line = error.diagnostic.span.line

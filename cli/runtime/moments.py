@@ -1,4 +1,4 @@
-"""What `show`, `moves` and `hint` share: a moment from a file or a position ID, and its rolls."""
+"""What `show`, `moves` and `hint` share: a moment from a file or a position ID."""
 
 from pathlib import Path
 
@@ -7,19 +7,16 @@ import click
 from blotbook.analysis.referee import replay
 from blotbook.analysis.replay.moments import Moment
 from blotbook.analysis.replay.results import MatchReplay
-from blotbook.analysis.replay.rolls import check_roll, possible_rolls
 from blotbook.analysis.review.annotating import guess_notes
-from blotbook.analysis.rules.rulings import Foul
-from blotbook.analysis.rules.variants import VARIANTS
+from blotbook.analysis.rules.situation import tags_for_hands
 from blotbook.cli.render.board import draw_board
 from blotbook.cli.render.summaries import result_text
 from blotbook.cli.render.text import printable
 from blotbook.cli.runtime.files import Failure, replays_in
-from blotbook.notation.actions import Roll
-from blotbook.notation.blot.parser import parse_line
+from blotbook.notation.blot.lines import parse_hand
 from blotbook.notation.diagnostics import UnreadableError
 from blotbook.notation.formats.position_ids import is_position_id, read_position_id
-from blotbook.notation.records import NOWHERE, Holds, Tag, ToPlay
+from blotbook.notation.records import NOWHERE, Holds, ToPlay
 from blotbook.notation.wording import counted
 
 holds_option = click.option(
@@ -52,19 +49,15 @@ def load_position(source: str, holds: tuple[str, str] | None) -> list[MatchRepla
         raise Failure(error) from error
     match = snapshot.as_match()
     if holds:
-        players = (snapshot.player, snapshot.player.opponent)
-        lines = [
-            parse_line(f"{p.letter} holds {pairs}") for p, pairs in zip(players, holds, strict=True)
-        ]
-        hands = [line for line in lines if isinstance(line, Holds)]
-        by_pairs = {variant.pairs: name for name, variant in VARIANTS.items()}
-        if len(hands) < 2 or len(hands[0].pairs) not in by_pairs:
+        try:
+            pairs = [*map(parse_hand, holds)]
+            match.header += tags_for_hands(pairs)
+        except ValueError as error:
             raise click.UsageError(
                 '--holds takes one to three pairs for each side, as "65 41" "33 21"'
-            )
-        match.header.append(Tag(NOWHERE, "Variant", by_pairs[len(hands[0].pairs)]))
-        if any(0 in pair for hand in hands for pair in hand.pairs):
-            match.header.append(Tag(NOWHERE, "Dice", "dominoes"))
+            ) from error
+        players = (snapshot.player, snapshot.player.opponent)
+        hands = [Holds(NOWHERE, *held) for held in zip(players, pairs, strict=True)]
         statements = match.games[0].statements
         statements[-1:] = [
             *hands,
@@ -74,23 +67,6 @@ def load_position(source: str, holds: tuple[str, str] | None) -> list[MatchRepla
     if replayed.errors:
         raise Failure(f"that position is impossible: {replayed.errors[0].message}")
     return [replayed]
-
-
-def rolls_at(moment: Moment, chosen: Roll | None) -> list[Roll]:
-    """What the player on turn may play: each held pair, or the roll if it is known."""
-    situation = moment.situation
-    if situation.hand and not chosen:
-        revealed = [Roll(moment.roll.pair)] if moment.roll and None in situation.hand else []
-        return list(dict.fromkeys([*possible_rolls(situation), *revealed]))
-    roll = chosen or moment.roll
-    if roll is None:
-        return []
-    try:
-        # A record that opens with a double has had its error, and the play can still be listed.
-        check_roll(situation._replace(opening=situation.opening and not roll.is_double), roll)
-    except Foul as foul:
-        raise Failure(foul.worded(moment.replay.names, situation.player)) from foul
-    return [roll if situation.rules.variant.pieces.have_faces else Roll(roll.pair)]
 
 
 def caption(moment: Moment) -> str:

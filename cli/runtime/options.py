@@ -1,6 +1,5 @@
 """Options that several commands share."""
 
-import re
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -16,7 +15,9 @@ from blotbook.analysis.replay.moments import (
 from blotbook.analysis.replay.results import MatchReplay
 from blotbook.analysis.rules.variants import VARIANTS
 from blotbook.cli.runtime.files import Failure
-from blotbook.notation.actions import Roll, read_roll
+from blotbook.notation.actions import Roll
+from blotbook.notation.blot.lines import parse_roll
+from blotbook.notation.diagnostics import NotationError
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -75,9 +76,10 @@ def pick_moment(
 
 
 def _as_roll(ctx: click.Context, param: click.Parameter, text: str | None) -> Roll | None:
-    if text is not None and not re.fullmatch(r"[0-6]r?(-?[0-6]r?)?", text):
-        raise click.BadParameter(f"{text!r} is not a roll such as 61")
-    return read_roll(text) if text else None
+    try:
+        return None if text is None else parse_roll(text)
+    except NotationError:
+        raise click.BadParameter(f"{text!r} is not a roll such as 61") from None
 
 
 roll_option = click.option(

@@ -11,9 +11,8 @@ from zipfile import is_zipfile
 
 from blotbook.analysis.tournament.likeness import covers
 from blotbook.cli.runtime.files import Failure, emit, write_atomically
-from blotbook.notation.diagnostics import UnreadableError, UnwritableError
+from blotbook.notation.diagnostics import NotARecordError, UnreadableError, UnwritableError
 from blotbook.notation.encoding import rewritten
-from blotbook.notation.formats.registry import NotARecordError
 from blotbook.notation.records import Format, Match
 from blotbook.notation.sources import one_file
 from blotbook.notation.wording import listed

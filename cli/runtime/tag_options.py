@@ -4,13 +4,13 @@ from typing import Any
 
 import click
 
-from blotbook.analysis.rules.rulings import HOUSE_RULES
+from blotbook.analysis.rules.power.house import HOUSE_RULES
 from blotbook.analysis.rules.tags import TagReader
 from blotbook.analysis.rules.variants import DICE, VARIANTS
 from blotbook.cli.render.text import printable
 from blotbook.cli.runtime.options import Command
 from blotbook.notation import limits
-from blotbook.notation.blot.parser import parse_line
+from blotbook.notation.blot.lines import parse_line
 from blotbook.notation.blot.writer import quote
 from blotbook.notation.boards import SETUPS
 from blotbook.notation.records import NOWHERE, Match, Tag

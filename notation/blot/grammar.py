@@ -1,25 +1,29 @@
-"""Parses one `.blot` statement with the Lark grammar."""
+"""Runs the Lark grammar, and builds what each of its rules stands for."""
 
 import re
-from functools import cache, lru_cache
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, NamedTuple, get_args
 
 from lark import Lark, Token, Transformer, UnexpectedInput
 
-from blotbook.notation import limits
 from blotbook.notation.actions import (
+    BAR,
+    IN,
+    OFF,
     Action,
+    Answer,
     Charge,
+    Leg,
+    Move,
+    Piece,
     Roll,
-    action_count,
-    read_action,
-    read_piece,
-    read_roll,
-    split_times,
+    Transfer,
+    pair_name,
 )
-from blotbook.notation.blot.syntax_errors import describe_syntax_error
-from blotbook.notation.diagnostics import Code, Diagnostic, Span
+from blotbook.notation.diagnostics import Span
 from blotbook.notation.records import (
     BLACK,
     NOWHERE,
@@ -38,143 +42,254 @@ from blotbook.notation.records import (
     Tag,
     ToPlay,
     Turn,
-    Unreadable,
     Wins,
 )
 
-_TIDY_TURN = re.compile(r"(?:([0-9]{1,6})\. )?([WB] [0-6]r?[0-6]r?): ([^-]+)(?: -> ([0-6]{2}))?")
+Start = Literal["statement", "word", "draft", "play", "roll", "hand"]
+
+_PLACES = {"BAR": BAR, "IN": IN, "OFF": OFF, "ZERO": OFF}
 
 
-def _player(word: str) -> Player:
-    return WHITE if word[0] in "Ww" else BLACK
+class Phrase(NamedTuple):
+    """What a rule was built into, with the same attributes as a token."""
+
+    type: str
+    value: Any
+    start_pos: int = 0
+    end_pos: int = 0
 
 
-@lru_cache(maxsize=1024)
-def _opening(word: str) -> tuple[Player, Roll]:
-    return _player(word), read_roll(word)
+Parts = Sequence[Any]
+"""Tokens and phrases."""
+
+
+class Draft(NamedTuple):
+    """As much of a turn as has been typed."""
+
+    player: Player | None
+    roll: Roll | None
+    # The colon after the roll is there.
+    picked: bool
+    # None until a play is written. A pass has no actions.
+    actions: tuple[Action, ...] | None
+    # The re-roll as it is written tidily, or nothing.
+    reroll: str
+    # A mark, `stands` or a remark is there.
+    annotated: bool
 
 
 def unquote(string: str) -> str:
     return re.sub(r'\\(["\\])', r"\1", string[1:-1])
 
 
-class _Statements(Transformer[Token, Statement]):
-    """Builds statements as the parser goes. `parse_statement` gives them their place."""
+def _all(parts: Parts, kind: str) -> list[Any]:
+    return [part.value for part in parts if part.type == kind]
 
-    def aside(self, _: list[Token]) -> Aside:
+
+def _first(parts: Parts, kind: str, default: Any = None) -> Any:
+    return next((part.value for part in parts if part.type == kind), default)
+
+
+def _phrase(kind: str, value: object, parts: Parts) -> Phrase:
+    return Phrase(kind, value, parts[0].start_pos, parts[-1].end_pos)
+
+
+def _place(token: Token) -> int:
+    return int(token) if token.type == "POINT" else _PLACES[token.type]
+
+
+def _player(token: Token) -> Player:
+    return WHITE if token.value[0] in "Ww" else BLACK
+
+
+def build_turn(parts: Iterable[Any], words: tuple[Span, ...], span: Span) -> Turn:
+    """The turn with these parts, whether they were parsed together or remembered one by one."""
+    turn, actions = Turn(span, WHITE, Roll(()), (), words), []
+    for part in parts:
+        kind = part.type
+        if kind == "action":
+            actions.append(part.value)
+        elif kind == "pick":
+            turn.roll = part.value
+        elif kind == "PLAYER":
+            turn.player = _player(part)
+        elif kind == "number":
+            turn.number = part.value
+        elif kind == "reroll":
+            turn.reroll, turn.missed = part.value, part.value is None
+        elif kind == "MARK":
+            turn.mark = turn.mark or part.value
+        elif kind == "STANDS":
+            turn.stands = True
+    turn.actions = tuple(actions)
+    return turn
+
+
+class _Builder(Transformer[Token, Any]):
+    """Statements come without their place. A turn stays a list of parts, until it has one."""
+
+    def roll(self, parts: Parts) -> Phrase:
+        dice: list[int] = []
+        red = []
+        for token in parts:
+            if token.type == "RED":
+                red.append(len(dice) - 1)
+            else:
+                dice.append(int(token))
+        return Phrase("roll", Roll(tuple(dice), tuple(red)))
+
+    def pick(self, parts: Parts) -> Phrase:
+        return Phrase("pick", parts[0].value)
+
+    def pair(self, parts: Parts) -> Phrase:
+        return Phrase("pair", self.roll(parts).value.pair)
+
+    def hand(self, parts: Parts) -> Phrase:
+        return Phrase("hand", tuple(_all(parts, "pair")))
+
+    def reroll(self, parts: Parts) -> Phrase:
+        return Phrase("reroll", _first(parts, "pair"))
+
+    def number(self, parts: Parts) -> Phrase:
+        return Phrase("number", int(parts[0]))
+
+    def piece(self, parts: Parts) -> Phrase:
+        return _phrase("piece", Piece(_place(parts[-1]), int(_first(parts, "FACE", 0))), parts)
+
+    def pickup(self, parts: Parts) -> Phrase:
+        return _phrase("pickup", parts[0].value, parts)
+
+    def leg(self, parts: Parts) -> Phrase:
+        hit, pickups = parts[-1].type == "HIT", tuple(_all(parts, "pickup"))
+        return _phrase("leg", Leg(_place(parts[len(pickups)]), hit, pickups), parts)
+
+    def times(self, parts: Parts) -> Phrase:
+        return _phrase("times", int(parts[0]), parts)
+
+    def move(self, parts: Parts) -> Phrase:
+        legs = _all(parts, "leg")
+        if parts[-1].type == "HIT":
+            legs[-1] = legs[-1]._replace(hit=True)
+        return _phrase(
+            "action", Move(parts[0].value, tuple(legs), _first(parts, "times", 1)), parts
+        )
+
+    def transfer(self, parts: Parts) -> Phrase:
+        source, target = (p.value.lower() if p.type == "THROWN" else p.value for p in parts[:2])
+        return _phrase("action", Transfer(source, target, _first(parts, "times", 1)), parts)
+
+    def charge(self, parts: Parts) -> Phrase:
+        return _phrase("action", Charge(parts[0].value.lower(), int(parts[1])), parts)
+
+    def answer(self, parts: Parts) -> Phrase:
+        return _phrase("action", Answer(int(parts[1])), parts)
+
+    def play(self, parts: Parts) -> Phrase:
+        return Phrase("play", parts)
+
+    def turn(self, parts: Parts) -> list[Any]:
+        return [inner for p in parts for inner in (p.value if p.type == "play" else [p])]
+
+    def draft(self, parts: Parts) -> Draft:
+        player, play = (next((p for p in parts if p.type == k), None) for k in ("PLAYER", "play"))
+        return Draft(
+            player and _player(player),
+            _first(parts, "roll"),
+            bool(_first(parts, "COLON")),
+            play and tuple(_all(play.value, "action")),
+            "".join(f"-> {pair_name(pair)}" for pair in _all(parts, "reroll")),
+            any(part.type in ("MARK", "STANDS") for part in parts),
+        )
+
+    def numbered(self, parts: Parts) -> object:
+        *number, said = parts
+        return [*number, *said] if isinstance(said, list) else said
+
+    def aside(self, _: Parts) -> Statement:
         return Aside(NOWHERE)
 
-    def tag(self, tokens: list[Token]) -> Tag:
-        return Tag(NOWHERE, " ".join(tokens[0].split()), unquote(tokens[1]), tokens[1].value)
+    def tag(self, parts: Parts) -> Statement:
+        return Tag(NOWHERE, " ".join(parts[0].split()), unquote(parts[1]), parts[1].value)
 
-    def heading(self, tokens: list[Token]) -> Heading:
-        number, *score = (int(token) for token in tokens if token.type == "NUMBER")
-        crawford = tokens[-1].type == "CRAWFORD"
+    def heading(self, parts: Parts) -> Statement:
+        number, *score = map(int, _all(parts, "NUMBER"))
+        crawford = parts[-1].type == "CRAWFORD"
         return Heading(NOWHERE, number, (score[0], score[1]) if score else None, crawford)
 
-    def holds(self, tokens: list[Token]) -> Holds:
-        return Holds(NOWHERE, _player(tokens[0]), tuple(read_roll(t).pair for t in tokens[1:]))
+    def holds(self, parts: Parts) -> Statement:
+        return Holds(NOWHERE, _player(parts[0]), parts[1].value)
 
-    def has(self, tokens: list[Token]) -> Has:
-        pieces, charges, buttons = [], [], {}
-        for token in tokens[1:]:
-            word, count = split_times(token)
-            if token.type == "PIECES":
-                pieces.append((read_piece(word), count))
-            elif token.type == "BUTTONS":
-                buttons[word] = count
-            else:
-                button, point = word.split("@")
-                charges.append(Charge(button, int(point)))
-        unused = buttons.get("hl"), buttons.get("eo")
-        return Has(NOWHERE, _player(tokens[0]), tuple(pieces), tuple(charges), unused)
+    def stack(self, parts: Parts) -> Phrase:
+        return Phrase("stack", (_first(parts, "piece", Piece(OFF)), int(_first(parts, "COUNT", 1))))
 
-    def cube_at(self, tokens: list[Token]) -> CubeAt:
-        return CubeAt(NOWHERE, int(tokens[0]), _player(tokens[1]) if tokens[1:] else None)
+    def buttons(self, parts: Parts) -> Phrase:
+        return Phrase("buttons", (parts[0].lower(), int(parts[1])))
 
-    def to_play(self, tokens: list[Token]) -> ToPlay:
-        return ToPlay(NOWHERE, _player(tokens[0]), read_roll(tokens[1]) if tokens[1:] else None)
+    def has(self, parts: Parts) -> Statement:
+        stacks, charges = (tuple(_all(parts, kind)) for kind in ("stack", "action"))
+        unused = dict(_all(parts, "buttons"))
+        return Has(
+            NOWHERE, _player(parts[0]), stacks, charges, (unused.get("hl"), unused.get("eo"))
+        )
 
-    def turn(self, tokens: list[Any]) -> Turn:
-        number, _, opening = tokens[0].value.rpartition(".")
-        turn = Turn(NOWHERE, *_opening(opening.lstrip()), number=int(number) if number else None)
-        actions, words = [], []
-        for token in tokens[1:]:
-            if token.type == "ACTION":
-                actions.append(read_action(token.value))
-                words.append(Span(token.line, token.column, token.column + len(token)))
-            elif token.type == "REROLL":
-                turn.missed = token[-1] in "xX"
-                turn.reroll = None if turn.missed else read_roll(token.value).pair
-            elif token.type == "STANDS":
-                turn.stands = True
-            else:
-                turn.mark = turn.mark or token.value
-        turn.actions, turn.words = tuple(actions), tuple(words)
-        return turn
+    def cube_at(self, parts: Parts) -> Statement:
+        return CubeAt(NOWHERE, int(parts[0]), _player(parts[1]) if parts[1:] else None)
 
-    def cube_action(self, tokens: list[Token]) -> CubeAction:
-        player, verb, *rest = tokens
-        extras = {token.type: token.value for token in rest}
+    def to_play(self, parts: Parts) -> Statement:
+        return ToPlay(NOWHERE, _player(parts[0]), _first(parts, "roll"))
+
+    def cube_action(self, parts: Parts) -> Statement:
+        verb, value = parts[1], _first(parts, "NUMBER")
         call = Call(verb.lower() if verb.type == "RAISE" else verb.type.lower())
-        value = int(extras["NUMBER"]) if "NUMBER" in extras else None
-        return CubeAction(NOWHERE, _player(player), call, value, extras.get("MARK", ""))
+        return CubeAction(
+            NOWHERE, _player(parts[0]), call, value and int(value), _first(parts, "MARK", "")
+        )
 
-    def resigns(self, tokens: list[Token]) -> Resigns:
-        multiple = {"GAMMON": 2, "BACKGAMMON": 3, "MATCH": THE_MATCH}.get(tokens[-1].type, 1)
-        return Resigns(NOWHERE, _player(tokens[0]), multiple)
+    def resigns(self, parts: Parts) -> Statement:
+        multiple = {"GAMMON": 2, "BACKGAMMON": 3, "MATCH": THE_MATCH}.get(parts[-1].type, 1)
+        return Resigns(NOWHERE, _player(parts[0]), multiple)
 
-    def wins(self, tokens: list[Token]) -> Wins:
-        return Wins(NOWHERE, _player(tokens[0]), int(tokens[1]), settled=len(tokens) > 2)
+    def wins(self, parts: Parts) -> Statement:
+        return Wins(NOWHERE, _player(parts[0]), int(parts[1]), settled=parts[-1].type == "SETTLED")
 
 
 @cache
 def _parser() -> Lark:
-    grammar = Path(__file__).with_name("blot.lark").read_text("utf-8")
-    return Lark(grammar, parser="lalr", transformer=_Statements(), maybe_placeholders=False)
+    return Lark(
+        Path(__file__).with_name("blot.lark").read_text("utf-8"),
+        parser="lalr",
+        start=list(get_args(Start)),
+        transformer=_Builder(),
+        maybe_placeholders=False,
+    )
 
 
-@cache
-def _action_terminal() -> re.Pattern[str]:
-    return re.compile(_parser().get_terminal("ACTION").pattern.to_regexp())
+def parse(text: str, start: Start) -> Any:
+    """Raises Lark's `UnexpectedInput`."""
+    return _parser().parse(text, start)
 
 
-@lru_cache(maxsize=8192)
-def _action(word: str) -> Action | None:
-    return read_action(word) if _action_terminal().fullmatch(word) else None
+def tokens(text: str, start: Start) -> list[Token]:
+    """The tokens of a text, as far as it makes sense."""
+    parser, found = _parser().parse_interactive(text, start), list[Token]()
+    with suppress(UnexpectedInput):
+        for token in parser.lexer_thread.lex(parser.parser_state):  # type: ignore[no-untyped-call]
+            parser.feed_token(token)
+            found.append(token)
+    return found
 
 
-def parse_tidy_turn(text: str, line: int) -> Turn | None:
-    """A shortcut for a bare turn as `fmt` writes it. It must agree with `parse_statement`."""
-    found = _TIDY_TURN.fullmatch(text)
-    if not found:
-        return None
-    actions, words, column = [], [], found.start(3) + 1
-    for word in () if found[3] == "pass" else found[3].split(" "):
-        action = _action(word)
-        if action is None:
-            return None
-        actions.append(action)
-        words.append(Span(line, column, column + len(word)))
-        column += len(word) + 1
-    turn = Turn(Span(line, 1, len(text) + 1), *_opening(found[2]), tuple(actions), tuple(words))
-    turn.reroll = read_roll(found[4]).pair if found[4] else None
-    turn.number = int(found[1]) if found[1] else None
-    return turn if action_count(turn.actions) <= limits.TURN_ACTIONS else None
+# By the parser's stack, of which there are few: Lark finds each answer by trying every terminal.
+_accepted: dict[tuple[object, ...], set[str]] = {}
 
 
-def parse_statement(text: str, first_line: int, span: Span) -> Statement:
-    """The statement in `text`, whose words stand at `span`. Bad text gives an `Unreadable`."""
-    try:
-        statement: Statement = _parser().parse(text)  # type: ignore[assignment]
-    except UnexpectedInput as error:
-        return Unreadable(
-            span, text, describe_syntax_error(text, first_line, error, _parser().parse)
-        )
-    statement.span = span
-    if type(statement) is Turn:
-        if action_count(statement.actions) > limits.TURN_ACTIONS:
-            message = f"a turn may have at most {limits.TURN_ACTIONS} actions"
-            return Unreadable(span, text, Diagnostic(Code.TOO_LARGE, span, message))
-        statement.words = tuple([Span(first_line + n - 1, a, b) for n, a, b in statement.words])
-    return statement
+def expected_after(text: str, start: Start) -> set[str]:
+    """The terminals that could follow a text. `$END` means that it could stop there."""
+    parser = _parser().parse_interactive(text, start)
+    with suppress(UnexpectedInput):
+        parser.exhaust_lexer()
+        stack = tuple(parser.parser_state.state_stack)
+        if stack not in _accepted:
+            _accepted[stack] = parser.accepts()  # type: ignore[no-untyped-call]
+        return _accepted[stack]
+    return set()

@@ -4,60 +4,18 @@ import re
 from collections.abc import Iterator
 
 from blotbook.notation import limits
-from blotbook.notation.blot.grammar import parse_statement, parse_tidy_turn
-from blotbook.notation.diagnostics import Span
+from blotbook.notation.blot.lines import ANNOTATION, STRING, parse_line
 from blotbook.notation.records import (
     Aside,
     Game,
     Heading,
     Match,
-    Remark,
     Statement,
     Tag,
     Unreadable,
 )
 
-# A `{` on a later line means that the first was left open, which must not swallow good turns.
-_ANNOTATION = r"\{[^}\n]*+(?:\n[^{}]*+)?\}"
-_STRING = r'"(?:\\.|[^"\\\n])*+"|[“„][^“”"\n]*+[”“"]'
-_REMARK = re.compile(rf"{_STRING}|(#[^\n]*|{_ANNOTATION})")
-_STATEMENT = re.compile(rf'(?:[^\n"“„#{{]++|{_STRING}|#[^\n]*|{_ANNOTATION}|\{{[^\n]*|["“„])*+')
-
-
-def parse_line(text: str, line: int = 1) -> Statement:
-    """The one statement in `text`, with its remarks. An annotation may span lines."""
-    if turn := parse_tidy_turn(text, line):
-        return turn
-    remarks: list[Remark] = []
-
-    def lift(found: re.Match[str]) -> str:
-        remark = found[1]
-        if not remark:
-            return found[0]
-        braced = remark[0] == "{"
-        remarks.append(Remark(remark[1:-1] if braced else remark[1:].rstrip(" \t"), braced))
-        return re.sub(r"[^\n]", " ", remark)
-
-    words = _REMARK.sub(lift, text) if "#" in text or "{" in text else text
-    number = line
-    if "\n" in words:
-        rows = enumerate(words.split("\n"), line)
-        number, words = next(((n, row) for n, row in rows if row.strip()), (line, ""))
-    span = Span(number, len(words) - len(words.lstrip()) + 1, len(words.rstrip()) + 1)
-    statement = parse_statement(text, line, span)
-    if remarks and not isinstance(statement, Unreadable):
-        statement.remarks = tuple(remarks)
-    return statement
-
-
-def without_comment(text: str) -> str:
-    """The text of an unreadable line, for readers. In it, even a quoted # may start a comment."""
-    return re.sub(r"#.*", "", text).rstrip()
-
-
-def is_unclosed(text: str) -> bool:
-    """Whether an annotation is still open at the end of the text."""
-    return "{" in _REMARK.sub("", text)
+_STATEMENT = re.compile(rf'(?:[^\n"“„#{{]++|{STRING}|#[^\n]*|{ANNOTATION}|\{{[^\n]*|["“„])*+')
 
 
 def _sources(text: str, line: int) -> Iterator[tuple[str, int, bool]]:

@@ -1,13 +1,13 @@
 """Says, in a player's words, why a line could not be parsed."""
 
 import re
-from collections.abc import Callable
 from difflib import get_close_matches
 from operator import ne
 from typing import NamedTuple
 
 from lark import UnexpectedInput
 
+from blotbook.notation.blot.grammar import Start, expected_after, parse, tokens
 from blotbook.notation.diagnostics import Code, Diagnostic, Fix, Span
 
 _KEYWORDS = (
@@ -21,43 +21,46 @@ _BY_LOWER = {keyword.lower(): keyword for keyword in _KEYWORDS}
 _MOST_SLIPS = 8
 
 _EXPECTED = (
-    ("OPENING", "a turn such as `W 61: 13/7 8/7`, a cube action, a tag or a `Game` line"),
+    ("LSQB", "a turn such as `W 61: 13/7 8/7`, a cube action, a tag or a `Game` line"),
     ("RAISE", "a roll and a colon, or doubles, takes, drops, resigns, wins, holds, has, to play"),
-    ("ACTION", "a move such as 13/7, a re-roll such as `-> 54`, or the end of the line"),
-    ("REROLL", "a re-roll such as `-> 54`, or the end of the line"),
-    ("PAIR", "a pair such as 63"),
-    ("PIECES", "pieces such as 13(5), bar or 6@24"),
-    ("ROLL", "a roll such as 54, or the end of the line"),
+    ("THROWN", "a move such as 13/7, a re-roll such as `-> 54`, or the end of the line"),
+    ("_ARROW", "a re-roll such as `-> 54`, or the end of the line"),
+    ("BUTTON_KIND", "pieces such as 13(5), bar or 6@24"),
+    ("PIPS", "a roll such as 54, or the end of the line"),
     ("GAMMON", "gammon, backgammon, match or the end of the line"),
     ("NUMBER", "a number"),
     ("PLAYER", "W or B"),
     ("PLAY", "`to play`"),
     ("LPAR", "a score such as (3-1), or the end of the line"),
+    ("$END", "the end of the line"),
     ("_DASH", "a score such as (3-1)"),
-    ("RPAR", "a closing bracket"),
+    ("CLOSE", "a closing bracket"),
+)
+# Where one of these could come next, the text so far ends in no half-written roll or action.
+_BETWEEN_PHRASES = {"$END", "RAISE", "BUTTON_KIND"}
+_IN_ACTION = ("FACE", "POINT", "OFF", "ZERO", "BAR", "IN", "THROWN", "HIT", "CLOSE")
+# No phrase ends with one of these, and asking the parser about each would take quadratic time.
+_UNFINISHED = (
+    *("_SLASH", "_AT", "_INTO", "_PLUS", "_DASH", "LPAR", "TIMES", "COUNT"),
+    *("BUTTON", "BUTTON_KIND", "ANSWER"),
 )
 
-_TURN = r"\s*(?:\d+\s*\.\s*)?(?:white|black|w|b)\s*"
-
-# A slip that is common enough to name: the line's shape, what to say, and how to mend it.
-_SLIPS = (
+# A slip that is common enough to name: its shape, what to say, and how to mend it.
+_LINE_SLIPS = (
     (r"(\s*\[\s*\w+)[\s:=]+'?([^\"\]]*?)'?\]?$", "a tag's value goes in quotes", r'\1 "\2"]'),
     (r'(\s*\[\s*\w+\s+"[^"\]]*)"?\]?$', 'a tag ends with `"]`', r'\1"]'),
     (r'\s*\[\s*\w+\s+"[^"]*"\s*\][^\[]+$', "text after a tag needs a # before it", None),
     (r"\s*\[", 'a tag is written [Name "value"], one to a line, with \\" for a quote', None),
-    (rf"{_TURN}[0-6]\s+[0-6]\s*:", "a roll is written 61 or 6-1, without a space", None),
-    (
-        rf"({_TURN}[0-6]r?(?:-?[0-6]r?)?)[;.]?(?=\s+[^\s:]|\s*$)",
-        "a colon must follow the roll",
-        r"\1:",
-    ),
-    (rf"{_TURN}[\d-]*[7-9][\d-]*\s*:", "a die shows 1 to 6", None),
-    (rf"{_TURN}\d{{3,}}\s*:", "a roll has two dice", None),
-    (r"\s*(?:\d+\.\s*)?\d-?\d\s*:", "a turn starts with its player, W or B", None),
     (r"(\s*\d+)\)(?=\s*[wb])", "a turn number ends with a full stop", r"\1."),
     (r".*\x1b\[", "this line has a terminal's colour codes in it", None),
     (r"\s*;(?!\s*\[)", "a comment starts with #", "#"),
     (r"\s*;\s*", "a tag has no semicolon, and a comment starts with #", None),
+)
+# What people write where the roll belongs.
+_ROLL_SLIPS = (
+    (r"[0-6]\s+[0-6]\s*:", "a roll is written 61 or 6-1, without a space"),
+    (r"[\d-]*[7-9][\d-]*\s*:", "a die shows 1 to 6"),
+    (r"\d{3,}\s*:", "a roll has two dice"),
 )
 
 
@@ -70,63 +73,84 @@ class _Slip(NamedTuple):
 
 
 def describe_syntax_error(
-    text: str, first_line: int, error: UnexpectedInput, parse: Callable[[str], object]
+    text: str, first_line: int, error: UnexpectedInput, start: Start
 ) -> Diagnostic:
-    """The first fault in a statement. Its fix, if it has one, mends all of them."""
-    first = slip = _slip(text, first_line, error, parse)
+    """The first fault in a text. Its fix, if it has one, mends all of them."""
+    first = slip = _slip(text, first_line, error, start)
     lines, safe = text.split("\n"), True
     for _ in range(_MOST_SLIPS):
         if slip.mended is None or slip.span.line != first.span.line:
             break
-        lines[slip.span.line - first_line], safe = slip.mended, safe and slip.safe
+        fix = Fix(slip.span.line, slip.mended, safe=safe and slip.safe and len(lines) == 1)
+        lines[fix.line - first_line], safe = fix.text, fix.safe
         try:
-            parse("\n".join(lines))
+            parse("\n".join(lines), start)
         except UnexpectedInput as later:
-            slip = _slip("\n".join(lines), first_line, later, parse)
+            slip = _slip("\n".join(lines), first_line, later, start)
         else:
-            fix = Fix(
-                slip.span.line, lines[slip.span.line - first_line], safe=safe and len(lines) == 1
-            )
             return Diagnostic(Code.SYNTAX, first.span, first.message, (fix,))
     return Diagnostic(Code.SYNTAX, first.span, first.message)
 
 
-def _parses(text: str, parse: Callable[[str], object]) -> bool:
-    try:
-        parse(text)
-    except UnexpectedInput:
-        return False
-    return True
+def _phrase_start(text: str, stop: int, start: Start) -> int:
+    """Where the roll or action begins that the parser stopped in, since that is a player's word."""
+    found = tokens(text, start)
+    if start == "statement" and not any(token.type in ("PIPS", "HAS") for token in found):
+        return stop
+    for at, last in zip(
+        [stop, *(token.start_pos or 0 for token in reversed(found))], reversed(found), strict=False
+    ):
+        if last.type in _UNFINISHED:
+            continue
+        rest = text[last.end_pos :]
+        runs_on = (
+            re.match(r"\s*[/@>+(*]|\w", rest)
+            if last.type in _IN_ACTION
+            else (last + rest[:1]).isdigit() and rest
+        )
+        if last.type == "HOLDS" or (
+            not runs_on and _BETWEEN_PHRASES & expected_after(text[:at], start)
+        ):
+            return at
+    return 0 if found else stop
 
 
-def _slip(
-    text: str, first_line: int, error: UnexpectedInput, parse: Callable[[str], object]
-) -> _Slip:
+def _slip(text: str, first_line: int, error: UnexpectedInput, start: Start) -> _Slip:
     token = getattr(error, "token", None)
     at_end = token is not None and token.type == "$END"
-    start = len(text.rstrip()) if at_end else error.pos_in_stream or 0
-    number = first_line + text.count("\n", 0, start)
+    stop = len(text.rstrip()) if at_end else error.pos_in_stream or 0
+    at = _phrase_start(text, stop, start)
+    number = first_line + text.count("\n", 0, at)
     line = text.split("\n")[number - first_line]
-    column = start - text.rfind("\n", 0, start) - 1
+    column = at - text.rfind("\n", 0, at) - 1
     word = (line[column:].split() or [""])[0]
     span = Span(number, column + 1, column + 1 + max(len(word), 1))
     before, after = line[:column], line[column + len(word) :]
+    expected = expected_after(text[:at], start)
 
     if word.startswith("{"):
         # The rest of the turn would be lost in the annotation, or a comment made public.
         safe = not re.search(r"\d/|[>→#]|\bstands\b", line[column:])
         return _Slip(span, "this annotation is never closed with }", line.rstrip() + "}", safe)
-    for shape, message, mend in _SLIPS:
+    for shape, message, mend in _LINE_SLIPS:
         if slip := re.match(shape, line.rstrip(), re.IGNORECASE):
             mended = mend and slip.expand(mend) + line[slip.end() :]
             return _Slip(span, message, mended, safe="#" not in slip[0])
-
-    expected = getattr(error, "expected", None) or getattr(error, "allowed", None) or ()
+    if "RAISE" in expected:
+        for shape, message in _ROLL_SLIPS:
+            if re.match(shape, line[column:]):
+                return _Slip(span, message)
+        roll = word.rstrip(";.,")
+        if "#" not in roll and _parses(roll, "roll") and not after.lstrip().startswith(":"):
+            mended = f"{before}{roll}:{after}"
+            return _Slip(span, "a colon must follow the roll", mended, safe=True)
+    elif "PLAYER" in expected and _parses(line[column:].partition(":")[0], "roll") and ":" in line:
+        return _Slip(span, "a turn starts with its player, W or B")
     if re.match(r"[-–—]>|→", word):
         return _Slip(
             span, "a re-roll is one pair of dice, such as `-> 54`, or `-> xx` if it was missed"
         )
-    if "ACTION" in expected and re.fullmatch(r"[\w@]+([-\\]\w+\*?)+(\(\d\)\*?)?,?", word):
+    if "THROWN" in expected and re.fullmatch(r"[\w@]+([-\\]\w+\*?)+(\(\d\)\*?)?,?", word):
         slashed = before + re.sub(r"[-\\]", "/", word) + after
         return _Slip(span, "a move is written with a slash", slashed, safe=True)
     if "/" in word and any(int(n) > 25 for n in re.findall(r"[0-9]{2,9}", word)):
@@ -135,15 +159,20 @@ def _slip(
         )
 
     wanted = next((say for name, say in _EXPECTED if name in expected), "the end of the line")
-    found = f"found `{word[:30]}`" if word else "the line ends"
-    message = f"expected {wanted}, but {found}"
+    if "PIPS" in expected and re.search("holds", before, re.IGNORECASE):
+        wanted = "a pair such as 63"
+    message = f"expected {wanted}, but {f'found `{word[:30]}`' if word else 'the line ends'}"
     if respelled := _respelled(line, column + len(word)):
         return _Slip(span, message, *respelled)
     stray = re.match(r"[^\W\d]+(\s+[^\W\d]+)*(?!\S)", line[column:])
-    if stray and before.strip() and before[-1].isspace() and _parses(text[:start], parse):
+    if stray and before.strip() and before[-1].isspace() and "$END" in expected:
         message = f"`{word[:30]}` is a stray word: a remark goes in braces"
         return _Slip(span, message, f"{before}{{{stray[0]}}}{line[column + stray.end() :]}")
     return _Slip(span, message)
+
+
+def _parses(text: str, start: Start) -> bool:
+    return "$END" in expected_after(text, start)
 
 
 def _respelled(line: str, end: int) -> tuple[str, bool] | None:

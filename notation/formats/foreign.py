@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 
-from blotbook.notation.actions import IN, Leg, Move
+from blotbook.notation.actions import IN, Action, Leg, Move
 from blotbook.notation.diagnostics import UnwritableError
 from blotbook.notation.records import (
     Blank,
@@ -92,15 +92,15 @@ def require_classic(match: Match, format: Format, setups: Collection[str]) -> No
         raise UnwritableError(f".{format} cannot hold a match that has a result but no games")
 
 
+def is_classic_move(action: Action) -> bool:
+    return isinstance(action, Move) and not (
+        action.piece.place == IN or action.piece.face or any(leg.pickups for leg in action.legs)
+    )
+
+
 def _is_classic(turn: Turn) -> bool:
     dice = len(turn.roll.dice) == 2 and 0 not in turn.roll.dice and not turn.roll.red
-    moves = all(
-        isinstance(move, Move)
-        and move.piece.place != IN
-        and not (move.piece.face or any(leg.pickups for leg in move.legs))
-        for move in turn.actions
-    )
-    return dice and moves and not (turn.reroll or turn.missed)
+    return dice and all(map(is_classic_move, turn.actions)) and not (turn.reroll or turn.missed)
 
 
 def single_legs(turn: Turn) -> Iterator[tuple[int, Leg]]:

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
 from io import StringIO
 from typing import TypeGuard
 
 from blotbook.notation import limits
-from blotbook.notation.actions import Roll, action_count, read_action, read_roll
+from blotbook.notation.actions import Action, Roll
+from blotbook.notation.blot.lines import parse_play, parse_roll, too_long
 from blotbook.notation.boards import board_of, has_lines, mirrored, starting_board
 from blotbook.notation.diagnostics import Code, Diagnostic, Span
 from blotbook.notation.formats.comments import take_comment
@@ -15,6 +18,7 @@ from blotbook.notation.formats.foreign import (
     close_game,
     has_double,
     is_at_match_point,
+    is_classic_move,
     spelled_date,
 )
 from blotbook.notation.records import (
@@ -39,8 +43,8 @@ from blotbook.notation.records import (
     last_said,
 )
 
-LENGTH_LINE = re.compile(r"\s*(?:(\d{1,6})[\s-]+points?\s+match|money\s+session)\s*$", re.I)
-GAME_LINE = re.compile(r"\s*game\s+(\d{1,6})\s*$", re.I)
+_LENGTH_LINE = re.compile(r"\s*(?:(\d{1,6})[\s-]+points?\s+match|money\s+session)\s*$", re.I)
+_GAME_LINE = re.compile(r"\s*game\s+(\d{1,6})\s*$", re.I)
 _TAG_LINE = re.compile(r'\s*;\s*\[(?:(\w[\w .-]*?)\s*["“](.*)["”]|(\w+) (.*))\s*\]([^\]]*)$')
 _PLACED_COMMENT = re.compile(r"; Game (\d{1,6}), action (\d{1,6}):(.*)")
 _SET_POSITION = re.compile(r";\s*set pos\s*=\s*(?:([-a-o]{26})/(-?\d\d?)\s*$)?", re.I)
@@ -52,11 +56,9 @@ _CELL_START = re.compile(
     r"|doubles|beavers|raccoons|takes|accepts|drops|passes|rejects|wins|losses|resigns?)",
     re.I,
 )
-_POINT = r"(?:2[0-4]|1[0-9]|0?[1-9])"
-_WORD = re.compile(
-    rf"((?:bar|25|{_POINT})(?:/{_POINT}\*?)*/(?:{_POINT}|off|0)\*?(?:\([1-9]\)\*?)?)(?!\S)|\S+",
-    re.I,
-)
+_WORD = re.compile(r"\S+")
+_TELLING_ROW = re.compile(r"\s*(;\s*\[|\d+\)\s+(\d\d:|doubles))", re.I)
+_START = re.compile(r"^ *\d+ point match\s+Game \d+ *\n.*:.*:.*\s+1\)", re.M)
 _NO_MOVE = re.compile(r"(cannot|can['’]?t) move|no (move|play)|\.{3}", re.I)
 _CALL = re.compile(r"([a-z]+)(?:\s*(?:=>|to)?\s*(\d{1,7}))?(?:\s+points?)?( and the match)?", re.I)
 _CALLS = {call.value: call for call in Call} | {
@@ -99,17 +101,25 @@ def _snowie_turn(cell: str, span: Span, player: Player, roll: Roll) -> Statement
     return Turn(span, player, roll, outcome=mirrored(board))
 
 
+@lru_cache(maxsize=8192)
+def _move(word: str) -> Action | None:
+    with suppress(ValueError):
+        [move] = parse_play(word)
+        # In this format, braces and # start no remark.
+        return move if is_classic_move(move) and not re.search("[#{]", word) else None
+    return None
+
+
 def _turn(line: str, span: Span, player: Player) -> Statement:
     number, start, end = span.line, span.column + 2, span.end - 1
-    roll = read_roll(line[start - 3 : start - 1])
     cell = line[start - 3 : end]
-    if max(roll.dice) > 6 or 0 in roll.dice:
+    if cell[:2].strip("123456"):
         return _unreadable(cell, span, Span(number, start - 2, start), "a die shows 1 to 6")
-    actions, words = [], []
+    roll, actions, words = parse_roll(cell[:2]), [], []
     for word in _WORD.finditer(line, start, end):
         at = Span(number, word.start() + 1, word.end() + 1)
-        if word[1]:
-            actions.append(read_action(word[1]))
+        if move := _move(word[0]):
+            actions.append(move)
             words.append(at)
             continue
         play = line[start:end].strip()
@@ -122,12 +132,8 @@ def _turn(line: str, span: Span, player: Player) -> Statement:
         message = f"expected a move such as 13/7, but found `{word[0][:30]}`"
         return _unreadable(cell, span, at, message)
     turn = Turn(span, player, roll, tuple(actions), tuple(words))
-    if not actions:
-        turn.blank = Blank.MIDGAME
-    elif len(cell) > 40 and action_count(turn.actions) > limits.TURN_ACTIONS:
-        message = f"a turn may have at most {limits.TURN_ACTIONS} actions"
-        return Unreadable(span, cell, Diagnostic(Code.TOO_LARGE, span, message))
-    return turn
+    turn.blank = None if actions else Blank.MIDGAME
+    return (len(cell) > 10 and too_long(turn, cell)) or turn
 
 
 def _call(cell: str, span: Span, player: Player) -> Statement:
@@ -178,6 +184,22 @@ def read_row(line: str, number: int, margin: int = _RIGHT_COLUMN) -> list[Statem
             row.append(said)
         player = player.opponent
     return row
+
+
+def reread(old: Statement, line: str) -> Statement | None:
+    new = next((s for s in read_row(line, old.span.line) if s.span.column == old.span.column), None)
+    if isinstance(new, Turn) and isinstance(old, Turn):
+        new.player = old.player
+    return new
+
+
+def resembles_row(line: str) -> bool:
+    return any(shape.match(line) for shape in (_TELLING_ROW, _LENGTH_LINE, _GAME_LINE))
+
+
+def without_preface(text: str) -> str:
+    """A report of any length may come before a match."""
+    return text[start.start() :] if (start := _START.search(text)) else text
 
 
 def _read_score(line: str) -> tuple[tuple[str, str], tuple[int, int]] | None:
@@ -232,7 +254,7 @@ class _Reader:
             self.placed.setdefault((int(placed[1]), int(placed[2])), []).append((span, placed[3]))
         elif line[span.column - 1] == ";":
             take_comment(statements, span, line[span.column :], public=False)
-        elif heading := GAME_LINE.match(line):
+        elif heading := _GAME_LINE.match(line):
             games.append(Game(Heading(span, int(heading[1]))))
             self.empty_rows = 0
         elif games and games[-1].heading.score is None and (score := _read_score(line)):
@@ -364,7 +386,7 @@ def read_mat(text: str, first_line: int = 1) -> Iterator[Match]:
         # Among the games, only a quoted value tells a tag from a comment in brackets.
         if found and (found[1] or not (reader.match.games or found[5].strip())):
             tag = _translate_tag(span, found[1] or found[3], found[2] or found[4] or "")
-        elif length := LENGTH_LINE.match(line):
+        elif length := _LENGTH_LINE.match(line):
             tag = Tag(span, "Length", str(int(length[1] or 0)))
         if tag and (
             reader.match.games

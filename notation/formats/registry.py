@@ -1,87 +1,123 @@
-"""From bytes to matches: decodes, tells the format from the content, and calls its reader."""
+"""Every format that a record can be in, and the way from a file's content to its matches."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from blotbook.notation import limits
-from blotbook.notation.blot.parser import parse_blot
-from blotbook.notation.diagnostics import UnreadableError
+from blotbook.notation.blot import lines, parser, writer
+from blotbook.notation.diagnostics import NotARecordError
 from blotbook.notation.encoding import UndecodableError, decode
-from blotbook.notation.formats.mat_reader import GAME_LINE, LENGTH_LINE, read_mat
-from blotbook.notation.records import Format, Match
+from blotbook.notation.formats import mat_reader, mat_writer, sgf_reader, sgf_writer, xg_reader
+from blotbook.notation.records import Format, Match, Statement, Tag
+from blotbook.notation.wording import listed
 
-XG_MAGIC = b"RGMH"
-
-_SGF_START = re.compile(r"\s*\(\s*;")
-_MAT_LINE = re.compile(r"\s*(;\s*\[|\d+\)\s+(\d\d:|doubles))", re.I)
-_BLOT_LINE = re.compile(
-    r"""\s*(\[\s*\w[^\]]*["“]|\[\s*(white|black|variant|length)\b|game\s*\d+\s*\(
-    |(\d+\s*[.)]\s*)?(white|black|w|b)(\s*\d[\dr\s-]*:|\s+\d\d\s+[\w@]+[-/>]
-    |\s+(holds|has|to\s+play|doubles|takes|drops|resigns|wins)\b))""",
-    re.I | re.X,
-)
 _SNIFFED_CHARACTERS = 200_000
 _SNIFFED_LINES = 60
+# Prose that merely quotes a record is not one.
+_LEAST_SHARE = 0.2
 
 
-class NotARecordError(UnreadableError):
-    """A file that is something else altogether, which a folder may well hold."""
+class Editing(NamedTuple):
+    """What repairs need, in a format whose lines people write."""
+
+    # A statement as it reads once its line has another text.
+    reread: Callable[[Statement, str], Statement | None]
+    tag_line: Callable[[Tag], str | None]
 
 
-def detect_format(text: str) -> Format:
-    if not text.strip():
-        raise NotARecordError("the file is empty")
-    if _SGF_START.match(text):
-        return Format.SGF
-    bare = re.sub(r"\{[^{}]*\}", "", text[:_SNIFFED_CHARACTERS])
-    # A report of any length may come before a .mat match.
-    if start := re.search(r"^ *\d+ point match\s+Game \d+ *\n.*:.*:.*\s+1\)", bare, re.M):
-        bare = bare[start.start() :]
+class TextFormat(NamedTuple):
+    # The share of a text that looks like this format, from 0 to 1.
+    recognise: Callable[[str], float]
+    # From the text and the number of its first line.
+    read: Callable[[str, int], Iterator[Match]]
+    # The text of each match in turn. Raises `UnwritableError` for what the format cannot hold.
+    write: Callable[[Iterable[Match]], Iterator[str]]
+    editing: Editing | None = None
+    suffixes: tuple[str, ...] = ()
+
+
+class BinaryFormat(NamedTuple):
+    magic: bytes
+    read: Callable[[bytes], Iterator[Match]]
+    suffixes: tuple[str, ...] = ()
+
+
+def _share(text: str, resembles: Callable[[str], object]) -> float:
+    """Of the first lines that are more than a remark."""
+    bare = re.sub(r"\{[^{}]*\}", "", text)
     rows = re.finditer(r"^[^\S\n]*+(?:[^\s#;]|;\s*\[).{0,200}", bare, re.M)
     head = [row[0] for row in islice(rows, _SNIFFED_LINES)]
-    games = sum(bool(GAME_LINE.match(row)) for row in head)
-    mat = sum(bool(_MAT_LINE.match(row) or LENGTH_LINE.match(row)) for row in head)
-    blot = sum(bool(_BLOT_LINE.match(row)) for row in head)
-    # Prose that merely quotes a record is not one.
-    if max(mat, blot) + games > len(head) / 5:
-        return Format.MAT if mat > blot else Format.BLOT
-    raise NotARecordError("this is not a backgammon record in .blot, .mat, .sgf or .xg format")
+    return sum(bool(resembles(row)) for row in head) / max(len(head), 1)
+
+
+FORMATS: dict[Format, TextFormat | BinaryFormat] = {
+    Format.XG: BinaryFormat(b"RGMH", xg_reader.read_xg, (".xgp",)),
+    Format.SGF: TextFormat(sgf_reader.recognise, sgf_reader.read_sgf, sgf_writer.sgf_texts),
+    Format.MAT: TextFormat(
+        lambda text: _share(mat_reader.without_preface(text), mat_reader.resembles_row),
+        mat_reader.read_mat,
+        mat_writer.mat_texts,
+        Editing(mat_reader.reread, mat_writer.tag_line),
+    ),
+    Format.BLOT: TextFormat(
+        lambda text: _share(text, lines.resembles_statement),
+        parser.parse_blot,
+        writer.blot_texts,
+        Editing(lines.reread, writer.statement_text),
+    ),
+}
+"""In the order in which they are tried. Each also has its name as a suffix."""
+
+TEXT_FORMATS = {name: format for name, format in FORMATS.items() if isinstance(format, TextFormat)}
+SUFFIXES = {suffix for name, format in FORMATS.items() for suffix in (f".{name}", *format.suffixes)}
+
+
+def binary_format(data: bytes) -> BinaryFormat | None:
+    binary = (format for format in FORMATS.values() if isinstance(format, BinaryFormat))
+    return next((format for format in binary if data.startswith(format.magic)), None)
+
+
+def editing(match: Match) -> Editing | None:
+    return TEXT_FORMATS[match.format].editing if match.format in TEXT_FORMATS else None
+
+
+def _text_format(text: str) -> TextFormat:
+    if not text.strip():
+        raise NotARecordError("the file is empty")
+    best, most = None, _LEAST_SHARE
+    for format in TEXT_FORMATS.values():
+        if most <= 0.5 and (share := format.recognise(text[:_SNIFFED_CHARACTERS])) >= most:
+            best, most = format, share
+    if best is None:
+        names = listed((f".{name}" for name in Format), "or")
+        raise NotARecordError(f"this is not a backgammon record in {names} format")
+    return best
 
 
 def require_record(head: bytes) -> None:
     """Raises `NotARecordError` unless a file that starts like this is a record, in any encoding."""
-    if not head.startswith(XG_MAGIC):
-        try:
-            detect_format(re.sub(rb"[\0\x80-\xff]", b"", head).decode().replace("\r", "\n"))
-        except NotARecordError:
-            if b"\0" in head:
-                raise NotARecordError("this is a binary file, not a backgammon record") from None
-            raise
-
-
-def require_short_lines(text: str, first_line: int = 1) -> None:
-    if long := re.search(rf"\n.{{{limits.LINE_CHARACTERS + 1}}}", f"\n{text}"):
-        message = f"a line may have at most {limits.LINE_CHARACTERS:,} characters"
-        raise limits.too_large(message, first_line + text.count("\n", 0, long.start()))
+    try:
+        if not binary_format(head):
+            _text_format(re.sub(rb"[\0\x80-\xff]", b"", head).decode().replace("\r", "\n"))
+    except NotARecordError:
+        if b"\0" in head:
+            raise NotARecordError("this is a binary file, not a backgammon record") from None
+        raise
 
 
 def parse(text: str, first_line: int = 1) -> Iterator[Match]:
     """The matches in a text of any format. Raises `UnreadableError` if it holds no record."""
-    format = detect_format(text)
-    if format is Format.SGF:
-        from blotbook.notation.formats.sgf_reader import read_sgf
-
-        return read_sgf(text, first_line)
-    require_short_lines(text, first_line)
-    return (read_mat if format is Format.MAT else parse_blot)(text, first_line)
+    format = _text_format(text)
+    if format.editing:
+        limits.check_lines(text, first_line)
+    return format.read(text, first_line)
 
 
 def parse_bytes(data: bytes, first_line: int = 1) -> Iterator[Match]:
-    if data.startswith(XG_MAGIC):
-        from blotbook.notation.formats.xg_reader import read_xg
-
-        yield from read_xg(data)
+    if binary := binary_format(data):
+        yield from binary.read(data)
         return
     try:
         text, encoding = decode(data, first_line)
@@ -89,5 +125,5 @@ def parse_bytes(data: bytes, first_line: int = 1) -> Iterator[Match]:
         require_record(data[:_SNIFFED_CHARACTERS])
         raise
     for match in parse(text, first_line):
-        match.guessed_encoding = encoding.name if encoding.guessed else ""
+        match.encoding = encoding
         yield match

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from blotbook.notation import limits
 from blotbook.notation.actions import BAR, OFF, Leg, Move, Piece, Roll
 from blotbook.notation.boards import pieces_of, starting_board
-from blotbook.notation.diagnostics import Code, Diagnostic, Span
+from blotbook.notation.diagnostics import Code, Diagnostic, NotARecordError, Span
 from blotbook.notation.formats.comments import take_comment
 from blotbook.notation.formats.foreign import (
     change_sides,
@@ -16,7 +16,6 @@ from blotbook.notation.formats.foreign import (
     single_legs,
     spelled_date,
 )
-from blotbook.notation.formats.registry import NotARecordError
 from blotbook.notation.formats.sgf import PLAYERS, SETUP_RULES, TAGS, place_of
 from blotbook.notation.formats.sgf_trees import Node, Tree, trees
 from blotbook.notation.records import (
@@ -288,6 +287,10 @@ class _MatchReader:
         if others := sorted(self.unread - _ANALYSIS):
             match.dropped.append(f"the SGF properties {' '.join(others[:20])}")
         return match
+
+
+def recognise(text: str) -> float:
+    return bool(re.match(r"\s*\(\s*;", text))
 
 
 def read_sgf(text: str, first_line: int = 1) -> Iterator[Match]:

@@ -5,8 +5,8 @@ import tempfile
 from functools import cache, partial
 from pathlib import Path
 
+from blotbook.analysis.rules.cube import Cube
 from blotbook.analysis.rules.dice import Holdings
-from blotbook.analysis.rules.scoring import Cube
 from blotbook.cli.runtime.workers import in_order
 from tests.benchmarks.duels import EnginePlayer, duel, margins, rules_of, turns
 from tests.benchmarks.measuring import BLOTBOOK, mean_with_error, measure, sized

@@ -11,7 +11,7 @@ def curves(options):
         return
     for name, variant in VARIANTS.items():
         snapshots = options.run.glob(f"{name}-round-*.npz")
-        games = sized(100 if variant.pieces.have_faces else 800, options)
+        games = sized(100 if variant.family.name == "power" else 800, options)
         for path in sorted(snapshots, key=lambda path: int(path.stem.rpartition("-")[2])):
             pairs = duel(
                 rules_of(name), EnginePlayer("fast", path), EnginePlayer("fast"), games, options

@@ -5,7 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from blotbook.analysis.engine.engine import Engine
-from blotbook.analysis.play.dealing import deal_opening, draw_pair, roll_dice
+from blotbook.analysis.rules.dealing import deal_opening, draw_pair, roll_dice
 from blotbook.analysis.rules.variants import VARIANTS, Rules
 from blotbook.cli.runtime.workers import in_order
 
@@ -37,7 +37,7 @@ def next_situation(situation, play, rng):
         pair = draw_pair(rules, holdings, rng)
         holdings = holdings.drawn(rules, player, pair)
     after = situation.with_position(play.after)
-    return after._replace(player=player.opponent, holdings=holdings, opening=False), pair
+    return after._replace(player=player.opponent, holdings=holdings, first_turn=False), pair
 
 
 def turns(rules, players, seed):

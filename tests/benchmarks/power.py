@@ -13,11 +13,11 @@ from blotbook.analysis.engine.cube import US
 from blotbook.analysis.engine.engine import Engine
 from blotbook.analysis.engine.match_equity import money_stakes
 from blotbook.analysis.engine.power.search import WIDE, search, wide_effort
-from blotbook.analysis.engine.power.shortlist import Judge, Workshop
+from blotbook.analysis.engine.power.shortlist import Judge, Workspace
 from blotbook.analysis.engine.power.state import NO_CHARGES
-from blotbook.analysis.rules import power as rules_module
 from blotbook.analysis.rules.position import POINTS, Play, Shift, opposite
 from blotbook.analysis.rules.power.plays import next_moves, next_shifts
+from blotbook.analysis.rules.power.steps import throw
 from blotbook.cli.runtime.workers import in_order
 from blotbook.notation.actions import BAR, Charge
 from tests.benchmarks.duels import MOST_TURNS, EnginePlayer, duel, margins, rules_of, turns
@@ -44,7 +44,7 @@ class Restricted(NamedTuple):
 
 def random_player(situation, roll, rng):
     """Takes random legal steps: a move half the time, else a transfer or sometimes a charge."""
-    state, steps = rules_module.throw(situation.position, roll, situation.rules.house), []
+    state, steps = throw(situation.position, roll, situation.rules.house), []
     while state.owed():
         hops, shifts = list(next_moves(state)), list(next_shifts(state))
         charges = [Charge(rng.choice(("high", "low", "even", "odd")), rng.choice(POINTS))]
@@ -75,7 +75,7 @@ def _sensible(position):
 
 def heuristic_player(situation, roll, rng):
     """Plays each set in the way that `_sensible` likes best, after passing up to five pips."""
-    state, steps = rules_module.throw(situation.position, roll, situation.rules.house), ()
+    state, steps = throw(situation.position, roll, situation.rules.house), ()
     while state.owed():
         starts = [(state, ())]
         for shift in next_shifts(state):
@@ -121,7 +121,7 @@ def power_opponents(options):
         )
 
 
-_workshop = cache(Workshop.new)
+_workshop = cache(Workspace.new)
 
 
 def _search_losses(seed):

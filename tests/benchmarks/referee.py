@@ -10,7 +10,6 @@ from pathlib import Path
 from random import Random
 
 from blotbook.analysis.referee import replay
-from blotbook.analysis.replay.rolls import possible_rolls
 from blotbook.analysis.transcribe import as_blot, as_foreign
 from blotbook.notation import limits, read, write_blot
 from blotbook.notation.formats.mat_writer import write_mat
@@ -45,7 +44,7 @@ def legal_plays(options):
     )
     rng, count, agreed = Random(0), sized(20_000, options), 0
     for situation, _, _ in islice((turn for game in games for turn in game), count):
-        roll, board = rng.choice(possible_rolls(situation)), board_of(situation.position)
+        roll, board = rng.choice(situation.possible_rolls()), board_of(situation.position)
         ours = [
             board_of(play.after) for play in situation.rules.legal_plays(situation.position, roll)
         ]

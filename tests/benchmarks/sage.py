@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import bgsage
 
-from blotbook.analysis.replay.rolls import possible_rolls
 from blotbook.notation.actions import BAR, Roll
 
 
@@ -46,7 +45,7 @@ class SagePlayer(NamedTuple):
 
     def __call__(self, situation, roll, rng):
         position, before = situation.position, board_of(situation.position)
-        rolls = [roll] if roll else possible_rolls(situation)
+        rolls = [roll] if roll else situation.possible_rolls()
         plays = [play for each in rolls for play in situation.rules.legal_plays(position, each)]
         plays.sort(key=lambda play: -_equity(board_of(play.after), before))
         if not self.searched or plays[0].after.us.all_off:

@@ -10,7 +10,7 @@ from blotbook.analysis.play.selfplay import play_match
 from blotbook.analysis.referee import replay
 from blotbook.analysis.repair.applying import repaired, the_unique_guess
 from blotbook.analysis.rules.variants import VARIANTS
-from blotbook.analysis.tournament.event import Event, Played
+from blotbook.analysis.tournament.event import Played, Tournament
 from blotbook.analysis.tournament.names import Aliases
 from blotbook.analysis.tournament.summary import summarize
 from blotbook.cli.runtime.workers import in_order
@@ -58,7 +58,7 @@ def _history(text):
 
 
 def _winner(text):
-    event = Event([Played(summarize("", replay(next(parse(text)))))], Aliases())
+    event = Tournament([Played(summarize("", replay(next(parse(text)))))], Aliases())
     return next((row.name for row in event.standings.ranked() if row.wins), None)
 
 

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from blotbook.notation import UnreadableError, parse, write_blot
-from blotbook.notation.blot.grammar import parse_statement, parse_tidy_turn
-from blotbook.notation.blot.parser import parse_line
+from blotbook.notation.blot import lines
+from blotbook.notation.blot.lines import parse_line
 from blotbook.notation.blot.writer import statement_text
-from blotbook.notation.records import Unreadable
+from blotbook.notation.records import NOWHERE, Unreadable
 from tests.support import EVERY_KIND, random_match
 
 
@@ -81,13 +81,14 @@ def test_a_repeated_tag_or_a_tag_after_a_game_starts_a_match():
 
 
 @pytest.mark.parametrize("tags", EVERY_KIND, ids=str)
-def test_the_shortcut_for_tidy_turns_agrees_with_the_grammar(tags):
-    turns = [
-        (line, parse_tidy_turn(line, 1)) for line in random_match(4, games=1, **tags).split("\n")
-    ]
-    assert any(turn for _, turn in turns)
-    for line, turn in turns:
-        assert turn is None or turn == replace(parse_statement(line, 1, turn.span))
+def test_remembered_words_give_what_the_whole_line_gives(tags, monkeypatch):
+    rows = random_match(4, games=1, **tags).split("\n")
+    rows += [row.upper().replace(" ", "  ") for row in rows]
+    with monkeypatch.context() as patch:
+        patch.setattr(lines, "_remembered_turn", lambda text, span: None)
+        whole = [lines.parse_line(row) for row in rows]
+    assert any(lines._remembered_turn(row, NOWHERE) for row in rows)
+    assert [lines.parse_line(row) for row in rows] == whole
 
 
 @pytest.mark.parametrize("tags", EVERY_KIND, ids=str)
@@ -109,3 +110,23 @@ def test_input_past_a_limit_is_refused():
         with pytest.raises(UnreadableError) as refusal:
             list(parse(text))
         assert refusal.value.diagnostic.code == "too-large"
+
+
+def test_a_roll_a_play_and_a_hand_parse_by_themselves():
+    assert str(lines.parse_roll("5r-2")) == "5r2"
+    actions = lines.parse_play("A>13(2), 4@13+2@13/8* low@6")
+    assert [*map(str, actions)] == ["a>13(2)", "4@13+2@13/8*", "low@6"]
+    assert lines.parse_play("cannot move") == ()
+    assert lines.parse_hand("56 1-4") == ((6, 5), (4, 1))
+    for parser, text in (
+        (lines.parse_roll, "71"),
+        (lines.parse_play, "13/"),
+        (lines.parse_hand, "6"),
+    ):
+        with pytest.raises(ValueError, match="expected"):
+            parser(text)
+
+
+def test_json_lines_are_not_a_record_of_annotations():
+    with pytest.raises(UnreadableError, match="not a backgammon record"):
+        list(parse('{"file": "a.blot", "games": [{"winner": "W"}]}\n' * 3))

@@ -5,9 +5,9 @@ import numpy as np
 from blotbook.analysis.engine.checkers import state as layout
 from blotbook.analysis.engine.checkers.state import HAND_SIZE, HIT, HOPS, NO_PAIR, SIDE
 from blotbook.analysis.engine.compiling import Array
-from blotbook.analysis.replay.results import Situation
 from blotbook.analysis.rules.dice import Hand
 from blotbook.analysis.rules.position import Hop, Play, Position, Side
+from blotbook.analysis.rules.situation import Situation
 from blotbook.analysis.rules.variants import PAIRS
 from blotbook.notation.actions import IN, Roll
 

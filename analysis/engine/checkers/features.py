@@ -7,6 +7,19 @@ import math
 
 import numpy as np
 
+from blotbook.analysis.engine.checkers.inputs import (
+    BOARD,
+    BOARD_SIZE,
+    HELD,
+    HELD_AT,
+    HELD_SIZE,
+    RANKED,
+    RANKED_SIZE,
+    SHOTS,
+    SHOTS_AT,
+    TABLE,
+    TABLE_AT,
+)
 from blotbook.analysis.engine.checkers.state import (
     BLANKS,
     DISCARD,
@@ -24,13 +37,6 @@ from blotbook.analysis.engine.checkers.state import (
 from blotbook.analysis.engine.compiling import Array, kernel
 from blotbook.analysis.engine.nets.forward import UNIT
 from blotbook.notation.actions import BAR, IN, OFF
-
-_BOARD = 116
-_SHOTS = 2 * _BOARD
-_GLOBAL = _SHOTS + 8
-PLAIN_FEATURES = _GLOBAL + 16
-_PAIRS = 96
-CHOICE_FEATURES = PLAIN_FEATURES + 2 * _PAIRS
 
 _POINTS = (1 << 25) - 2
 _PIPS = np.where(HIGH == LOW, 4 * HIGH, HIGH + LOW).astype(np.int8)
@@ -59,8 +65,9 @@ def _board(state: Array, side: int, out: Array, at: int) -> tuple[_Masks, int]:
         n = state[side + point]
         prime = prime + 1 if n > 1 else 0
         if n:
-            out[at + 4 * point - 5 + min(n, 3)] = UNIT
-            out[at + 4 * point - 1] = max(n - 3, 0) * UNIT // 3
+            cell = at + BOARD.points + 4 * (point - 1)
+            out[cell + min(n, 3) - 1] = UNIT
+            out[cell + 3] = max(n - 3, 0) * UNIT // 3
             held |= 1 << point
             held_back |= 1 << (25 - point)
             made |= (n > 1) << point
@@ -71,22 +78,21 @@ def _board(state: Array, side: int, out: Array, at: int) -> tuple[_Masks, int]:
             to_home += n * max(point - 6, 0)
             home_points += n > 1 and point <= 6
             longest = max(longest, prime)
-    at += 96
-    out[at] = UNIT * (bar > 0)
-    out[at + 1] = UNIT * (bar > 1)
-    out[at + 2] = UNIT // 3 * max(bar - 2, 0)
-    out[at + 3] = UNIT * (waiting > 0)
-    out[at + 4] = UNIT // 8 * waiting
-    out[at + 5] = UNIT * (state[side + OFF] > 0)
-    out[at + 6] = UNIT // 8 * (15 - left)
-    out[at + 7] = UNIT // 4 * max(6 - left, 0)
-    out[at + 8] = UNIT * (left % 2) * (state[side + OFF] > 0)
-    out[at + 9] = pips // 2
-    out[at + 10] = 2 * max(48 - pips, 0)
-    out[at + 11] = min(to_home, 96)
-    out[at + 12] = UNIT // 8 * min(outside, 8)
-    out[at + 13] = UNIT // 32 * home_points * home_points
-    out[at + 14] = UNIT // 32 * min(longest, 6) ** 2
+    out[at + BOARD.on_bar] = UNIT * (bar > 0)
+    out[at + BOARD.two_on_bar] = UNIT * (bar > 1)
+    out[at + BOARD.more_on_bar] = UNIT // 3 * max(bar - 2, 0)
+    out[at + BOARD.any_waiting] = UNIT * (waiting > 0)
+    out[at + BOARD.waiting] = UNIT // 8 * waiting
+    out[at + BOARD.any_off] = UNIT * (state[side + OFF] > 0)
+    out[at + BOARD.off] = UNIT // 8 * (15 - left)
+    out[at + BOARD.nearly_off] = UNIT // 4 * max(6 - left, 0)
+    out[at + BOARD.odd_left] = UNIT * (left % 2) * (state[side + OFF] > 0)
+    out[at + BOARD.pips] = pips // 2
+    out[at + BOARD.few_pips] = 2 * max(48 - pips, 0)
+    out[at + BOARD.pips_to_home] = min(to_home, 96)
+    out[at + BOARD.outside] = UNIT // 8 * min(outside, 8)
+    out[at + BOARD.home_points] = UNIT // 32 * home_points * home_points
+    out[at + BOARD.prime] = UNIT // 32 * min(longest, 6) ** 2
     return (held | (bar + waiting > 0) << BAR, made, held_back, made_back), pips
 
 
@@ -127,7 +133,6 @@ def _pip_loss(hits: int) -> int:
 
 @kernel
 def _shots(bar: int, ours: _Masks, theirs: _Masks, out: Array) -> None:
-    """What the 36 rolls do for the side whose next dice are not yet known."""
     held, made, blots, blocked = ours[0], ours[1], theirs[2] & ~theirs[3], theirs[3]
     shots = loss = double_shots = pointing = covers = lost_pips = dances = 0
     for high in range(1, 7):
@@ -142,13 +147,13 @@ def _shots(bar: int, ours: _Masks, theirs: _Masks, out: Array) -> None:
             covers += weight * ((two | one & held) & ~made & 0x1FE != 0)
             lost_pips += weight * lost
             dances += weight * (one == 0)
-    out[_SHOTS] = 3 * shots
-    out[_SHOTS + 1] = loss // 4
-    out[_SHOTS + 2] = 3 * double_shots
-    out[_SHOTS + 3] = 3 * pointing
-    out[_SHOTS + 4] = 2 * covers
-    out[_SHOTS + 5] = lost_pips // 3
-    out[_SHOTS + 6] = 2 * dances
+    out[SHOTS_AT + SHOTS.hits] = 3 * shots
+    out[SHOTS_AT + SHOTS.pips_won] = loss // 4
+    out[SHOTS_AT + SHOTS.double_hits] = 3 * double_shots
+    out[SHOTS_AT + SHOTS.points_on] = 3 * pointing
+    out[SHOTS_AT + SHOTS.covers] = 2 * covers
+    out[SHOTS_AT + SHOTS.pips_lost] = lost_pips // 3
+    out[SHOTS_AT + SHOTS.dances] = 2 * dances
 
 
 @kernel
@@ -166,10 +171,10 @@ def _contact(ours: _Masks, theirs: _Masks, out: Array, at: int) -> None:
     while blots:
         blots &= blots - 1
         exposed += 1
-    out[at] = 2 * (36 - escapes)
-    out[at + 1] = 3 * rear
-    out[at + 2] = 3 * _top_bit(ours[1])
-    out[at + 3] = UNIT // 4 * exposed
+    out[at + BOARD.blocked_rolls] = 2 * (36 - escapes)
+    out[at + BOARD.rearmost] = 3 * rear
+    out[at + BOARD.anchor] = 3 * _top_bit(ours[1])
+    out[at + BOARD.exposed] = UNIT // 4 * exposed
 
 
 @kernel
@@ -194,24 +199,24 @@ def _hand(state: Array, side: int, ours: _Masks, theirs: _Masks, out: Array, at:
         all_hits |= hits
         all_made |= points
         total += _PIPS[pair]
-        out[at + pair] += UNIT
-        slot = at + 76 + 4 * rank
-        out[slot] = 4 * _PIPS[pair]
-        out[slot + 1] = 4 * lost
-        out[slot + 2] = 4 * _pip_loss(hits)
-        out[slot + 3] = UNIT * (points & 0x1FE != 0)
-        out[at + 88] += UNIT // 2 * (hits != 0)
-        out[at + 89] += UNIT // 2 * (one == 0)
-        out[at + 90] |= UNIT * (hits & (hits - 1) != 0)
-        out[at + 91] |= UNIT * (two & blots != 0)
-        out[at + 92] |= UNIT * (one != 0)
-        out[at + 93] |= UNIT * (hits != 0)
-    out[at + 94] = 4 * _pip_loss(all_hits)
-    out[at + 95] = 2 * total
-    for first, mask in ((at + TILES - 1, all_hits), (at + TILES + 23, all_made)):
+        out[at + HELD.pairs + pair] += UNIT
+        slot = at + HELD.ranked + RANKED_SIZE * rank
+        out[slot + RANKED.pips] = 4 * _PIPS[pair]
+        out[slot + RANKED.pips_lost] = 4 * lost
+        out[slot + RANKED.pips_won] = 4 * _pip_loss(hits)
+        out[slot + RANKED.makes_point] = UNIT * (points & 0x1FE != 0)
+        out[at + HELD.hitting] += UNIT // 2 * (hits != 0)
+        out[at + HELD.dancing] += UNIT // 2 * (one == 0)
+        out[at + HELD.any_double_hit] |= UNIT * (hits & (hits - 1) != 0)
+        out[at + HELD.any_points_on] |= UNIT * (two & blots != 0)
+        out[at + HELD.any_moves] |= UNIT * (one != 0)
+        out[at + HELD.any_hits] |= UNIT * (hits != 0)
+    out[at + HELD.pips_won] = 4 * _pip_loss(all_hits)
+    out[at + HELD.pips] = 2 * total
+    for first, mask in ((HELD.hit_points, all_hits), (HELD.made_points, all_made)):
         while mask:
             point = _top_bit(mask)
-            out[first + point] = UNIT
+            out[at + first + point - 1] = UNIT
             mask ^= 1 << point
     return total
 
@@ -224,34 +229,36 @@ def _stock(after: Array, out: Array) -> None:
             tiles += 1
             pips += _PIPS[tile]
             doubles += HIGH[tile] == LOW[tile]
-    out[_GLOBAL + 6] = UNIT
-    out[_GLOBAL + 7] = UNIT * after[BLANKS]
-    out[_GLOBAL + 8] = UNIT * after[DISCARD]
-    out[_GLOBAL + 9] = 16 * pips // max(tiles, 1) - 128
-    out[_GLOBAL + 10] = UNIT * doubles // max(tiles, 1)
-    out[_GLOBAL + 11] = 2 * tiles * after[DISCARD]
+    out[TABLE_AT + TABLE.dominoes] = UNIT
+    out[TABLE_AT + TABLE.blanks] = UNIT * after[BLANKS]
+    out[TABLE_AT + TABLE.discard] = UNIT * after[DISCARD]
+    out[TABLE_AT + TABLE.stock_pips] = 16 * pips // max(tiles, 1) - 128
+    out[TABLE_AT + TABLE.stock_doubles] = UNIT * doubles // max(tiles, 1)
+    out[TABLE_AT + TABLE.stock_size] = 2 * tiles * after[DISCARD]
 
 
 @kernel
 def encode(after: Array, out: Array) -> None:
     """Writes the features of a state after a play into an array of zeros."""
     ours, our_pips = _board(after, 0, out, 0)
-    theirs, their_pips = _board(after, SIDE, out, _BOARD)
+    theirs, their_pips = _board(after, SIDE, out, BOARD_SIZE)
     contact = _top_bit(ours[0]) + _top_bit(theirs[0]) > 25
     lead = their_pips - our_pips
     scale = 48 / math.sqrt(our_pips + their_pips + 8)
-    out[_GLOBAL] = UNIT * contact
-    out[_GLOBAL + 1 + contact] = min(max(int((lead - 4) * scale), -256), 256)
+    out[TABLE_AT + TABLE.contact] = UNIT * contact
+    out[TABLE_AT + TABLE.lead + contact] = min(max(int((lead - 4) * scale), -256), 256)
     if contact:
-        _contact(ours, theirs, out, _BOARD - 5)
-        _contact(theirs, ours, out, 2 * _BOARD - 5)
+        _contact(ours, theirs, out, 0)
+        _contact(theirs, ours, out, BOARD_SIZE)
         if after[PAIRS_HELD]:
             _shots(after[BAR], ours, theirs, out)
         else:
             _shots(after[SIDE + BAR], theirs, ours, out)
     if after[PAIRS_HELD]:
-        lead += _hand(after, 0, ours, theirs, out, PLAIN_FEATURES)
-        lead -= _hand(after, SIDE, theirs, ours, out, PLAIN_FEATURES + _PAIRS)
-        out[_GLOBAL + 3 + contact] = min(max(int((lead + 4) * scale), -256), 256)
+        lead += _hand(after, 0, ours, theirs, out, HELD_AT)
+        lead -= _hand(after, SIDE, theirs, ours, out, HELD_AT + HELD_SIZE)
+        out[TABLE_AT + TABLE.lead_with_pairs + contact] = min(
+            max(int((lead + 4) * scale), -256), 256
+        )
         if after[DOMINOES]:
             _stock(after, out)

@@ -21,9 +21,10 @@ from blotbook.analysis.engine.checkers.state import (
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import US, VALUE_SIZE, Stakes
 from blotbook.analysis.engine.nets.forward import Net
-from blotbook.analysis.engine.tree import Level, Options
-from blotbook.analysis.replay.results import Situation
+from blotbook.analysis.engine.tree import Level, Survey
 from blotbook.analysis.rules.position import Play
+from blotbook.analysis.rules.situation import Situation
+from blotbook.analysis.rules.variants import Variant
 from blotbook.notation.actions import Roll
 
 
@@ -31,30 +32,30 @@ class CheckersTree:
     depths: ClassVar[Mapping[Level, int]] = {Level.FAST: 0, Level.NORMAL: 1, Level.DEEP: 2}
     horizon = 400
 
-    def __init__(self, net: Net, *, sees_dice: bool) -> None:
+    def __init__(self, net: Net, variant: Variant) -> None:
         self.net = net
-        self.sees_dice = sees_dice
+        self.sees_dice = variant.pairs > 0
         self.scratch = Scratch.new()
 
     def on_turn(self, situation: Situation, roll: Roll | None) -> Array:
         return state_of(situation, roll)
 
     def before_roll(self, situation: Situation) -> Array:
-        return state_of(situation._replace(player=situation.player.opponent))
+        return state_of(situation.seen_by(situation.player.opponent))
 
     def after(self, situation: Situation, play: Play) -> Array:
         state = state_of(situation.with_position(play.after), play.roll)
         give_up(state, state[HAND : HAND + HAND_SIZE].tolist().index(PAIR_INDEX[play.roll.pair]))
         return state
 
-    def options(self, state: Array, stakes: Stakes, mover: int) -> Options:
+    def options(self, state: Array, stakes: Stakes, mover: int) -> Survey:
         scratch = self.scratch
         count = value_plays(state, self.net, stakes, mover, scratch)
-        return Options(scratch.plays[:count], scratch.merits[:count], scratch.chances[:count])
+        return Survey(scratch.plays[:count], scratch.merits[:count], scratch.chances[:count])
 
     def survey(
         self, state: Array, stakes: Stakes, level: Level, *, varied: bool, played: Play | None
-    ) -> Options:
+    ) -> Survey:
         states, merits, chances = (array.copy() for array in self.options(state, stakes, US)[:3])
         pairs = states[:, PLAYED]
         held = dict.fromkeys(pairs.tolist()) if self.sees_dice else ()
@@ -63,8 +64,11 @@ class CheckersTree:
         if played:
             us, them = (np.array(side.counts, np.int8) for side in played.after)
             same = (states[:, :HAND] == us).all(1) & (states[:, SIDE : SIDE + HAND] == them).all(1)
-            row = int((same & (pairs == PAIR_INDEX[played.roll.pair])).nonzero()[0][0])
-        return Options(states, merits, chances, True, groups, row)
+            rows = (same & (pairs == PAIR_INDEX[played.roll.pair])).nonzero()[0]
+            if not len(rows):
+                raise ValueError("`played` is not a legal play here")
+            row = int(rows[0])
+        return Survey(states, merits, chances, True, groups, row)
 
     def play(self, state: Array, after: Array) -> Play:
         return play_of(after)
@@ -93,3 +97,6 @@ class CheckersTree:
 
     def is_ending(self, after: Array) -> bool:
         return endings.is_ending(after)
+
+
+TREE = CheckersTree

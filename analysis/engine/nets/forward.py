@@ -4,14 +4,11 @@ A net reads the position just after a move and gives the mover's five chances.
 """
 
 import math
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from blotbook.analysis.engine.compiling import Array, kernel
-
-WEIGHTS = Path(__file__).parents[1] / "weights"
 
 UNIT = 64
 """Features are integers, in which this much stands for one."""
@@ -22,11 +19,6 @@ CHANCES = 5
 
 Layers = list[Array]
 """The weights and the biases of each layer in turn. All but the last layer are ReLU."""
-
-
-def load_layers(path: Path) -> Layers:
-    with np.load(path) as stored:
-        return [stored[f"arr_{i}"].astype(np.float32) for i in range(8)]
 
 
 class Net(NamedTuple):
@@ -79,6 +71,9 @@ class Net(NamedTuple):
             rows=np.zeros(max(w1.shape) + 4, np.uint32),
             chances=np.zeros(CHANCES),
         )
+
+    def __repr__(self) -> str:
+        return f"<Net {'-'.join(map(str, (*self.w1.shape, *self.w3.shape)))}>"
 
 
 @kernel

@@ -21,10 +21,10 @@ from blotbook.analysis.engine.power.state import (
 )
 from blotbook.analysis.engine.power.steps import take
 from blotbook.analysis.rules.position import Hop, Lift, Play, Position, Shift, Side, Step
-from blotbook.analysis.rules.rulings import House
+from blotbook.analysis.rules.power.house import House
 from blotbook.notation.actions import BAR, IN, OFF, Charge, Piece, Roll
 
-Code = tuple[int, int, int, int]
+StepCode = tuple[int, int, int, int]
 """A step as the kernels log it."""
 
 
@@ -45,17 +45,17 @@ def after_state(position: Position, house: House, *, opening: bool = False) -> A
     state = np.zeros(layout.SIZE, np.int16)
     _write_side(position.us, state)
     _write_side(position.them, state[SIDE:])
-    state[layout.LAST_PIP : layout.LAST_PIP + len(house)] = house
+    state[layout.HOUSE : layout.HOUSE + len(house)] = house
     state[layout.OPENING] = opening
     return state
 
 
-def codes_of(turn: Array) -> list[Code]:
+def codes_of(turn: Array) -> list[StepCode]:
     log = turn[STEPS : STEPS + 4 * turn[STEP_COUNT]].reshape(-1, 4)
     return [(kind, first, second, third) for kind, first, second, third in log.tolist()]
 
 
-def replayed(root: Array, codes: list[Code]) -> Array | None:
+def replayed(root: Array, codes: list[StepCode]) -> Array | None:
     """The state after these steps, if they are all legal."""
     state = root.copy()
     return state if all(take(state, *code) for code in codes) else None
@@ -80,7 +80,7 @@ def position_of(state: Array) -> Position:
     return Position(_read_side(state[:SIDE].tolist()), _read_side(state[SIDE : 2 * SIDE].tolist()))
 
 
-def play_of(root: Array, codes: list[Code]) -> Play:
+def play_of(root: Array, codes: list[StepCode]) -> Play:
     state = root.copy()
     steps: list[Step] = []
     for kind, first, second, third in codes:
@@ -106,10 +106,13 @@ def play_of(root: Array, codes: list[Code]) -> Play:
 def _number(state: Array, piece: Piece | int, taken: int = 0) -> int:
     if isinstance(piece, int):
         return THROWN_A + piece
-    return next(die for die in range(DICE) if _piece(state, die) == piece and not taken >> die & 1)
+    for die in range(DICE):
+        if _piece(state, die) == piece and not taken >> die & 1:
+            return die
+    raise ValueError(f"the play needs {piece}, which is not there")
 
 
-def code_of(state: Array, step: Step) -> Code:
+def code_of(state: Array, step: Step) -> StepCode:
     if isinstance(step, Shift):
         return SHIFT, _number(state, step.source), _number(state, step.target), 0
     if isinstance(step, Hop):

@@ -7,7 +7,7 @@ improves on that for the turns that come out on top.
 import numpy as np
 
 from blotbook.analysis.engine.compiling import Array, kernel
-from blotbook.analysis.engine.power.shortlist import Judge, Workshop, clear, liking, offer
+from blotbook.analysis.engine.power.shortlist import Judge, Workspace, clear, offer, score_turn
 from blotbook.analysis.engine.power.state import (
     CHARGE_POINT,
     CHARGE_SIDE,
@@ -51,12 +51,12 @@ _URGENT = 10.0
 
 
 @kernel
-def _price_pips(root: Array, judge: Judge, shop: Workshop) -> float:
+def _price_pips(root: Array, judge: Judge, space: Workspace) -> float:
     """Fills in the prices, and returns what a pip that is still on a thrown die is worth."""
-    shop.prices[:] = 0
+    space.prices[:] = 0
     if root[NO_TRANSFERS]:
         return 0.0
-    trial, base = shop.spare[0], liking(root, judge)
+    trial, base = space.spare[0], score_turn(root, judge)
     total, count = 0.0, 0
     for die in range(DICE):
         place = root[PLACE + die]
@@ -66,8 +66,8 @@ def _price_pips(root: Array, judge: Judge, shop: Workshop) -> float:
                 clone(root, trial)
                 trial[FACE + die] += change
                 trial[POWER + place] += change
-                shop.prices[gains, die] = liking(trial, judge) - base
-                total, count = total + change * shop.prices[gains, die], count + 1
+                space.prices[gains, die] = score_turn(trial, judge) - base
+                total, count = total + change * space.prices[gains, die], count + 1
     return max(total / max(count, 1), 0.0)
 
 
@@ -95,19 +95,19 @@ def _pay(state: Array, thrown: int, pips: int, group: int, lacking: int, prices:
 
 
 @kernel
-def _consider(state: Array, pip_worth: float, judge: Judge, shop: Workshop) -> None:
+def _consider(state: Array, pip_worth: float, judge: Judge, space: Workspace) -> None:
     key = turn_key(state)
-    if not is_new(shop.seen, key + state[STEP_COUNT]):
+    if not is_new(space.seen, key + state[STEP_COUNT]):
         return
-    score = liking(state, judge)
+    score = score_turn(state, judge)
     if may_end(state):
-        offer(shop.results, state, score, moves_key(state))
+        offer(space.results, state, score, moves_key(state))
     unplayed = 0
     for thrown in range(2):
         if state[SETS + thrown]:
             unplayed += state[VALUE + thrown] + (state[SETS + thrown] - 1) * state[THROWN + thrown]
     if unplayed:
-        offer(shop.next_beam, state, score + pip_worth * unplayed, key)
+        offer(space.next_beam, state, score + pip_worth * unplayed, key)
 
 
 @kernel
@@ -145,10 +145,10 @@ def _nth_subset(state: Array, mask: int, n: int) -> int:
 
 @kernel
 def _try_moves(
-    node: Array, thrown: int, pips: int, pip_worth: float, judge: Judge, shop: Workshop
+    node: Array, thrown: int, pips: int, pip_worth: float, judge: Judge, space: Workspace
 ) -> bool:
     """Plays one value of a thrown die in every way. Returns whether it can be played at all."""
-    value, child = node[VALUE + thrown] + pips, shop.spare[2]
+    value, child = node[VALUE + thrown] + pips, space.spare[2]
     playable = False
     for die in range(DICE if value else 0):
         target = landing(node, thrown, die, value)
@@ -158,19 +158,19 @@ def _try_moves(
         mask, within = passed(node, die, target), 0
         for other in range(DICE if mask else 0):
             within += mask >> other & 1
-        subsets = 1 << min(within, shop.effort.pickups)
-        for n in range(subsets + (within > shop.effort.pickups)):
+        subsets = 1 << min(within, space.effort.pickups)
+        for n in range(subsets + (within > space.effort.pickups)):
             clone(node, child)
             pickups = mask if n == subsets else _nth_subset(node, mask, n)
-            if _moved(child, thrown, pips, die, pickups, shop.prices):
-                _consider(child, pip_worth, judge, shop)
+            if _moved(child, thrown, pips, die, pickups, space.prices):
+                _consider(child, pip_worth, judge, space)
     return playable
 
 
 @kernel
-def _expand(node: Array, pip_worth: float, judge: Judge, shop: Workshop) -> None:
+def _expand(node: Array, pip_worth: float, judge: Judge, space: Workspace) -> None:
     """Plays one more set: either thrown die, at any value, with any share of the other's pips."""
-    base, child = shop.spare[1], shop.spare[2]
+    base, child = space.spare[1], space.spare[2]
     twins = True
     for field in (VALUE, SETS, DIRECTION, RED, PARKED):
         twins &= node[field] == node[field + 1]
@@ -188,15 +188,15 @@ def _expand(node: Array, pip_worth: float, judge: Judge, shop: Workshop) -> None
                 ):
                     break
                 rest = pips - sign * direct
-                if direct and rest and not shop.effort.thorough and can_turn(base, other, -sign):
+                if direct and rest and not space.effort.thorough and can_turn(base, other, -sign):
                     continue
-                if value and _try_moves(base, thrown, rest, pip_worth, judge, shop):
+                if value and _try_moves(base, thrown, rest, pip_worth, judge, space):
                     continue
                 if pips and not node[PARKED + thrown]:
                     clone(base, child)
-                    if _pay(child, thrown, rest, 0, 0, shop.prices):
+                    if _pay(child, thrown, rest, 0, 0, space.prices):
                         child[PARKED + thrown] = value > 0
-                        _consider(child, pip_worth, judge, shop)
+                        _consider(child, pip_worth, judge, space)
 
 
 @kernel
@@ -221,37 +221,37 @@ def _answered(state: Array, point: int, first: int, upwards: bool) -> bool:
 
 
 @kernel
-def search_moves(root: Array, judge: Judge, shop: Workshop) -> None:
-    """Offers finished turns to `shop.results`."""
-    pip_worth = _price_pips(root, judge, shop)
-    shop.seen[:] = 0
-    clear(shop.next_beam)
-    _consider(root, pip_worth, judge, shop)
-    freed = shop.spare[3]
+def search_moves(root: Array, judge: Judge, space: Workspace) -> None:
+    """Offers finished turns to `space.results`."""
+    pip_worth = _price_pips(root, judge, space)
+    space.seen[:] = 0
+    clear(space.next_beam)
+    _consider(root, pip_worth, judge, space)
+    freed = space.spare[3]
     # A beam can run dry, so one legal turn is had first.
     clone(root, freed)
     while not may_end(freed):
         for option in range(2 * DICE):
             hop(freed, option % 2, option // 2, 0)
-    offer(shop.results, freed, liking(freed, judge), moves_key(freed))
+    offer(space.results, freed, score_turn(freed, judge), moves_key(freed))
     while True:
         count = 0
-        for row in range(len(shop.beam)):
-            if shop.next_beam.scores[row] > -np.inf:
-                clone(shop.next_beam.states[row], shop.beam[count])
+        for row in range(len(space.beam)):
+            if space.next_beam.scores[row] > -np.inf:
+                clone(space.next_beam.states[row], space.beam[count])
                 count += 1
         if not count:
             return
-        clear(shop.next_beam)
-        for node in shop.beam[:count]:
-            _expand(node, pip_worth, judge, shop)
+        clear(space.next_beam)
+        for node in space.beam[:count]:
+            _expand(node, pip_worth, judge, space)
             for slot in range(CHARGE_SLOTS):
                 for way in range(4 if node[CHARGE_POINT + slot] else 0):
                     clone(node, freed)
                     point = int(node[CHARGE_POINT + slot])
                     if _answered(freed, point, way % 2, way < 2) and is_new(
-                        shop.seen, -turn_key(freed)
+                        space.seen, -turn_key(freed)
                     ):
                         if may_end(freed):
-                            offer(shop.results, freed, liking(freed, judge), moves_key(freed))
-                        _expand(freed, pip_worth, judge, shop)
+                            offer(space.results, freed, score_turn(freed, judge), moves_key(freed))
+                        _expand(freed, pip_worth, judge, space)

@@ -4,6 +4,7 @@ import math
 
 from blotbook.analysis.engine.compiling import Array, kernel
 from blotbook.analysis.engine.nets.forward import UNIT, Net, reconcile, run, settle
+from blotbook.analysis.engine.power.inputs import OWN, OWN_SIZE, STACK, STACK_SIZE, TABLE, TABLE_AT
 from blotbook.analysis.engine.power.state import (
     BUTTONS,
     CHARGE_POINT,
@@ -21,11 +22,6 @@ from blotbook.analysis.engine.power.state import (
 )
 from blotbook.analysis.engine.power.steps import points_won, rearmost
 from blotbook.notation.actions import BAR, IN, OFF
-
-_POINT = 8
-_TOTALS = 24 * _POINT
-_PER_SIDE = _TOTALS + 36
-FEATURES = 2 * _PER_SIDE + 8
 
 
 @kernel
@@ -47,27 +43,26 @@ def _stacks(state: Array, side: int, out: Array, at: int) -> int:
         wall = wall + 1 if power > 6 else 0
         if not count:
             continue
-        cell = at + _POINT * (point - 1)
-        out[cell] = UNIT
-        out[cell + 1] = UNIT // 2 * (count - 1)
-        out[cell + 2] = 10 * min(power, 7)
-        out[cell + 3] = UNIT * (power > 6)
-        out[cell + 4] = 5 * max(power - 7, 0)
+        cell = at + OWN.stacks + STACK_SIZE * (point - 1)
+        out[cell + STACK.held] = UNIT
+        out[cell + STACK.more_dice] = UNIT // 2 * (count - 1)
+        out[cell + STACK.power] = 10 * min(power, 7)
+        out[cell + STACK.strong] = UNIT * (power > 6)
+        out[cell + STACK.more_power] = 5 * max(power - 7, 0)
         if near:
             # Transfers add a few pips to any attack.
             danger = min(max(near + 5 - power, 0), 8)
-            out[cell + 5] = 8 * danger
+            out[cell + STACK.danger] = 8 * danger
             loss = danger * count * (25 - point)
             worst, exposed = max(worst, loss), exposed + loss
         pips += count * point
         longest, strong = max(longest, wall), strong + (power > 6)
         home += min(power, 12) * (point <= 6)
-    at += _TOTALS
-    out[at] = min(worst // 4, 255)
-    out[at + 1] = min(exposed // 8, 255)
-    out[at + 2] = UNIT // 4 * longest
-    out[at + 3] = UNIT // 4 * strong
-    out[at + 4] = 2 * home
+    out[at + OWN.worst_loss] = min(worst // 4, 255)
+    out[at + OWN.exposed] = min(exposed // 8, 255)
+    out[at + OWN.wall] = UNIT // 4 * longest
+    out[at + OWN.strong_points] = UNIT // 4 * strong
+    out[at + OWN.home_power] = 2 * home
     return int(pips + 25 * (state[side + COUNT + BAR] + state[side + COUNT + IN]))
 
 
@@ -79,32 +74,32 @@ def _totals(state: Array, side: int, pips: int, out: Array, at: int) -> int:
         face = state[side + FACE + die]
         outside += state[side + PLACE + die] > 6
         if face:
-            out[at + 4 + face] += UNIT // 4
+            out[at + OWN.faces + face - 1] += UNIT // 4
             spare += face - 1
     bar, boneyard, off = (
         state[side + COUNT + BAR],
         state[side + COUNT + IN],
         state[side + COUNT + OFF],
     )
-    out[at + 11] = 2 * spare
-    out[at + 12] = UNIT * (bar > 0)
-    out[at + 13] = UNIT * (bar > 1)
-    out[at + 14] = UNIT // 3 * max(bar - 2, 0)
-    out[at + 15] = 6 * state[side + POWER + BAR]
-    out[at + 16] = UNIT * (boneyard > 0)
-    out[at + 17] = UNIT * (boneyard > 1)
-    out[at + 18] = UNIT // 8 * boneyard
-    out[at + 19] = UNIT * (off > 0)
-    out[at + 20] = UNIT // 8 * off
-    out[at + 21] = UNIT // 4 * max(off - 9, 0)
-    out[at + 22] = UNIT * (off % 2 == 0 and off > 0)
-    out[at + 23] = pips // 3
-    out[at + 24] = 2 * max(60 - pips, 0)
-    out[at + 25] = UNIT // 8 * outside
-    out[at + 26] = 3 * rearmost(state, side)
+    out[at + OWN.spare_pips] = 2 * spare
+    out[at + OWN.on_bar] = UNIT * (bar > 0)
+    out[at + OWN.two_on_bar] = UNIT * (bar > 1)
+    out[at + OWN.more_on_bar] = UNIT // 3 * max(bar - 2, 0)
+    out[at + OWN.bar_power] = 6 * state[side + POWER + BAR]
+    out[at + OWN.in_boneyard] = UNIT * (boneyard > 0)
+    out[at + OWN.two_in_boneyard] = UNIT * (boneyard > 1)
+    out[at + OWN.boneyard] = UNIT // 8 * boneyard
+    out[at + OWN.any_off] = UNIT * (off > 0)
+    out[at + OWN.off] = UNIT // 8 * off
+    out[at + OWN.nearly_off] = UNIT // 4 * max(off - 9, 0)
+    out[at + OWN.even_off] = UNIT * (off % 2 == 0 and off > 0)
+    out[at + OWN.pips] = pips // 3
+    out[at + OWN.few_pips] = 2 * max(60 - pips, 0)
+    out[at + OWN.outside] = UNIT // 8 * outside
+    out[at + OWN.rearmost] = 3 * rearmost(state, side)
     for kind in range(2):
-        out[at + 27 + kind] = UNIT // 2 * state[side + BUTTONS + kind]
-        out[at + 29 + kind] = UNIT * (state[side + BUTTONS + kind] > 0)
+        out[at + OWN.buttons + kind] = UNIT // 2 * state[side + BUTTONS + kind]
+        out[at + OWN.any_buttons + kind] = UNIT * (state[side + BUTTONS + kind] > 0)
     return spare
 
 
@@ -125,14 +120,14 @@ def _charges(state: Array, side: int, out: Array, at: int) -> None:
                     down += face - 3 if button == LOW else 1
                 else:
                     either += 1
-        cell = at + _POINT * (point - 1)
-        out[cell + 6] = UNIT
-        out[cell + 7] += 12 * (up + down + either)
-        out[at + _TOTALS + 31] += UNIT // 2
-        out[at + _TOTALS + 32] += 10 * up
-        out[at + _TOTALS + 33] += 10 * down
-        out[at + _TOTALS + 34] += 10 * either
-        out[at + _TOTALS + 35] = max(out[at + _TOTALS + 35], 10 * max(up, down))
+        cell = at + OWN.stacks + STACK_SIZE * (point - 1)
+        out[cell + STACK.charged] = UNIT
+        out[cell + STACK.answer_pips] += 12 * (up + down + either)
+        out[at + OWN.charges] += UNIT // 2
+        out[at + OWN.answers_up] += 10 * up
+        out[at + OWN.answers_down] += 10 * down
+        out[at + OWN.answers_either] += 10 * either
+        out[at + OWN.worst_answer] = max(out[at + OWN.worst_answer], 10 * max(up, down))
 
 
 @kernel
@@ -140,17 +135,18 @@ def encode(after: Array, out: Array) -> None:
     """Writes the features of a state after a turn into an array of zeros."""
     lead = spare = total = 0
     for index in range(2):
-        side, at, sign = index * SIDE, index * _PER_SIDE, 2 * index - 1
+        side, at, sign = index * SIDE, index * OWN_SIZE, 2 * index - 1
         pips = _stacks(after, side, out, at)
-        spare -= sign * _totals(after, side, pips, out, at + _TOTALS)
+        spare -= sign * _totals(after, side, pips, out, at)
         _charges(after, side, out, at)
         lead, total = lead + sign * pips, total + pips
     contact = min(rearmost(after, 0), BAR) + min(rearmost(after, SIDE), BAR) > 25
     scale = 32 / math.sqrt(total + 8)
-    at = 2 * _PER_SIDE
-    out[at] = UNIT * contact
-    out[at + 1 + contact] = min(max(int((lead - 4) * scale), -256), 256)
-    out[at + 3 + contact] = min(max(int((lead + spare - 4) * scale), -256), 256)
+    out[TABLE_AT + TABLE.contact] = UNIT * contact
+    out[TABLE_AT + TABLE.lead + contact] = min(max(int((lead - 4) * scale), -256), 256)
+    out[TABLE_AT + TABLE.lead_with_faces + contact] = min(
+        max(int((lead + spare - 4) * scale), -256), 256
+    )
 
 
 @kernel

@@ -3,7 +3,14 @@
 import numpy as np
 
 from blotbook.analysis.engine.compiling import Array, kernel
-from blotbook.analysis.engine.power.shortlist import Judge, Workshop, best_row, clear, liking, offer
+from blotbook.analysis.engine.power.shortlist import (
+    Judge,
+    Workspace,
+    best_row,
+    clear,
+    offer,
+    score_turn,
+)
 from blotbook.analysis.engine.power.state import (
     BUTTONS,
     DECLARED,
@@ -65,11 +72,11 @@ def _trader(turn: Array, step: int) -> int:
 
 
 @kernel
-def _offer_partners(root: Array, turn: Array, salt: int, judge: Judge, shop: Workshop) -> None:
-    """Offers `shop.neighbours` the turn with each shift, or run of shifts, given a new partner."""
-    trial, start = shop.spare[0], int(root[STEP_COUNT])
+def _offer_partners(root: Array, turn: Array, salt: int, judge: Judge, space: Workspace) -> None:
+    """Offers `space.neighbours` the turn with each shift, or run of shifts, given a new partner."""
+    trial, start = space.spare[0], int(root[STEP_COUNT])
     for first in range(start, turn[STEP_COUNT]):
-        for last in range(first, turn[STEP_COUNT] if shop.effort.thorough else first + 1):
+        for last in range(first, turn[STEP_COUNT] if space.effort.thorough else first + 1):
             if not _trader(turn, first) or _trader(turn, last) != _trader(turn, first):
                 break
             for partner in range(DICE):
@@ -77,26 +84,26 @@ def _offer_partners(root: Array, turn: Array, salt: int, judge: Judge, shop: Wor
                 legal = _replayed(root, turn, first, last, partner, first, trial) or (
                     first > start and _replayed(root, turn, first, last, partner, start, trial)
                 )
-                if legal and is_new(shop.seen, position_key(trial) + salt):
-                    offer(shop.neighbours, trial, liking(trial, judge), position_key(trial))
+                if legal and is_new(space.seen, position_key(trial) + salt):
+                    offer(space.neighbours, trial, score_turn(trial, judge), position_key(trial))
 
 
 @kernel
 def move_pips(
-    root: Array, turn: Array, score: float, patience: int, judge: Judge, shop: Workshop
+    root: Array, turn: Array, score: float, patience: int, judge: Judge, space: Workspace
 ) -> float:
     """Finds the turn better partners, and returns its new score.
 
     It always goes on from the best turn not yet tried, even a worse one, and stops after `patience`
     tries in a row have gained nothing. Several pips often have to move before any of it pays.
     """
-    neighbours, current, salt = shop.neighbours, shop.spare[1], moves_key(turn) + patience
+    neighbours, current, salt = space.neighbours, space.spare[1], moves_key(turn) + patience
     clear(neighbours)
     clone(turn, current)
-    is_new(shop.seen, position_key(turn) + salt)
+    is_new(space.seen, position_key(turn) + salt)
     fruitless = 0
     while fruitless < patience:
-        _offer_partners(root, current, salt, judge, shop)
+        _offer_partners(root, current, salt, judge, space)
         row = best_row(neighbours)
         if neighbours.scores[row] == -np.inf:
             break
@@ -110,9 +117,9 @@ def move_pips(
 
 
 @kernel
-def add_charges(turn: Array, score: float, judge: Judge, shop: Workshop) -> float:
+def add_charges(turn: Array, score: float, judge: Judge, space: Workspace) -> float:
     """Adds the button that gains most, for as long as one does. Returns the turn's new score."""
-    trial = shop.spare[0]
+    trial = space.spare[0]
     # Where a table answers in its own way, nothing says what a charge is worth.
     while not (turn[NO_CHARGES] or turn[DECLARED] or points_won(turn)):
         best, most = -1, score + _WORTH_A_BUTTON
@@ -121,7 +128,7 @@ def add_charges(turn: Array, score: float, judge: Judge, shop: Workshop) -> floa
             if turn[BUTTONS + button // 2] and defence(turn, point):
                 clone(turn, trial)
                 if not stack_fits(turn, SIDE, 25 - point, button) and charge(trial, button, point):
-                    liked = liking(trial, judge)
+                    liked = score_turn(trial, judge)
                     if liked > most:
                         best, most = option, liked
         if best < 0:

@@ -10,11 +10,11 @@ from blotbook.analysis.engine.power.shortlist import (
     Effort,
     Judge,
     Shortlist,
-    Workshop,
+    Workspace,
     best_row,
     clear,
-    liking,
     offer,
+    score_turn,
 )
 from blotbook.analysis.engine.power.state import SETS, moves_key
 from blotbook.analysis.engine.power.steps import lift_all, may_end
@@ -51,34 +51,38 @@ def _promising(results: Shortlist) -> float:
 
 
 @kernel
-def _polish(root: Array, floor: float, patience: int, judge: Judge, shop: Workshop) -> None:
-    results = shop.results
+def _polish(root: Array, floor: float, patience: int, judge: Judge, space: Workspace) -> None:
+    results = space.results
     for row in range(len(results.scores)):
         score = results.scores[row]
         if score > floor:
-            results.scores[row] = move_pips(root, results.states[row], score, patience, judge, shop)
+            results.scores[row] = move_pips(
+                root, results.states[row], score, patience, judge, space
+            )
 
 
 @kernel
-def search(root: Array, judge: Judge, shop: Workshop) -> bool:
-    """Leaves the best turns in `shop.results`. Returns whether every turn was looked at."""
-    results = shop.results
+def search(root: Array, judge: Judge, space: Workspace) -> bool:
+    """Leaves the best turns in `space.results`. Returns whether every turn was looked at."""
+    results = space.results
     clear(results)
     lift_all(root)
-    count = enumerate_turn(root, shop.queue, shop.seen, shop.spare[0])
-    for state in shop.queue[:count]:
+    count = enumerate_turn(root, space.queue, space.seen, space.spare[0])
+    for state in space.queue[:count]:
         if may_end(state):
-            offer(results, state, liking(state, judge), moves_key(state))
+            offer(results, state, score_turn(state, judge), moves_key(state))
     if count:
         return True
-    search_moves(root, judge, shop)
-    _polish(root, -np.inf, 1, judge, shop)
-    if shop.effort.patience > 1:
-        _polish(root, _promising(results), shop.effort.patience, judge, shop)
+    search_moves(root, judge, space)
+    _polish(root, -np.inf, 1, judge, space)
+    if space.effort.patience > 1:
+        _polish(root, _promising(results), space.effort.patience, judge, space)
     # The best charges depend little on the rest of the turn, so a narrow search adds them once.
     top = best_row(results)
     floor = results.scores[top] - _CHARGEABLE
     for row in range(len(results.scores)):
-        if row == top or (shop.effort.thorough and results.scores[row] > floor):
-            results.scores[row] = add_charges(results.states[row], results.scores[row], judge, shop)
+        if row == top or (space.effort.thorough and results.scores[row] > floor):
+            results.scores[row] = add_charges(
+                results.states[row], results.scores[row], judge, space
+            )
     return False

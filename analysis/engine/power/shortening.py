@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from blotbook.analysis.engine.compiling import Array
-from blotbook.analysis.engine.power.arrays import Code, codes_of, replayed
+from blotbook.analysis.engine.power.arrays import StepCode, codes_of, replayed
 from blotbook.analysis.engine.power.state import HOP, SHIFT, THROWN_A, position_key
 from blotbook.analysis.engine.power.steps import may_end
 
 
-def _length(codes: list[Code]) -> tuple[int, int, int]:
+def _length(codes: list[StepCode]) -> tuple[int, int, int]:
     """The words that the steps take, then the steps, then how late the transfers come."""
     repeats = sum(a == b and a[0] == SHIFT for a, b in pairwise(codes))
     return (
@@ -19,7 +19,7 @@ def _length(codes: list[Code]) -> tuple[int, int, int]:
     )
 
 
-def _rewritings(codes: list[Code]) -> Iterator[list[Code]]:
+def _rewritings(codes: list[StepCode]) -> Iterator[list[StepCode]]:
     shifts = [i for i, code in enumerate(codes) if code[0] == SHIFT]
     for i in shifts:
         for j in shifts:
@@ -49,10 +49,10 @@ def _rewritings(codes: list[Code]) -> Iterator[list[Code]]:
         yield rest
 
 
-def shortest(root: Array, turn: Array) -> list[Code]:
+def shortest(root: Array, turn: Array) -> list[StepCode]:
     codes, goal = codes_of(turn), position_key(turn)
 
-    def is_same(other: list[Code]) -> bool:
+    def is_same(other: list[StepCode]) -> bool:
         state = replayed(root, other)
         return state is not None and may_end(state) and position_key(state) == goal
 

@@ -73,7 +73,7 @@ class Judge(NamedTuple):
 
 
 @kernel
-def liking(state: Array, judge: Judge) -> float:
+def score_turn(state: Array, judge: Judge) -> float:
     evaluate(state, judge.net)
     bonus = _FOR_A_WIN * (points_won(state) > 0) - _PER_STEP * state[STEP_COUNT]
     return float(merit(judge.net.chances, judge.stakes, judge.mover) + bonus)
@@ -93,7 +93,7 @@ class Effort(NamedTuple):
     states: int
 
 
-class Workshop(NamedTuple):
+class Workspace(NamedTuple):
     effort: Effort
     beam: Array
     next_beam: Shortlist
@@ -107,7 +107,7 @@ class Workshop(NamedTuple):
     root: Array
 
     @classmethod
-    def new(cls, effort: Effort) -> "Workshop":
+    def new(cls, effort: Effort) -> "Workspace":
         return cls(
             effort,
             np.zeros((effort.width, SIZE), np.int16),

@@ -8,6 +8,7 @@ import numpy as np
 
 from blotbook.analysis.engine.compiling import Array, copy, kernel
 from blotbook.analysis.rules.position import FITS
+from blotbook.analysis.rules.power.house import House
 
 DICE = 15
 
@@ -26,7 +27,10 @@ SIDE = CHARGE_SIDE + CHARGE_SLOTS
 # By thrown die, as in `Thrown`. A parked die has been turned to a value that cannot be played.
 VALUE, SETS, DIRECTION, THROWN, RED, PARKED = range(2 * SIDE, 2 * SIDE + 12, 2)
 # The house rules in the order of `House`, then what the search is to leave out.
-LAST_PIP, ENTER_24, FREE_TANDEM, DECLARED, NO_TRANSFERS, NO_CHARGES = range(PARKED + 2, PARKED + 8)
+HOUSE = PARKED + 2
+LAST_PIP, ENTER_24, FREE_TANDEM, DECLARED = range(HOUSE, HOUSE + len(House._fields))
+NO_TRANSFERS = HOUSE + len(House._fields)
+NO_CHARGES = NO_TRANSFERS + 1
 # No turn has been played, so the next throws one die.
 OPENING = NO_CHARGES + 1
 

@@ -22,12 +22,13 @@ from blotbook.analysis.engine.power.search import (
     wide_effort,
 )
 from blotbook.analysis.engine.power.shortening import shortest
-from blotbook.analysis.engine.power.shortlist import Effort, Judge, Workshop, liking
+from blotbook.analysis.engine.power.shortlist import Effort, Judge, Workspace, score_turn
 from blotbook.analysis.engine.power.state import CHARGE, COUNT, SHIFT, SIDE, SIZE, position_key
 from blotbook.analysis.engine.power.steps import lift_all, points_won, take
-from blotbook.analysis.engine.tree import Level, Options
-from blotbook.analysis.replay.results import Situation
+from blotbook.analysis.engine.tree import Level, Survey
 from blotbook.analysis.rules.position import Play
+from blotbook.analysis.rules.situation import Situation
+from blotbook.analysis.rules.variants import Variant
 from blotbook.notation.actions import IN, Roll
 
 # An outcome is 7a + b, where b is 0 on the first turn. With one die in the boneyard, b is red.
@@ -49,11 +50,11 @@ class PowerTree:
     depths: ClassVar[Mapping[Level, int]] = {Level.FAST: 0, Level.NORMAL: 0, Level.DEEP: 1}
     horizon = 10
 
-    def __init__(self, net: Net) -> None:
+    def __init__(self, net: Net, variant: Variant) -> None:
         self.net = net
         # Benchmarks turn these off, to measure what each is worth.
         self.transfers = self.charges = True
-        self._workshop = cache(Workshop.new)
+        self._workspace = cache(Workspace.new)
 
     def on_turn(self, situation: Situation, roll: Roll | None) -> Array:
         assert roll is not None
@@ -65,21 +66,21 @@ class PowerTree:
 
     def before_roll(self, situation: Situation) -> Array:
         return after_state(
-            situation.position.flipped(), situation.rules.house, opening=situation.opening
+            situation.position.flipped(), situation.rules.house, opening=situation.first_turn
         )
 
     def after(self, situation: Situation, play: Play) -> Array:
         return after_state(play.after, situation.rules.house)
 
     def _search(self, state: Array, judge: Judge, effort: Effort) -> tuple[list[Array], bool]:
-        shop = self._workshop(effort)
-        exhaustive = search(state.copy(), judge, shop)
-        return list(shop.results.states[shop.results.scores > -np.inf]), exhaustive
+        space = self._workspace(effort)
+        exhaustive = search(state.copy(), judge, space)
+        return list(space.results.states[space.results.scores > -np.inf]), exhaustive
 
     def _valued(self, turns: list[Array], judge: Judge) -> tuple[Array, Array, Array]:
         merits, chances = np.empty(len(turns)), np.empty((len(turns), CHANCES))
         for row, turn in enumerate(turns):
-            merits[row], chances[row] = liking(turn, judge), self.net.chances
+            merits[row], chances[row] = score_turn(turn, judge), self.net.chances
         best = int(merits.argmax())
         if points_won(turns[best]):
             # Whatever the net hopes for from playing on, nothing is to rank above the win.
@@ -88,22 +89,20 @@ class PowerTree:
             chances[worth > worth[best]] = chances[best]
         return np.array(turns), merits, chances
 
-    def options(self, state: Array, stakes: Stakes, mover: int) -> Options:
+    def options(self, state: Array, stakes: Stakes, mover: int) -> Survey:
         judge = Judge(self.net, stakes, mover)
-        return Options(
-            *self._valued(self._search(state, judge, NARROW)[0], judge), exhaustive=False
-        )
+        return Survey(*self._valued(self._search(state, judge, NARROW)[0], judge), exhaustive=False)
 
     def survey(
         self, state: Array, stakes: Stakes, level: Level, *, varied: bool, played: Play | None
-    ) -> Options:
+    ) -> Survey:
         judge = Judge(self.net, stakes, US)
         effort = MEDIUM if level is Level.FAST else wide_effort(state)
         turns, exhaustive = self._search(state, judge, effort)
         if not any(map(points_won, turns)):
             turns += self._win(state)
         if not varied:
-            return Options(*self._valued(turns, judge), exhaustive)
+            return Survey(*self._valued(turns, judge), exhaustive)
 
         restricted = state.copy()
         restricted[layout.NO_TRANSFERS] = True
@@ -126,7 +125,7 @@ class PowerTree:
         leaders = [int(group[merits[group].argmax()]) for group in rows if len(group)]
         order = list(dict.fromkeys([*([0] if played else []), *leaders, *kept.values()]))
         singles = tuple(np.array([order.index(row)]) for row in leaders)
-        return Options(
+        return Survey(
             states[order], merits[order], chances[order], exhaustive, singles, 0 if played else None
         )
 
@@ -148,14 +147,14 @@ class PowerTree:
     def _own_turns(self, root: Array, played: Play, judge: Judge) -> list[Array]:
         """The turn as played, then with the best charges, then with the best transfers as well."""
         turn = root.copy()
-        for step in played.steps:
-            take(turn, *code_of(turn, step))
-        shop = self._workshop(WIDE)
-        shop.seen[:] = 0
+        if not all(take(turn, *code_of(turn, step)) for step in played.steps):
+            raise ValueError("`played` is not a legal play here")
+        space = self._workspace(WIDE)
+        space.seen[:] = 0
         recharged, polished = self._uncharged(root, turn), self._uncharged(root, turn)
-        add_charges(recharged, liking(recharged, judge), judge, shop)
-        score = move_pips(root, polished, liking(polished, judge), WIDE.patience, judge, shop)
-        add_charges(polished, score, judge, shop)
+        add_charges(recharged, score_turn(recharged, judge), judge, space)
+        score = move_pips(root, polished, score_turn(polished, judge), WIDE.patience, judge, space)
+        add_charges(polished, score, judge, space)
         return [turn, recharged, polished]
 
     def play(self, state: Array, after: Array) -> Play:
@@ -202,3 +201,6 @@ class PowerTree:
 
     def is_ending(self, after: Array) -> bool:
         return False
+
+
+TREE = PowerTree

@@ -13,7 +13,7 @@ from blotbook.analysis.engine.compiling import Array, copy, kernel
 from blotbook.analysis.engine.cube import US, Stakes
 from blotbook.analysis.engine.nets.forward import Net
 from blotbook.analysis.engine.training.stretch import ENDED, GOES_ON, JUMPED, Stretch
-from blotbook.analysis.play.dealing import deal_opening
+from blotbook.analysis.rules.dealing import deal_opening
 from blotbook.analysis.rules.variants import Rules, Variant
 
 _SETUPS = {"standard": 62, "nackgammon": 14, "hypergammon": 12, "longgammon": 6, "race": 6}
@@ -22,6 +22,8 @@ _DICE = {"dice": 70, "dominoes": 18, "dominoes-no-blanks": 12}
 # one of the runners-up, or now and then any play at all.
 _EXPLORED = 0.12
 _RUNNERS_UP = 4
+
+workspace = Scratch.new
 
 
 def starts(variant: Variant, rng: Random, count: int) -> Array:

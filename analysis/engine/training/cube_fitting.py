@@ -20,7 +20,7 @@ from blotbook.analysis.engine.match_equity import Chance, CubeModel, match_resul
 from blotbook.analysis.engine.nets.forward import CHANCES, cubeless_points
 from blotbook.analysis.engine.training.stretch import turned
 from blotbook.analysis.engine.tree import Tree
-from blotbook.analysis.play.dealing import deal_opening, roll_dice
+from blotbook.analysis.rules.dealing import deal_opening, roll_dice
 from blotbook.analysis.rules.variants import VARIANTS, Rules
 
 _TABLE_SIZE = 25
@@ -207,7 +207,7 @@ def fit_cube_model(games: Games) -> CubeModel:
 def write_cube_model(name: str, folder: Path, count: int, seed: int, threads: int) -> str:
     """Writes `<variant>.json` beside the net in a folder, and returns a line about it."""
     variant = VARIANTS[name]
-    rules = Rules(variant, variant.own_setup or "standard")
+    rules = Rules.of(variant)
     games = record_games(rules, folder / f"{name}.npz", count, seed, threads)
     model = fit_cube_model(games)
     text = json.dumps(asdict(model)).replace("], [", "],\n  [").replace(', "', ',\n "')

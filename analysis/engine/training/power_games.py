@@ -1,5 +1,6 @@
 """Self-play in power-transfer."""
 
+from functools import partial
 from random import Random
 
 import numpy as np
@@ -9,8 +10,8 @@ from blotbook.analysis.engine.cube import US, Stakes
 from blotbook.analysis.engine.nets.forward import Net
 from blotbook.analysis.engine.power.arrays import after_state
 from blotbook.analysis.engine.power.features import encode, evaluate
-from blotbook.analysis.engine.power.search import search
-from blotbook.analysis.engine.power.shortlist import Judge, Workshop, best_row
+from blotbook.analysis.engine.power.search import NARROW, search
+from blotbook.analysis.engine.power.shortlist import Judge, Workspace, best_row
 from blotbook.analysis.engine.power.state import (
     BUTTONS,
     CHARGE_POINT,
@@ -33,9 +34,11 @@ from blotbook.notation.actions import BAR
 _REBUTTON = 0.04
 _RESTART = 0.001
 
+workspace = partial(Workspace.new, NARROW)
+
 
 def starts(variant: Variant, rng: Random, count: int) -> Array:
-    rules = Rules(variant, "race")
+    rules = Rules.of(variant)
     side = rules.starting_side()
     return np.array([after_state(Position(side, side), rules.house, opening=True)] * count)
 
@@ -64,10 +67,10 @@ def play(
     stretch: Stretch,
     net: Net,
     stakes: Stakes,
-    shop: Workshop,
+    space: Workspace,
 ) -> None:
     after, judge = games[game], Judge(net, stakes, US)
-    root = shop.root
+    root = space.root
     for turn in range(len(uniforms)):
         dice, fate, detail = (
             uniforms[turn, game, 0],
@@ -76,8 +79,8 @@ def play(
         )
         a, b = divmod(min(int(36 * dice), 35), 6)
         throw(after, a + 1, 0 if after[OPENING] else b + 1, 1, root)
-        search(root, judge, shop)
-        clone(shop.results.states[best_row(shop.results)], after)
+        search(root, judge, space)
+        clone(space.results.states[best_row(space.results)], after)
         evaluate(after, net)
         copy(net.chances, stretch.chances[turn, game])
         stretch.fates[turn, game] = (

@@ -6,13 +6,13 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from blotbook.analysis.engine.compiling import Array
-from blotbook.analysis.engine.nets.forward import CHANCES, WIN, load_layers
-from blotbook.analysis.engine.training.actors import course_of, play_on_cores
+from blotbook.analysis.engine.nets.file import NetFile, layout_of
+from blotbook.analysis.engine.nets.forward import CHANCES, WIN
+from blotbook.analysis.engine.training.actors import play_on_cores, self_play
 from blotbook.analysis.engine.training.learner import Learner, random_layers, widened
 from blotbook.analysis.engine.training.stretch import ENDED, UNIFORMS, Stretch
 from blotbook.analysis.rules.variants import VARIANTS
@@ -48,32 +48,22 @@ class Progress(NamedTuple):
     error: float
 
 
-def _save(path: Path, *arrays: Array, **named: Any) -> None:
-    draft = path.with_suffix(".part")
-    with draft.open("wb") as stream:
-        np.savez(stream, *arrays, **named)
-    draft.replace(path)
-
-
 class Trainer:
     """Writes `<variant>.npz` into a folder, and resumes from the checkpoint there if it has one."""
 
     def __init__(self, plan: Plan, folder: Path, *, threads: int, start: Path | None) -> None:
         self.plan, self.folder, self.threads = plan, folder, threads
-        variant = VARIANTS[plan.variant]
-        self.course = course_of(variant)
-        self.fresh = self.course.starts(variant, Random(plan.seed), _STARTS)
+        self.variant = variant = VARIANTS[plan.variant]
+        self.inputs = layout_of(variant).size
+        self.fresh = self_play(variant).starts(variant, Random(plan.seed), _STARTS)
         self.games = self.fresh[np.arange(plan.games) % _STARTS]
         self.done = Progress(0, 0, 0, 0.0)
         self.checkpoint = folder / f"{plan.variant}-checkpoint.npz"
 
-        layers = random_layers(self.course.features, plan.hidden, np.random.default_rng(plan.seed))
+        layers = random_layers(self.inputs, plan.hidden, np.random.default_rng(plan.seed))
         source = self.checkpoint if self.checkpoint.exists() else start
         if source:
-            known = load_layers(source)
-            if len(known[0]) != self.course.features:
-                raise ValueError(f"{source} is a net for another kind of game")
-            layers = widened(known, layers)
+            layers = widened(NetFile.load(source, variant, or_alike=source is start).layers, layers)
         self.learner = Learner(layers)
         if self.checkpoint.exists():
             self._resume()
@@ -90,17 +80,18 @@ class Trainer:
 
     def _keep(self) -> None:
         state = json.dumps([self.plan, self.done, self.learner.steps])
-        layers, moments = self.learner.layers, self.learner.moments
-        _save(self.checkpoint, *layers, moments=moments, games=self.games, state=state)
+        net = NetFile(self.variant, self.learner.layers)
+        net.save(self.checkpoint, moments=self.learner.moments, games=self.games, state=state)
         self._export(self.plan.variant)
 
     def _export(self, name: str) -> None:
-        _save(self.folder / f"{name}.npz", *(w.astype(np.float16) for w in self.learner.layers))
+        layers = [layer.astype(np.float16) for layer in self.learner.layers]
+        NetFile(self.variant, layers).save(self.folder / f"{name}.npz")
 
     def _play(self, rng: np.random.Generator) -> Stretch:
         uniforms = rng.random((self.plan.turns, self.plan.games, UNIFORMS), np.float32)
         layers = self.learner.layers
-        return play_on_cores(self.course, layers, self.games, self.fresh, uniforms, self.threads)
+        return play_on_cores(self.variant, layers, self.games, self.fresh, uniforms, self.threads)
 
     def _rate(self, share: float) -> float:
         decay = _FINAL_RATE + (1 - _FINAL_RATE) * (1 + math.cos(math.pi * share)) / 2
@@ -109,7 +100,7 @@ class Trainer:
     def run(self) -> Iterator[Progress]:
         plan = self.plan
         size = (plan.turns - 1) * plan.games
-        features = np.empty((plan.memory * size, self.course.features), np.int16)
+        features = np.empty((plan.memory * size, self.inputs), np.int16)
         targets = np.empty((plan.memory * size, CHANCES), np.float32)
         kept = time.monotonic()
         for played, number in enumerate(range(self.done.round + 1, plan.rounds + 1)):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from blotbook.analysis.rules.checkers.moves import Counts, dice_of, landing, moved, playable
 from blotbook.analysis.rules.position import Hop, Play, Position, Side
-from blotbook.analysis.rules.rulings import Foul, House, Ruling, hit_mark_warnings, on_place
+from blotbook.analysis.rules.rulings import Foul, Ruling, hit_mark_warnings, on_place
 from blotbook.notation.actions import BAR, IN, OFF, Action, Move, Roll, place_name
 from blotbook.notation.diagnostics import Code
 from blotbook.notation.wording import counted, listed
@@ -24,9 +24,7 @@ class _Reading(NamedTuple):
     unused: tuple[int, ...]
 
 
-def judge(
-    position: Position, roll: Roll, actions: tuple[Action, ...], house: House | None = None
-) -> Ruling:
+def judge(position: Position, roll: Roll, actions: tuple[Action, ...]) -> Ruling:
     try:
         legs, marks = _legs(position.us.counts, actions)
     except Foul as foul:

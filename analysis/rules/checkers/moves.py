@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from blotbook.analysis.rules.position import HOME, POINTS, Hop, Play, Position, Side
-from blotbook.analysis.rules.rulings import House
 from blotbook.notation.actions import BAR, IN, OFF, Action, Leg, Move, Piece, Roll
 
 Counts = tuple[int, ...]
@@ -80,7 +79,7 @@ def _sequences(
             yield (Hop(source, target), *hops), ours, theirs
 
 
-def legal_plays(position: Position, roll: Roll, house: House | None = None) -> Iterator[Play]:
+def legal_plays(position: Position, roll: Roll) -> Iterator[Play]:
     """One play for each position that the roll can lead to. A dance is a play of no steps."""
     dice = dice_of(roll)
     count = playable(position, dice)
@@ -95,7 +94,7 @@ def legal_plays(position: Position, roll: Roll, house: House | None = None) -> I
                 yield Play(roll, hops, Position(Side(us), Side(them)))
 
 
-def notate(position: Position, play: Play, house: House | None = None) -> tuple[Action, ...]:
+def notate(position: Position, play: Play) -> tuple[Move, ...]:
     """A play as players write it: one path for each checker, with repeats counted."""
     blots = {point for point in POINTS if position.them.counts[25 - point]}
     paths: list[list[Leg]] = []
@@ -115,5 +114,21 @@ def notate(position: Position, play: Play, house: House | None = None) -> tuple[
     moves = []
     for (source, *stops), times in routes.items():
         moves.append(Move(Piece(source), tuple(Leg(to, to in hit) for to in stops), times))
+        hit -= set(stops)
+    return tuple(moves)
+
+
+def moves_between(before: Position, after: Position) -> tuple[Action, ...]:
+    """The simplest moves that take our checkers from one position to the other."""
+    places = range(BAR, OFF - 1, -1)
+    gain = {place: after.us.counts[place] - before.us.counts[place] for place in places}
+    sources = [place for place in places for _ in range(-gain[place])]
+    targets = [place for place in places for _ in range(gain[place])]
+    hit = set(before.points_hit_in(after))
+    moves = []
+    for source, target in zip(sources, targets, strict=False):
+        stops = [*sorted((p for p in hit if target < p < source), reverse=True), target]
+        if source != OFF and target != BAR:
+            moves.append(Move(Piece(source), tuple(Leg(stop, stop in hit) for stop in stops)))
         hit -= set(stops)
     return tuple(moves)

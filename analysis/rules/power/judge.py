@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from blotbook.analysis.rules.position import Hop, Lift, Play, Position, Shift, Step, fits, opposite
 from blotbook.analysis.rules.power import steps as power
+from blotbook.analysis.rules.power.house import House
 from blotbook.analysis.rules.power.steps import LETTERS, Throw, find
-from blotbook.analysis.rules.rulings import Foul, House, Ruling, hit_mark_warnings
+from blotbook.analysis.rules.rulings import Foul, Ruling, hit_mark_warnings
 from blotbook.notation.actions import (
     BAR,
     IN,
@@ -68,11 +69,11 @@ def judge(position: Position, roll: Roll, actions: tuple[Action, ...], house: Ho
 
 
 def completions(
-    position: Position, roll: Roll, actions: tuple[Action, ...], house: House
+    position: Position, roll: Roll, begun: tuple[Action, ...], house: House
 ) -> Iterator[Move]:
     """The single moves that could follow these actions."""
     try:
-        states = _Search(compounds=False).follow(_starts(position, roll, house), actions)
+        states = _Search(compounds=False).follow(_starts(position, roll, house), begun)
     except Foul:
         return
     for state, *_ in states[:2]:

@@ -5,8 +5,8 @@ from itertools import combinations
 
 from blotbook.analysis.rules.position import POINTS, Hop, Lift, Play, Position, Shift, Side, Step
 from blotbook.analysis.rules.power import steps as power
+from blotbook.analysis.rules.power.house import House
 from blotbook.analysis.rules.power.steps import LETTERS, Throw
-from blotbook.analysis.rules.rulings import House
 from blotbook.notation.actions import BAR, IN, OFF, Action, Answer, Leg, Move, Piece, Roll, Transfer
 
 _Line = tuple[Throw, Roll, tuple[Step, ...]]

@@ -16,7 +16,8 @@ from blotbook.analysis.rules.position import (
     fits,
     opposite,
 )
-from blotbook.analysis.rules.rulings import Foul, House, on_place
+from blotbook.analysis.rules.power.house import House
+from blotbook.analysis.rules.rulings import Foul, on_place
 from blotbook.notation.actions import BAR, IN, OFF, Charge, Piece, Roll
 from blotbook.notation.diagnostics import Code
 from blotbook.notation.wording import counted

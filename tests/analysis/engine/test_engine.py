@@ -9,7 +9,8 @@ from blotbook.analysis.engine.engine import engine_for
 from blotbook.analysis.engine.match_equity import cube_model, match_chance, money_stakes
 from blotbook.analysis.rules.position import Shift
 from blotbook.analysis.rules.variants import DICE, VARIANTS
-from blotbook.notation.actions import Roll, read_roll
+from blotbook.notation.actions import Roll
+from blotbook.notation.blot.lines import parse_roll
 from tests.analysis.engine.test_kernels import HOUSES, turns, unordered
 from tests.support import POWER, situation
 
@@ -18,7 +19,7 @@ TRIPLE, DOUBLE = {"Variant": "triple-choice"}, {"Variant": "double-choice"}
 
 def ranked(body, roll=None, level="normal", **tags):
     table = situation(body, **tags)
-    ranking = engine_for(table.rules.variant, level).rank(table, roll and read_roll(roll), count=3)
+    ranking = engine_for(table.rules.variant, level).rank(table, roll and parse_roll(roll), count=3)
     return [(table.rules.play_text(table.position, c.play), c) for c in ranking.candidates]
 
 
@@ -142,10 +143,10 @@ def test_match_equity_tables_are_fair_and_rise_with_the_score(name, with_cube):
 def test_a_rollout_is_seeded_and_agrees_with_an_exact_value():
     table = situation("W has 2(5); B has 3(4); W to play", Cube="off")
     exact = (
-        engine_for(table.rules.variant, "deep").rank(table, read_roll("65"), count=2).candidates[0]
+        engine_for(table.rules.variant, "deep").rank(table, parse_roll("65"), count=2).candidates[0]
     )
     fast = engine_for(table.rules.variant, "fast")
-    rough = fast.rank(table, read_roll("65")).candidates[0]
+    rough = fast.rank(table, parse_roll("65")).candidates[0]
     rolled = fast.roll_out(table, rough, 300, seed=1)
     assert exact.exact
     assert rolled == fast.roll_out(table, rough, 300, seed=1)

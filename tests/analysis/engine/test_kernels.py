@@ -10,7 +10,8 @@ from blotbook.analysis.engine.checkers.arrays import play_of, state_of
 from blotbook.analysis.engine.checkers.moves import generate
 from blotbook.analysis.engine.checkers.search import Scratch, evaluate
 from blotbook.analysis.engine.engine import new_tree
-from blotbook.analysis.engine.nets.forward import UNIT, WEIGHTS, load_layers, run
+from blotbook.analysis.engine.nets.file import WEIGHTS, NetFile
+from blotbook.analysis.engine.nets.forward import UNIT, run
 from blotbook.analysis.engine.power.arrays import code_of, position_of
 from blotbook.analysis.engine.power.exhaustive import enumerate_turn
 from blotbook.analysis.engine.power.state import NO_CHARGES, SIZE
@@ -20,7 +21,8 @@ from blotbook.analysis.rules.position import Position
 from blotbook.analysis.rules.power import steps as power
 from blotbook.analysis.rules.power.plays import next_moves, next_shifts
 from blotbook.analysis.rules.variants import PAIRS, SETUPS, VARIANTS
-from blotbook.notation.actions import Roll, read_roll
+from blotbook.notation.actions import Roll
+from blotbook.notation.blot.lines import parse_roll
 from tests.support import POWER, random_match, replayed, situation
 
 HOUSES = ["", "last-pip", "enter-24", "free-tandem", "declared-answers"]
@@ -79,7 +81,7 @@ def test_the_power_enumeration_finds_the_referees_results(house, roll):
     table = situation(
         "W has 2@bar 3@22 5@6 in(1); B has 4@4 3@21 in(13) even@3; W to play", **POWER, House=house
     )
-    roll = read_roll(f"{roll}r")
+    roll = parse_roll(f"{roll}r")
     root = new_tree(table.rules.variant).on_turn(table, roll)
     root[NO_CHARGES] = True
     queue = np.zeros((60_000, SIZE), np.int16)
@@ -89,7 +91,10 @@ def test_the_power_enumeration_finds_the_referees_results(house, roll):
 
 
 def test_the_incremental_net_equals_the_plain_one_whatever_came_before():
-    tree, layers = new_tree(VARIANTS["triple-choice"]), load_layers(WEIGHTS / "triple-choice.npz")
+    tree, layers = (
+        new_tree(VARIANTS["triple-choice"]),
+        NetFile.load(WEIGHTS / "triple-choice.npz", VARIANTS["triple-choice"]).layers,
+    )
     states = [
         tree.after(e.before, e.play) for e in turns(1, Variant="triple-choice", Cube="off")[:30]
     ]

@@ -3,10 +3,11 @@ import json
 import numpy as np
 import pytest
 
-from blotbook.analysis.engine.nets.forward import WEIGHTS, load_layers
+from blotbook.analysis.engine.nets.file import WEIGHTS, NetFile
 from blotbook.analysis.engine.training.learner import Learner, activations, random_layers, widened
 from blotbook.analysis.engine.training.stretch import ENDED, Stretch
 from blotbook.analysis.engine.training.trainer import Plan, Trainer
+from blotbook.analysis.rules.variants import VARIANTS
 from tests.support import run
 
 PLAN = Plan(
@@ -26,7 +27,12 @@ PLAN = Plan(
 def trained(folder, plan=PLAN, threads=1):
     folder.mkdir(exist_ok=True)
     list(Trainer(plan, folder, threads=threads, start=None).run())
-    return np.concatenate([layer.ravel() for layer in load_layers(folder / f"{plan.variant}.npz")])
+    return np.concatenate(
+        [
+            layer.ravel()
+            for layer in NetFile.load(folder / f"{plan.variant}.npz", VARIANTS[plan.variant]).layers
+        ]
+    )
 
 
 @pytest.mark.parametrize("variant", ["double-choice", "power-transfer"])

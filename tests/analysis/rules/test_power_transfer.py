@@ -1,7 +1,8 @@
 from itertools import islice
 
 from blotbook.analysis.rules.position import Shift
-from blotbook.notation.actions import IN, read_roll
+from blotbook.notation.actions import IN
+from blotbook.notation.blot.lines import parse_roll
 from tests.support import POWER, codes, plays, record, replayed, result, situation
 
 FAR = "4@1 in(14)"
@@ -260,7 +261,7 @@ def test_one_die_for_each_leg_is_tried_before_a_compound():
 def test_plays_are_listed_with_the_fewest_transferred_pips_first():
     assert plays("in(15)", FAR, "21", **POWER) >= {"in/23/22"}
     table = situation("W has 3@20 2@13 in(13); B has 4@10 in(14); W to play", **POWER)
-    listed = islice(table.rules.legal_plays(table.position, read_roll("42")), 200)
+    listed = islice(table.rules.legal_plays(table.position, parse_roll("42")), 200)
     pips = [sum(isinstance(step, Shift) for step in play.steps) for play in listed]
     assert pips == sorted(pips)
     assert pips[0] == 0 < pips[-1]

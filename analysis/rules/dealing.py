@@ -2,12 +2,11 @@
 
 from random import Random
 
-from blotbook.analysis.replay.results import Situation
 from blotbook.analysis.rules.dice import Holdings
-from blotbook.analysis.rules.scoring import Cube
+from blotbook.analysis.rules.situation import Situation
 from blotbook.analysis.rules.variants import Rules
-from blotbook.notation.actions import IN, Pair, Roll
-from blotbook.notation.records import WHITE, Player
+from blotbook.notation.actions import Pair, Roll
+from blotbook.notation.records import Player
 
 
 def _two_dice(rng: Random) -> Roll:
@@ -36,20 +35,15 @@ def deal_hands(rules: Rules, rng: Random) -> Holdings:
 
 def deal_opening(rules: Rules, rng: Random) -> Situation:
     """The start of a game at 0-0, with the starter on turn."""
-    side, holdings = rules.starting_side(), deal_hands(rules, rng)
-    starter = WHITE if rules.variant.white_opens else holdings.starter()
-    if starter is None:
-        starter = rng.choice(list(Player))
-    return Situation(rules, (0, 0), False, (side, side), starter, holdings, Cube(), opening=True)
+    opening = Situation.opening(rules)._replace(holdings=deal_hands(rules, rng))
+    return opening.seen_by(rng.choice(list(Player)) if opening.starter is None else opening.starter)
 
 
 def roll_dice(situation: Situation, rng: Random) -> Roll:
     """The roll for a turn in a variant without held pairs."""
     variant, roll = situation.rules.variant, _two_dice(rng)
-    if situation.opening and variant.white_opens:
+    if situation.first_turn and variant.white_opens:
         return Roll(roll.dice[:1])
-    while situation.opening and roll.is_double:
+    while situation.first_turn and roll.is_double:
         roll = _two_dice(rng)
-    if not variant.pieces.have_faces:
-        return Roll(roll.pair)
-    return Roll(roll.dice, (1,) if situation.position.us.counts[IN] == 1 else ())
+    return variant.family.marked_roll(situation.position, roll)

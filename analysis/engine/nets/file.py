@@ -1,0 +1,66 @@
+"""A net on disk, which says what it was trained for."""
+
+import zipfile
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from blotbook.analysis.engine.nets.forward import CHANCES, Layers
+from blotbook.analysis.engine.nets.layout import Layout
+from blotbook.analysis.rules.variants import Variant
+
+WEIGHTS = Path(__file__).parents[1] / "weights"
+
+_LAYERS = ("w1", "b1", "w2", "b2", "w3", "b3", "w4", "b4")
+
+
+def layout_of(variant: Variant) -> Layout:
+    layout: Layout = variant.family.module("blotbook.analysis.engine.{}.inputs").layout(variant)
+    return layout
+
+
+def _fits(layers: Layers, inputs: int) -> bool:
+    """The kernels check no bounds, so every layer must take what the one before it gives."""
+    for weights, bias in zip(layers[::2], layers[1::2], strict=True):
+        if bias.ndim != 1 or weights.shape != (inputs, len(bias)) or not len(bias):
+            return False
+        inputs = len(bias)
+    return inputs == CHANCES and bool(layers[0].any()) and all(np.isfinite(a).all() for a in layers)
+
+
+class NetFile(NamedTuple):
+    variant: Variant
+    layers: Layers
+
+    @classmethod
+    def load(cls, path: Path, variant: Variant, *, or_alike: bool = False) -> "NetFile":
+        """Raises `ValueError` unless the net is for this variant, or one with the same inputs."""
+        try:
+            with np.load(path) as stored:
+                name, layout = str(stored["variant"]), str(stored["layout"])
+                layers = [stored[layer].astype(np.float32) for layer in _LAYERS]
+        except (KeyError, ValueError, TypeError, EOFError, zipfile.BadZipFile) as error:
+            message = f"{path} is not a net that names its variant and features: train a new one"
+            raise ValueError(message) from error
+        expected = layout_of(variant)
+        if name != variant.name and not (or_alike and layout == expected.name):
+            raise ValueError(f"{path} is a net for {name}, not for {variant.name}")
+        if layout != expected.name:
+            raise ValueError(
+                f"{path} was trained on the features {layout}, and {name} now has "
+                f"{expected.name}: train a new one"
+            )
+        if not _fits(layers, expected.size):
+            raise ValueError(f"{path} is damaged: its layers do not make a net")
+        return cls(variant, layers)
+
+    def save(self, path: Path, **more: Any) -> None:
+        more |= dict(zip(_LAYERS, self.layers, strict=True))
+        draft = path.with_suffix(".part")
+        with draft.open("wb") as stream:
+            np.savez(stream, variant=self.variant.name, layout=layout_of(self.variant).name, **more)
+        draft.replace(path)
+
+    def __repr__(self) -> str:
+        return f"<NetFile {self.variant.name}>"

@@ -1,0 +1,24 @@
+"""Which of a net's inputs is which."""
+
+from hashlib import blake2b
+from itertools import accumulate
+from typing import NamedTuple, TypeVar
+
+Block = TypeVar("Block", bound=NamedTuple)
+"""Features that are written together. Each field is a name, with how many inputs it takes."""
+
+
+def offsets(block: Block) -> Block:
+    """The block with each feature's first index instead. A kernel takes these as constants."""
+    return block._make(accumulate(block[:-1], initial=0))
+
+
+class Layout(NamedTuple):
+    size: int
+    # Differs for any other names, sizes or order.
+    name: str
+
+    @classmethod
+    def of(cls, *blocks: NamedTuple) -> "Layout":
+        size = sum(map(sum, blocks))
+        return cls(size, f"{size}-{blake2b(repr(blocks).encode(), digest_size=4).hexdigest()}")

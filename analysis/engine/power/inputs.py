@@ -1,0 +1,74 @@
+"""The names of a power-transfer net's inputs, and where each lies."""
+
+from typing import NamedTuple
+
+from blotbook.analysis.engine.nets.layout import Layout, offsets
+from blotbook.analysis.rules.variants import Variant
+
+
+class _Stack(NamedTuple):
+    """One side's dice on one point."""
+
+    held: int = 1
+    more_dice: int = 1
+    power: int = 1
+    # No single die can hit it.
+    strong: int = 1
+    more_power: int = 1
+    danger: int = 1
+    charged: int = 1
+    answer_pips: int = 1
+
+
+class _Side(NamedTuple):
+    """The mover comes first."""
+
+    stacks: int = 24 * sum(_Stack())
+    worst_loss: int = 1
+    exposed: int = 1
+    wall: int = 1
+    strong_points: int = 1
+    home_power: int = 1
+    faces: int = 6
+    spare_pips: int = 1
+    on_bar: int = 1
+    two_on_bar: int = 1
+    more_on_bar: int = 1
+    bar_power: int = 1
+    in_boneyard: int = 1
+    two_in_boneyard: int = 1
+    boneyard: int = 1
+    any_off: int = 1
+    off: int = 1
+    nearly_off: int = 1
+    even_off: int = 1
+    pips: int = 1
+    few_pips: int = 1
+    outside: int = 1
+    rearmost: int = 1
+    # Each for High/Low, and then for Even/Odd.
+    buttons: int = 2
+    any_buttons: int = 2
+    charges: int = 1
+    # The pips that the answers take, by the way that they must go.
+    answers_up: int = 1
+    answers_down: int = 1
+    answers_either: int = 1
+    worst_answer: int = 1
+
+
+class _Table(NamedTuple):
+    contact: int = 1
+    # Each in a race, and then with contact.
+    lead: int = 2
+    lead_with_faces: int = 2
+    spare: int = 3
+
+
+STACK, STACK_SIZE = offsets(_Stack()), sum(_Stack())
+OWN, OWN_SIZE = offsets(_Side()), sum(_Side())
+TABLE, TABLE_AT = offsets(_Table()), 2 * OWN_SIZE
+
+
+def layout(variant: Variant) -> Layout:
+    return Layout.of(_Side(), _Side(), _Table())

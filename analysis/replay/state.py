@@ -1,0 +1,97 @@
+"""A game under replay: the situation, beside what is still unsaid, the recovery and the log."""
+
+from copy import copy
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from blotbook.analysis.replay.log import Log
+from blotbook.analysis.replay.recovery import Recovery
+from blotbook.analysis.rules.dice import Holdings
+from blotbook.analysis.rules.position import Side
+from blotbook.analysis.rules.rulings import Foul
+from blotbook.analysis.rules.scoring import Result
+from blotbook.analysis.rules.situation import Situation
+from blotbook.analysis.rules.variants import Rules
+from blotbook.notation.diagnostics import Code, Diagnostic
+from blotbook.notation.records import WHITE, Has, Player, Score, Statement, Turn
+
+
+@dataclass(slots=True)
+class Unsaid:
+    """What a legal record has yet to say."""
+
+    # Who is on turn.
+    player: bool = True
+    # Who has yet to have a `holds` line in the current deal.
+    pairs: frozenset[Player] = frozenset(Player)
+    # `has` lines that wait for the other side's.
+    position: tuple[tuple[Has, Side], ...] = ()
+    # A turn without its re-roll, which is fine if it proves to be the last.
+    reroll: Turn | None = None
+
+
+@dataclass(slots=True, eq=False)
+class GameState:
+    situation: Situation
+    names: tuple[str, str]
+    # The score before this game. After a bookkeeping error it has a second reading.
+    scores: tuple[Score, ...]
+    # As in `Match.is_native`.
+    native: bool
+    turns: int = 0
+    result: Result | None = None
+    unsaid: Unsaid = field(default_factory=Unsaid)
+    recovery: Recovery = field(default_factory=Recovery)
+    log: Log = field(default_factory=Log)
+
+    @property
+    def rules(self) -> Rules:
+        return self.situation.rules
+
+    @property
+    def disputed(self) -> bool:
+        return self.recovery.disputed
+
+    def fork(self) -> Self:
+        """A copy with an empty log, to try a continuation on."""
+        return replace(self, unsaid=copy(self.unsaid), recovery=copy(self.recovery), log=Log())
+
+    def change(self, **fields: Any) -> None:
+        self.situation = self.situation._replace(**fields)
+
+    def report(self, foul: Foul, statement: Statement, player: Player = WHITE) -> None:
+        """Logs a foul by a player."""
+        message = foul.worded(self.names, player)
+        words = statement.words if isinstance(statement, Turn) else ()
+        span = words[foul.action] if words and foul.action is not None else statement.span
+        self.note(Diagnostic(foul.code, span, message), statement)
+
+    def note(self, diagnostic: Diagnostic, statement: Statement) -> None:
+        if diagnostic.is_error:
+            if self.log.faulted is statement:
+                return
+            self.log.faulted = statement
+            if self.recovery.shaky:
+                self.lose_track()
+                return
+            self.log.errors += 1
+        self.log.diagnostics.append(diagnostic)
+
+    def report_unrolled(self) -> None:
+        """Reports the turn without a re-roll, now that the game goes on after it."""
+        if turn := self.unsaid.reroll:
+            self.unsaid.reroll = None
+            message = f"{{us}} must re-roll the {turn.roll}: write `-> xx` if it was missed"
+            self.report(Foul(Code.MISSING_REROLL, message), turn, turn.player)
+
+    def lose_position(self) -> None:
+        if not self.recovery.lost:
+            self.recovery.lost_at = len(self.log.diagnostics) - 1
+        self.recovery.lost, self.recovery.shaky = True, False
+        self.unsaid.reroll, self.unsaid.position = None, ()
+        self.change(holdings=Holdings.unknown(self.rules)._replace(aside=None))
+
+    def lose_track(self) -> None:
+        """Of the position and the stakes."""
+        self.lose_position()
+        self.recovery.stakes_unknown = True

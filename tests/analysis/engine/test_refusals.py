@@ -1,0 +1,79 @@
+"""The kernels check no bounds, so what does not fit must be refused before it reaches them."""
+
+import numpy as np
+import pytest
+
+from blotbook.analysis.engine.engine import Engine
+from blotbook.analysis.engine.nets.file import WEIGHTS, NetFile, layout_of
+from blotbook.analysis.rules.situation import Situation
+from blotbook.analysis.rules.variants import VARIANTS
+from blotbook.notation.actions import Roll
+
+PLAIN = VARIANTS["backgammon"]
+TRIPLE = Situation.opening("triple-choice", ["65 41 22", "33 21 42"])
+
+
+def test_an_engine_is_made_by_name_and_prints_briefly():
+    engine = Engine("triple-choice", "fast")
+    ranking = engine.rank(TRIPLE, count=3)
+    assert repr(engine) == "<Engine triple-choice, fast>"
+    assert max(len(repr(each)) for each in (ranking, *ranking.candidates, engine.tree.net)) < 100
+    with pytest.raises(ValueError, match="no variant 'triple'"):
+        Engine("triple")
+
+
+@pytest.mark.parametrize("name", ["backgammon", "double-choice", "power-transfer"])
+def test_another_variants_position_is_refused(name):
+    engine = Engine(name, "fast")
+    for ask in (engine.rank, engine.best, engine.cube, engine.is_cube_alive):
+        with pytest.raises(ValueError, match=f"plays {name}, not triple-choice"):
+            ask(TRIPLE)
+
+
+@pytest.mark.parametrize("name", ["backgammon", "power-transfer"])
+def test_a_missing_or_impossible_roll_is_refused(name):
+    engine, opening = Engine(name, "fast"), Situation.opening(name)
+    with pytest.raises(ValueError, match="needs the roll"):
+        engine.rank(opening)
+    for dice in ((7, 1), (7,), (6, 0), (-1, 2), (1, 2, 3)):
+        with pytest.raises(ValueError, match=r"die|dice"):
+            engine.rank(opening, Roll(dice))
+
+
+def test_unknown_pairs_and_a_play_from_elsewhere_are_refused():
+    engine = Engine("triple-choice", "fast")
+    with pytest.raises(ValueError, match="not all known"):
+        engine.rank(Situation.opening("triple-choice"))
+    with pytest.raises(ValueError, match="not a legal play"):
+        engine.rank(TRIPLE, played=Situation.opening().parse_play("31: 8/5 6/5"))
+
+
+def test_a_net_is_only_for_its_own_variant():
+    triple = WEIGHTS / "triple-choice.npz"
+    with pytest.raises(ValueError, match="is a net for triple-choice, not for double-choice"):
+        Engine("double-choice", weights=triple)
+    assert NetFile.load(triple, VARIANTS["double-choice"], or_alike=True).layers
+    with pytest.raises(ValueError, match="not for backgammon"):
+        NetFile.load(triple, PLAIN, or_alike=True)
+
+
+@pytest.mark.parametrize(
+    ("change", "why"),
+    [
+        ({"layout": "256-00000000"}, "trained on the features 256-00000000"),
+        ({"w1": np.ones((200, 256))}, "damaged"),
+        ({"b2": np.full(32, np.nan)}, "damaged"),
+        ({"variant": None}, "not a net that names its variant"),
+    ],
+)
+def test_a_net_that_does_not_fit_is_refused_by_name(tmp_path, change, why):
+    with np.load(WEIGHTS / "backgammon.npz") as stored:
+        arrays = {**stored, **change}
+    np.savez(tmp_path / "odd.npz", **{k: v for k, v in arrays.items() if v is not None})
+    with pytest.raises(ValueError, match=f"odd.npz .*{why}"):
+        NetFile.load(tmp_path / "odd.npz", PLAIN)
+
+
+@pytest.mark.parametrize("variant", VARIANTS.values(), ids=str)
+def test_inputs_come_in_fours_as_the_first_layer_compares_them(variant):
+    assert layout_of(variant).size % 4 == 0
