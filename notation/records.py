@@ -208,6 +208,8 @@ class Match:
     # What the file holds and this record does not, such as "2 side lines".
     dropped: list[str] = field(default_factory=list)
     encoding: Encoding = UTF_8
+    # It is one position, which was given as an ID.
+    pasted: bool = False
 
     @property
     def is_native(self) -> bool:

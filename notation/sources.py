@@ -39,8 +39,8 @@ class Part(NamedTuple):
     data: bytes
     first_line: int = 1
 
-    def matches(self) -> Iterator[Match]:
-        return parse_bytes(self.data, self.first_line)
+    def matches(self, *, ids: bool = False) -> Iterator[Match]:
+        return parse_bytes(self.data, self.first_line, ids=ids)
 
 
 class Source(NamedTuple):
@@ -67,9 +67,9 @@ class Source(NamedTuple):
             reason = "a name in it is damaged" if isinstance(error, UnicodeError) else reason
             raise UnreadableError(f"the archive cannot be read: {reason}") from error
 
-    def matches(self) -> Iterator[Match]:
+    def matches(self, *, ids: bool = False) -> Iterator[Match]:
         for part in self.parts():
-            yield from part.matches()
+            yield from part.matches(ids=ids)
 
 
 def _refuse(head: bytes, what: str, limit: int, line: int) -> None:

@@ -36,6 +36,10 @@ class CubeAdvice(NamedTuple):
     drop: float
     chances: Chances
     beavers: bool = False
+    # The equity if the cube were never turned again.
+    cubeless: float = 0.0
+    # The standard errors of `no_double` and `take`, after a rollout.
+    errors: tuple[float, float] | None = None
 
     @property
     def beaver(self) -> float:
@@ -51,6 +55,13 @@ class CubeAdvice(NamedTuple):
     @property
     def double(self) -> float:
         return {"pass": self.drop, "take": self.take, "beaver": self.beaver}[self.answer]
+
+    def choices(self, *, answering: bool) -> dict[str, float]:
+        """Each action's equity for the player who decides on it."""
+        if not answering:
+            return {"no double": self.no_double, "double": self.double}
+        answers = {"take": -self.take, "pass": -self.drop}
+        return answers | {"beaver": -self.beaver} if self.beavers else answers
 
     @property
     def should_double(self) -> bool:
@@ -76,6 +87,8 @@ class Ranking(NamedTuple):
     exhaustive: bool
     # Set where the dice are in view when the cube is turned, since one search then gives both.
     cube: CubeAdvice | None
+    # Whether no play is better than any other.
+    all_equal: bool = False
 
     def __repr__(self) -> str:
         return f"<Ranking of {len(self.candidates)}, best {self.candidates[0]!r}>"

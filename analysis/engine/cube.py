@@ -10,6 +10,8 @@ perfectly efficient one. This is Rick Janowski's model.
 
 from typing import NamedTuple
 
+import numpy as np
+
 from blotbook.analysis.engine.compiling import Array, kernel
 from blotbook.analysis.engine.nets.forward import (
     CHANCES,
@@ -37,6 +39,14 @@ class Stakes(NamedTuple):
     owner: int
     efficiency: float
     jacoby: bool
+    # A money game, whose cube can always be turned again.
+    unlimited: bool = False
+
+
+def new_value(chances: Array) -> Array:
+    value = np.zeros(VALUE_SIZE)
+    value[:CHANCES] = chances
+    return value
 
 
 @kernel
@@ -50,6 +60,20 @@ def _average(stakes: Stakes, level: int, winner: int, gammons: float, backgammon
     single, gammon = stakes.results[level, winner, 0], stakes.results[level, winner, 1]
     extra = backgammons * (stakes.results[level, winner, 2] - gammon)
     return float(single + gammons * (gammon - single) + extra)
+
+
+@kernel
+def dead_equity(chances: Array, stakes: Stakes) -> float:
+    """Our equity if the cube were never turned again."""
+    total = 0.0
+    for winner, share, gammon in (
+        (US, chances[WIN], WIN_GAMMON),
+        (THEM, 1 - chances[WIN], LOSE_GAMMON),
+    ):
+        single, double = stakes.results[0, winner, 0], stakes.results[0, winner, 1]
+        total += share * single + chances[gammon] * (double - single)
+        total += chances[gammon + 1] * (stakes.results[0, winner, 2] - double)
+    return total
 
 
 @kernel
@@ -170,3 +194,33 @@ def expect(
         mean[k] /= total
     if not sees_dice:
         offer_cube(mean, stakes, side)
+
+
+def take_point(chances: Array, take: float, stakes: Stakes) -> float:
+    """The taker's winning chance at which our double is worth the same taken as dropped.
+
+    `take` is what a search makes of the take at these chances. The model only carries that on.
+    """
+    wins, losses = max(chances[WIN], 1e-9), max(1 - chances[WIN], 1e-9)
+    surplus = take - equity(chances, stakes, 1, THEM) - stakes.results[0, US, 0]
+    low, high = 0.0, 1.0
+    for _ in range(20):
+        point = (low + high) / 2
+        moved = chances * np.array([*[(1 - point) / wins] * 3, *[point / losses] * 2])
+        moved[WIN] = 1 - point
+        passes = equity(moved, stakes, 1, THEM) + surplus > 0
+        low, high = (point, high) if passes else (low, point)
+    return high
+
+
+@kernel
+def follow_cube(value: Array, estimate: Array, stakes: Stakes, side: int) -> None:
+    """Like `offer_cube`, for a side that must decide by an estimate, not by how the game went."""
+    for level in range(SEARCHED_LEVELS - 1):
+        if stakes.alive[level, side]:
+            taken, dropped = slot(level + 1, 1 - side), stakes.results[level, side, 0]
+            for owner in (side, CENTRED):
+                held = estimate[slot(level, owner)]
+                decided = _decided(held, estimate[taken], dropped, side)
+                if decided != held:
+                    value[slot(level, owner)] = dropped if decided == dropped else value[taken]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
-from blotbook.analysis.engine.cube import THEM, US, VALUE_SIZE, Stakes, expect, slot, spread
+from blotbook.analysis.engine.cube import THEM, US, VALUE_SIZE, Stakes, expect, slot
 from blotbook.analysis.engine.nets.forward import CHANCES
 from blotbook.analysis.engine.tree import Survey, Tree
 
@@ -30,12 +30,6 @@ class Lookahead:
         self.budget = budget
         self._solved: dict[tuple[object, int], Array] = {}
 
-    def static(self, chances: Array) -> Array:
-        value = np.zeros(VALUE_SIZE)
-        value[:CHANCES] = chances
-        spread(value, self.stakes)
-        return value
-
     def mean(self, weights: Array, values: Array, side: int) -> Array:
         mean = np.empty(VALUE_SIZE)
         expect(weights, values, self.stakes, side, self.tree.sees_dice, mean)
@@ -54,8 +48,8 @@ class Lookahead:
 
     def outcomes(self, after: Array, mover: int, depth: int) -> tuple[Array, Array]:
         """Each outcome's weight, and the value of the turn that follows it."""
-        if depth == 1:
-            return self.tree.replies(after, self.stakes, 1 - mover)
+        if depth <= self.tree.reach:
+            return self.tree.replies(after, self.stakes, 1 - mover, depth)
         weights = self.tree.weights(after)
         values = np.zeros((len(weights), VALUE_SIZE))
         for outcome in weights.nonzero()[0].tolist():
@@ -69,8 +63,8 @@ class Lookahead:
         return weights, values
 
     def value(self, after: Array, chances: Array, mover: int, depth: int) -> Array:
-        if not depth or self.tree.certain_points(after):
-            return self.static(chances)
+        if not depth or self.tree.is_exact(after, self.stakes):
+            return self.tree.static(after, chances, self.stakes, mover)
         return self.mean(*self.outcomes(after, mover, depth), 1 - mover)
 
     def solve(self, after: Array) -> Array | None:
@@ -107,8 +101,8 @@ class Lookahead:
         return plays
 
     def _exact(self, after: Array, chances: Array, mover: int, turns: int) -> Array:
-        if self.tree.certain_points(after):
-            return self.static(chances)
+        if self.tree.is_exact(after, self.stakes):
+            return self.tree.static(after, chances, self.stakes, mover)
         key = self.tree.key(after), mover
         if key not in self._solved:
             self._solved[key] = self.mean(*self._exact_outcomes(after, mover, turns), 1 - mover)

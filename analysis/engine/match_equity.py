@@ -13,6 +13,9 @@ from blotbook.analysis.engine.nets.file import WEIGHTS
 from blotbook.analysis.rules.situation import Situation
 from blotbook.analysis.rules.variants import Rules
 
+# A limit this many doubles away is as good as none in the last few rolls.
+_REDOUBLES = 5
+
 Chance = Callable[[int, int], float]
 """Our chance of winning the match, from how many points we and they still need."""
 
@@ -34,6 +37,9 @@ class CubeModel:
 @cache
 def cube_model(variant: str) -> CubeModel:
     stored = json.loads((WEIGHTS / f"{variant}.json").read_text("utf-8"))
+    # A published table rests on far more and far better games than ours.
+    if (published := WEIGHTS / f"{variant}-published.json").exists():
+        stored |= json.loads(published.read_text("utf-8"))
     return CubeModel(
         stored["efficiency"],
         tuple(stored["cubeless_points"]),
@@ -126,4 +132,5 @@ def _stakes(
         if win - loss > 1e-12:
             scaled = (2 * results - win - loss) / (win - loss)
             stakes = stakes._replace(results=scaled, alive=alive & stakes.alive)
-    return stakes._replace(owner=owner, jacoby=rules.jacoby and cube == 1)
+    unlimited = not rules.length and bool(stakes.alive[:_REDOUBLES].all())
+    return stakes._replace(owner=owner, jacoby=rules.jacoby, unlimited=unlimited)

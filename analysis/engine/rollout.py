@@ -1,4 +1,8 @@
-"""Plays a position out many times, taking the luck of the dice out of each result."""
+"""Plays a position out many times, taking the luck of the dice out of each result.
+
+A game is played to its end whatever the cube does. Going back through it then gives its result for
+every state of the cube at once, each double and take being decided by what was known at the time.
+"""
 
 from random import Random
 from typing import NamedTuple
@@ -6,53 +10,61 @@ from typing import NamedTuple
 import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
-from blotbook.analysis.engine.cube import US, Stakes, equity
-from blotbook.analysis.engine.nets.forward import CHANCES, WIN
+from blotbook.analysis.engine.cube import THEM, Stakes, follow_cube, offer_cube
+from blotbook.analysis.engine.nets.forward import CHANCES
 from blotbook.analysis.engine.tree import Tree
-
-_STEP = 1e-4
 
 
 class Rollout(NamedTuple):
-    chances: Array
-    equity: float
-    equity_error: float
-    win_error: float
-    trials: int
+    """A value, and the standard error of each of its figures."""
+
+    mean: Array
+    errors: Array
 
 
-def _trial(tree: Tree, after: Array, chances: Array, stakes: Stakes, rng: Random) -> Array:
-    luck, mover = np.zeros(CHANCES), US
-    for _ in range(tree.horizon):
-        if tree.certain_points(after):
-            break
+class _Turn(NamedTuple):
+    mover: int
+    # The value as the mover knew it when deciding on the cube, and what the dice then added.
+    estimate: Array
+    luck: Array
+
+
+def _trial(
+    tree: Tree, after: Array, chances: Array, stakes: Stakes, mover: int, rng: Random
+) -> Array:
+    turns, undoubled = list[_Turn](), mover == THEM
+    while len(turns) < tree.horizon and not tree.is_exact(after, stakes):
         mover = 1 - mover
         weights, values = tree.replies(after, stakes, mover)
         outcome = rng.choices(range(len(weights)), weights.tolist())[0]
-        luck += values[outcome, :CHANCES] - weights @ values[:, :CHANCES] / weights.sum()
+        seen = values[outcome].copy()
+        for value in values if tree.sees_dice else ():
+            offer_cube(value, stakes, mover)
+        mean = weights @ values / weights.sum()
+        turns.append(_Turn(mover, seen if tree.sees_dice else mean, values[outcome] - mean))
         options = tree.options(tree.dealt(after, outcome), stakes, mover)
         best = options.merits.argmax()
         after, chances = options.states[best].copy(), options.chances[best].copy()
-    return np.asarray(chances - luck)
+
+    value = tree.static(after, chances, stakes, mover)
+    for turn in reversed(turns):
+        if tree.sees_dice:
+            follow_cube(value, turn.estimate, stakes, turn.mover)
+        value -= turn.luck
+        if not (tree.sees_dice or (undoubled and turn is turns[0])):
+            follow_cube(value, turn.estimate, stakes, turn.mover)
+    return value
 
 
 def roll_out(
-    tree: Tree, after: Array, chances: Array, stakes: Stakes, trials: int, seed: int
+    tree: Tree, after: Array, chances: Array, stakes: Stakes, mover: int, trials: int, seed: int
 ) -> Rollout:
-    """Games run on without the cube, and the cube model turns their chances into an equity.
+    """The value after a play of ours or, after one of theirs, if we roll without doubling.
 
     Trial n has the same random numbers for every play, which makes their differences surer.
     """
-    results = np.array(
-        [_trial(tree, after, chances, stakes, Random(f"{seed} {n}")) for n in range(trials)]
-    )
-    mean = results.mean(axis=0).clip(0, 1)
-
-    def worth(estimate: Array) -> float:
-        return equity(estimate, stakes, 0, stakes.owner)
-
-    # The equity's error follows from the chances', by its slope in each of them.
-    steps = np.where(mean > 0.5, -_STEP, _STEP)
-    slopes = np.array([worth(mean + step) - worth(mean) for step in np.diag(steps)]) / steps
-    spread = np.array([(results @ slopes).std(ddof=1), results[:, WIN].std(ddof=1)]) / trials**0.5
-    return Rollout(mean, worth(mean), float(spread[0]), float(spread[1]), trials)
+    dice = (Random(f"{seed} {n}") for n in range(trials))
+    values = np.array([_trial(tree, after, chances, stakes, mover, rng) for rng in dice])
+    mean = values.mean(axis=0)
+    mean[:CHANCES] = mean[:CHANCES].clip(0, 1)
+    return Rollout(mean, values.std(axis=0, ddof=1) / trials**0.5)

@@ -5,20 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
-from blotbook.analysis.engine.tree import Survey, Tree
-
-
-class _Sieve(NamedTuple):
-    # A play goes on if it is among this many and this close to the best,
-    most: int
-    margin: float
-    # or among this many of its group. The net misjudges a pair more than a play of one pair.
-    most_of_group: int
-    group_margin: float
-
-
-_SIEVES = (_Sieve(1, 0, 1, 0), _Sieve(6, 0.12, 2, 0.3), _Sieve(3, 0.05, 1, 0.1))
-"""By the depth that the plays are going on to."""
+from blotbook.analysis.engine.tree import Sieve, Survey, Tree
 
 
 class Sifter(NamedTuple):
@@ -28,9 +15,9 @@ class Sifter(NamedTuple):
     least: int
     every_group: bool
 
-    def keep(self, merits: Array, depth: int) -> list[int]:
+    def keep(self, merits: Array, sieve: Sieve) -> list[int]:
         """Rows, no two of which come to the same. A row that is already out has no finite merit."""
-        sieve, states, played = _SIEVES[depth], self.options.states, self.options.played
+        states, played = self.options.states, self.options.played
         kept = {} if played is None else {self.tree.key(states[played]): played}
         best = merits.max()
         leaders: set[object] = set()

@@ -5,7 +5,7 @@ A state "on turn" has its dice. A state "after" a play waits for the next roll o
 
 from collections.abc import Mapping
 from enum import StrEnum
-from typing import ClassVar, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import Stakes
@@ -33,11 +33,22 @@ class Survey(NamedTuple):
     played: int | None = None
 
 
+class Sieve(NamedTuple):
+    # A play goes on if it is among this many and this close to the best,
+    most: int
+    margin: float
+    # or among this many of its group. The net misjudges a pair more than a play of one pair.
+    most_of_group: int = 1
+    group_margin: float = 0.0
+
+
 class Tree(Protocol):
     # The player on turn has seen the dice before deciding on the cube.
     sees_dice: bool
-    # How many turns beyond a play each level looks.
-    depths: ClassVar[Mapping[Level, int]]
+    # Which plays each level searches one turn ahead, then which of those two, and so on.
+    sieves: Mapping[Level, tuple[Sieve, ...]]
+    # How many turns `replies` can look ahead by itself.
+    reach: int
     # A rollout is cut off after this many turns.
     horizon: int
 
@@ -69,8 +80,22 @@ class Tree(Protocol):
 
     def dealt(self, after: Array, outcome: int) -> Array: ...
 
-    def replies(self, after: Array, stakes: Stakes, replier: int) -> tuple[Array, Array]:
-        """Each outcome's weight, and the value of the best reply to it by the net alone."""
+    def static(self, after: Array, chances: Array, stakes: Stakes, mover: int) -> Array:
+        """The value of a state with these chances, without a search."""
+
+    def replies(
+        self, after: Array, stakes: Stakes, replier: int, depth: int = 1
+    ) -> tuple[Array, Array]:
+        """Each outcome's weight, and the value of the best reply to it."""
+
+    def is_exact(self, after: Array, stakes: Stakes) -> bool:
+        """Whether `static` is the true value."""
+
+    def cube_share(self, after: Array) -> float:
+        """How efficient the cube is here, against the variant's usual figure."""
+
+    def borne_off(self, after: Array) -> int:
+        """How many pieces the mover has off."""
 
     def certain_points(self, after: Array) -> int:
         """The mover's result if nothing can change it, and otherwise 0."""

@@ -55,7 +55,7 @@ def answer_double(engine: Engine, situation: Situation) -> CubeAction:
 def take_turn(engine: Engine, situation: Situation, rng: Random) -> Turn | CubeAction:
     """A double or a play."""
     ranking = engine.best(situation) if situation.hand else None
-    advice = ranking.cube if ranking else engine.cube(situation)
+    advice = ranking.cube if ranking else engine.cube(situation, unless_clear=True)
     if advice and advice.should_double:
         return CubeAction(NOWHERE, situation.player, Call.DOUBLES)
     ranking = ranking or engine.best(situation, roll_dice(situation, rng))

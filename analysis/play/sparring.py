@@ -2,7 +2,9 @@
 
 from random import Random
 
+from blotbook.analysis.engine.cube import CENTRED, US
 from blotbook.analysis.engine.engine import Engine
+from blotbook.analysis.engine.match_equity import stakes_of
 from blotbook.analysis.play.recording import Recording
 from blotbook.analysis.play.selfplay import answer_double, holds_lines, take_turn
 from blotbook.analysis.rules.dealing import deal_opening, reroll, roll_dice
@@ -10,6 +12,9 @@ from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.actions import Pair, Roll
 from blotbook.notation.blot.writer import statement_text
 from blotbook.notation.records import Player
+
+# The engine gives up this much equity, rather than make somebody play on in a lost game.
+_CONCEDED = 0.05
 
 
 class Sparring:
@@ -44,6 +49,17 @@ class Sparring:
 
     def reroll(self, played: Pair) -> Pair:
         return reroll(self.situation, played, self._dice())
+
+    def least_resignation(self, engine: Engine, roll: Roll | None) -> int:
+        """The least multiple that the engine accepts, which is about what it would win anyway."""
+        situation = self.situation
+        if situation.doubler is not None or not situation.holdings.known:
+            return 1
+        ours = situation.player is self.side
+        worth = engine.worth(situation, None if ours else roll) * (1 if ours else -1)
+        wins = stakes_of(situation.seen_by(self.side), engine.model)
+        unturned = wins.jacoby and wins.owner == CENTRED
+        return 1 if unturned else 1 + int((wins.results[0, US, :2] + _CONCEDED < worth).sum())
 
     def next_line(self, engine: Engine) -> str | None:
         """The opening pairs or the engine's action, if it is not the person's turn."""

@@ -42,7 +42,17 @@ class Moment(NamedTuple):
     @property
     def is_doubled(self) -> bool:
         """Whether the player on turn has doubled, and awaits the answer."""
-        return self.event is None and self.situation.doubler is not None
+        return self.roll is None and self.situation.doubler is not None
+
+    @property
+    def decision(self) -> Situation:
+        """The situation, without a double that the record went on from unanswered."""
+        return self.situation if self.is_doubled else self.situation._replace(doubler=None)
+
+    @property
+    def double(self) -> Event | None:
+        """The double that this turn began with."""
+        return _double(self.game_replay, self.turn)
 
     def rolls(self, chosen: Roll | None) -> list[Roll]:
         """What the player on turn may play: each held pair, or the roll if it is known."""
@@ -51,6 +61,11 @@ class Moment(NamedTuple):
             revealed = [Roll(roll.pair)] if roll and None in situation.hand else []
             return list(dict.fromkeys([*situation.possible_rolls(), *revealed]))
         return situation.for_roll(roll).rolls(roll, self.replay.names)
+
+
+def _double(record: GameReplay, turn: int) -> Event | None:
+    calls = (e for e in record.events if e.turn == turn and isinstance(e.statement, CubeAction))
+    return next(calls, None)
 
 
 def _at(replays: list[MatchReplay], match: int, game: int, event: Event | None) -> Moment:
@@ -89,6 +104,8 @@ def find_moment(
         return _at(replays, match, game, None)
     rolls = (e for e in record.events if not isinstance(e.statement, CubeAction))
     event = next((event for event in rolls if event.turn == turn), None)
+    if event is None and record.result:
+        event = _double(record, turn)
     if event is None and turn > record.turns + 1:
         raise NoSuchMomentError(f"game {game} has {counted(record.turns, 'turn')}")
     if event is None and turn <= record.turns:
@@ -113,6 +130,7 @@ def last_decision(moment: Moment) -> Moment:
     if not moment.is_over:
         return moment
     rolls = [e for e in moment.game_replay.events if not isinstance(e.statement, CubeAction)]
+    rolls = rolls or moment.game_replay.events[:1]
     if not rolls:
         raise NoSuchMomentError(f"game {moment.game} is over, and has no turns")
     return moment._replace(situation=rolls[-1].before, event=rolls[-1])

@@ -40,10 +40,11 @@ class Decision(NamedTuple):
     options: tuple[Option, ...]
     # The loss, split by what went wrong: "pair", "play", "cube", "transfer", "move" or "charge".
     parts: dict[str, float]
-    # A forced play, or a cube that was nowhere near a double, says nothing about the player.
+    # A choice among equal plays, or a cube nowhere near a double, says nothing about the player.
     counts: bool = True
     luck: float = 0.0
     exhaustive: bool = True
+    forced: bool = False
 
     @property
     def kind(self) -> str:

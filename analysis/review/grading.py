@@ -78,9 +78,10 @@ def grade_play(engine: Engine, event: Event) -> tuple[Decision, CubeAdvice | Non
         played,
         tuple(options),
         split_loss(situation, ranking.candidates, ranking.played),
-        not ranking.forced,
+        not (ranking.forced or ranking.all_equal),
         luck,
         ranking.exhaustive,
+        ranking.forced,
     )
     return decision, ranking.cube
 
@@ -96,7 +97,7 @@ def _cube_decision(
 
 
 def grade_double(event: Event, advice: CubeAdvice, *, doubled: bool) -> Decision:
-    equities = {"no double": advice.no_double, "double": advice.double}
+    equities = advice.choices(answering=False)
     decision = _cube_decision(event, "double" if doubled else "no double", equities, advice.chances)
     close = (
         advice.no_double - advice.double < _CLOSE_CUBE
@@ -108,9 +109,7 @@ def grade_double(event: Event, advice: CubeAdvice, *, doubled: bool) -> Decision
 
 
 def grade_answer(event: Event, advice: CubeAdvice, call: Call) -> Decision:
-    equities = {"take": -advice.take, "pass": -advice.drop}
-    if advice.beavers:
-        equities["beaver"] = -advice.beaver
+    equities = advice.choices(answering=True)
     win, gammon, backgammon, *losses = advice.chances
     chances = Chances(1 - win, losses[0], losses[1], gammon, backgammon)
     return _cube_decision(event, _ANSWERS[call], equities, chances)
@@ -130,9 +129,10 @@ def grade_event(engine: Engine, event: Event) -> list[Decision]:
     if event.play is None:
         return []
     decision, advice = grade_play(engine, event)
+    alive = engine.is_cube_alive(situation)
     if not situation.hand:
-        advice = engine.cube(situation)
-    held = advice and engine.is_cube_alive(situation) and grade_double(event, advice, doubled=False)
+        advice = engine.cube(situation, unless_clear=True) if alive else None
+    held = advice and alive and grade_double(event, advice, doubled=False)
     return [held, decision] if held and held.counts else [decision]
 
 

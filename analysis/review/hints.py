@@ -1,6 +1,7 @@
 """The engine's advice on one position, for `hint` and `record`."""
 
 from collections.abc import Callable
+from itertools import product
 from typing import NamedTuple
 
 from blotbook.analysis.engine.advice import Candidate, CubeAdvice
@@ -10,16 +11,26 @@ from blotbook.analysis.review.grading import split_loss, with_pairs_revealed, wo
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.actions import Roll
+from blotbook.notation.records import Score
+
+MOST_AWAY = 7
 
 
 class Hint(NamedTuple):
     situation: Situation
+    # The table as the cube was decided on, which is before any double that the turn began with.
+    cube_situation: Situation
     cube: CubeAdvice | None
     candidates: list[Candidate]
     exhaustive: bool = True
     # The user's own play, and its loss by part.
     played: Candidate | None = None
     parts: dict[str, float] | None = None
+    take_point: float | None = None
+    # The user's own cube action.
+    action: str | None = None
+    # The advice by the points that the doubler and the taker need.
+    scores: dict[Score, CubeAdvice | None] | None = None
 
     @property
     def doubled(self) -> bool:
@@ -43,23 +54,55 @@ def advise(
     *,
     count: int = 5,
     played: Play | None = None,
+    before_double: Situation | None = None,
 ) -> Hint:
     """Where pairs are held, a roll narrows the advice to that pair."""
+    hint = Hint(situation, before_double or situation, None, [])
     if situation.doubler is not None or not (roll or situation.hand):
-        return Hint(situation, engine.cube(situation), [])
+        return _with_cube(engine, hint, engine.cube(before_double or situation))
     ranking = engine.rank(situation, roll, played=played, count=count)
     ranked = [c for c in ranking.candidates if not roll or c.play.roll.pair == roll.pair]
     listed = [*worth_listing(situation, ranked, count), ranking.played]
     shown = [c for c in ranking.candidates if any(c is each for each in listed)]
     parts = split_loss(situation, ranking.candidates, ranking.played) if ranking.played else None
-    cube = ranking.cube or engine.cube(situation)
-    return Hint(situation, cube, shown, ranking.exhaustive, ranking.played, parts)
+    cube = (not before_double and ranking.cube) or engine.cube(before_double or situation)
+    hint = hint._replace(
+        candidates=shown, exhaustive=ranking.exhaustive, played=ranking.played, parts=parts
+    )
+    return _with_cube(engine, hint, cube)
+
+
+def _with_cube(engine: Engine, hint: Hint, cube: CubeAdvice | None) -> Hint:
+    point = engine.take_point(hint.cube_situation, cube) if cube else None
+    return hint._replace(cube=cube, take_point=point)
+
+
+def with_action(hint: Hint, action: str) -> Hint:
+    """The hint with the user's cube action graded. Raises `ValueError` if it cannot be taken."""
+    assert hint.cube is not None
+    choices = hint.cube.choices(answering=action not in hint.cube.choices(answering=False))
+    if action not in choices:
+        raise ValueError("these rules have no beavers")
+    return hint._replace(action=action, parts={"cube": max(choices.values()) - choices[action]})
+
+
+def with_scores(engine: Engine, hint: Hint) -> Hint:
+    """The same position at each score. One that a player needs 1 at is after the Crawford game."""
+    situation = hint.cube_situation
+    rules = situation.rules._replace(length=MOST_AWAY, crawford=True, jacoby=False, beavers=False)
+    scores = {}
+    for needs in product(range(1, MOST_AWAY + 1), repeat=2):
+        ours, theirs = (MOST_AWAY - away for away in needs)
+        score = (theirs, ours) if situation.player else (ours, theirs)
+        there = situation._replace(rules=rules, score=score, crawford=False)
+        scores[needs[0], needs[1]] = engine.cube(there) if engine.is_cube_alive(there) else None
+    return hint._replace(scores=scores)
 
 
 def rolled_out(
     engine: Engine, hint: Hint, trials: int, seed: int, advance: Callable[[int], None]
 ) -> Hint:
-    """The hint with each candidate played out. `advance` hears of each one that is done."""
+    """The hint with each candidate and the cube played out. `advance` hears of each candidate."""
     rolled, played = [], None
     for candidate in hint.candidates:
         rolled.append(engine.roll_out(hint.situation, candidate, trials, seed))
@@ -67,4 +110,5 @@ def rolled_out(
         advance(1)
     rolled.sort(key=lambda candidate: -candidate.equity)
     parts = split_loss(hint.situation, rolled, played) if played else None
-    return hint._replace(candidates=rolled, played=played, parts=parts)
+    hint = hint._replace(candidates=rolled, played=played, parts=parts)
+    return _with_cube(engine, hint, engine.roll_out_cube(hint.cube_situation, trials, seed))

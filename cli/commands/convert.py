@@ -27,7 +27,10 @@ _FORMATS = tuple(name.value for name in Format if name in TEXT_FORMATS)
 def convert(
     ctx: click.Context, path: str, target: str | None, output: str | None, force: bool
 ) -> None:
-    """Change a record's format, keeping its tags and comments."""
+    """Change a record's format, keeping its tags and comments.
+
+    FILE may also hold XGIDs or GNU Backgammon IDs.
+    """
     target = target or Path(output or "").suffix.lower().lstrip(".")
     if target not in _FORMATS:
         raise click.UsageError(f"say which format with --to {listed(_FORMATS, 'or')}")
@@ -35,7 +38,7 @@ def convert(
 
     def restated() -> Iterator[Match]:
         nonlocal outcome
-        for replay in replays_in(path, repair=False):
+        for replay in replays_in(path, repair=False, ids=True):
             for error in replay.errors:
                 if error.code is Code.BAD_TAG and target != "blot":
                     raise UnwritableError(f"line {error.span.line}: {error.message}")

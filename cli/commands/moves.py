@@ -5,16 +5,44 @@ from itertools import islice
 
 import click
 
+from blotbook.analysis.replay.moments import Moment
 from blotbook.analysis.rules.power.family import POWER
 from blotbook.cli.runtime.files import Failure, as_failure, status
 from blotbook.cli.runtime.moments import (
+    asked_moments,
     echo_moment,
     holds_option,
     load_position,
 )
-from blotbook.cli.runtime.options import format_option, moment_options, pick_moment, roll_option
+from blotbook.cli.runtime.options import format_option, moment_options, roll_option
 from blotbook.notation.actions import Roll
 from blotbook.notation.wording import counted
+
+
+def _list_plays(
+    moment: Moment, roll: Roll | None, limit: int | None, form: str, place: dict[str, int]
+) -> None:
+    rules, position = moment.situation.rules, moment.situation.position
+    with as_failure():
+        rolls = moment.rolls(roll)
+    if not rolls and moment.situation.hand:
+        raise Failure("the record does not say which pairs are held: name one with --roll")
+    limit = limit or rules.family.most_listed
+    if form == "text":
+        echo_moment(moment)
+    for each in rolls or moment.situation.possible_rolls():
+        plays = list(islice(rules.legal_plays(position, each), limit and limit + 1))
+        cut = f"stopped at {limit}: there are more" if limit and len(plays) > limit else ""
+        if form == "text":
+            click.secho(f"\n{each}: {cut or counted(len(plays), 'play')}", bold=True)
+        for play in plays[:limit]:
+            text = rules.play_text(position, play)
+            if form == "jsonl":
+                click.echo(json.dumps({**place, "roll": str(play.roll), "play": text}))
+            else:
+                click.echo(f"  {text}" if play.roll == each else f"  {play.roll}: {text}")
+        if cut and form == "jsonl":
+            click.echo(f"{each}: {cut}", err=True)
 
 
 @click.command()
@@ -43,30 +71,13 @@ def moves(
 ) -> None:
     """List the legal plays at a turn, for every pair that could be picked.
 
-    FILE may also be an XGID or a GNU Backgammon ID. Where the roll is not yet known, every roll
-    is listed. Power-transfer plays come without charges, fewest transferred pips first.
+    FILE may also be an XGID or a GNU Backgammon ID, or hold some. Where the roll is not yet known,
+    every roll is listed. Power-transfer plays come without charges, fewest
+    transferred pips first.
     """
     replays = load_position(source, holds)
-    moment = pick_moment(replays, where, undecided=True)
-    rules, position = moment.situation.rules, moment.situation.position
-    with as_failure():
-        rolls = moment.rolls(roll)
-    if not rolls and moment.situation.hand:
-        raise Failure("the record does not say which pairs are held: name one with --roll")
-    limit = limit or rules.family.most_listed
-    if form == "text":
-        echo_moment(moment)
-    for each in rolls or moment.situation.possible_rolls():
-        plays = list(islice(rules.legal_plays(position, each), limit and limit + 1))
-        cut = f"stopped at {limit}: there are more" if limit and len(plays) > limit else ""
-        if form == "text":
-            click.secho(f"\n{each}: {cut or counted(len(plays), 'play')}", bold=True)
-        for play in plays[:limit]:
-            text = rules.play_text(position, play)
-            if form == "jsonl":
-                click.echo(json.dumps({"roll": str(play.roll), "play": text}))
-            else:
-                click.echo(f"  {text}" if play.roll == each else f"  {play.roll}: {text}")
-        if cut and form == "jsonl":
-            click.echo(f"{each}: {cut}", err=True)
+    moments = asked_moments(replays, where, undecided=True)
+    for index, moment in enumerate(moments):
+        click.echo("\n" * (index > 0 and form == "text"), nl=False)
+        _list_plays(moment, roll, limit, form, {"match": moment.match} if moments[1:] else {})
     ctx.exit(status(replays))

@@ -2,9 +2,15 @@
 
 import click
 
-from blotbook.cli.runtime.files import status
-from blotbook.cli.runtime.moments import caption, echo_moment, holds_option, load_position
-from blotbook.cli.runtime.options import force_option, moment_options, pick_moment
+from blotbook.cli.runtime.files import Failure, status
+from blotbook.cli.runtime.moments import (
+    asked_moments,
+    caption,
+    echo_moment,
+    holds_option,
+    load_position,
+)
+from blotbook.cli.runtime.options import force_option, moment_options
 from blotbook.cli.runtime.outputs import Output
 from blotbook.notation.formats.position_ids import write_gnu_id, write_xgid
 
@@ -33,19 +39,24 @@ def show(
 ) -> None:
     """Draw the board at a turn, from the side of the player on turn.
 
-    FILE may also be an XGID or a GNU Backgammon ID.
+    FILE may also be an XGID or a GNU Backgammon ID, or hold some.
     """
     replays = load_position(source, holds)
-    moment = pick_moment(replays, where)
+    moments = asked_moments(replays, where)
     if svg:
         from blotbook.cli.render.svg import draw_diagram
 
+        moment, *others = moments
+        if others:
+            raise Failure(
+                f"a diagram shows one of the {len(moments)} positions: pick it with --match"
+            )
         diagram = draw_diagram(moment.situation, moment.replay.names, caption(moment), moment.roll)
         Output(svg, force, source).write_other(diagram)
-    else:
+    for index, moment in enumerate([] if svg else moments):
+        click.echo("\n" * (index > 0), nl=False)
         echo_moment(moment)
         roll = None if moment.situation.hand else moment.roll
-        doubler = moment.situation.doubler if moment.is_doubled else None
-        if snapshot := moment.situation._replace(roll=roll, doubler=doubler).snapshot:
+        if snapshot := moment.decision._replace(roll=roll).snapshot:
             click.echo(f"{write_xgid(snapshot)}\nGNU Backgammon ID: {write_gnu_id(snapshot)}")
     ctx.exit(status(replays))

@@ -44,6 +44,11 @@ _REPORTS = 50
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="A net to start from, instead of random weights.",
 )
+@click.option(
+    "--taught",
+    is_flag=True,
+    help="Learn the standard setup and Nackgammon of plain backgammon from bgsage.",
+)
 @click.option("--jobs", "-j", type=COUNT, help="Threads that play.  [default: all cores]")
 @click.option(
     "--cube",

@@ -13,7 +13,17 @@ from blotbook.notation.actions import Roll
 from blotbook.notation.blot.lines import parse_draft, parse_line, starts_with_play, with_player
 from blotbook.notation.blot.writer import statement_text
 from blotbook.notation.diagnostics import NotationError
-from blotbook.notation.records import Aside, Call, CubeAction, Player, Resigns, Turn, Unreadable
+from blotbook.notation.records import (
+    THE_MATCH,
+    WIN_NAMES,
+    Aside,
+    Call,
+    CubeAction,
+    Player,
+    Resigns,
+    Turn,
+    Unreadable,
+)
 from blotbook.notation.wording import listed
 
 
@@ -128,9 +138,19 @@ class EngineSession(Session):
             )
         if isinstance(statement, CubeAction) and statement.call is Call.DOUBLES and self._rolled:
             raise MisfitError("You have rolled, so it is too late to double.")
+        if isinstance(statement, Resigns) and self.recording.winner is None:
+            self._consider(statement)
         if isinstance(statement, Turn) and self._is_to_play:
             self._supply_dice(statement)
         return self.commit(statement_text(statement), typed)
+
+    def _consider(self, offer: Resigns) -> None:
+        least = self.sparring.least_resignation(self.engine, self.roll)
+        if offer.multiple != THE_MATCH and offer.multiple < least:
+            raise MisfitError(
+                f"The engine refuses a {WIN_NAMES[offer.multiple]}, since it expects more. "
+                f"Play on, or type `resigns {WIN_NAMES[least]}`."
+            )
 
     def _go_on(self) -> None:
         if self._resting:

@@ -5,13 +5,14 @@ from typing import Any
 from click import style
 
 from blotbook.analysis.engine.advice import Candidate, Chances, CubeAdvice
-from blotbook.analysis.review.hints import Hint
+from blotbook.analysis.review.hints import MOST_AWAY, Hint
 from blotbook.analysis.review.reasons import named_losses
 from blotbook.analysis.rules.position import Shift
 from blotbook.analysis.rules.situation import Situation
 from blotbook.analysis.rules.variants import Rules
 from blotbook.cli.render.tables import table
 from blotbook.notation.actions import Charge
+from blotbook.notation.records import Score
 from blotbook.notation.wording import listed
 
 
@@ -54,10 +55,10 @@ def _candidate_json(candidate: Candidate, situation: Situation) -> dict[str, Any
     return found
 
 
-def _cube_json(cube: CubeAdvice | None) -> dict[str, Any]:
+def _cube_json(cube: CubeAdvice | None, take_point: float | None = None) -> dict[str, Any]:
     if cube is None:
         return {"action": "no double", "available": False}
-    return {
+    found = {
         "action": cube.action,
         "available": True,
         "answer": cube.answer,
@@ -65,13 +66,19 @@ def _cube_json(cube: CubeAdvice | None) -> dict[str, Any]:
         "no_double": rounded(cube.no_double),
         "double_take": rounded(cube.take),
         "double_pass": rounded(cube.drop),
+        "cubeless": rounded(cube.cubeless),
         **chances_json(cube.chances),
     }
+    if take_point is not None:
+        found["take_point"] = rounded(take_point)
+    if cube.errors:
+        found["no_double_error"], found["double_take_error"] = map(rounded, cube.errors)
+    return found
 
 
 def hint_json(hint: Hint) -> dict[str, Any]:
     found = {
-        "cube": _cube_json(hint.cube),
+        "cube": _cube_json(hint.cube, hint.take_point),
         "candidates": [_candidate_json(candidate, hint.situation) for candidate in hint.candidates],
         "exhaustive": hint.exhaustive,
         "notes": caveats(hint.situation.rules, exhaustive=hint.exhaustive),
@@ -80,7 +87,15 @@ def hint_json(hint: Hint) -> dict[str, Any]:
         found["doubled"] = True
     if hint.played and hint.parts:
         found["played"] = _candidate_json(hint.played, hint.situation)
+    elif hint.action:
+        found["played"] = {"action": hint.action}
+    if hint.parts:
         found |= losses_json(hint.parts)
+    if hint.scores:
+        found["scores"] = [
+            {"doubler_away": ours, "taker_away": theirs} | _cube_json(cube)
+            for (ours, theirs), cube in hint.scores.items()
+        ]
     return found
 
 
@@ -93,14 +108,38 @@ def losses_json(parts: dict[str, float]) -> dict[str, float]:
     return {"loss": rounded(choice + play), "choice_loss": choice, "play_loss": play} | split
 
 
-def _cube_text(cube: CubeAdvice) -> str:
+def _cube_text(hint: Hint, cube: CubeAdvice) -> str:
     action = "too good to double" if cube.too_good else cube.action
     if not cube.should_double:
         action += f" (if doubled, {cube.answer})"
-    figures = (
-        f"no double {cube.no_double:+.3f}, double and take {cube.take:+.3f}, pass {cube.drop:+.3f}"
+    earlier = " before it was turned" * (hint.cube_situation.cube != hint.situation.cube)
+    held, taken = (f" ±{error:.3f}" for error in cube.errors) if cube.errors else ("", "")
+    lines = (
+        style(f"Cube{earlier}: {action}", bold=True),
+        f"no double {cube.no_double:+.3f}{held}, double and take {cube.take:+.3f}{taken}, "
+        f"pass {cube.drop:+.3f}; wins {cube.chances.win:.1%}",
+        f"cubeless {cube.cubeless:+.3f}; "
+        f"the taker wins {1 - cube.chances.win:.1%} and needs {hint.take_point:.1%}",
     )
-    return f"{style(f'Cube: {action}', bold=True)}\n  {figures}; wins {cube.chances.win:.1%}"
+    return "\n  ".join(lines)
+
+
+def _scores_text(scores: dict[Score, CubeAdvice | None]) -> str:
+    def cell(cube: CubeAdvice | None) -> str:
+        if cube is None:
+            return "-"
+        return (
+            "TG" if cube.too_good else f"D/{cube.answer[0].upper()}" if cube.should_double else "ND"
+        )
+
+    aways = range(1, MOST_AWAY + 1)
+    rows = [(f"{ours}-away", *(cell(scores[ours, theirs]) for theirs in aways)) for ours in aways]
+    heads = ("Doubler", *(f"{away}-away" for away in aways))
+    return (
+        f"{table(heads, rows, 'l' * len(heads))}\n"
+        "Columns are the taker's score, and 1-away is after the Crawford game.\n"
+        "ND no double; D/T double, take; D/P double, pass; TG too good; - the cube is dead."
+    )
 
 
 def _remarks(hint: Hint) -> list[list[str]]:
@@ -117,7 +156,9 @@ def hint_text(hint: Hint) -> str:
     if hint.cube and hint.doubled:
         blocks.append(style(f"Answer: {hint.cube.answer}", bold=True))
     if hint.cube:
-        blocks.append(_cube_text(hint.cube))
+        blocks.append(_cube_text(hint, hint.cube))
+    if hint.scores:
+        blocks.append(_scores_text(hint.scores))
     rows = [
         (
             candidate.play.roll,
@@ -140,7 +181,11 @@ def hint_text(hint: Hint) -> str:
                 "llrrrrrl",
             )
         )
-    if hint.parts:
+    if hint.parts and hint.action:
+        loss = hint.parts["cube"]
+        verdict = f"loses {loss:.3f}" if round(loss, 3) else "is right"
+        blocks.append(f"{hint.action.capitalize()} {verdict}.")
+    elif hint.parts:
         loss = sum(hint.parts.values())
         split = ", ".join(named_losses(hint.parts))
         blocks.append(

@@ -45,7 +45,8 @@ def decisions_json(path: str, number: int, review: MatchReview) -> Iterator[dict
                 "alternatives": [_option_json(option) for option in decision.options],
                 **losses_json(decision.parts),
                 "luck": rounded(decision.luck),
-                "forced": not decision.counts,
+                "forced": decision.forced,
+                "counts": decision.counts,
                 "exhaustive": decision.exhaustive,
                 "after_guess": replayed.rests_on_guess(decision.line),
             }
@@ -62,9 +63,9 @@ def loss_text(decision: Decision) -> str:
     return (
         f"loses {decision.loss:.3f} ({', '.join(parts)})"
         if parts
-        else "best"
-        if decision.counts
         else "forced"
+        if decision.forced
+        else "best"
     )
 
 

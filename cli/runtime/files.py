@@ -49,14 +49,14 @@ def dropped_note(path: str, match: Match) -> str:
     return printable(f"note: {path}:{match.span.line}: dropped {listed(match.dropped)}")
 
 
-def replays_in(path: str, *, repair: bool = True) -> Iterator[MatchReplay]:
+def replays_in(path: str, *, repair: bool = True, ids: bool = False) -> Iterator[MatchReplay]:
     """The replays of the matches in one file, each read only when it is asked for."""
     noted = UTF_8
     try:
-        for match in one_file(path).matches():
+        for match in one_file(path).matches(ids=ids):
             if match.encoding != noted:
                 note_guess(path, noted := match.encoding)
-            yield replay(match, repair=repair)
+            yield replay(match, repair=repair and not match.pasted)
     except UnreadableError as error:
         line = error.diagnostic.span.line
         raise Failure(f"{path}{f':{line}' * (line > 1)}: {error}") from error

@@ -1,11 +1,12 @@
 """What `show`, `moves` and `hint` share: a moment from a file or a position ID."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from blotbook.analysis.referee import replay
-from blotbook.analysis.replay.moments import Moment
+from blotbook.analysis.replay.moments import Moment, find_moment
 from blotbook.analysis.replay.results import MatchReplay
 from blotbook.analysis.review.annotating import guess_notes
 from blotbook.analysis.rules.situation import tags_for_hands
@@ -13,10 +14,11 @@ from blotbook.cli.render.board import draw_board
 from blotbook.cli.render.summaries import result_text
 from blotbook.cli.render.text import printable
 from blotbook.cli.runtime.files import Failure, replays_in
+from blotbook.cli.runtime.options import pick_moment
 from blotbook.notation.blot.lines import parse_hand
 from blotbook.notation.diagnostics import UnreadableError
 from blotbook.notation.formats.position_ids import is_position_id, read_position_id
-from blotbook.notation.records import NOWHERE, Holds, ToPlay
+from blotbook.notation.records import CubeAction, Holds, Match, ToPlay
 from blotbook.notation.wording import counted
 
 holds_option = click.option(
@@ -29,44 +31,58 @@ holds_option = click.option(
 )
 
 
-def load_position(source: str, holds: tuple[str, str] | None) -> list[MatchReplay]:
-    """The replays of a file, or of the position that an ID describes."""
-    if Path(source).exists() or not is_position_id(source):
-        if holds:
-            raise click.UsageError(
-                "--holds goes with a position ID: a file has its own `holds` lines"
-            )
-        replays = list(replays_in(source))
-        if errors := sum(len(each.errors) for each in replays):
-            message = f"{source} has {counted(errors, 'error')}: run `blotbook check`"
-            click.echo(f"warning: {printable(message)}", err=True)
-        for note in (note for each in replays for note in guess_notes(each)):
-            click.echo(f"warning: {printable(note)}", err=True)
-        return replays
+def _with_pairs(match: Match, holds: tuple[str, str]) -> Match:
+    """A position from an ID, in the choice variant that these pairs belong to."""
     try:
-        snapshot = read_position_id(source)
-    except UnreadableError as error:
-        raise Failure(error) from error
-    match = snapshot.as_match()
-    if holds:
-        try:
-            pairs = [*map(parse_hand, holds)]
-            match.header += tags_for_hands(pairs)
-        except ValueError as error:
-            raise click.UsageError(
-                '--holds takes one to three pairs for each side, as "65 41" "33 21"'
-            ) from error
-        players = (snapshot.player, snapshot.player.opponent)
-        hands = [Holds(NOWHERE, *held) for held in zip(players, pairs, strict=True)]
-        statements = match.games[0].statements
-        statements[-1:] = [
-            *hands,
-            statements[-1] if snapshot.doubled else ToPlay(NOWHERE, snapshot.player),
-        ]
-    replayed = replay(match, repair=False)
+        pairs = [*map(parse_hand, holds)]
+        match.header += tags_for_hands(pairs)
+    except ValueError as error:
+        raise click.UsageError(
+            '--holds takes one to three pairs for each side, as "65 41" "33 21"'
+        ) from error
+    statements = match.games[0].statements
+    last = statements.pop()
+    assert isinstance(last, ToPlay | CubeAction)
+    players = (last.player, last.player.opponent)
+    statements += [Holds(last.span, *held) for held in zip(players, pairs, strict=True)]
+    statements.append(replace(last, roll=None) if isinstance(last, ToPlay) else last)
+    return match
+
+
+def _position(match: Match, holds: tuple[str, str] | None, where: str = "") -> MatchReplay:
+    replayed = replay(_with_pairs(match, holds) if holds else match, repair=False)
     if replayed.errors:
-        raise Failure(f"that position is impossible: {replayed.errors[0].message}")
-    return [replayed]
+        raise Failure(f"{where}that position is impossible: {replayed.errors[0].message}")
+    return replayed
+
+
+def load_position(source: str, holds: tuple[str, str] | None) -> list[MatchReplay]:
+    """The replays of a file, or of the positions that an ID or a file of them describes."""
+    if is_position_id(source) and not Path(source).exists():
+        try:
+            return [_position(read_position_id(source).as_match(), holds)]
+        except UnreadableError as error:
+            raise Failure(error) from error
+    replays = list(replays_in(source, ids=True))
+    if replays[0].match.pasted:
+        return [_position(r.match, holds, f"{source}:{r.match.span.line}: ") for r in replays]
+    if holds:
+        raise click.UsageError("--holds goes with a position ID: a file has its own `holds` lines")
+    if errors := sum(len(each.errors) for each in replays):
+        message = f"{source} has {counted(errors, 'error')}: run `blotbook check`"
+        click.echo(f"warning: {printable(message)}", err=True)
+    for note in (note for each in replays for note in guess_notes(each)):
+        click.echo(f"warning: {printable(note)}", err=True)
+    return replays
+
+
+def asked_moments(
+    replays: list[MatchReplay], where: dict[str, int | None], *, undecided: bool = False
+) -> list[Moment]:
+    """The moment that the options pick, or else every position of a list of IDs."""
+    if replays[0].match.pasted and not any(where.values()):
+        return [find_moment(replays, match) for match in range(1, len(replays) + 1)]
+    return [pick_moment(replays, where, undecided=undecided)]
 
 
 def caption(moment: Moment) -> str:
@@ -74,6 +90,8 @@ def caption(moment: Moment) -> str:
     if moment.is_over:
         return printable(f"Game {moment.game}: {result_text(moment.game_replay, names)}")
     where = f"Game {moment.game}, turn {moment.turn}"
+    if moment.replay.match.pasted:
+        where = f"Position {moment.match}"
     if moment.is_doubled:
         doubler, taker = names[situation.player], names[situation.player.opponent]
         return printable(f"{where}: {doubler} has doubled, {taker} to take or drop")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from blotbook.notation.actions import BAR, Roll
 from blotbook.notation.boards import Board, board_of, has_lines, mirrored
-from blotbook.notation.diagnostics import UnreadableError
+from blotbook.notation.diagnostics import Span, UnreadableError
 from blotbook.notation.records import (
     BLACK,
     NOWHERE,
@@ -56,19 +56,19 @@ class Snapshot(NamedTuple):
     doubled: bool = False
     cube_limit: int = USUAL_LIMIT
 
-    def as_match(self) -> Match:
+    def as_match(self, span: Span = NOWHERE) -> Match:
         tags = {"Length": str(self.length), "Beavers": "on" if self.beavers else "off"}
         if self.jacoby:
             tags["Jacoby"] = "on"
         tags["CubeLimit"] = str(self.cube_limit)
-        double = CubeAction(NOWHERE, self.player, Call.DOUBLES)
+        double = CubeAction(span, self.player, Call.DOUBLES)
         statements = [
-            *has_lines(NOWHERE, self.board),
-            CubeAt(NOWHERE, self.cube, self.owner),
-            double if self.doubled else ToPlay(NOWHERE, self.player, self.roll),
+            *has_lines(span, self.board),
+            CubeAt(span, self.cube, self.owner),
+            double if self.doubled else ToPlay(span, self.player, self.roll),
         ]
-        game = Game(Heading(NOWHERE, 1, self.score, self.crawford), statements)
-        return Match([Tag(NOWHERE, name, value) for name, value in tags.items()], [game])
+        game = Game(Heading(span, 1, self.score, self.crawford), statements)
+        return Match([Tag(span, name, value) for name, value in tags.items()], [game])
 
 
 def is_position_id(text: str) -> bool:

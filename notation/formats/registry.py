@@ -10,6 +10,7 @@ from blotbook.notation.blot import lines, parser, writer
 from blotbook.notation.diagnostics import NotARecordError
 from blotbook.notation.encoding import UndecodableError, decode
 from blotbook.notation.formats import mat_reader, mat_writer, sgf_reader, sgf_writer, xg_reader
+from blotbook.notation.formats.pasted import read_pasted
 from blotbook.notation.records import Format, Match, Statement, Tag
 from blotbook.notation.wording import listed
 
@@ -115,7 +116,19 @@ def parse(text: str, first_line: int = 1) -> Iterator[Match]:
     return format.read(text, first_line)
 
 
-def parse_bytes(data: bytes, first_line: int = 1) -> Iterator[Match]:
+def _record_or_ids(text: str, first_line: int) -> Iterator[Match]:
+    if text.lstrip().startswith("XGID="):
+        return read_pasted(text, first_line)
+    try:
+        return parse(text, first_line)
+    except NotARecordError:
+        if positions := list(read_pasted(text, first_line)):
+            return iter(positions)
+        raise
+
+
+def parse_bytes(data: bytes, first_line: int = 1, *, ids: bool = False) -> Iterator[Match]:
+    """With `ids`, a text that is no record may hold position IDs."""
     if binary := binary_format(data):
         yield from binary.read(data)
         return
@@ -124,6 +137,6 @@ def parse_bytes(data: bytes, first_line: int = 1) -> Iterator[Match]:
     except UndecodableError:
         require_record(data[:_SNIFFED_CHARACTERS])
         raise
-    for match in parse(text, first_line):
+    for match in (_record_or_ids if ids else parse)(text, first_line):
         match.encoding = encoding
         yield match

@@ -152,6 +152,7 @@ def analysis_speed(options):
                 "--variant=triple-choice",
                 "--length=7",
                 f"--seed={seed}",
+                "--force",
                 "-o",
                 path,
             )

@@ -126,26 +126,33 @@ def rating_correlation(options):
     )
 
 
-def fast_analysis(options):
-    matches = real_matches(options)[: sized(40, options)]
+def _analysis_speed(level, plies, count, repeats, options):
+    matches = real_matches(options)[: sized(count, options)]
     if not matches:
         yield NEEDS_MATCHES
         return
     with tempfile.TemporaryDirectory() as folder:
         paths = _tidy_copies(folder, matches)
         script = [
-            *_analysis(0),
+            *_analysis(plies),
             *(line for path in paths for line in (f"import mat {path}", "analyse match")),
         ]
-        ours = (*BLOTBOOK, "analyze", "--level=fast", "--jobs=1")
+        ours = (*BLOTBOOK, "analyze", f"--level={level}", "--jobs=1")
         measure(*ours, paths[0])
-        runs = [
-            (measure(*ours, *paths).cpu, measure(*command(folder, script)).cpu) for _ in range(3)
-        ]
-    times = [statistics.fmean(column) for column in zip(*runs, strict=True)]
+        runs = [(measure(*ours, *paths), measure(*command(folder, script))) for _ in range(repeats)]
+    times = [statistics.fmean(each.cpu for each in column) for column in zip(*runs, strict=True)]
     turns = sum(turns_of(replayed) for _, replayed in matches)
     yield f"{len(paths)} matches, {turns} turns: {times[0]:.1f} s of CPU against {times[1]:.1f} s"
-    yield f"{mean_with_error((theirs / ours for ours, theirs in runs), '.2f')} times as fast"
+    ratio = mean_with_error((theirs.cpu / ours.cpu for ours, theirs in runs), ".2f")
+    yield f"{ratio} times as fast, in {runs[0][0].megabytes:.0f} MB"
+
+
+def fast_analysis(options):
+    return _analysis_speed("fast", 0, 40, 3, options)
+
+
+def normal_analysis(options):
+    return _analysis_speed("normal", 2, 8, 2, options)
 
 
 def _positions(replayed):
@@ -185,4 +192,4 @@ def exchange(options):
             )
 
 
-BENCHMARKS = (plain_error_rate, rating_correlation, fast_analysis, exchange)
+BENCHMARKS = (plain_error_rate, rating_correlation, fast_analysis, normal_analysis, exchange)

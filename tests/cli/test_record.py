@@ -176,3 +176,14 @@ def test_in_a_terminal_a_forced_play_is_offered(write):
     finally:
         terminal.process.send_signal(signal.SIGKILL)
     assert path.read_text().endswith("1. W 65: 13/7\n")
+
+
+def test_the_engine_refuses_a_single_game_when_the_gammon_is_certain(tmp_path):
+    path = tmp_path / "lost.blot"
+    path.write_text(
+        '[Variant "triple-choice"]\n[Engine "B"]\n[Seed "1"]\nGame 1\n'
+        "W has 18(5) 13(10)\nB has 1(4)\nW holds 21 31 41\nB holds 66 65 54\nW to play\n"
+    )
+    done = run("record", path, "--level", "fast", stdin="resigns\nresigns gammon\n")
+    assert "refuses a single game" in done.stderr
+    assert "B wins 2" in path.read_text()

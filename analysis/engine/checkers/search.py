@@ -4,13 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blotbook.analysis.engine.checkers.endings import certain_points
-from blotbook.analysis.engine.checkers.features import encode
+from blotbook.analysis.engine.checkers.evaluator import Evaluator, appraise, score
 from blotbook.analysis.engine.checkers.moves import MOST_PLAYS, generate
 from blotbook.analysis.engine.checkers.state import (
     HAND,
     HAND_SIZE,
-    PAIRS_HELD,
     SIDE,
     SIZE,
     TILES,
@@ -18,9 +16,8 @@ from blotbook.analysis.engine.checkers.state import (
     deal,
 )
 from blotbook.analysis.engine.compiling import Array, kernel
-from blotbook.analysis.engine.cube import Stakes, merit, spread
-from blotbook.analysis.engine.nets.forward import CHANCES, Net, reconcile, run, settle
-from blotbook.notation.actions import OFF
+from blotbook.analysis.engine.cube import Stakes
+from blotbook.analysis.engine.nets.forward import CHANCES
 
 # In a choice variant the replies are the same after every re-roll. All are tried after a few
 # re-rolls, and only the best of them after the rest.
@@ -51,42 +48,32 @@ class Scratch(NamedTuple):
 
 
 @kernel
-def evaluate(after: Array, net: Net) -> None:
-    """Sets `net.chances` to the mover's."""
-    points = certain_points(after)
-    if points:
-        settle(net.chances, points)
-        return
-    net.features[:] = 0
-    encode(after, net.features)
-    run(net)
-    reconcile(net.chances, after[OFF] > 0, after[SIDE + OFF] > 0)
-
-
-@kernel
-def _value_play(index: int, net: Net, stakes: Stakes, mover: int, scratch: Scratch) -> float:
-    evaluate(scratch.plays[index], net)
-    scratch.merits[index] = merit(net.chances, stakes, mover)
+def value_play(
+    index: int, evaluator: Evaluator, stakes: Stakes, mover: int, scratch: Scratch
+) -> float:
+    scratch.merits[index] = score(scratch.plays[index], evaluator, stakes, mover)
     for k in range(CHANCES):
-        scratch.chances[index, k] = net.chances[k]
+        scratch.chances[index, k] = evaluator.net.chances[k]
     return float(scratch.merits[index])
 
 
 @kernel
-def value_plays(state: Array, net: Net, stakes: Stakes, mover: int, scratch: Scratch) -> int:
+def value_plays(
+    state: Array, evaluator: Evaluator, stakes: Stakes, mover: int, scratch: Scratch
+) -> int:
     """Fills the scratch's `plays`, `merits` and `chances`, and returns how many there are."""
     count = generate(state, scratch.work, scratch.plays)
     for index in range(count):
-        _value_play(index, net, stakes, mover, scratch)
+        value_play(index, evaluator, stakes, mover, scratch)
     return count
 
 
 @kernel
-def _best_of(count: int, net: Net, stakes: Stakes, mover: int, scratch: Scratch) -> int:
+def _best_of(count: int, evaluator: Evaluator, stakes: Stakes, mover: int, scratch: Scratch) -> int:
     """The best of the plays that the start of `order` lists."""
     best, most = 0, -np.inf
     for index in scratch.order[:count]:
-        liked = _value_play(index, net, stakes, mover, scratch)
+        liked = value_play(index, evaluator, stakes, mover, scratch)
         if liked > most:
             best, most = index, liked
     return best
@@ -105,14 +92,14 @@ def _keep_least_regretted(count: int, scratch: Scratch) -> int:
 @kernel
 def value_replies(
     after: Array,
-    net: Net,
+    evaluator: Evaluator,
     stakes: Stakes,
     replier: int,
     scratch: Scratch,
     weights: Array,
     values: Array,
 ) -> None:
-    """For each pair that may come next: its weight, and the value of the best reply."""
+    """Where pairs are held: each re-roll's weight, and the value of the best reply."""
     count = tried = 0
     # Stepping by eleven makes the first pairs, which do the screening, differ widely.
     for step in range(TILES):
@@ -121,18 +108,18 @@ def value_replies(
         if not weights[pair]:
             continue
         deal(after, pair, scratch.state)
-        if not tried or not after[PAIRS_HELD]:
+        if not tried:
             count = generate(scratch.state, scratch.work, scratch.plays)
             for index in range(count):
                 scratch.order[index], scratch.regrets[index] = index, np.inf
         else:
             _hand_over(scratch.state, count, scratch)
-        best = _best_of(count, net, stakes, replier, scratch)
+        best = _best_of(count, evaluator, stakes, replier, scratch)
         for k in range(CHANCES):
             values[pair, k] = scratch.chances[best, k]
-        spread(values[pair], stakes)
+        appraise(scratch.plays[best], evaluator.tables, stakes, replier, values[pair])
         tried += 1
-        if after[PAIRS_HELD] and tried <= _PROBES:
+        if tried <= _PROBES:
             for index in range(count):
                 regret = scratch.merits[best] - scratch.merits[index]
                 scratch.regrets[index] = min(scratch.regrets[index], regret)

@@ -18,8 +18,10 @@ PAIRS_HELD = 2 * SIDE
 DOMINOES = PAIRS_HELD + 1
 BLANKS = PAIRS_HELD + 2
 DISCARD = PAIRS_HELD + 3
+# The game began from the standard setup or Nackgammon's, which the teacher knows.
+USUAL_SETUP = PAIRS_HELD + 4
 # A flag for each tile that is set aside.
-ASIDE = PAIRS_HELD + 4
+ASIDE = PAIRS_HELD + 5
 TILES = len(PAIRS)
 # The play that led here: its pair, its number of hops, and each hop's source and target.
 PLAYED = ASIDE + TILES

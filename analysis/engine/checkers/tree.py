@@ -1,12 +1,19 @@
 """The games played with checkers, as the search sees them."""
 
 from collections.abc import Mapping
-from typing import ClassVar
 
 import numpy as np
 
 from blotbook.analysis.engine.checkers import endings
 from blotbook.analysis.engine.checkers.arrays import PAIR_INDEX, play_of, state_of
+from blotbook.analysis.engine.checkers.evaluator import (
+    Evaluator,
+    appraise,
+    cube_share,
+    evaluator_for,
+    is_exact,
+)
+from blotbook.analysis.engine.checkers.plain import Searcher, search_rolls
 from blotbook.analysis.engine.checkers.search import Scratch, value_plays, value_replies
 from blotbook.analysis.engine.checkers.state import (
     HAND,
@@ -14,28 +21,47 @@ from blotbook.analysis.engine.checkers.state import (
     PLAYED,
     SIDE,
     TILES,
+    USUAL_SETUP,
     chance_weight,
     deal,
     give_up,
 )
 from blotbook.analysis.engine.compiling import Array
-from blotbook.analysis.engine.cube import US, VALUE_SIZE, Stakes
+from blotbook.analysis.engine.cube import US, VALUE_SIZE, Stakes, new_value
+from blotbook.analysis.engine.nets.file import WEIGHTS, NetFile
 from blotbook.analysis.engine.nets.forward import Net
-from blotbook.analysis.engine.tree import Level, Survey
+from blotbook.analysis.engine.tree import Level, Sieve, Survey, Tree
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.analysis.rules.variants import Variant
-from blotbook.notation.actions import Roll
+from blotbook.notation.actions import OFF, Roll
+
+_ONE_TURN = Sieve(6, 0.12, 2, 0.3)
+_CHOICE_SIEVES = {
+    Level.FAST: (),
+    Level.NORMAL: (_ONE_TURN,),
+    Level.DEEP: (_ONE_TURN, Sieve(3, 0.05, 1, 0.1)),
+}
+_PLAIN_SIEVES = {
+    Level.FAST: (),
+    Level.NORMAL: (Sieve(6, 0.09), Sieve(4, 0.03)),
+    Level.DEEP: (Sieve(16, 0.2), Sieve(8, 0.08), Sieve(3, 0.02)),
+}
 
 
 class CheckersTree:
-    depths: ClassVar[Mapping[Level, int]] = {Level.FAST: 0, Level.NORMAL: 1, Level.DEEP: 2}
-    horizon = 400
+    """With pairs held."""
+
+    sees_dice, reach, horizon = True, 1, 400
+    sieves: Mapping[Level, tuple[Sieve, ...]] = _CHOICE_SIEVES
 
     def __init__(self, net: Net, variant: Variant) -> None:
         self.net = net
-        self.sees_dice = variant.pairs > 0
+        self.evaluator = evaluator_for(net, variant)
         self.scratch = Scratch.new()
+
+    def _evaluator(self, state: Array) -> Evaluator:
+        return self.evaluator
 
     def on_turn(self, situation: Situation, roll: Roll | None) -> Array:
         return state_of(situation, roll)
@@ -50,7 +76,7 @@ class CheckersTree:
 
     def options(self, state: Array, stakes: Stakes, mover: int) -> Survey:
         scratch = self.scratch
-        count = value_plays(state, self.net, stakes, mover, scratch)
+        count = value_plays(state, self._evaluator(state), stakes, mover, scratch)
         return Survey(scratch.plays[:count], scratch.merits[:count], scratch.chances[:count])
 
     def survey(
@@ -87,10 +113,26 @@ class CheckersTree:
         deal(after, outcome, state)
         return state
 
-    def replies(self, after: Array, stakes: Stakes, replier: int) -> tuple[Array, Array]:
+    def static(self, after: Array, chances: Array, stakes: Stakes, mover: int) -> Array:
+        value = new_value(chances)
+        appraise(after, self.evaluator.tables, stakes, mover, value)
+        return value
+
+    def replies(
+        self, after: Array, stakes: Stakes, replier: int, depth: int = 1
+    ) -> tuple[Array, Array]:
         weights, values = np.empty(TILES), np.zeros((TILES, VALUE_SIZE))
-        value_replies(after, self.net, stakes, replier, self.scratch, weights, values)
+        value_replies(after, self.evaluator, stakes, replier, self.scratch, weights, values)
         return weights, values
+
+    def is_exact(self, after: Array, stakes: Stakes) -> bool:
+        return is_exact(after, stakes)
+
+    def cube_share(self, after: Array) -> float:
+        return cube_share(after)
+
+    def borne_off(self, after: Array) -> int:
+        return int(after[OFF])
 
     def certain_points(self, after: Array) -> int:
         return endings.certain_points(after)
@@ -99,4 +141,34 @@ class CheckersTree:
         return endings.is_ending(after)
 
 
-TREE = CheckersTree
+class PlainTree(CheckersTree):
+    """The taught net knows the usual setups only, so the others have a net of their own."""
+
+    sees_dice, reach = False, 2
+    sieves = _PLAIN_SIEVES
+
+    def __init__(self, net: Net, variant: Variant) -> None:
+        super().__init__(net, variant)
+        rough, other = (
+            Net.of(NetFile.load(WEIGHTS / f"{variant.name}-{kind}.npz", variant).layers)
+            for kind in ("rough", "other")
+        )
+        self._searchers = (
+            Searcher.new(evaluator_for(other, variant), other, self.scratch),
+            Searcher.new(self.evaluator, rough, self.scratch),
+        )
+
+    def _evaluator(self, state: Array) -> Evaluator:
+        return self._searchers[int(state[USUAL_SETUP])].evaluator
+
+    def replies(
+        self, after: Array, stakes: Stakes, replier: int, depth: int = 1
+    ) -> tuple[Array, Array]:
+        weights, values = np.empty(TILES), np.zeros((TILES, VALUE_SIZE))
+        searcher = self._searchers[int(after[USUAL_SETUP])]
+        search_rolls(after, searcher, stakes, replier, depth, weights, values)
+        return weights, values
+
+
+def tree_for(net: Net, variant: Variant) -> Tree:
+    return (CheckersTree if variant.pairs else PlainTree)(net, variant)

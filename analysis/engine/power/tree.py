@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import ClassVar
 
 import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
-from blotbook.analysis.engine.cube import US, VALUE_SIZE, Stakes, equity, spread
+from blotbook.analysis.engine.cube import US, VALUE_SIZE, Stakes, equity, new_value, spread
 from blotbook.analysis.engine.nets.forward import CHANCES, Net
 from blotbook.analysis.engine.power import state as layout
 from blotbook.analysis.engine.power.arrays import after_state, code_of, codes_of, play_of, replayed
@@ -25,16 +24,17 @@ from blotbook.analysis.engine.power.shortening import shortest
 from blotbook.analysis.engine.power.shortlist import Effort, Judge, Workspace, score_turn
 from blotbook.analysis.engine.power.state import CHARGE, COUNT, SHIFT, SIDE, SIZE, position_key
 from blotbook.analysis.engine.power.steps import lift_all, points_won, take
-from blotbook.analysis.engine.tree import Level, Survey
+from blotbook.analysis.engine.tree import Level, Sieve, Survey
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.analysis.rules.variants import Variant
-from blotbook.notation.actions import IN, Roll
+from blotbook.notation.actions import IN, OFF, Roll
 
 # An outcome is 7a + b, where b is 0 on the first turn. With one die in the boneyard, b is red.
 _OUTCOMES = 49
 _WIN_STACK = 4096
 _WIN_TABLE = 1 << 22
+_SIEVES = {Level.FAST: (), Level.NORMAL: (), Level.DEEP: (Sieve(6, 0.12, 2, 0.3),)}
 
 
 def _occupancy(turn: Array) -> bytes:
@@ -47,7 +47,8 @@ def _occupancy(turn: Array) -> bytes:
 
 class PowerTree:
     sees_dice = False
-    depths: ClassVar[Mapping[Level, int]] = {Level.FAST: 0, Level.NORMAL: 0, Level.DEEP: 1}
+    sieves: Mapping[Level, tuple[Sieve, ...]] = _SIEVES
+    reach = 1
     horizon = 10
 
     def __init__(self, net: Net, variant: Variant) -> None:
@@ -188,13 +189,29 @@ class PowerTree:
         state[layout.NO_TRANSFERS] = state[layout.NO_CHARGES] = False
         return state
 
-    def replies(self, after: Array, stakes: Stakes, replier: int) -> tuple[Array, Array]:
+    def static(self, after: Array, chances: Array, stakes: Stakes, mover: int) -> Array:
+        value = new_value(chances)
+        spread(value, stakes)
+        return value
+
+    def replies(
+        self, after: Array, stakes: Stakes, replier: int, depth: int = 1
+    ) -> tuple[Array, Array]:
         weights, values = self.weights(after), np.zeros((_OUTCOMES, VALUE_SIZE))
         for outcome in weights.nonzero()[0].tolist():
             options = self.options(self.dealt(after, outcome), stakes, replier)
             values[outcome, :CHANCES] = options.chances[options.merits.argmax()]
             spread(values[outcome], stakes)
         return weights, values
+
+    def is_exact(self, after: Array, stakes: Stakes) -> bool:
+        return bool(points_won(after))
+
+    def cube_share(self, after: Array) -> float:
+        return 1.0
+
+    def borne_off(self, after: Array) -> int:
+        return int(after[COUNT + OFF])
 
     def certain_points(self, after: Array) -> int:
         return points_won(after)
@@ -203,4 +220,4 @@ class PowerTree:
         return False
 
 
-TREE = PowerTree
+tree_for = PowerTree

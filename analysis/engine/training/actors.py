@@ -18,7 +18,7 @@ class SelfPlay(Protocol):
 
     starts: Callable[[Variant, Random, int], Array]
     play: Callable[..., None]
-    workspace: Callable[[], object]
+    workspace: Callable[[Net, Variant], tuple[object, object]]
 
 
 def self_play(variant: Variant) -> SelfPlay:
@@ -26,16 +26,22 @@ def self_play(variant: Variant) -> SelfPlay:
 
 
 def play_on_cores(
-    variant: Variant, layers: Layers, games: Array, fresh: Array, uniforms: Array, threads: int
+    variant: Variant,
+    layers: Layers,
+    games: Array,
+    fresh: Array,
+    uniforms: Array,
+    threads: int,
+    shown: int,
 ) -> Stretch:
     """Advances `games`. Each has its own random numbers, so threads do not affect the result."""
-    stretch = Stretch.new(len(uniforms), len(games), layout_of(variant).size)
+    stretch = Stretch.new(len(uniforms), games, layout_of(variant).size, shown)
     family, waiting = self_play(variant), iter(range(len(games)))
 
     def work(_: int) -> None:
-        net, stakes, workspace = Net.of(layers), money_stakes(), family.workspace()
+        stakes, workspace = money_stakes(), family.workspace(Net.of(layers), variant)
         for game in waiting:
-            family.play(game, games, fresh, uniforms, stretch, net, stakes, workspace)
+            family.play(game, games, fresh, uniforms, stretch, stakes, *workspace)
 
     with ThreadPoolExecutor(threads) as pool:
         list(pool.map(work, range(threads)))

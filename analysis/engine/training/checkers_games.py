@@ -5,6 +5,7 @@ from random import Random
 import numpy as np
 
 from blotbook.analysis.engine.checkers.arrays import state_of
+from blotbook.analysis.engine.checkers.evaluator import Evaluator, evaluator_for
 from blotbook.analysis.engine.checkers.features import encode
 from blotbook.analysis.engine.checkers.moves import points_won
 from blotbook.analysis.engine.checkers.search import Scratch, value_plays
@@ -12,6 +13,7 @@ from blotbook.analysis.engine.checkers.state import HAND, NO_PAIR, deal, draw
 from blotbook.analysis.engine.compiling import Array, copy, kernel
 from blotbook.analysis.engine.cube import US, Stakes
 from blotbook.analysis.engine.nets.forward import Net
+from blotbook.analysis.engine.training.rare import rare_position
 from blotbook.analysis.engine.training.stretch import ENDED, GOES_ON, JUMPED, Stretch
 from blotbook.analysis.rules.dealing import deal_opening
 from blotbook.analysis.rules.variants import Rules, Variant
@@ -22,8 +24,12 @@ _DICE = {"dice": 70, "dominoes": 18, "dominoes-no-blanks": 12}
 # one of the runners-up, or now and then any play at all.
 _EXPLORED = 0.12
 _RUNNERS_UP = 4
+# This share of standard games starts from a structure that self-play seldom reaches.
+_RARE = 0.15
 
-workspace = Scratch.new
+
+def workspace(net: Net, variant: Variant) -> tuple[Evaluator, Scratch]:
+    return evaluator_for(net, variant), Scratch.new()
 
 
 def starts(variant: Variant, rng: Random, count: int) -> Array:
@@ -32,7 +38,10 @@ def starts(variant: Variant, rng: Random, count: int) -> Array:
     for setup in rng.choices(list(_SETUPS), list(_SETUPS.values()), k=count):
         dice = rng.choices(list(_DICE), list(_DICE.values()))[0] if variant.pairs else "dice"
         rules = Rules(variant, setup, dice, discard=dice != "dice" and rng.random() < 0.4)
-        state = state_of(deal_opening(rules, rng))
+        situation = deal_opening(rules, rng)
+        if setup == "standard" and rng.random() < _RARE:
+            situation = situation.with_position(rare_position(rng))
+        state = state_of(situation)
         state[HAND] = NO_PAIR
         states.append(state)
     return np.array(states)
@@ -66,14 +75,14 @@ def play(
     fresh: Array,
     uniforms: Array,
     stretch: Stretch,
-    net: Net,
     stakes: Stakes,
+    evaluator: Evaluator,
     scratch: Scratch,
 ) -> None:
     after = games[game]
     for turn in range(len(uniforms)):
         deal(after, draw(after, uniforms[turn, game, 0]), scratch.state)
-        count = value_plays(scratch.state, net, stakes, US, scratch)
+        count = value_plays(scratch.state, evaluator, stakes, US, scratch)
         best = chosen = _take_best(scratch.merits, count)
         if uniforms[turn, game, 2] < _EXPLORED:
             chosen = _lesser_play(scratch.merits, count, uniforms[turn, game, 2] / _EXPLORED)
@@ -84,3 +93,10 @@ def play(
             stretch.fates[turn, game] = ENDED
             copy(fresh[min(int(uniforms[turn, game, 1] * len(fresh)), len(fresh) - 1)], after)
         encode(after, stretch.features[turn, game])
+        for index in range(stretch.shown.shape[2]):
+            shown = after
+            if index:
+                # The first is the runner-up, which is the play that most needs telling apart.
+                uniform = uniforms[turn, game, 1] * (index > 1)
+                shown = scratch.plays[_lesser_play(scratch.merits, count, uniform)]
+            copy(shown, stretch.shown[turn, game, index])

@@ -9,11 +9,13 @@ from blotbook.analysis.engine.nets.forward import CHANCES, UNIT, Layers
 
 _BETAS = (0.9, 0.995)
 _WEIGHT_DECAY = 0.02
+# What each chance adds to the equity.
+_POINTS = np.array([2, 1, 1, -1, -1], np.float32)
 
 
 def random_layers(features: int, hidden: int, rng: np.random.Generator) -> Layers:
-    layers = []
-    for inputs, outputs in pairwise((features, hidden, max(hidden // 8, 32), 32, CHANCES)):
+    layers, last = [], min(hidden // 2, 32)
+    for inputs, outputs in pairwise((features, hidden, max(hidden // 8, last), last, CHANCES)):
         weights = rng.normal(0, (1 / inputs) ** 0.5, (inputs, outputs))
         layers += [weights.astype(np.float32), np.zeros(outputs, np.float32)]
     # Gammons are rare and backgammons rarer.
@@ -59,10 +61,11 @@ class Learner:
         self._gradients = [self.gradient[span].reshape(shape) for span, shape in places]
 
     def step(self, features: Array, targets: Array, rate: float) -> Array:
-        """Learns from one batch by cross-entropy. Returns its errors, as they were before."""
+        """Learns from a batch by cross-entropy plus squared error in equity. Returns its errors."""
         *inputs, chances = activations(self.layers, features * np.float32(1 / UNIT))
         errors = chances - targets
-        delta = errors * np.float32(1 / len(targets))
+        in_equity = np.outer(errors @ _POINTS, _POINTS) * chances * (1 - chances)
+        delta = (errors + in_equity) * np.float32(1 / len(targets))
         for index in reversed(range(len(inputs))):
             self._gradients[2 * index][:] = inputs[index].T.dot(delta)
             self._gradients[2 * index + 1][:] = delta.sum(axis=0)

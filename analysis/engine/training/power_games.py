@@ -1,6 +1,5 @@
 """Self-play in power-transfer."""
 
-from functools import partial
 from random import Random
 
 import numpy as np
@@ -34,7 +33,9 @@ from blotbook.notation.actions import BAR
 _REBUTTON = 0.04
 _RESTART = 0.001
 
-workspace = partial(Workspace.new, NARROW)
+
+def workspace(net: Net, variant: Variant) -> tuple[Net, Workspace]:
+    return net, Workspace.new(NARROW)
 
 
 def starts(variant: Variant, rng: Random, count: int) -> Array:
@@ -65,8 +66,8 @@ def play(
     fresh: Array,
     uniforms: Array,
     stretch: Stretch,
-    net: Net,
     stakes: Stakes,
+    net: Net,
     space: Workspace,
 ) -> None:
     after, judge = games[game], Judge(net, stakes, US)

@@ -38,13 +38,17 @@ class Stretch(NamedTuple):
     fates: Array
     # The position that the next turn starts from.
     features: Array
+    # That position and some that were rejected, as states, where a teacher is to be asked.
+    shown: Array
 
     @classmethod
-    def new(cls, turns: int, games: int, features: int) -> "Stretch":
+    def new(cls, turns: int, games: Array, features: int, shown: int) -> "Stretch":
+        count, size = games.shape
         return cls(
-            np.zeros((turns, games, CHANCES), np.float32),
-            np.zeros((turns, games), np.int8),
-            np.zeros((turns, games, features), np.int16),
+            np.zeros((turns, count, CHANCES), np.float32),
+            np.zeros((turns, count), np.int8),
+            np.zeros((turns, count, features), np.int16),
+            np.zeros((turns, count, shown, size), games.dtype),
         )
 
     def lessons(self) -> tuple[Array, Array]:

@@ -15,7 +15,8 @@ from blotbook.analysis.engine.nets.forward import CHANCES, WIN
 from blotbook.analysis.engine.training.actors import play_on_cores, self_play
 from blotbook.analysis.engine.training.learner import Learner, random_layers, widened
 from blotbook.analysis.engine.training.stretch import ENDED, UNIFORMS, Stretch
-from blotbook.analysis.rules.variants import VARIANTS
+from blotbook.analysis.engine.training.teacher import SHOWN, Teacher
+from blotbook.analysis.rules.variants import BACKGAMMON, VARIANTS
 
 _STARTS = 4096
 _WARM_UP = 0.01
@@ -38,6 +39,7 @@ class Plan(NamedTuple):
     # Each round's positions are learned from this often, over this many rounds.
     passes: float
     memory: int
+    taught: bool = False
 
 
 class Progress(NamedTuple):
@@ -54,9 +56,14 @@ class Trainer:
     def __init__(self, plan: Plan, folder: Path, *, threads: int, start: Path | None) -> None:
         self.plan, self.folder, self.threads = plan, folder, threads
         self.variant = variant = VARIANTS[plan.variant]
+        if plan.taught and variant != BACKGAMMON:
+            raise ValueError("the teacher knows only plain backgammon")
+        self.teacher = Teacher() if plan.taught else None
+        self.shown = SHOWN * plan.taught
         self.inputs = layout_of(variant).size
         self.fresh = self_play(variant).starts(variant, Random(plan.seed), _STARTS)
-        self.games = self.fresh[np.arange(plan.games) % _STARTS]
+        self.fresh = Teacher.known(self.fresh) if plan.taught else self.fresh
+        self.games = self.fresh[np.arange(plan.games) % len(self.fresh)]
         self.done = Progress(0, 0, 0, 0.0)
         self.checkpoint = folder / f"{plan.variant}-checkpoint.npz"
 
@@ -91,7 +98,9 @@ class Trainer:
     def _play(self, rng: np.random.Generator) -> Stretch:
         uniforms = rng.random((self.plan.turns, self.plan.games, UNIFORMS), np.float32)
         layers = self.learner.layers
-        return play_on_cores(self.variant, layers, self.games, self.fresh, uniforms, self.threads)
+        return play_on_cores(
+            self.variant, layers, self.games, self.fresh, uniforms, self.threads, self.shown
+        )
 
     def _rate(self, share: float) -> float:
         decay = _FINAL_RATE + (1 - _FINAL_RATE) * (1 + math.cos(math.pi * share)) / 2
@@ -99,7 +108,7 @@ class Trainer:
 
     def run(self) -> Iterator[Progress]:
         plan = self.plan
-        size = (plan.turns - 1) * plan.games
+        size = (plan.turns - 1) * plan.games * max(self.shown, 1)
         features = np.empty((plan.memory * size, self.inputs), np.int16)
         targets = np.empty((plan.memory * size, CHANCES), np.float32)
         kept = time.monotonic()
@@ -107,7 +116,10 @@ class Trainer:
             rng = np.random.default_rng((plan.seed, number))
             stretch = self._play(rng)
             oldest = played % plan.memory * size
-            features[oldest : oldest + size], targets[oldest : oldest + size] = stretch.lessons()
+            lessons = (
+                self.teacher.lessons(stretch, self.threads) if self.teacher else stretch.lessons()
+            )
+            features[oldest : oldest + size], targets[oldest : oldest + size] = lessons
             remembered = min(played + 1, plan.memory) * size
             steps = math.ceil(plan.passes * size / plan.batch)
             for batch in rng.integers(remembered, size=(steps, plan.batch)):

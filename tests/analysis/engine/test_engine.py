@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 from blotbook.analysis.engine.cube import CENTRED, THEM, US, equity
-from blotbook.analysis.engine.engine import engine_for
+from blotbook.analysis.engine.engine import Engine, engine_for
 from blotbook.analysis.engine.match_equity import cube_model, match_chance, money_stakes
+from blotbook.analysis.engine.nets.file import WEIGHTS
 from blotbook.analysis.rules.position import Shift
 from blotbook.analysis.rules.variants import DICE, VARIANTS
 from blotbook.notation.actions import Roll
@@ -141,7 +142,7 @@ def test_match_equity_tables_are_fair_and_rise_with_the_score(name, with_cube):
 
 
 def test_a_rollout_is_seeded_and_agrees_with_an_exact_value():
-    table = situation("W has 2(5); B has 3(4); W to play", Cube="off")
+    table = situation("W has 2(5); B has 7 2 1; W to play", Cube="off")
     exact = (
         engine_for(table.rules.variant, "deep").rank(table, parse_roll("65"), count=2).candidates[0]
     )
@@ -195,3 +196,17 @@ def test_it_wins_in_one_turn_exactly_when_the_referee_can():
         assert engine.best(table, roll).candidates[0].play.after.us.all_off == can
         wins += can
     assert 5 < wins < 35
+
+
+def test_plain_matches_use_the_published_table():
+    chance = match_chance(cube_model("backgammon"), 7, cube=True, crawford_ahead=True)
+    assert (chance(1, 2), chance(1, 3)) == (0.67736, 0.75076)
+
+
+@pytest.mark.parametrize("setup", ["hypergammon", "longgammon", "race"])
+def test_setups_that_the_teacher_does_not_know_have_their_own_net(setup):
+    table, roll = situation("W to play", Setup=setup), Roll((6, 2))
+    swapped = Engine("backgammon", weights=WEIGHTS / "backgammon-rough.npz")
+    assert swapped.rank(table, roll) == engine_for(table.rules.variant, "normal").rank(table, roll)
+    usual = situation("W to play")
+    assert swapped.rank(usual, roll) != engine_for(table.rules.variant, "normal").rank(usual, roll)

@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 from blotbook.analysis.engine.checkers.arrays import play_of, state_of
+from blotbook.analysis.engine.checkers.evaluator import by_net
 from blotbook.analysis.engine.checkers.moves import generate
-from blotbook.analysis.engine.checkers.search import Scratch, evaluate
+from blotbook.analysis.engine.checkers.search import Scratch
 from blotbook.analysis.engine.engine import new_tree
 from blotbook.analysis.engine.nets.file import WEIGHTS, NetFile
 from blotbook.analysis.engine.nets.forward import UNIT, run
@@ -100,7 +101,7 @@ def test_the_incremental_net_equals_the_plain_one_whatever_came_before():
     ]
     found = []
     for state in states + states[::-1]:
-        evaluate(state, tree.net)
+        by_net(state, tree.net)
         run(tree.net)
         found.append(tree.net.chances.tolist())
         plain = activations(layers, tree.net.features[None] / np.float32(UNIT))[-1][0]

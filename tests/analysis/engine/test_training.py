@@ -1,10 +1,12 @@
 import json
+from random import Random
 
 import numpy as np
 import pytest
 
 from blotbook.analysis.engine.nets.file import WEIGHTS, NetFile
 from blotbook.analysis.engine.training.learner import Learner, activations, random_layers, widened
+from blotbook.analysis.engine.training.rare import rare_position
 from blotbook.analysis.engine.training.stretch import ENDED, Stretch
 from blotbook.analysis.engine.training.trainer import Plan, Trainer
 from blotbook.analysis.rules.variants import VARIANTS
@@ -60,7 +62,7 @@ def test_the_learner_fits_a_simple_function():
 
 
 def test_a_result_is_passed_back_from_each_players_side():
-    stretch = Stretch.new(3, 1, 4)
+    stretch = Stretch.new(3, np.zeros((1, 1)), 4, 0)
     stretch.chances[:, 0] = [[0.5, 0, 0, 0, 0], [0.4, 0, 0, 0, 0], [1, 1, 0, 0, 0]]
     stretch.fates[2] = ENDED
     _, (earlier, later) = stretch.lessons()
@@ -87,3 +89,10 @@ def test_train_derives_a_cube_model(tmp_path):
 
 def test_the_shipped_nets_are_small():
     assert sum(path.stat().st_size for path in WEIGHTS.iterdir()) < 10_000_000
+
+
+def test_rare_positions_could_be_on_a_board():
+    rng = Random(0)
+    for us, them in (rare_position(rng) for _ in range(300)):
+        assert sum(us.counts) == sum(them.counts) == 15
+        assert not any(us.counts[point] and them.counts[25 - point] for point in range(1, 25))
