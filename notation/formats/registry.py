@@ -117,8 +117,8 @@ def parse(text: str, first_line: int = 1) -> Iterator[Match]:
 
 
 def _record_or_ids(text: str, first_line: int) -> Iterator[Match]:
-    if text.lstrip().startswith("XGID="):
-        return read_pasted(text, first_line)
+    if text.lstrip().startswith("XGID=") and (positions := list(read_pasted(text, first_line))):
+        return iter(positions)
     try:
         return parse(text, first_line)
     except NotARecordError:

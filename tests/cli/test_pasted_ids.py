@@ -58,3 +58,9 @@ def test_a_bad_id_is_named_by_its_line(bad, why):
 def test_notes_that_quote_a_position_are_no_match_in_a_folder(tmp_path):
     (tmp_path / "notes.md").write_text(f"See {FIRST}\n")
     assert "no backgammon records" in run("check", tmp_path).stderr
+
+
+@pytest.mark.parametrize("command", [("show", "-"), ("convert", "-", "--to", "blot")])
+def test_a_text_that_only_starts_like_an_id_is_refused(command):
+    done = run(*command, stdin="XGID= to follow\n")
+    assert (done.exit_code, "not a backgammon record" in done.stderr) == (2, True)
