@@ -256,16 +256,19 @@ class Engine:
 
     def roll_out_cube(self, situation: Situation, trials: int, seed: int) -> CubeAdvice | None:
         """Like `cube`, from a rollout."""
-        if not (advice := self.cube(situation)):
+        search = self._search(situation)
+        if not situation.may_double:
             return None
-        search, chances = self._search(situation), advice.chances
-        after, mover = self.tree.before_roll(situation), THEM
+        # Before a roll the chances are never read, since every trial plays a turn.
+        after, mover, chances = self.tree.before_roll(situation), THEM, np.zeros(CHANCES)
         if self.tree.sees_dice:
             best = self.best(situation).candidates[0]
-            after, mover, chances = self.tree.after(situation, best.play), US, best.chances
-        if self.tree.is_exact(after, search.stakes) and mover == THEM:
-            return advice._replace(errors=(0.0, 0.0))
-        trial = roll_out(self.tree, after, np.array(chances), search.stakes, mover, trials, seed)
+            after, mover = self.tree.after(situation, best.play), US
+            chances = np.array(best.chances)
+        elif self.tree.is_exact(after, search.stakes):
+            advice = self.cube(situation)
+            return advice and advice._replace(errors=(0.0, 0.0))
+        trial = roll_out(self.tree, after, chances, search.stakes, mover, trials, seed)
         rolled = self._cube_advice(situation, trial.mean, search)
         assert rolled is not None
         held, taken = trial.errors[[search.now, slot(1, THEM)]].tolist()

@@ -59,13 +59,13 @@ def advise(
     """Where pairs are held, a roll narrows the advice to that pair."""
     hint = Hint(situation, before_double or situation, None, [])
     if situation.doubler is not None or not (roll or situation.hand):
-        return _with_cube(engine, hint, engine.cube(before_double or situation))
+        return _with_cube(engine, hint, engine.cube(hint.cube_situation))
     ranking = engine.rank(situation, roll, played=played, count=count)
     ranked = [c for c in ranking.candidates if not roll or c.play.roll.pair == roll.pair]
     listed = [*worth_listing(situation, ranked, count), ranking.played]
     shown = [c for c in ranking.candidates if any(c is each for each in listed)]
     parts = split_loss(situation, ranking.candidates, ranking.played) if ranking.played else None
-    cube = (not before_double and ranking.cube) or engine.cube(before_double or situation)
+    cube = (not before_double and ranking.cube) or engine.cube(hint.cube_situation)
     hint = hint._replace(
         candidates=shown, exhaustive=ranking.exhaustive, played=ranking.played, parts=parts
     )

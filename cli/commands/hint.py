@@ -70,8 +70,7 @@ def _hint_at(moment: Moment, roll: Roll | None, play: str | None, level: str, to
 
 def _require_cube(moment: Moment, situation: Situation) -> None:
     if why := situation.why_no_double():
-        names, player = moment.replay.names, situation.player
-        reason = why.format(us=names[player], them=names[player.opponent])
+        reason = why.format(them=moment.replay.names[situation.player.opponent])
         raise Failure(f"there is no cube decision here: {reason}")
 
 

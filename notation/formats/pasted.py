@@ -36,7 +36,7 @@ def _moment(snapshot: Snapshot) -> object:
 
 def read_pasted(text: str, first_line: int = 1) -> Iterator[Match]:
     """A match for each position. One that is given in both kinds of ID together counts once."""
-    last: tuple[object, bool] = (None, False)
+    twin = None
     for line, written in _ids(text):
         span = Span(first_line + line, 1, 1)
         try:
@@ -44,8 +44,10 @@ def read_pasted(text: str, first_line: int = 1) -> Iterator[Match]:
         except UnreadableError as error:
             raise UnreadableError(str(error), line=span.line) from None
         moment, is_xg = _moment(snapshot), written.count(":") > 1
-        if (moment, not is_xg) != last:
-            match = snapshot.as_match(span)
-            match.pasted = True
-            yield match
-        last = (moment, is_xg) if (moment, not is_xg) != last else (None, False)
+        if (moment, is_xg) == twin:
+            twin = None
+            continue
+        twin = (moment, not is_xg)
+        match = snapshot.as_match(span)
+        match.pasted = True
+        yield match
