@@ -78,7 +78,7 @@ class CubeAdvice(NamedTuple):
 
 
 class Ranking(NamedTuple):
-    # Best first, and all searched to the same depth.
+    # Best first. A play that is far behind may have been searched less deeply.
     candidates: list[Candidate]
     played: Candidate | None
     # Whether there was any choice.

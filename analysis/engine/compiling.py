@@ -13,7 +13,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import caching, event, serialize
+from numba.core import caching, event, serialize, types
 from platformdirs import user_cache_path
 
 Array = np.ndarray[Any, Any]
@@ -76,6 +76,9 @@ def kernel(function: Function) -> Function:
     """Compiles a function that allocates nothing, which spares it all reference counting."""
     options = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
     compiled = numba.njit(**options)(function)
+    # Numba would compile a kernel once more for each constant that another kernel passes to it.
+    typed = compiled.get_call_template
+    compiled.get_call_template = lambda given, named: typed((*map(types.unliteral, given),), named)
     if folder := cache_folder():
         theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         try:

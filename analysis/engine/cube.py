@@ -37,7 +37,8 @@ class Stakes(NamedTuple):
     # By level and by side: whether a double by that side could gain anything.
     alive: Array
     owner: int
-    efficiency: float
+    # How efficient the cube is in each kind of position.
+    efficiencies: Array
     jacoby: bool
     # A money game, whose cube can always be turned again.
     unlimited: bool = False
@@ -82,7 +83,15 @@ def _between(x: float, x0: float, y0: float, x1: float, y1: float) -> float:
 
 
 @kernel
-def _blend(chances: Array, stakes: Stakes, level: int, owner: int) -> float:
+def efficiency(kind: float, stakes: Stakes) -> float:
+    """A kind that is not whole lies between two others, as a race does by its length."""
+    last = len(stakes.efficiencies) - 1
+    below, above = min(int(kind), last), min(int(kind) + 1, last)
+    return _between(kind, below, stakes.efficiencies[below], above, stakes.efficiencies[above])
+
+
+@kernel
+def _blend(chances: Array, kind: float, stakes: Stakes, level: int, owner: int) -> float:
     p = chances[WIN]
     per_win, per_loss = 1 / max(p, 1e-9), 1 / max(1 - p, 1e-9)
     wg, wb = chances[WIN_GAMMON] * per_win, chances[WIN_BACKGAMMON] * per_win
@@ -116,23 +125,23 @@ def _blend(chances: Array, stakes: Stakes, level: int, owner: int) -> float:
     else:
         live = _between(p, low, at_low, high, at_high)
     dead = p * win + (1 - p) * loss
-    return float(dead + stakes.efficiency * (live - dead))
+    return float(dead + efficiency(kind, stakes) * (live - dead))
 
 
 @kernel
-def equity(chances: Array, stakes: Stakes, level: int, owner: int) -> float:
+def equity(chances: Array, kind: float, stakes: Stakes, level: int, owner: int) -> float:
     """Our equity in one state of the cube, from our chances."""
-    held = _blend(chances, stakes, level, owner)
+    held = _blend(chances, kind, stakes, level, owner)
     for side in (US, THEM):
         # A player whose opponent is about to win the match anyway doubles at no risk.
         if owner != 1 - side and stakes.alive[level, side] and not stakes.alive[level, 1 - side]:
-            taken = _blend(chances, stakes, level + 1, 1 - side)
-            return _decided(held, taken, stakes.results[level, side, 0], side)
+            taken = _blend(chances, kind, stakes, level + 1, 1 - side)
+            return decided(held, taken, stakes.results[level, side, 0], side)
     return held
 
 
 @kernel
-def _decided(held: float, taken: float, dropped: float, doubler: int) -> float:
+def decided(held: float, taken: float, dropped: float, doubler: int) -> float:
     return max(held, min(taken, dropped)) if doubler == US else min(held, max(taken, dropped))
 
 
@@ -146,22 +155,22 @@ def turn_around(chances: Array) -> None:
 
 
 @kernel
-def merit(chances: Array, stakes: Stakes, mover: int) -> float:
+def merit(chances: Array, kind: float, stakes: Stakes, mover: int) -> float:
     """How much the mover likes a position. Leaves the mover's chances turned into ours."""
     if mover == THEM:
         turn_around(chances)
-    ours = equity(chances, stakes, 0, stakes.owner)
+    ours = equity(chances, kind, stakes, 0, stakes.owner)
     return ours if mover == US else -ours
 
 
 @kernel
-def spread(value: Array, stakes: Stakes) -> None:
+def spread(value: Array, kind: float, stakes: Stakes) -> None:
     """Fills in a value's equities from its chances. States that cannot come about are left."""
-    value[slot(0, stakes.owner)] = equity(value, stakes, 0, stakes.owner)
+    value[slot(0, stakes.owner)] = equity(value, kind, stakes, 0, stakes.owner)
     for level in range(1, SEARCHED_LEVELS):
         if stakes.alive[level - 1, US] or stakes.alive[level - 1, THEM]:
             for owner in (US, THEM):
-                value[slot(level, owner)] = equity(value, stakes, level, owner)
+                value[slot(level, owner)] = equity(value, kind, stakes, level, owner)
 
 
 @kernel
@@ -171,9 +180,17 @@ def offer_cube(value: Array, stakes: Stakes, side: int) -> None:
         if stakes.alive[level, side]:
             taken, dropped = value[slot(level + 1, 1 - side)], stakes.results[level, side, 0]
             for owner in (side, CENTRED):
-                value[slot(level, owner)] = _decided(
-                    value[slot(level, owner)], taken, dropped, side
-                )
+                value[slot(level, owner)] = decided(value[slot(level, owner)], taken, dropped, side)
+
+
+@kernel
+def prefer(best: Array, other: Array, stakes: Stakes, mover: int) -> None:
+    """Gives the mover the choice of another play. Each state of the cube may favour its own."""
+    sign, now = 1 if mover == US else -1, slot(0, stakes.owner)
+    better = (sign * other[now], sign * other[WIN]) > (sign * best[now], sign * best[WIN])
+    for k in range(VALUE_SIZE):
+        if better if k < CHANCES else sign * other[k] > sign * best[k]:
+            best[k] = other[k]
 
 
 @kernel
@@ -196,31 +213,18 @@ def expect(
         offer_cube(mean, stakes, side)
 
 
-def take_point(chances: Array, take: float, stakes: Stakes) -> float:
+def take_point(chances: Array, kind: float, take: float, stakes: Stakes) -> float:
     """The taker's winning chance at which our double is worth the same taken as dropped.
 
     `take` is what a search makes of the take at these chances. The model only carries that on.
     """
     wins, losses = max(chances[WIN], 1e-9), max(1 - chances[WIN], 1e-9)
-    surplus = take - equity(chances, stakes, 1, THEM) - stakes.results[0, US, 0]
+    surplus = take - equity(chances, kind, stakes, 1, THEM) - stakes.results[0, US, 0]
     low, high = 0.0, 1.0
     for _ in range(20):
         point = (low + high) / 2
         moved = chances * np.array([*[(1 - point) / wins] * 3, *[point / losses] * 2])
         moved[WIN] = 1 - point
-        passes = equity(moved, stakes, 1, THEM) + surplus > 0
+        passes = equity(moved, kind, stakes, 1, THEM) + surplus > 0
         low, high = (point, high) if passes else (low, point)
     return high
-
-
-@kernel
-def follow_cube(value: Array, estimate: Array, stakes: Stakes, side: int) -> None:
-    """Like `offer_cube`, for a side that must decide by an estimate, not by how the game went."""
-    for level in range(SEARCHED_LEVELS - 1):
-        if stakes.alive[level, side]:
-            taken, dropped = slot(level + 1, 1 - side), stakes.results[level, side, 0]
-            for owner in (side, CENTRED):
-                held = estimate[slot(level, owner)]
-                decided = _decided(held, estimate[taken], dropped, side)
-                if decided != held:
-                    value[slot(level, owner)] = dropped if decided == dropped else value[taken]

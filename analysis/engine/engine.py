@@ -1,6 +1,6 @@
 """The engine: ranks plays, advises on the cube and measures luck, in any variant."""
 
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -10,39 +10,41 @@ from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import THEM, US, dead_equity, equity, slot, take_point
 from blotbook.analysis.engine.lookahead import Lookahead
 from blotbook.analysis.engine.match_equity import CubeModel, cube_model, stakes_of
-from blotbook.analysis.engine.nets.file import WEIGHTS, NetFile
+from blotbook.analysis.engine.nets.file import USUAL_SETUPS, WEIGHTS, NetFile
 from blotbook.analysis.engine.nets.forward import CHANCES, WIN, Net, cubeless_points
 from blotbook.analysis.engine.rollout import roll_out
-from blotbook.analysis.engine.sifting import Sifter
-from blotbook.analysis.engine.tree import Level, Sieve, Tree
+from blotbook.analysis.engine.sifting import Sifter, Wanted
+from blotbook.analysis.engine.tree import Level, Tree
+from blotbook.analysis.rules.dice import Holdings
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.analysis.rules.variants import Variant
 from blotbook.notation.actions import Pair, Roll
+from blotbook.notation.records import Player
 
-_SOLVED_PLAYS = 100
 # Plays that differ by less than this are all one to a player, as they are to XG.
 _ALL_ONE = 0.001
-# Without a search, these few are still compared as a player would.
-_TIES = Sieve(4, 0.01)
 # A cube that is this far from a double one turn ahead stays so.
 _NO_CUBE = 0.12
+# A double or an answer that gains less than this over the other choice is worth a rollout.
+_CLOSE_CUBE = 0.06
 # How many plays an ending may take to solve. Somebody who asks for a list of plays can wait.
-_SOLVER_BUDGETS = {Level.FAST: (0, 0), Level.NORMAL: (2000, 300_000), Level.DEEP: (8000, 1_500_000)}
+_SOLVER_BUDGETS = {
+    Level.FAST: (0, 0),
+    Level.NORMAL: (30_000, 600_000),
+    Level.DEEP: (300_000, 2_500_000),
+}
 
 
 def new_tree(variant: Variant, weights: Path | None = None) -> Tree:
-    """A tree for one thread, with the shipped net unless another is named.
-
-    In plain backgammon that is the net of the standard setup and Nackgammon.
-    """
+    """A tree for one thread, with the shipped net unless another is named."""
     net = Net.of(NetFile.load(weights or WEIGHTS / f"{variant.name}.npz", variant).layers)
     tree: Tree = variant.family.module("blotbook.analysis.engine.{}.tree").tree_for(net, variant)
     return tree
 
 
 def _chances(value: Array) -> Chances:
-    return Chances(*value[:CHANCES].tolist())
+    return Chances(*value[:CHANCES].clip(0, 1).tolist())
 
 
 class Engine:
@@ -61,13 +63,22 @@ class Engine:
     ) -> None:
         self.variant = variant = Variant.named(variant)
         self.level = Level(level)
-        self.tree = new_tree(variant, weights)
+        self.tree, self._shipped = new_tree(variant, weights), weights is None
         self.sieves = self.tree.sieves[self.level]
         self.model = model or cube_model(variant.name)
         self._rolls = lru_cache(maxsize=2)(self._value_rolls)
 
     def __repr__(self) -> str:
         return f"<Engine {self.variant.name}, {self.level}>"
+
+    @cached_property
+    def _other_tree(self) -> Tree:
+        other = WEIGHTS / f"{self.variant.name}-other.npz"
+        return new_tree(self.variant, other) if self._shipped and other.exists() else self.tree
+
+    def _tree(self, situation: Situation) -> Tree:
+        """A net that also had to know the other setups would judge the usual ones less well."""
+        return self.tree if situation.rules.setup in USUAL_SETUPS else self._other_tree
 
     def _check(self, situation: Situation) -> None:
         if (theirs := situation.rules.variant) != self.variant:
@@ -101,7 +112,7 @@ class Engine:
     def _search(self, situation: Situation, *, listing: bool = False) -> Lookahead:
         self._check(situation)
         budget = _SOLVER_BUDGETS[self.level][listing]
-        return Lookahead(self.tree, stakes_of(situation, self.model), budget)
+        return Lookahead(self._tree(situation), stakes_of(situation, self.model), budget)
 
     def _rank(
         self,
@@ -112,20 +123,29 @@ class Engine:
         *,
         varied: bool,
     ) -> Ranking:
-        search, tree = self._search(situation, listing=count > 1), self.tree
+        search, tree = self._search(situation, listing=count > 1), self._tree(situation)
         if any(side.all_off for side in situation.sides):
             raise ValueError("the game is over")
         state = tree.on_turn(situation, self._roll(situation, roll))
         options = tree.survey(state, search.stakes, self.level, varied=varied, played=played)
-        sifter = Sifter(tree, options, count, every_group=varied)
         needs_cube = tree.sees_dice and situation.may_double
-        values, exact = self._deepen(search, sifter, needs_value=varied or needs_cube)
+        sifter = Sifter(search, options, Wanted(count, varied, needs_cube))
+        sifter.run(self.sieves)
+        values = sifter.values
 
         def standing(row: int) -> tuple[float, ...]:
             """Of equal plays, a player makes the one that would be best without the cube."""
             value, off = values[row], tree.borne_off(options.states[row])
             points = cubeless_points(value)
-            return round(value[search.now], 6), round(points, 2), off, points, -row
+            return (
+                round(value[search.now], 6),
+                row == options.played,
+                row in sifter.contenders,
+                round(points, 2),
+                off,
+                points,
+                -row,
+            )
 
         rows = sorted(values, key=standing, reverse=True)
         found = {}
@@ -136,10 +156,10 @@ class Engine:
                 else tree.play(state, options.states[row])
             )
             found[row] = Candidate(
-                play, float(values[row][search.now]), _chances(values[row]), row in exact
+                play, float(values[row][search.now]), _chances(values[row]), row in sifter.exact
             )
         cube = (
-            self._cube_advice(situation, search.best([*values.values()], US), search)
+            self._cube_advice(situation, search.best([values[row] for row in rows]))
             if needs_cube
             else None
         )
@@ -149,49 +169,21 @@ class Engine:
         ours = None if options.played is None else found[options.played]
         return Ranking(list(found.values()), ours, forced, options.exhaustive, cube, all_equal)
 
-    def _deepen(
-        self, search: Lookahead, sifter: Sifter, *, needs_value: bool
-    ) -> tuple[dict[int, Array], set[int]]:
-        """The values of the rows that survive to the full depth, and which of them are exact."""
-        tree, options, stakes = self.tree, sifter.options, search.stakes
-        first = self.sieves[0] if self.sieves else _TIES
-        rows = sifter.keep(options.merits, first)
-        leader = options.states[options.merits.argmax()]
-        if tree.is_exact(leader, stakes) or (self.sieves and search.solve(leader) is not None):
-            # The ending is short, and in it the net is no judge of which plays to leave out.
-            rows = sifter._replace(least=_SOLVED_PLAYS).keep(options.merits, first)
-        values = {r: tree.static(options.states[r], options.chances[r], stakes, US) for r in rows}
-        exact = {row for row in rows if tree.is_exact(options.states[row], stakes)}
-        for depth, sieve in enumerate(self.sieves, 1):
-            if depth > 1:
-                merits = np.full(len(options.merits), -np.inf)
-                merits[rows] = [values[row][search.now] for row in rows]
-                rows = sifter.keep(merits, sieve)
-            # A play with no rival needs no proof. Where dice are in view, the cube rests on it.
-            if len(rows) == 1 and not (needs_value and (depth == 1 or tree.sees_dice)):
-                break
-            for row in (row for row in rows if row not in exact):
-                after, chances = options.states[row], options.chances[row]
-                solved = search.solve(after) if depth == 1 else None
-                values[row] = search.value(after, chances, US, depth) if solved is None else solved
-                exact |= set() if solved is None else {row}
-        return {row: values[row] for row in rows}, exact
-
-    @staticmethod
-    def _cube_advice(situation: Situation, value: Array, search: Lookahead) -> CubeAdvice | None:
-        if not situation.may_double:
-            return None
-        stakes = search.stakes
-        taken = value[slot(1, THEM)] if stakes.alive[0].any() else equity(value, stakes, 1, THEM)
-        dropped = stakes.results[0, US, 0]
+    def _cube_advice(self, situation: Situation, value: Array) -> CubeAdvice:
+        stakes = stakes_of(situation, self.model)
+        taken = value[slot(1, THEM)]
+        if not stakes.alive[0].any():
+            taken = equity(value, 0.0, stakes, 1, THEM)
+        figures = (value[slot(0, stakes.owner)], taken, stakes.results[0, US, 0])
+        held, taken, dropped = map(float, figures)
         cubeless = dead_equity(value, stakes)
-        figures = (float(value[search.now]), float(taken), float(dropped))
-        return CubeAdvice(*figures, _chances(value), situation.rules.beavers, cubeless)
+        return CubeAdvice(held, taken, dropped, _chances(value), situation.rules.beavers, cubeless)
 
     def _value_rolls(self, situation: Situation, depth: int) -> tuple[Array, Array, Array]:
         """Where dice are not held: the state before the roll, and each roll's weight and value."""
-        search, waiting = self._search(situation), self.tree.before_roll(situation)
-        return waiting, *search.outcomes(waiting, THEM, depth)
+        search = self._search(situation)
+        waiting = search.tree.before_roll(situation)
+        return waiting, *search.tree.replies(waiting, search.stakes, US, depth)
 
     def cube(self, situation: Situation, *, unless_clear: bool = False) -> CubeAdvice | None:
         """Advice for the player on turn and for the other's answer, if a double is allowed.
@@ -201,17 +193,21 @@ class Engine:
         self._check(situation)
         if not situation.may_double:
             return None
-        if self.tree.sees_dice:
+        if situation.hand:
             return self.best(situation).cube
-        search, deepest = self._search(situation), max(len(self.sieves), 1)
-        waiting = self.tree.before_roll(situation)
-        known = self.tree.is_exact(waiting, search.stakes)
+        search = self._search(situation)
+        waiting = search.tree.before_roll(situation)
+        known = search.tree.is_exact(waiting, search.stakes)
         solved = None if known else search.solve_outcomes(waiting, THEM)
-        for depth in (1, deepest) if unless_clear else (deepest,):
-            weights, values = solved or self._rolls(situation, 1 if known else depth)[1:]
-            advice = self._cube_advice(situation, weights @ values / weights.sum(), search)
-            if advice and advice.no_double - advice.double > _NO_CUBE and not advice.too_good:
-                break
+        deepest = 1 if known or solved else max(len(self.sieves), 1)
+        for depth in (1,) * unless_clear + (min(deepest, search.tree.reach),):
+            weights, values = solved or self._rolls(situation, depth)[1:]
+            value = weights @ values / weights.sum()
+            advice = self._cube_advice(situation, value)
+            if advice.no_double - advice.double > _NO_CUBE and not advice.too_good:
+                return advice
+        if deepest > search.tree.reach and search.is_close_cube(value, _CLOSE_CUBE):
+            return self._cube_advice(situation, value + search.beyond(waiting, THEM))
         return advice
 
     def is_cube_alive(self, situation: Situation) -> bool:
@@ -222,8 +218,9 @@ class Engine:
     def roll_luck(self, situation: Situation, roll: Roll) -> float:
         """What a roll was worth to the player on turn, above the average roll."""
         waiting, weights, values = self._rolls(situation, 1)
-        equities = values[:, self._search(situation).now]
-        rolled = float(equities[self.tree.outcome(waiting, roll)])
+        search = self._search(situation)
+        equities = values[:, search.now]
+        rolled = float(equities[search.tree.outcome(waiting, roll)])
         # Before the opening roll either player may start, so the game is even.
         even = situation.first_turn and not situation.rules.variant.white_opens
         return rolled if even else rolled - float(weights @ equities / weights.sum())
@@ -231,24 +228,42 @@ class Engine:
     def reroll_luck(self, situation: Situation, play: Play, pair: Pair) -> float:
         """What a re-roll was worth to the player who made it, above the average one."""
         search = self._search(situation)
-        after = self.tree.after(situation, play)
-        if self.tree.certain_points(after):
+        after = search.tree.after(situation, play)
+        if search.tree.certain_points(after):
             return 0.0
-        weights, values = search.outcomes(after, US, 1)
+        weights, values = search.tree.replies(after, search.stakes, THEM)
         mean = search.mean(weights, values, THEM)
-        outcome = self.tree.outcome(after, Roll(pair))
+        outcome = search.tree.outcome(after, Roll(pair))
         return float(values[outcome, search.now] - mean[search.now]) if weights[outcome] else 0.0
+
+    def pair_worths(self, situation: Situation) -> dict[tuple[Player, Pair], float]:
+        """What each held pair adds to its holder's wins, against a new one in its place."""
+        search, rules, worths = self._search(situation), situation.rules, {}
+
+        def wins(holdings: Holdings) -> float:
+            state = search.tree.on_turn(situation._replace(holdings=holdings), None)
+            options = search.tree.options(state, search.stakes, US)
+            return float(options.chances[options.merits.argmax(), WIN])
+
+        held = wins(situation.holdings)
+        for player in Player:
+            for pair in filter(None, situation.holdings.hands[player]):
+                rest = situation.holdings.picked(player, pair)
+                pairs, weights = zip(*rest.draws(rules).items(), strict=True)
+                instead = [wins(rest.drawn(rules, player, new)) for new in pairs]
+                gain = held - float(np.average(instead, weights=weights))
+                worths[player, pair] = gain if player is situation.player else -gain
+        return worths
 
     def roll_out(
         self, situation: Situation, candidate: Candidate, trials: int, seed: int
     ) -> Candidate:
         """The candidate with the figures of a rollout instead. A solved ending needs none."""
-        self._check(situation)
+        search = self._search(situation)
         if candidate.exact:
             return candidate._replace(errors=(0.0, 0.0))
-        after, stakes = self.tree.after(situation, candidate.play), stakes_of(situation, self.model)
-        trial = roll_out(self.tree, after, np.array(candidate.chances), stakes, US, trials, seed)
-        now = slot(0, stakes.owner)
+        after, now = search.tree.after(situation, candidate.play), search.now
+        trial = roll_out(search.tree, after, search.stakes, US, trials, seed)
         errors = (float(trial.errors[now]), float(trial.errors[WIN]))
         return Candidate(
             candidate.play, float(trial.mean[now]), _chances(trial.mean), errors=errors
@@ -259,30 +274,22 @@ class Engine:
         search = self._search(situation)
         if not situation.may_double:
             return None
-        # Before a roll the chances are never read, since every trial plays a turn.
-        after, mover, chances = self.tree.before_roll(situation), THEM, np.zeros(CHANCES)
-        if self.tree.sees_dice:
-            best = self.best(situation).candidates[0]
-            after, mover = self.tree.after(situation, best.play), US
-            chances = np.array(best.chances)
-        elif self.tree.is_exact(after, search.stakes):
+        after, mover = search.tree.before_roll(situation), THEM
+        if search.tree.sees_dice:
+            after, mover = search.tree.after(situation, self.best(situation).candidates[0].play), US
+        if search.tree.is_exact(after, search.stakes):
             advice = self.cube(situation)
             return advice and advice._replace(errors=(0.0, 0.0))
-        trial = roll_out(self.tree, after, chances, search.stakes, mover, trials, seed)
-        rolled = self._cube_advice(situation, trial.mean, search)
-        assert rolled is not None
+        trial = roll_out(search.tree, after, search.stakes, mover, trials, seed)
+        rolled = self._cube_advice(situation, trial.mean)
         held, taken = trial.errors[[search.now, slot(1, THEM)]].tolist()
         return rolled._replace(errors=(held, taken))
 
     def take_point(self, situation: Situation, advice: CubeAdvice) -> float:
         """The least winning chance with which a double can be taken, at this rate of gammons."""
-        stakes = stakes_of(situation, self.model)
-        share = self.tree.cube_share(self.tree.before_roll(situation))
-        return take_point(
-            np.array(advice.chances),
-            advice.take,
-            stakes._replace(efficiency=share * stakes.efficiency),
-        )
+        search = self._search(situation)
+        kind = search.tree.kind(search.tree.before_roll(situation))
+        return take_point(np.array(advice.chances), kind, advice.take, search.stakes)
 
     def worth(self, situation: Situation, roll: Roll | None = None) -> float:
         """The equity of the player on turn, who does not double first."""

@@ -1,7 +1,7 @@
 """Each variant's match equity table, and the stakes that it gives a game at some score."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -24,7 +24,8 @@ Chance = Callable[[int, int], float]
 class CubeModel:
     """What self-play says about the cube in one variant."""
 
-    efficiency: float
+    # By the kind of position.
+    efficiency: dict[str, float]
     # The share of games worth 1, 2, 3... points, without the cube and with it.
     cubeless_points: tuple[float, ...]
     cubeful_points: tuple[float, ...]
@@ -104,9 +105,9 @@ def match_results(chance: Chance, needs: tuple[int, int], cube: int) -> tuple[Ar
     return results, alive
 
 
-def money_stakes(efficiency: float = 0.0, *, cube: bool = False) -> Stakes:
+def money_stakes(efficiencies: Iterable[float] = (0.0,), *, cube: bool = False) -> Stakes:
     results = np.outer(2.0 ** np.arange(LEVELS), [1, 2, 3, -1, -2, -3]).reshape(LEVELS, 2, 3)
-    return Stakes(results, np.full((LEVELS, 2), cube), CENTRED, efficiency, False)
+    return Stakes(results, np.full((LEVELS, 2), cube), CENTRED, np.array([*efficiencies]), False)
 
 
 def stakes_of(situation: Situation, model: CubeModel) -> Stakes:
@@ -121,7 +122,7 @@ def stakes_of(situation: Situation, model: CubeModel) -> Stakes:
 def _stakes(
     model: CubeModel, rules: Rules, needs: tuple[int, int], cube: int, owner: int, crawford: bool
 ) -> Stakes:
-    stakes = money_stakes(model.efficiency, cube=rules.cube and not crawford)
+    stakes = money_stakes(model.efficiency.values(), cube=rules.cube and not crawford)
     stakes.alive[(2 * cube << np.arange(LEVELS)) > rules.cube_limit] = False
     if rules.length:
         ahead = rules.crawford and min(needs) > 1

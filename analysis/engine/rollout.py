@@ -1,18 +1,16 @@
-"""Plays a position out many times, taking the luck of the dice out of each result.
+"""Plays a position out many times: to the end, or for a few turns beyond the search."""
 
-A game is played to its end whatever the cube does. Going back through it then gives its result for
-every state of the cube at once, each double and take being decided by what was known at the time.
-"""
-
-from random import Random
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
-from blotbook.analysis.engine.cube import THEM, Stakes, follow_cube, offer_cube
-from blotbook.analysis.engine.nets.forward import CHANCES
+from blotbook.analysis.engine.cube import VALUE_SIZE, Stakes
 from blotbook.analysis.engine.tree import Tree
+from blotbook.analysis.engine.trials import Trial, result
+
+_SHORT_TRIALS, _SHORT_TURNS = 72, 5
 
 
 class Rollout(NamedTuple):
@@ -22,49 +20,38 @@ class Rollout(NamedTuple):
     errors: Array
 
 
-class _Turn(NamedTuple):
-    mover: int
-    # The value as the mover knew it when deciding on the cube, and what the dice then added.
-    estimate: Array
-    luck: Array
-
-
-def _trial(
-    tree: Tree, after: Array, chances: Array, stakes: Stakes, mover: int, rng: Random
-) -> Array:
-    turns, undoubled = list[_Turn](), mover == THEM
-    while len(turns) < tree.horizon and not tree.is_exact(after, stakes):
-        mover = 1 - mover
-        weights, values = tree.replies(after, stakes, mover)
-        outcome = rng.choices(range(len(weights)), weights.tolist())[0]
-        seen = values[outcome].copy()
-        for value in values if tree.sees_dice else ():
-            offer_cube(value, stakes, mover)
-        mean = weights @ values / weights.sum()
-        turns.append(_Turn(mover, seen if tree.sees_dice else mean, values[outcome] - mean))
-        options = tree.options(tree.dealt(after, outcome), stakes, mover)
-        best = options.merits.argmax()
-        after, chances = options.states[best].copy(), options.chances[best].copy()
-
-    value = tree.static(after, chances, stakes, mover)
-    for turn in reversed(turns):
-        if tree.sees_dice:
-            follow_cube(value, turn.estimate, stakes, turn.mover)
-        value -= turn.luck
-        if not (tree.sees_dice or (undoubled and turn is turns[0])):
-            follow_cube(value, turn.estimate, stakes, turn.mover)
-    return value
-
-
 def roll_out(
-    tree: Tree, after: Array, chances: Array, stakes: Stakes, mover: int, trials: int, seed: int
+    tree: Tree, after: Array, stakes: Stakes, mover: int, trials: int, seed: int
 ) -> Rollout:
     """The value after a play of ours or, after one of theirs, if we roll without doubling.
 
     Trial n has the same random numbers for every play, which makes their differences surer.
     """
-    dice = (Random(f"{seed} {n}") for n in range(trials))
-    values = np.array([_trial(tree, after, chances, stakes, mover, rng) for rng in dice])
-    mean = values.mean(axis=0)
-    mean[:CHANCES] = mean[:CHANCES].clip(0, 1)
-    return Rollout(mean, values.std(axis=0, ddof=1) / trials**0.5)
+    trial, values = (
+        Trial.new(tree.horizon, sees_dice=tree.sees_dice),
+        np.zeros((trials, VALUE_SIZE)),
+    )
+    dice = np.random.default_rng([seed < 0, abs(seed)])
+    for value in values:
+        dice.random(out=trial.dice)
+        result(trial, tree.play_on(after, stakes, mover, trial), stakes, mover, value)
+    return Rollout(values.mean(axis=0), values.std(axis=0, ddof=1) / trials**0.5)
+
+
+@cache
+def _even_dice() -> Array:
+    """At each turn, every roll comes up as often as it should."""
+    evenly = np.tile((np.arange(_SHORT_TRIALS) + 0.5) / _SHORT_TRIALS, (_SHORT_TURNS, 1))
+    return np.random.default_rng(0).permuted(evenly, axis=1).T
+
+
+def beyond_the_search(tree: Tree, after: Array, stakes: Stakes, mover: int) -> Array:
+    """What short rollouts add to a searched value. The turns that were searched add no noise."""
+    trial = Trial.new(_SHORT_TURNS, sees_dice=tree.sees_dice)
+    far, near = np.zeros((2, _SHORT_TRIALS, VALUE_SIZE))
+    for number, dice in enumerate(_even_dice()):
+        trial.dice[:] = dice
+        turns = tree.play_on(after, stakes, mover, trial)
+        result(trial, turns, stakes, mover, far[number])
+        result(trial, min(turns, tree.reach), stakes, mover, near[number])
+    return np.mean(far - near, axis=0)  # type: ignore[no-any-return]

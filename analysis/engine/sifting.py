@@ -1,37 +1,131 @@
-"""Chooses the plays that are worth a deeper look."""
+"""Searches a turn's plays one depth after another, leaving out more of them each time.
+
+The contenders for best play are the same whoever asks. A report adds the played move and others to
+list, which have no say in which contenders go on.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
-from blotbook.analysis.engine.tree import Sieve, Survey, Tree
+from blotbook.analysis.engine.cube import US
+from blotbook.analysis.engine.lookahead import Lookahead
+from blotbook.analysis.engine.tree import Depth, Sieve, Survey
+
+_SOLVED_PLAYS = 100
+# Without a search, these few are still compared as a player would.
+_TIES = Sieve(Depth.ONE_TURN, 4, 0.01)
+# The search cannot tell plays apart by less than this, so an added play that is no further ahead
+# counts as equal to the best contender. One level then has one best play.
+_TOO_CLOSE = 0.01
+# A played move that is less far behind gets no mark, so the dearest searches need not verify it.
+_UNMARKED = 0.015
 
 
-class Sifter(NamedTuple):
-    tree: Tree
-    options: Survey
-    # At least this many go on, and the best of every group however far behind it is.
-    least: int
-    every_group: bool
+class Wanted(NamedTuple):
+    # At least this many plays, and the best of every group however far behind it is.
+    listed: int = 1
+    report: bool = False
+    # The best play's value decides on the cube.
+    cube: bool = False
 
-    def keep(self, merits: Array, sieve: Sieve) -> list[int]:
-        """Rows, no two of which come to the same. A row that is already out has no finite merit."""
-        states, played = self.options.states, self.options.played
-        kept = {} if played is None else {self.tree.key(states[played]): played}
-        best = merits.max()
-        leaders: set[object] = set()
+
+class Sifter:
+    def __init__(self, search: Lookahead, options: Survey, wanted: Wanted) -> None:
+        self.search, self.tree, self.options, self.wanted = search, search.tree, options, wanted
+        self.contenders: list[int] = []
+        self.values: dict[int, Array] = {}
+        self.exact: set[int] = set()
+        # One row stands for all that come to the same, and the played one for its own.
+        self._played = [] if options.played is None else [options.played]
+        self._rows = {self.tree.key(options.states[row]): row for row in self._played}
+
+    def _row(self, row: int) -> int:
+        return self._rows.setdefault(self.tree.key(self.options.states[row]), row)
+
+    def _kept(self, merits: Array, sieve: Sieve, least: int, *, every_group: bool) -> list[int]:
+        """A row that is already out has no finite merit."""
+        kept, best = dict[int, None](), merits.max()
         for row in (-merits).argsort(kind="stable").tolist():
-            close = len(leaders) < sieve.most and merits[row] >= best - sieve.margin
-            if merits[row] == -np.inf or not (close or len(leaders) < self.least):
+            close = len(kept) < sieve.most and merits[row] >= best - sieve.margin
+            if merits[row] == -np.inf or not (close or len(kept) < least):
                 break
-            key = self.tree.key(states[row])
-            leaders.add(key)
-            kept.setdefault(key, row)
+            kept[self._row(row)] = None
         for group in self.options.groups:
             rows = group[(-merits[group]).argsort(kind="stable")[: sieve.most_of_group]].tolist()
-            if self.every_group or merits[rows[0]] >= best - sieve.group_margin:
-                for row in rows:
-                    if merits[row] >= merits[rows[0]] - sieve.margin / 3:
-                        kept.setdefault(self.tree.key(states[row]), row)
-        return list(kept.values())
+            if merits[rows[0]] > (-np.inf if every_group else best - sieve.group_margin):
+                near = (row for row in rows if merits[row] >= merits[rows[0]] - sieve.margin / 3)
+                kept |= dict.fromkeys(map(self._row, near))
+        return list(kept)
+
+    def _sift(self, theirs: Array, merits: Array, sieve: Sieve, least: int = 1) -> list[int]:
+        """Chooses the contenders by their own merits, and returns them with the added rows."""
+        sieve = sieve.scaled(self.options.doubt)
+        self.contenders = rows = self._kept(theirs, sieve, least, every_group=False)
+        if self.wanted.report:
+            rows = rows + self._kept(merits, sieve, self.wanted.listed, every_group=True)
+        return list(dict.fromkeys(rows + self._played))
+
+    def _merits(self, rows: list[int], net_share: float) -> Array:
+        merits = np.full(len(self.options.merits), -np.inf)
+        merits[rows] = [self.values[row][self.search.now] for row in rows]
+        merits[rows] += net_share * (self.options.merits[rows] - merits[rows])
+        return merits
+
+    def _begin(self, sieves: tuple[Sieve, ...]) -> None:
+        tree, stakes, (states, merits, chances, *_) = self.tree, self.search.stakes, self.options
+        leader = states[merits.argmax()]
+        # In a short ending the net is no judge of which plays to leave out.
+        short = tree.is_exact(leader, stakes) or self.search.solve(leader) is not None
+        for row in self._sift(merits, merits, (*sieves, _TIES)[0], _SOLVED_PLAYS if short else 1):
+            known = tree.is_exact(states[row], stakes)
+            solved = None if known else self.search.solve(states[row])
+            self.values[row] = (
+                tree.static(states[row], chances[row], stakes, US) if solved is None else solved
+            )
+            if known or solved is not None:
+                self.exact.add(row)
+
+    def _worth_searching(self, sieve: Sieve, first: int) -> list[int]:
+        """The rows to search, if their figures could change a verdict or somebody asks for them."""
+        search, values, wanted = self.search, self.values, self.wanted
+        listing = wanted.listed > 1 and sieve.depth <= Depth.TWO_TURNS
+
+        def is_near(row: int) -> bool:
+            behind = float(values[first][search.now] - values[row][search.now])
+            if row not in self._played:
+                return behind <= sieve.reported
+            return behind <= sieve.played and (sieve.depth < Depth.WIDE or behind >= _UNMARKED)
+
+        rows = [row for row in values if listing or row in self.contenders or is_near(row)]
+        figure = listing or (wanted.report and sieve.depth == Depth.ONE_TURN)
+        cube = wanted.cube and search.is_close_cube(values[first], sieve.cube)
+        return [row for row in rows if row not in self.exact] if rows[1:] or figure or cube else []
+
+    def _deepen(self, sieve: Sieve) -> None:
+        search, values, states = self.search, self.values, self.options.states
+        first = max(self.contenders, key=lambda row: values[row][search.now])
+        changes = {
+            row: search.beyond(states[row], US)
+            if sieve.depth == Depth.SHORT_ROLLOUTS
+            else search.value(states[row], sieve.depth) - values[row]
+            for row in self._worth_searching(sieve, first)
+        }
+        for row in values.keys() - self.exact:
+            values[row] = values[row] + changes.get(row, changes.get(first, 0))
+
+    def run(self, sieves: tuple[Sieve, ...]) -> None:
+        """Leaves in `values` the contenders that pass every sieve, and the added rows."""
+        self._begin(sieves)
+        for sieve in sieves:
+            if sieve is not sieves[0]:
+                contenders = self._merits(self.contenders, sieve.net_share)
+                kept = self._sift(contenders, self._merits([*self.values], sieve.net_share), sieve)
+                self.values = {row: self.values[row] for row in kept}
+            self._deepen(sieve)
+        now = self.search.now
+        best = max(self.values[row][now] for row in self.contenders)
+        for row in self.values.keys() - self.exact:
+            if best < self.values[row][now] < best + _TOO_CLOSE:
+                self.values[row][now] = best

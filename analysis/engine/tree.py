@@ -4,11 +4,13 @@ A state "on turn" has its dice. A state "after" a play waits for the next roll o
 """
 
 from collections.abc import Mapping
-from enum import StrEnum
+from enum import IntEnum, StrEnum
+from math import inf
 from typing import NamedTuple, Protocol
 
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import Stakes
+from blotbook.analysis.engine.trials import Trial
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.actions import Roll
@@ -31,26 +33,57 @@ class Survey(NamedTuple):
     # Sets of rows whose best must be searched however poor it looks, such as each pair's plays.
     groups: tuple[Array, ...] = ()
     played: int | None = None
+    # How far the net may be off here, as a share of what it may be in an open game.
+    doubt: float = 1.0
+
+
+class Depth(IntEnum):
+    ONE_TURN = 1
+    TWO_TURNS = 2
+    # Two turns again, with more replies and more re-rolls.
+    WIDE = 3
+    SHORT_ROLLOUTS = 4
 
 
 class Sieve(NamedTuple):
+    """Which plays are searched to one depth."""
+
+    depth: Depth
     # A play goes on if it is among this many and this close to the best,
     most: int
     margin: float
     # or among this many of its group. The net misjudges a pair more than a play of one pair.
     most_of_group: int = 1
     group_margin: float = 0.0
+    # The played move, and any other that is only there for a report, is searched if it is this
+    # close to the best. Otherwise it keeps the distance that it had.
+    played: float = inf
+    reported: float = inf
+    # A play with no rival is searched if a cube decision is this close.
+    cube: float = inf
+    # The net and a search of one turn err differently, so the net may keep this share of the say.
+    net_share: float = 0.0
+
+    def scaled(self, share: float) -> "Sieve":
+        return self._replace(margin=share * self.margin, group_margin=share * self.group_margin)
+
+
+class Solver(Protocol):
+    def outcomes(self, after: Array, mover: int) -> tuple[Array, Array] | None:
+        """Like `Tree.replies`, but exact. None if the game does not end soon enough."""
 
 
 class Tree(Protocol):
     # The player on turn has seen the dice before deciding on the cube.
     sees_dice: bool
-    # Which plays each level searches one turn ahead, then which of those two, and so on.
+    # Which plays each level searches to each depth in turn.
     sieves: Mapping[Level, tuple[Sieve, ...]]
-    # How many turns `replies` can look ahead by itself.
+    # How many turns `replies` can look ahead.
     reach: int
     # A rollout is cut off after this many turns.
     horizon: int
+    # The kinds of position that have their own cube efficiency.
+    kinds: tuple[str, ...]
 
     def on_turn(self, situation: Situation, roll: Roll | None) -> Array: ...
 
@@ -84,15 +117,15 @@ class Tree(Protocol):
         """The value of a state with these chances, without a search."""
 
     def replies(
-        self, after: Array, stakes: Stakes, replier: int, depth: int = 1
+        self, after: Array, stakes: Stakes, replier: int, depth: int = Depth.ONE_TURN
     ) -> tuple[Array, Array]:
         """Each outcome's weight, and the value of the best reply to it."""
 
     def is_exact(self, after: Array, stakes: Stakes) -> bool:
         """Whether `static` is the true value."""
 
-    def cube_share(self, after: Array) -> float:
-        """How efficient the cube is here, against the variant's usual figure."""
+    def kind(self, after: Array) -> float:
+        """An index of `kinds`, or a number between two."""
 
     def borne_off(self, after: Array) -> int:
         """How many pieces the mover has off."""
@@ -100,5 +133,8 @@ class Tree(Protocol):
     def certain_points(self, after: Array) -> int:
         """The mover's result if nothing can change it, and otherwise 0."""
 
-    def is_ending(self, after: Array) -> bool:
-        """Whether the game may be short enough to solve."""
+    def solver(self, stakes: Stakes, budget: int) -> Solver | None:
+        """For the endings of one decision, in which it may look at this many plays."""
+
+    def play_on(self, after: Array, stakes: Stakes, mover: int, trial: Trial) -> int:
+        """Plays until the result is exact or the trial's dice run out. Returns the turns."""

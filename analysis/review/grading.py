@@ -48,10 +48,9 @@ def worth_listing(situation: Situation, ranked: list[Candidate], count: int) -> 
 
 
 def _shown(situation: Situation, ranking: Ranking) -> list[Candidate]:
-    ranked, rules = ranking.candidates, situation.rules
-    if ranking.played and ranking.played.equity >= ranked[0].equity - 1e-9:
-        ranked = [ranking.played, *(c for c in ranked if c is not ranking.played)]
-    return worth_listing(situation, ranked, 1 if rules.variant.pairs > 1 else rules.family.compared)
+    rules = situation.rules
+    count = 1 if rules.variant.pairs > 1 else rules.family.compared
+    return worth_listing(situation, ranking.candidates, count)
 
 
 def grade_play(engine: Engine, event: Event) -> tuple[Decision, CubeAdvice | None]:

@@ -79,6 +79,12 @@ class Holdings(NamedTuple):
         gone = {*self.hands[WHITE], *self.hands[BLACK], *(self.aside or ())}
         return [tile for tile in DICE[rules.dice] if tile not in gone]
 
+    def draws(self, rules: Rules) -> dict[Pair, int]:
+        """The pairs that a re-roll can be, each with how likely it is against the others."""
+        if rules.dominoes:
+            return dict.fromkeys(self.stock(rules), 1)
+        return {(high, low): 1 + (high != low) for high, low in DICE["dice"]}
+
     def _check_available(self, rules: Rules, player: Player, pair: Pair, code: Code) -> None:
         name = pair_name(pair)
         if not rules.dominoes:

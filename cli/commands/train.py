@@ -14,6 +14,13 @@ from blotbook.cli.runtime.workers import core_count
 _REPORTS = 50
 
 
+def _layer_sizes(_context: click.Context, _option: click.Parameter, text: str) -> tuple[int, ...]:
+    first, *others = (click.IntRange(8, 4096)(size) for size in text.split(","))
+    if first < 32 or len(others) not in (0, 2) or any(size > first for size in others):
+        raise click.BadParameter("give one size of 32 or more, or three with the largest first")
+    return first, *others
+
+
 @click.command(context_settings={"show_default": True})
 @variant_option
 @click.option(
@@ -28,9 +35,13 @@ _REPORTS = 50
 @click.option("--games", type=COUNT, default=256, help="Games in play at once.")
 @click.option("--turns", type=click.IntRange(min=2), default=32, help="Turns of each in a round.")
 @click.option(
-    "--hidden", type=click.IntRange(32, 4096), default=256, help="The first layer's size."
+    "--hidden",
+    default="256",
+    metavar="UNITS",
+    callback=_layer_sizes,
+    help="The first layer's size, or all three, such as 512,64,32.",
 )
-@click.option("--batch", type=COUNT, default=256, help="Positions in a step of learning.")
+@click.option("--batch", type=COUNT, default=1024, help="Positions in a step of learning.")
 @click.option("--rate", type=click.FloatRange(0, 1), default=0.002, help="The peak learning rate.")
 @click.option(
     "--passes",
@@ -45,9 +56,9 @@ _REPORTS = 50
     help="A net to start from, instead of random weights.",
 )
 @click.option(
-    "--taught",
-    is_flag=True,
-    help="Learn the standard setup and Nackgammon of plain backgammon from bgsage.",
+    "--teacher",
+    metavar="bgsage|search|FILE",
+    help="Learn from bgsage, from the net's own search or from another net.",
 )
 @click.option("--jobs", "-j", type=COUNT, help="Threads that play.  [default: all cores]")
 @click.option(
@@ -62,7 +73,8 @@ def train(
     folder: Path, start: Path | None, jobs: int | None, cube: int | None, **plan: Any
 ) -> None:
     """Train a net by self-play. Running the same command again resumes it."""
-    from blotbook.analysis.engine.training.trainer import Plan, Trainer
+    from blotbook.analysis.engine.training.plan import Plan
+    from blotbook.analysis.engine.training.trainer import Trainer
 
     threads = jobs or core_count()
     try:
@@ -72,11 +84,11 @@ def train(
 
             click.echo(write_cube_model(plan["variant"], folder, cube, plan["seed"], threads))
             return
-        trainer = Trainer(Plan(**plan), folder, threads=threads, start=start)
+        rounds = Trainer(Plan(**plan), folder, threads=threads, start=start).run()
     except (OSError, ValueError, KeyError, zipfile.BadZipFile, EOFError) as error:
         raise Failure(error) from error
     began = time.monotonic()
-    for done in trainer.run():
+    for done in rounds:
         if done.round % max(plan["rounds"] // _REPORTS, 1) == 0:
             click.echo(
                 f"round {done.round}: {done.games:,} games, {done.turns:,} turns, "

@@ -32,7 +32,6 @@ def state_of(situation: Situation, roll: Roll | None = None) -> Array:
         rules.dominoes,
         rules.dice == "dominoes",
         rules.discard,
-        rules.setup in ("standard", "nackgammon"),
     )
     for tile in holdings.aside or ():
         state[layout.ASIDE + PAIR_INDEX[tile]] = 1

@@ -1,4 +1,4 @@
-"""Bear-off tables for plain backgammon, which are computed once and kept with the compiled code.
+"""Bear-off tables, which are computed once and kept with the compiled code.
 
 One side's position has a number, which every move lowers. Fewer checkers give a lower number.
 """
@@ -31,10 +31,9 @@ class Bearoffs(NamedTuple):
     first_off: Array
     # By the small position on roll, the other's and the cube's owner: the exact money equity.
     equities: Array
-
-    @classmethod
-    def none(cls) -> "Bearoffs":
-        return cls(*(np.zeros((0,) * rank, np.float32) for rank in (2, 2, 3)))
+    # By position: the mean number of rolls, and where each die takes it at best.
+    means: Array
+    quickest: Array
 
 
 @kernel
@@ -45,6 +44,18 @@ def number(state: Array, side: int) -> int:
         behind += state[side + point + 1]
         found += _WORTH[point, behind]
     return found
+
+
+@kernel
+def sooner(ours: Array, theirs: Array, head_start: int) -> float:
+    """The chance that we need fewer rolls than they do, given the chances of each number."""
+    found = done = 0.0
+    for rolls in range(min(-head_start, 0), len(theirs)):
+        if rolls >= 0:
+            found += done * theirs[rolls]
+        if 0 <= rolls + head_start < len(ours):
+            done += ours[rolls + head_start]
+    return min(found, 1.0)
 
 
 def _steps() -> tuple[Array, Array]:
@@ -101,10 +112,12 @@ def _count_rolls(steps: Array, onward: Array, means: Array, chances: Array) -> N
                 chances[position, rolls] += weight * chances[best, rolls - 1]
 
 
-def _rolls_needed(steps: Array, most: int) -> Array:
-    chances = np.zeros((POSITIONS, most + 1), np.float32)
-    _count_rolls(steps, np.zeros((POSITIONS, 6, 5), np.int32), np.zeros(POSITIONS), chances)
-    return chances
+def _rolls_needed(steps: Array, most: int) -> tuple[Array, Array, Array]:
+    """The chance of each number of rolls, their mean, and the best move of each die."""
+    chances, means = np.zeros((POSITIONS, most + 1), np.float32), np.zeros(POSITIONS)
+    onward = np.zeros((POSITIONS, 6, 5), np.int32)
+    _count_rolls(steps, onward, means, chances)
+    return chances, means.astype(np.float32), onward[:, :, 1].copy()
 
 
 def _small_plays(steps: Array) -> tuple[Array, Array]:
@@ -156,7 +169,8 @@ def _computed() -> Bearoffs:
     equities = np.full((SMALL_POSITIONS, SMALL_POSITIONS, 4), -1, np.float32)
     _solve(*_small_plays(steps), equities)
     # No roll takes fewer than three pips, so 90 take at most 30 rolls.
-    return Bearoffs(_rolls_needed(steps, 31), _rolls_needed(until_first, 11), equities)
+    all_off, means, quickest = _rolls_needed(steps, 31)
+    return Bearoffs(all_off, _rolls_needed(until_first, 11)[0], equities, means, quickest)
 
 
 @cache

@@ -6,11 +6,12 @@ from blotbook.analysis.engine.checkers.bearoffs import (
     CUBELESS,
     SMALL_POSITIONS,
     Bearoffs,
-    bearoffs,
     number,
+    sooner,
 )
 from blotbook.analysis.engine.checkers.endings import certain_points
 from blotbook.analysis.engine.checkers.features import encode
+from blotbook.analysis.engine.checkers.kinds import kind_of
 from blotbook.analysis.engine.checkers.moves import rearmost
 from blotbook.analysis.engine.checkers.state import PAIRS_HELD, SIDE
 from blotbook.analysis.engine.compiling import Array, kernel
@@ -20,10 +21,12 @@ from blotbook.analysis.engine.cube import (
     THEM,
     US,
     Stakes,
+    dead_equity,
     merit,
     offer_cube,
     slot,
     spread,
+    turn_around,
 )
 from blotbook.analysis.engine.nets.forward import (
     LOSE_GAMMON,
@@ -34,24 +37,14 @@ from blotbook.analysis.engine.nets.forward import (
     run,
     settle,
 )
-from blotbook.analysis.rules.variants import Variant
-from blotbook.notation.actions import BAR, IN, OFF
-
-# A race swings more with each roll as it gets shorter, so its doubles are less well timed. By the
-# pips of the side that has fewer, the cube is this efficient against a game with contact. Up to 30
-# pips the line is fitted to the two-sided table.
-_RACE_PIPS = (2, 6, 80)
-_RACE_EFFICIENCY = (0.0, 0.4, 1.0)
+from blotbook.notation.actions import OFF
 
 
 class Evaluator(NamedTuple):
     net: Net
-    # Empty where pairs are held, since the tables are for dice that nobody has seen.
+    # A small net, which picks out the plays that the other need look at.
+    rough: Net
     tables: Bearoffs
-
-
-def evaluator_for(net: Net, variant: Variant) -> Evaluator:
-    return Evaluator(net, Bearoffs.none() if variant.pairs else bearoffs())
 
 
 @kernel
@@ -76,56 +69,32 @@ def is_exact(after: Array, stakes: Stakes) -> bool:
 
 
 @kernel
-def _sooner(ours: Array, theirs: Array) -> float:
-    """The chance that we need fewer rolls than they do, given the chances of each number."""
-    found = done = 0.0
-    for rolls in range(len(theirs)):
-        found += done * theirs[rolls]
-        done += ours[rolls] if rolls < len(ours) else 0
-    return min(found, 1.0)
-
-
-@kernel
-def _look_up(after: Array, tables: Bearoffs, chances: Array) -> None:
+def look_up(after: Array, tables: Bearoffs, chances: Array) -> bool:
+    """Sets the mover's chances if they are known without a net."""
+    points = certain_points(after)
+    if points:
+        settle(chances, points)
+    if points or not is_bearoff(after):
+        return points != 0
     ours, theirs = number(after, 0), number(after, SIDE)
-    chances[:] = 0
+    settle(chances, -1)
     if _is_small(after):
         chances[WIN] = (1 - tables.equities[theirs, ours, CUBELESS]) / 2
-        return
-    chances[WIN] = _sooner(tables.all_off[ours], tables.all_off[theirs])
+        return True
+    chances[WIN] = sooner(tables.all_off[ours], tables.all_off[theirs], 0)
     if not after[SIDE + OFF]:
-        chances[WIN_GAMMON] = _sooner(tables.all_off[ours], tables.first_off[theirs])
+        chances[WIN_GAMMON] = sooner(tables.all_off[ours], tables.first_off[theirs], 0)
     if not after[OFF]:
-        chances[LOSE_GAMMON] = 1 - _sooner(tables.first_off[ours], tables.all_off[theirs])
+        chances[LOSE_GAMMON] = 1 - sooner(tables.first_off[ours], tables.all_off[theirs], 0)
+    return True
 
 
 @kernel
-def by_net(after: Array, net: Net) -> None:
+def by_net(after: Array, net: Net, tables: Bearoffs) -> None:
     net.features[:] = 0
-    encode(after, net.features)
+    encode(after, tables, net.features)
     run(net)
     reconcile(net.chances, after[OFF] > 0, after[SIDE + OFF] > 0)
-
-
-@kernel
-def cube_share(after: Array) -> float:
-    """How efficient the cube is in this kind of position, against the variant's usual figure."""
-    share = 1.0
-    if not after[PAIRS_HELD] and rearmost(after, 0) + rearmost(after, SIDE) <= BAR:
-        ours = theirs = 0
-        for place in range(1, IN + 1):
-            ours, theirs = ours + place * after[place], theirs + place * after[SIDE + place]
-        pips = min(max(min(ours, theirs), _RACE_PIPS[0]), _RACE_PIPS[2])
-        at = int(pips > _RACE_PIPS[1])
-        along = (pips - _RACE_PIPS[at]) / (_RACE_PIPS[at + 1] - _RACE_PIPS[at])
-        share = _RACE_EFFICIENCY[at] + along * (_RACE_EFFICIENCY[at + 1] - _RACE_EFFICIENCY[at])
-    return share
-
-
-@kernel
-def _stakes_in(after: Array, stakes: Stakes) -> Stakes:
-    results, alive, owner, efficiency, jacoby, unlimited = stakes
-    return Stakes(results, alive, owner, cube_share(after) * efficiency, jacoby, unlimited)
 
 
 @kernel
@@ -135,21 +104,27 @@ def score(after: Array, evaluator: Evaluator, stakes: Stakes, mover: int) -> flo
     It leaves out a double next turn, which would make all plays that lead to a cash look alike.
     """
     chances = evaluator.net.chances
-    points = certain_points(after)
-    if points:
-        settle(chances, points)
-    elif is_bearoff(after):
-        _look_up(after, evaluator.tables, chances)
-    else:
-        by_net(after, evaluator.net)
-    return merit(chances, _stakes_in(after, stakes), mover)
+    if not look_up(after, evaluator.tables, chances):
+        by_net(after, evaluator.net, evaluator.tables)
+    return merit(chances, kind_of(after), stakes, mover)
+
+
+@kernel
+def guess(after: Array, evaluator: Evaluator, stakes: Stakes, mover: int) -> float:
+    """Like `score`, but by the small net and without the cube."""
+    chances = evaluator.rough.chances
+    if not look_up(after, evaluator.tables, chances):
+        by_net(after, evaluator.rough, evaluator.tables)
+    if mover != US:
+        turn_around(chances)
+    return dead_equity(chances, stakes) * (1 if mover == US else -1)
 
 
 @kernel
 def appraise(after: Array, tables: Bearoffs, stakes: Stakes, mover: int, value: Array) -> None:
     """Fills in a value's equities, once it has its chances."""
     if not (stakes.unlimited and _is_small(after)):
-        spread(value, _stakes_in(after, stakes))
+        spread(value, kind_of(after), stakes)
         if not after[PAIRS_HELD]:
             offer_cube(value, stakes, 1 - mover)
         return

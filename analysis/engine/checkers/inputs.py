@@ -90,13 +90,42 @@ class _Held(NamedTuple):
     pips: int = 1
 
 
+class _Comeback(NamedTuple):
+    """What one side's held pairs do after the other side's next play."""
+
+    # From the bar, if a pair in view hits it.
+    entering: int = 1
+    any_enters: int = 1
+    any_played_whole: int = 1
+    hits_the_hitter: int = 1
+    pips_won: int = 1
+    # If every point that the pairs in view could make were made.
+    shut_out: int = 1
+    pips_shut_out: int = 1
+    hits_anyway: int = 1
+
+
+class _Race(NamedTuple):
+    one_pair: int = 1
+    two_pairs: int = 1
+    # Once both sides are home, by the one-sided table.
+    bearing_off: int = 1
+    turns: int = 2
+    turns_ahead: int = 1
+    wins: int = 1
+    odds: int = 1
+
+
 BOARD, BOARD_SIZE = offsets(_Board()), sum(_Board())
 SHOTS, SHOTS_AT = offsets(_Shots()), 2 * BOARD_SIZE
 TABLE, TABLE_AT = offsets(_Table()), SHOTS_AT + sum(_Shots())
 HELD, HELD_SIZE, HELD_AT = offsets(_Held()), sum(_Held()), TABLE_AT + sum(_Table())
 RANKED, RANKED_SIZE = offsets(_Ranked()), sum(_Ranked())
+COMEBACK, COMEBACK_SIZE = offsets(_Comeback()), sum(_Comeback())
+COMEBACK_AT = HELD_AT + 2 * HELD_SIZE
+RACE, RACE_AT = offsets(_Race()), COMEBACK_AT + 2 * COMEBACK_SIZE
 
 
 def layout(variant: Variant) -> Layout:
-    held = (_Held(), _Held()) if variant.pairs else ()
+    held = (_Held(), _Held(), _Comeback(), _Comeback(), _Race()) if variant.pairs else ()
     return Layout.of(_Board(), _Board(), _Shots(), _Table(), *held)

@@ -18,6 +18,7 @@ from blotbook.notation.actions import BAR, IN, OFF
 
 # A double moves four of at most 16 stacks, in 3,876 ways, and a hand may hold three doubles.
 MOST_PLAYS = 3 * 3876
+WHOLE_HAND = (1 << HAND_SIZE) - 1
 
 
 @kernel
@@ -132,17 +133,25 @@ def _plays_of_pair(work: Array, plays: Array, start: int) -> int:
 
 
 @kernel
+def generate_some(state: Array, slots: int, work: Array, plays: Array) -> int:
+    """Like `generate`, for the places in the hand that are bits of `slots`."""
+    count = 0
+    for index in range(HAND_SIZE):
+        pair = state[HAND + index]
+        wanted = pair != NO_PAIR and slots >> index & 1 == 1
+        for earlier in range(index):
+            wanted &= not (slots >> earlier & 1 and pair == state[HAND + earlier])
+        if wanted:
+            copy(state, work)
+            give_up(work, index)
+            count = _plays_of_pair(work, plays, count)
+    return count
+
+
+@kernel
 def generate(state: Array, work: Array, plays: Array) -> int:
     """Writes the state after each play of each pair in hand, as far as `plays` has room.
 
     Returns how many there are. A few bear-offs are listed twice.
     """
-    count = 0
-    for index in range(HAND_SIZE):
-        pair = state[HAND + index]
-        repeated = (index > 0 and pair == state[HAND]) or (index > 1 and pair == state[HAND + 1])
-        if pair != NO_PAIR and not repeated:
-            copy(state, work)
-            give_up(work, index)
-            count = _plays_of_pair(work, plays, count)
-    return count
+    return generate_some(state, WHOLE_HAND, work, plays)

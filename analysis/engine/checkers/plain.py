@@ -1,7 +1,4 @@
-"""The compiled search of plain backgammon, one or two turns ahead.
-
-A small net picks out the few replies that the evaluator need look at.
-"""
+"""The compiled search of plain backgammon, one or two turns ahead."""
 
 from typing import NamedTuple
 
@@ -10,59 +7,96 @@ import numpy as np
 from blotbook.analysis.engine.checkers.evaluator import (
     Evaluator,
     appraise,
-    by_net,
+    guess,
     is_bearoff,
     is_exact,
 )
 from blotbook.analysis.engine.checkers.moves import generate
 from blotbook.analysis.engine.checkers.search import Scratch, value_play
-from blotbook.analysis.engine.checkers.state import SIZE, TILES, chance_weight, deal
+from blotbook.analysis.engine.checkers.state import (
+    HOP_COUNT,
+    HOPS,
+    PLAYED,
+    SIZE,
+    TILES,
+    chance_weight,
+    deal,
+)
 from blotbook.analysis.engine.compiling import Array, copy, kernel
-from blotbook.analysis.engine.cube import US, VALUE_SIZE, Stakes, dead_equity, expect, turn_around
-from blotbook.analysis.engine.nets.forward import CHANCES, WIN, Net
+from blotbook.analysis.engine.cube import US, VALUE_SIZE, Stakes, expect
+from blotbook.analysis.engine.nets.forward import CHANCES, WIN
+from blotbook.analysis.engine.trials import Trial, note_turn
 
 # The evaluator sees at most this many plays of a roll, and those this close to the small net's
 # best. A reply that is searched on is worth more care than the last one.
 _FIRST = (5, 0.16)
-_LAST = (3, 0.06)
+_LAST = (3, 0.05)
+# Most replies leave the next turn's plays as they were. One that has been seen this often, and was
+# never among this many or this close to the best of its roll, is not looked at again.
+_SIGHTINGS, _HOPEFUL, _HOPELESS = 2, 5, 0.09
+_NOTES = 1 << 14
 
 
 class Searcher(NamedTuple):
     evaluator: Evaluator
-    rough: Net
     scratch: Scratch
-    # The first reply, and the values of the rolls that follow it.
-    reply: Array
+    # The best reply to each roll.
+    replies: Array
+    # The values of the rolls that follow one, and room for one more.
     values: Array
     other: Array
+    # By a hash of a play: how often it has been found hopeless, or below zero if once it was not.
+    notes: Array
 
     @classmethod
-    def new(cls, evaluator: Evaluator, rough: Net, scratch: Scratch) -> "Searcher":
-        spaces = np.zeros(SIZE, np.int8), np.zeros((TILES, VALUE_SIZE))
-        return cls(evaluator, rough, scratch, *spaces, np.zeros(VALUE_SIZE))
+    def new(cls, evaluator: Evaluator, scratch: Scratch) -> "Searcher":
+        spaces = np.zeros((TILES, SIZE), np.int8), np.zeros((TILES, VALUE_SIZE))
+        return cls(evaluator, scratch, *spaces, np.zeros(VALUE_SIZE), np.zeros(_NOTES, np.int8))
 
 
 @kernel
-def _guess(
-    count: int, rough: Net, stakes: Stakes, mover: int, plays: Array, guesses: Array
-) -> None:
-    for index in range(count):
-        by_net(plays[index], rough)
-        if mover != US:
-            turn_around(rough.chances)
-        guesses[index] = dead_equity(rough.chances, stakes) * (1 if mover == US else -1)
+def _note_of(play: Array) -> int:
+    key = int(play[PLAYED])
+    for cell in range(HOPS, HOPS + 2 * play[HOP_COUNT]):
+        key = (key * 61 + play[cell]) * 0x9E3779B1 & 0xFFFFFFF
+    return key >> 14
 
 
 @kernel
-def _best_reply(
-    count: int, searcher: Searcher, stakes: Stakes, mover: int, most: int, margin: float
-) -> int:
+def _guess_again(count: int, searcher: Searcher, stakes: Stakes, mover: int) -> None:
+    """The small net's opinion of each play of the last turn that is not known to be hopeless."""
+    plays, guesses, notes = searcher.scratch.plays, searcher.scratch.guesses, searcher.notes
+    best, seen = -np.inf, 0
+    for row in range(count):
+        guesses[row] = -np.inf
+        seen += notes[_note_of(plays[row])] < 0
+    for row in range(count):
+        # With the good plays blocked, a hopeless one may be the best that is left.
+        if not seen or notes[_note_of(plays[row])] < _SIGHTINGS:
+            guesses[row] = guess(plays[row], searcher.evaluator, stakes, mover)
+            best = max(best, guesses[row])
+    for row in range(count):
+        note, ahead = _note_of(plays[row]), 0
+        for other in range(count if guesses[row] > best - _HOPELESS else 0):
+            ahead += guesses[other] > guesses[row]
+        if guesses[row] > best - _HOPELESS and ahead < _HOPEFUL:
+            notes[note] = -1
+        elif 0 <= notes[note] < _SIGHTINGS:
+            notes[note] += 1
+
+
+@kernel
+def _best_reply(count: int, searcher: Searcher, stakes: Stakes, mover: int, last: bool) -> int:
     """The row of the best of the scratch's plays."""
-    scratch, guesses = searcher.scratch, searcher.scratch.regrets
+    scratch, guesses = searcher.scratch, searcher.scratch.guesses
+    most, margin = _LAST if last else _FIRST
     if count == 1 or is_bearoff(scratch.state):
         guesses[:count], most = 0, count
+    elif last:
+        _guess_again(count, searcher, stakes, mover)
     else:
-        _guess(count, searcher.rough, stakes, mover, scratch.plays, guesses)
+        for row in range(count):
+            guesses[row] = guess(scratch.plays[row], searcher.evaluator, stakes, mover)
     best, floor = 0, 0.0
     for rank in range(min(most, count)):
         row = 0
@@ -108,9 +142,8 @@ def _reply(
     """Sets the value of the best reply to one roll, and returns its row."""
     scratch = searcher.scratch
     deal(after, pair, scratch.state)
-    most, margin = _LAST if last else _FIRST
     count = generate(scratch.state, scratch.work, scratch.plays)
-    best = _best_reply(count, searcher, stakes, mover, most, margin)
+    best = _best_reply(count, searcher, stakes, mover, last)
     for k in range(CHANCES):
         value[k] = scratch.chances[best, k]
     appraise(scratch.plays[best], searcher.evaluator.tables, stakes, mover, value)
@@ -120,7 +153,7 @@ def _reply(
 
 
 @kernel
-def search_rolls(
+def search(
     after: Array,
     searcher: Searcher,
     stakes: Stakes,
@@ -132,14 +165,37 @@ def search_rolls(
     """Each roll's weight, and the value of the best reply to it."""
     for pair in range(TILES):
         weights[pair] = chance_weight(after, pair)
+    if depth > 1:
+        searcher.notes[:] = 0
     for pair in range(TILES):
         if not weights[pair]:
             continue
         best = _reply(after, pair, searcher, stakes, replier, False, values[pair])
-        copy(searcher.scratch.plays[best], searcher.reply)
-        if depth > 1 and not is_exact(searcher.reply, stakes):
+        reply = searcher.replies[pair]
+        copy(searcher.scratch.plays[best], reply)
+        if depth > 1 and not is_exact(reply, stakes):
             for later in range(TILES):
                 if weights[later]:
                     value = searcher.values[later]
-                    _reply(searcher.reply, later, searcher, stakes, 1 - replier, True, value)
+                    _reply(reply, later, searcher, stakes, 1 - replier, True, value)
             expect(weights, searcher.values, stakes, 1 - replier, False, values[pair])
+
+
+@kernel
+def play_on(
+    after: Array,
+    searcher: Searcher,
+    stakes: Stakes,
+    mover: int,
+    trial: Trial,
+    weights: Array,
+    values: Array,
+) -> int:
+    """Plays a trial on from a state, which it changes. Returns the number of turns."""
+    for turn in range(len(trial.dice)):
+        mover = 1 - mover
+        search(after, searcher, stakes, mover, 1, weights, values)
+        copy(searcher.replies[note_turn(trial, turn, weights, values, stakes, mover)], after)
+        if is_exact(after, stakes):
+            return turn + 1
+    return len(trial.dice)

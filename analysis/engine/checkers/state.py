@@ -18,10 +18,8 @@ PAIRS_HELD = 2 * SIDE
 DOMINOES = PAIRS_HELD + 1
 BLANKS = PAIRS_HELD + 2
 DISCARD = PAIRS_HELD + 3
-# The game began from the standard setup or Nackgammon's, which the teacher knows.
-USUAL_SETUP = PAIRS_HELD + 4
 # A flag for each tile that is set aside.
-ASIDE = PAIRS_HELD + 5
+ASIDE = PAIRS_HELD + 4
 TILES = len(PAIRS)
 # The play that led here: its pair, its number of hops, and each hop's source and target.
 PLAYED = ASIDE + TILES
@@ -35,6 +33,7 @@ HIT = 32
 NO_PAIR = -1
 HIGH = np.array([high for high, _ in PAIRS], np.int8)
 LOW = np.array([low for _, low in PAIRS], np.int8)
+PIPS = np.where(HIGH == LOW, 4 * HIGH, HIGH + LOW).astype(np.int8)
 
 
 @kernel
@@ -90,3 +89,17 @@ def deal(after: Array, pair: int, state: Array) -> None:
         if state[i] == NO_PAIR:
             state[i] = pair
             return
+
+
+@kernel
+def restate(play: Array, state: Array) -> None:
+    """Makes a play's state follow from another state that differs only in the dice."""
+    index, hops = 0, play[HOP_COUNT]
+    for i in range(HAND_SIZE):
+        play[HAND + i], play[SIDE + HAND + i] = state[HAND + i], state[SIDE + HAND + i]
+        if state[HAND + i] == play[PLAYED]:
+            index = i
+    for tile in range(TILES if state[DISCARD] else 0):
+        play[ASIDE + tile] = state[ASIDE + tile]
+    give_up(play, index)
+    play[HOP_COUNT] = hops

@@ -1,27 +1,27 @@
 """The games played with checkers, as the search sees them."""
 
 from collections.abc import Mapping
+from types import ModuleType
 
 import numpy as np
 
-from blotbook.analysis.engine.checkers import endings
+from blotbook.analysis.engine.checkers import choice, endings, plain
 from blotbook.analysis.engine.checkers.arrays import PAIR_INDEX, play_of, state_of
+from blotbook.analysis.engine.checkers.bearoffs import bearoffs
 from blotbook.analysis.engine.checkers.evaluator import (
     Evaluator,
     appraise,
-    cube_share,
-    evaluator_for,
     is_exact,
 )
-from blotbook.analysis.engine.checkers.plain import Searcher, search_rolls
-from blotbook.analysis.engine.checkers.search import Scratch, value_plays, value_replies
+from blotbook.analysis.engine.checkers.kinds import KINDS, is_race, kind_of
+from blotbook.analysis.engine.checkers.search import Scratch, value_plays
+from blotbook.analysis.engine.checkers.solver import Solver
 from blotbook.analysis.engine.checkers.state import (
     HAND,
     HAND_SIZE,
     PLAYED,
     SIDE,
     TILES,
-    USUAL_SETUP,
     chance_weight,
     deal,
     give_up,
@@ -29,39 +29,55 @@ from blotbook.analysis.engine.checkers.state import (
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import US, VALUE_SIZE, Stakes, new_value
 from blotbook.analysis.engine.nets.file import WEIGHTS, NetFile
-from blotbook.analysis.engine.nets.forward import Net
-from blotbook.analysis.engine.tree import Level, Sieve, Survey, Tree
+from blotbook.analysis.engine.nets.forward import Net, uncertainty
+from blotbook.analysis.engine.tree import Depth, Level, Sieve, Survey
+from blotbook.analysis.engine.trials import Trial
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.analysis.rules.variants import Variant
 from blotbook.notation.actions import OFF, Roll
 
-_ONE_TURN = Sieve(6, 0.12, 2, 0.3)
 _CHOICE_SIEVES = {
     Level.FAST: (),
-    Level.NORMAL: (_ONE_TURN,),
-    Level.DEEP: (_ONE_TURN, Sieve(3, 0.05, 1, 0.1)),
+    Level.NORMAL: (
+        Sieve(Depth.ONE_TURN, 8, 0.25, 2, 0.35),
+        Sieve(Depth.TWO_TURNS, 4, 0.1, 1, 0.14, reported=0.14, cube=0.3),
+        Sieve(Depth.WIDE, 1, 0, played=0.12, reported=0, cube=0.04),
+    ),
+    Level.DEEP: (
+        Sieve(Depth.ONE_TURN, 24, 0.45, 6, 0.6),
+        Sieve(Depth.TWO_TURNS, 10, 0.22, 2, 0.3),
+        Sieve(Depth.WIDE, 5, 0.1, 1, 0.1, played=0.3, reported=0.1, cube=0.2),
+        Sieve(Depth.SHORT_ROLLOUTS, 3, 0.02, played=0.06, reported=0.02, cube=0.06),
+    ),
 }
 _PLAIN_SIEVES = {
     Level.FAST: (),
-    Level.NORMAL: (Sieve(6, 0.09), Sieve(4, 0.03)),
-    Level.DEEP: (Sieve(16, 0.2), Sieve(8, 0.08), Sieve(3, 0.02)),
+    Level.NORMAL: (Sieve(Depth.ONE_TURN, 9, 0.13), Sieve(Depth.TWO_TURNS, 5, 0.05, net_share=0.3)),
+    Level.DEEP: (
+        Sieve(Depth.ONE_TURN, 16, 0.2),
+        Sieve(Depth.TWO_TURNS, 10, 0.1, net_share=0.3),
+        Sieve(Depth.SHORT_ROLLOUTS, 3, 0.02, played=0.06, reported=0.06),
+    ),
 }
+# With no dice in view and no contact, the net is this much surer.
+_DOUBT_IN_A_RACE = 0.3
 
 
 class CheckersTree:
-    """With pairs held."""
-
-    sees_dice, reach, horizon = True, 1, 400
-    sieves: Mapping[Level, tuple[Sieve, ...]] = _CHOICE_SIEVES
+    reach, horizon, kinds = 2, 400, KINDS
 
     def __init__(self, net: Net, variant: Variant) -> None:
         self.net = net
-        self.evaluator = evaluator_for(net, variant)
+        self.sees_dice = variant.pairs > 0
+        self.sieves: Mapping[Level, tuple[Sieve, ...]] = (
+            _CHOICE_SIEVES if self.sees_dice else _PLAIN_SIEVES
+        )
+        rough = NetFile.load(WEIGHTS / f"{variant.name}-rough.npz", variant, or_alike=True)
+        self.evaluator = Evaluator(net, Net.of(rough.layers), bearoffs())
         self.scratch = Scratch.new()
-
-    def _evaluator(self, state: Array) -> Evaluator:
-        return self.evaluator
+        self._kernels: ModuleType = choice if self.sees_dice else plain
+        self.searcher = self._kernels.Searcher.new(self.evaluator, self.scratch)
 
     def on_turn(self, situation: Situation, roll: Roll | None) -> Array:
         return state_of(situation, roll)
@@ -76,7 +92,7 @@ class CheckersTree:
 
     def options(self, state: Array, stakes: Stakes, mover: int) -> Survey:
         scratch = self.scratch
-        count = value_plays(state, self._evaluator(state), stakes, mover, scratch)
+        count = value_plays(state, self.evaluator, stakes, mover, scratch)
         return Survey(scratch.plays[:count], scratch.merits[:count], scratch.chances[:count])
 
     def survey(
@@ -94,7 +110,11 @@ class CheckersTree:
             if not len(rows):
                 raise ValueError("`played` is not a legal play here")
             row = int(rows[0])
-        return Survey(states, merits, chances, True, groups, row)
+        best = merits.argmax()
+        doubt = min(uncertainty(chances[best]), 1)
+        if not self.sees_dice and is_race(state):
+            doubt *= _DOUBT_IN_A_RACE
+        return Survey(states, merits, chances, True, groups, row, doubt)
 
     def play(self, state: Array, after: Array) -> Play:
         return play_of(after)
@@ -119,17 +139,21 @@ class CheckersTree:
         return value
 
     def replies(
-        self, after: Array, stakes: Stakes, replier: int, depth: int = 1
+        self, after: Array, stakes: Stakes, replier: int, depth: int = Depth.ONE_TURN
     ) -> tuple[Array, Array]:
         weights, values = np.empty(TILES), np.zeros((TILES, VALUE_SIZE))
-        value_replies(after, self.evaluator, stakes, replier, self.scratch, weights, values)
+        self._kernels.search(after, self.searcher, stakes, replier, int(depth), weights, values)
         return weights, values
+
+    def play_on(self, after: Array, stakes: Stakes, mover: int, trial: Trial) -> int:
+        room = np.empty(TILES), np.zeros((TILES, VALUE_SIZE))
+        return int(self._kernels.play_on(after.copy(), self.searcher, stakes, mover, trial, *room))
 
     def is_exact(self, after: Array, stakes: Stakes) -> bool:
         return is_exact(after, stakes)
 
-    def cube_share(self, after: Array) -> float:
-        return cube_share(after)
+    def kind(self, after: Array) -> float:
+        return kind_of(after)
 
     def borne_off(self, after: Array) -> int:
         return int(after[OFF])
@@ -137,38 +161,8 @@ class CheckersTree:
     def certain_points(self, after: Array) -> int:
         return endings.certain_points(after)
 
-    def is_ending(self, after: Array) -> bool:
-        return endings.is_ending(after)
+    def solver(self, stakes: Stakes, budget: int) -> Solver:
+        return Solver(self.evaluator.tables, stakes, budget)
 
 
-class PlainTree(CheckersTree):
-    """The taught net knows the usual setups only, so the others have a net of their own."""
-
-    sees_dice, reach = False, 2
-    sieves = _PLAIN_SIEVES
-
-    def __init__(self, net: Net, variant: Variant) -> None:
-        super().__init__(net, variant)
-        rough, other = (
-            Net.of(NetFile.load(WEIGHTS / f"{variant.name}-{kind}.npz", variant).layers)
-            for kind in ("rough", "other")
-        )
-        self._searchers = (
-            Searcher.new(evaluator_for(other, variant), other, self.scratch),
-            Searcher.new(self.evaluator, rough, self.scratch),
-        )
-
-    def _evaluator(self, state: Array) -> Evaluator:
-        return self._searchers[int(state[USUAL_SETUP])].evaluator
-
-    def replies(
-        self, after: Array, stakes: Stakes, replier: int, depth: int = 1
-    ) -> tuple[Array, Array]:
-        weights, values = np.empty(TILES), np.zeros((TILES, VALUE_SIZE))
-        searcher = self._searchers[int(after[USUAL_SETUP])]
-        search_rolls(after, searcher, stakes, replier, depth, weights, values)
-        return weights, values
-
-
-def tree_for(net: Net, variant: Variant) -> Tree:
-    return (CheckersTree if variant.pairs else PlainTree)(net, variant)
+tree_for = CheckersTree

@@ -11,6 +11,8 @@ from blotbook.analysis.engine.nets.layout import Layout
 from blotbook.analysis.rules.variants import Variant
 
 WEIGHTS = Path(__file__).parents[1] / "weights"
+USUAL_SETUPS = ("standard", "nackgammon")
+"""Where a variant has a second net, `VARIANT-other.npz`, its first plays only these."""
 
 _LAYERS = ("w1", "b1", "w2", "b2", "w3", "b3", "w4", "b4")
 

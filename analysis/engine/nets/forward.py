@@ -166,3 +166,11 @@ def settle(chances: Array, points: int) -> None:
 def cubeless_points(chances: Array) -> float:
     wins = 2 * chances[WIN] - 1 + chances[WIN_GAMMON] + chances[WIN_BACKGAMMON]
     return float(wins - chances[LOSE_GAMMON] - chances[LOSE_BACKGAMMON])
+
+
+def uncertainty(chances: Array) -> float:
+    """The standard deviation of the game's result, in points."""
+    win, gammon, backgammon, lost_gammon, lost_backgammon = chances[:CHANCES].tolist()
+    mean = 2 * win - 1 + gammon + backgammon - lost_gammon - lost_backgammon
+    square = 1 + 3 * (gammon + lost_gammon) + 5 * (backgammon + lost_backgammon)
+    return math.sqrt(max(square - mean * mean, 0))

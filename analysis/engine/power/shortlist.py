@@ -14,6 +14,8 @@ from blotbook.analysis.engine.power.steps import points_won
 # Of two turns that are worth the same, the shorter is listed, and a win comes before all else.
 _PER_STEP = 1e-7
 _FOR_A_WIN = 100.0
+# One cube efficiency serves every position.
+ANY_KIND = 0.0
 
 
 class Shortlist(NamedTuple):
@@ -76,7 +78,7 @@ class Judge(NamedTuple):
 def score_turn(state: Array, judge: Judge) -> float:
     evaluate(state, judge.net)
     bonus = _FOR_A_WIN * (points_won(state) > 0) - _PER_STEP * state[STEP_COUNT]
-    return float(merit(judge.net.chances, judge.stakes, judge.mover) + bonus)
+    return float(merit(judge.net.chances, ANY_KIND, judge.stakes, judge.mover) + bonus)
 
 
 class Effort(NamedTuple):

@@ -21,10 +21,11 @@ from blotbook.analysis.engine.power.search import (
     wide_effort,
 )
 from blotbook.analysis.engine.power.shortening import shortest
-from blotbook.analysis.engine.power.shortlist import Effort, Judge, Workspace, score_turn
+from blotbook.analysis.engine.power.shortlist import ANY_KIND, Effort, Judge, Workspace, score_turn
 from blotbook.analysis.engine.power.state import CHARGE, COUNT, SHIFT, SIDE, SIZE, position_key
 from blotbook.analysis.engine.power.steps import lift_all, points_won, take
-from blotbook.analysis.engine.tree import Level, Sieve, Survey
+from blotbook.analysis.engine.tree import Depth, Level, Sieve, Survey
+from blotbook.analysis.engine.trials import Trial, note_turn
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.analysis.rules.variants import Variant
@@ -34,7 +35,7 @@ from blotbook.notation.actions import IN, OFF, Roll
 _OUTCOMES = 49
 _WIN_STACK = 4096
 _WIN_TABLE = 1 << 22
-_SIEVES = {Level.FAST: (), Level.NORMAL: (), Level.DEEP: (Sieve(6, 0.12, 2, 0.3),)}
+_SIEVES = {Level.FAST: (), Level.NORMAL: (), Level.DEEP: (Sieve(Depth.ONE_TURN, 6, 0.12, 2, 0.3),)}
 
 
 def _occupancy(turn: Array) -> bytes:
@@ -50,6 +51,7 @@ class PowerTree:
     sieves: Mapping[Level, tuple[Sieve, ...]] = _SIEVES
     reach = 1
     horizon = 10
+    kinds = ("any",)
 
     def __init__(self, net: Net, variant: Variant) -> None:
         self.net = net
@@ -86,7 +88,9 @@ class PowerTree:
         if points_won(turns[best]):
             # Whatever the net hopes for from playing on, nothing is to rank above the win.
             sign, stakes = 1 if judge.mover == US else -1, judge.stakes
-            worth = np.array([sign * equity(row, stakes, 0, stakes.owner) for row in chances])
+            worth = np.array(
+                [sign * equity(row, ANY_KIND, stakes, 0, stakes.owner) for row in chances]
+            )
             chances[worth > worth[best]] = chances[best]
         return np.array(turns), merits, chances
 
@@ -191,7 +195,7 @@ class PowerTree:
 
     def static(self, after: Array, chances: Array, stakes: Stakes, mover: int) -> Array:
         value = new_value(chances)
-        spread(value, stakes)
+        spread(value, ANY_KIND, stakes)
         return value
 
     def replies(
@@ -201,14 +205,14 @@ class PowerTree:
         for outcome in weights.nonzero()[0].tolist():
             options = self.options(self.dealt(after, outcome), stakes, replier)
             values[outcome, :CHANCES] = options.chances[options.merits.argmax()]
-            spread(values[outcome], stakes)
+            spread(values[outcome], ANY_KIND, stakes)
         return weights, values
 
     def is_exact(self, after: Array, stakes: Stakes) -> bool:
         return bool(points_won(after))
 
-    def cube_share(self, after: Array) -> float:
-        return 1.0
+    def kind(self, after: Array) -> float:
+        return ANY_KIND
 
     def borne_off(self, after: Array) -> int:
         return int(after[COUNT + OFF])
@@ -216,8 +220,18 @@ class PowerTree:
     def certain_points(self, after: Array) -> int:
         return points_won(after)
 
-    def is_ending(self, after: Array) -> bool:
-        return False
+    def solver(self, stakes: Stakes, budget: int) -> None:
+        return None
+
+    def play_on(self, after: Array, stakes: Stakes, mover: int, trial: Trial) -> int:
+        for turn in range(len(trial.dice)):
+            mover = 1 - mover
+            outcome = note_turn(trial, turn, *self.replies(after, stakes, mover), stakes, mover)
+            options = self.options(self.dealt(after, outcome), stakes, mover)
+            after = options.states[options.merits.argmax()]
+            if points_won(after):
+                break
+        return turn + 1
 
 
 tree_for = PowerTree

@@ -1,14 +1,16 @@
 """Self-play with checkers."""
 
+from collections.abc import Collection
 from random import Random
 
 import numpy as np
 
 from blotbook.analysis.engine.checkers.arrays import state_of
-from blotbook.analysis.engine.checkers.evaluator import Evaluator, evaluator_for
+from blotbook.analysis.engine.checkers.bearoffs import bearoffs
+from blotbook.analysis.engine.checkers.evaluator import Evaluator
 from blotbook.analysis.engine.checkers.features import encode
 from blotbook.analysis.engine.checkers.moves import points_won
-from blotbook.analysis.engine.checkers.search import Scratch, value_plays
+from blotbook.analysis.engine.checkers.search import Scratch, take_best, value_plays
 from blotbook.analysis.engine.checkers.state import HAND, NO_PAIR, deal, draw
 from blotbook.analysis.engine.compiling import Array, copy, kernel
 from blotbook.analysis.engine.cube import US, Stakes
@@ -22,20 +24,20 @@ _SETUPS = {"standard": 62, "nackgammon": 14, "hypergammon": 12, "longgammon": 6,
 _DICE = {"dice": 70, "dominoes": 18, "dominoes-no-blanks": 12}
 # A net must also value the plays that it rejects, so this share of turns takes one of them:
 # one of the runners-up, or now and then any play at all.
-_EXPLORED = 0.12
-_RUNNERS_UP = 4
+EXPLORED = 0.12
+RUNNERS_UP = 4
 # This share of standard games starts from a structure that self-play seldom reaches.
 _RARE = 0.15
 
 
 def workspace(net: Net, variant: Variant) -> tuple[Evaluator, Scratch]:
-    return evaluator_for(net, variant), Scratch.new()
+    return Evaluator(net, net, bearoffs()), Scratch.new()
 
 
-def starts(variant: Variant, rng: Random, count: int) -> Array:
-    """States before a first turn, over every setup and kind of dice."""
+def starts(variant: Variant, rng: Random, count: int, setups: Collection[str] = _SETUPS) -> Array:
+    """States before a first turn, over the setups and every kind of dice."""
     states = []
-    for setup in rng.choices(list(_SETUPS), list(_SETUPS.values()), k=count):
+    for setup in rng.choices(list(setups), [_SETUPS[name] for name in setups], k=count):
         dice = rng.choices(list(_DICE), list(_DICE.values()))[0] if variant.pairs else "dice"
         rules = Rules(variant, setup, dice, discard=dice != "dice" and rng.random() < 0.4)
         situation = deal_opening(rules, rng)
@@ -48,23 +50,12 @@ def starts(variant: Variant, rng: Random, count: int) -> Array:
 
 
 @kernel
-def _take_best(merits: Array, count: int) -> int:
-    """The best play that has not been taken yet."""
-    best = 0
-    for index in range(count):
-        if merits[index] > merits[best]:
-            best = index
-    merits[best] = -np.inf
-    return best
-
-
-@kernel
 def _lesser_play(merits: Array, count: int, uniform: float) -> int:
-    rank, rest = divmod(uniform * (_RUNNERS_UP + 1), 1)
+    rank, rest = divmod(uniform * (RUNNERS_UP + 1), 1)
     chosen = min(int(rest * count), count - 1)
-    if rank < min(_RUNNERS_UP, count - 1):
+    if rank < min(RUNNERS_UP, count - 1):
         for _ in range(int(rank) + 1):
-            chosen = _take_best(merits, count)
+            chosen = take_best(merits, count)
     return chosen
 
 
@@ -83,16 +74,16 @@ def play(
     for turn in range(len(uniforms)):
         deal(after, draw(after, uniforms[turn, game, 0]), scratch.state)
         count = value_plays(scratch.state, evaluator, stakes, US, scratch)
-        best = chosen = _take_best(scratch.merits, count)
-        if uniforms[turn, game, 2] < _EXPLORED:
-            chosen = _lesser_play(scratch.merits, count, uniforms[turn, game, 2] / _EXPLORED)
+        best = chosen = take_best(scratch.merits, count)
+        if uniforms[turn, game, 2] < EXPLORED:
+            chosen = _lesser_play(scratch.merits, count, uniforms[turn, game, 2] / EXPLORED)
         copy(scratch.plays[chosen], after)
         copy(scratch.chances[best], stretch.chances[turn, game])
         stretch.fates[turn, game] = GOES_ON if chosen == best else JUMPED
         if points_won(after):
             stretch.fates[turn, game] = ENDED
             copy(fresh[min(int(uniforms[turn, game, 1] * len(fresh)), len(fresh) - 1)], after)
-        encode(after, stretch.features[turn, game])
+        encode(after, evaluator.tables, stretch.features[turn, game])
         for index in range(stretch.shown.shape[2]):
             shown = after
             if index:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from blotbook.analysis.engine.checkers.kinds import LAST_ROLL
 from blotbook.analysis.engine.compiling import Array, kernel
 from blotbook.analysis.engine.cube import CENTRED, LEVELS, SEARCHED_LEVELS, THEM, US, Stakes, equity
 from blotbook.analysis.engine.engine import new_tree
@@ -25,12 +26,14 @@ from blotbook.analysis.rules.variants import VARIANTS, Rules
 
 _TABLE_SIZE = 25
 _MOST_TURNS = 2000
+_NO_DOUBLE, _TAKE, _PASS = range(3)
 
 
 class Games(NamedTuple):
     """The moments at which a player could double, game after game, seen by "us"."""
 
     chances: Array
+    kinds: Array
     movers: Array
     ends: Array
     # Our result in each game: 1 to 3, or as much below zero.
@@ -40,6 +43,7 @@ class Games(NamedTuple):
         """Each game twice, once from each side, which makes the table exactly fair."""
         return Games(
             np.concatenate([self.chances, turned(self.chances)]),
+            np.concatenate([self.kinds, self.kinds]),
             np.concatenate([self.movers, 1 - self.movers]),
             np.concatenate([self.ends, self.ends + self.ends[-1]]),
             np.concatenate([self.points, -self.points]),
@@ -47,7 +51,7 @@ class Games(NamedTuple):
 
 
 def _record_game(tree: Tree, rules: Rules, rng: Random) -> tuple[list[Array], int]:
-    """Our chances before each turn but the first, which is ours, and our points."""
+    """Our chances and the kind before each turn but the first, which is ours, and our points."""
     stakes, situation = money_stakes(), deal_opening(rules, rng)
     state = tree.on_turn(situation, None if situation.hand else roll_dice(situation, rng))
     seen = []
@@ -56,7 +60,7 @@ def _record_game(tree: Tree, rules: Rules, rng: Random) -> tuple[list[Array], in
         best = options.merits.argmax()
         after = options.states[best].copy()
         # A doubler who holds pairs knows this turn's best play. Any other knows the last turn's.
-        seen.append(options.chances[best].copy())
+        seen.append(np.append(options.chances[best], tree.kind(after)))
         if tree.certain_points(after):
             break
         weights = tree.weights(after)
@@ -74,8 +78,10 @@ def record_games(rules: Rules, weights: Path | None, count: int, seed: int, thre
 
     with ThreadPoolExecutor(threads) as pool:
         games = [game for some in pool.map(work, range(0, count, 500)) for game in some]
+    moments = np.array([moment for seen, _ in games for moment in seen])
     return Games(
-        np.array([chances for seen, _ in games for chances in seen]).reshape(-1, CHANCES),
+        moments[:, :CHANCES].copy(),
+        moments[:, CHANCES].copy(),
         np.array([(turn + 1) % 2 for seen, _ in games for turn in range(len(seen))]),
         np.cumsum([len(seen) for seen, _ in games]),
         np.array([points for _, points in games]),
@@ -83,40 +89,36 @@ def record_games(rules: Rules, weights: Path | None, count: int, seed: int, thre
 
 
 @kernel
-def _cube_action(chances: Array, stakes: Stakes, level: int, owner: int, mover: int) -> int:
-    """0 for no double, 1 for a take and 2 for a pass."""
+def _cube_action(games: Games, at: int, stakes: Stakes, level: int, owner: int) -> int:
+    chances, kind, mover = games.chances[at], games.kinds[at], games.movers[at]
     if owner == 1 - mover or level >= SEARCHED_LEVELS - 1 or not stakes.alive[level, mover]:
-        return 0
+        return _NO_DOUBLE
     sign = 1 if mover == US else -1
-    held = sign * equity(chances, stakes, level, owner)
-    taken = sign * equity(chances, stakes, level + 1, 1 - mover)
+    held = sign * equity(chances, kind, stakes, level, owner)
+    taken = sign * equity(chances, kind, stakes, level + 1, 1 - mover)
     dropped = sign * stakes.results[level, mover, 0]
     if min(taken, dropped) < held - 1e-9:
-        return 0
-    return 2 if taken > dropped else 1
+        return _NO_DOUBLE
+    return _PASS if taken > dropped else _TAKE
 
 
 @kernel
-def _play_cube(
-    games: Games, game: int, start: int, stakes: Stakes, owner: int
-) -> tuple[int, int, int]:
-    """Handles the cube from one moment of a game. Returns the level, winner and multiple."""
-    level = 0
-    for at in range(start, games.ends[game]):
-        mover = games.movers[at]
-        action = _cube_action(games.chances[at], stakes, level, owner, mover)
-        if action == 2:
-            return level, mover, 1
-        if action == 1:
-            level, owner = level + 1, 1 - mover
+def _play_cube(games: Games, game: int, stakes: Stakes) -> tuple[int, int, int]:
+    """Handles the cube along a game. Returns the level, winner and multiple."""
+    level, owner = 0, CENTRED
+    for at in range(games.ends[game - 1] if game else 0, games.ends[game]):
+        action = _cube_action(games, at, stakes, level, owner)
+        if action == _PASS:
+            return level, games.movers[at], 1
+        if action == _TAKE:
+            level, owner = level + 1, 1 - games.movers[at]
     return level, US if games.points[game] > 0 else THEM, abs(games.points[game])
 
 
 @kernel
 def _tally(games: Games, stakes: Stakes, counts: Array) -> None:
     for game in range(len(games.ends)):
-        start = games.ends[game - 1] if game else 0
-        level, winner, multiple = _play_cube(games, game, start, stakes, CENTRED)
+        level, winner, multiple = _play_cube(games, game, stakes)
         counts[level, winner, multiple - 1] += 1
 
 
@@ -128,31 +130,44 @@ def _outcomes(games: Games, stakes: Stakes) -> Array:
 
 
 @kernel
-def _worth_of_owning(games: Games, stakes: Stakes, perfect: Stakes) -> float:
-    """What owning the cube really gained, as a share of what a perfect cube would."""
-    gained = promised = 0.0
+def _worth_of_owning(
+    games: Games, stakes: Stakes, perfect: Stakes, promised: Array, gained: Array
+) -> None:
+    """What a perfect cube would add for us after each moment, and what owning it really added.
+
+    A gain is counted as it stood at the double, which leaves out the luck of the rest of the game.
+    """
     for game in range(len(games.ends)):
-        first = games.ends[game - 1] if game else 0
-        for at in range(first + game % 4, games.ends[game], 4):
-            chances = games.chances[at]
-            promise = equity(chances, perfect, 0, US) - cubeless_points(chances)
-            level, winner, multiple = _play_cube(games, game, at + 1, stakes, US)
-            gained += promise * (stakes.results[level, winner, multiple - 1] - games.points[game])
-            promised += promise * promise
-    return gained / promised
+        ours = theirs = 0.0
+        for at in range(games.ends[game] - 1, (games.ends[game - 1] if game else 0) - 1, -1):
+            mover, cubeless = games.movers[at], cubeless_points(games.chances[at])
+            promised[at] = equity(games.chances[at], 0.0, perfect, 0, US) - cubeless
+            gained[at] = ours
+            action = _cube_action(games, at, stakes, 0, mover)
+            if action != _NO_DOUBLE and mover == US:
+                ours = 1 - cubeless if action == _PASS else cubeless + 2 * theirs
+            elif action != _NO_DOUBLE:
+                theirs = -1 - cubeless if action == _PASS else cubeless + 2 * ours
 
 
-def _efficiency(games: Games) -> float:
-    efficiency = 0.65
-    for _ in range(3):
-        stakes = money_stakes(efficiency, cube=True)
-        efficiency = min(
-            max(_worth_of_owning(games, stakes, money_stakes(1.0, cube=True)), 0.0), 1.0
-        )
-    return efficiency
+def _efficiencies(games: Games, kinds: tuple[str, ...]) -> Array:
+    """The shares of the promise that fit the gains best. A rare kind leans on the share of all."""
+    # Nobody gets to double after the last roll, so that kind is not fitted.
+    fitted = np.array(kinds) != LAST_ROLL
+    shares = np.maximum(1 - abs(games.kinds[:, None] - np.arange(len(kinds))), 0) * fitted
+    found: Array = 0.65 * fitted
+    promised, gained = np.zeros((2, len(games.kinds)))
+    for _ in range(4):
+        stakes = money_stakes(found, cube=True)
+        _worth_of_owning(games, stakes, money_stakes([1.0], cube=True), promised, gained)
+        parts, overall = shares * promised[:, None], promised @ gained / (promised @ promised)
+        leaning = parts.T @ parts + np.eye(len(kinds))
+        found = np.linalg.solve(leaning, parts.T @ gained + overall * fitted)
+        found = found.clip(0, 1)
+    return found
 
 
-def _match_tables(games: Games, efficiency: float) -> tuple[Array, Array]:
+def _match_tables(games: Games, efficiencies: Array) -> tuple[Array, Array]:
     table, trailer = np.full((_TABLE_SIZE + 1,) * 2, 0.5), np.full(_TABLE_SIZE + 1, 0.5)
 
     def before_crawford(ours: int, theirs: int) -> float:
@@ -163,7 +178,7 @@ def _match_tables(games: Games, efficiency: float) -> tuple[Array, Array]:
 
     def won(chance: Chance, needs: tuple[int, int], *, cube: bool) -> float:
         results, alive = match_results(chance, needs, 1)
-        stakes = Stakes(results, alive & cube, CENTRED, efficiency, False)
+        stakes = Stakes(results, alive & cube, CENTRED, efficiencies, False)
         return float((_outcomes(games, stakes) * results).sum())
 
     for ours in range(2, _TABLE_SIZE + 1):
@@ -187,16 +202,16 @@ def orderly(table: Array) -> Array:
     return table
 
 
-def fit_cube_model(games: Games) -> CubeModel:
+def fit_cube_model(games: Games, kinds: tuple[str, ...]) -> CubeModel:
     games = games.with_sides_swapped()
-    efficiency = _efficiency(games)
-    stakes = money_stakes(efficiency, cube=True)
+    efficiencies = _efficiencies(games, kinds)
+    stakes = money_stakes(efficiencies, cube=True)
     points = np.abs(stakes.results).astype(int).ravel()
     cubeful = np.trim_zeros(np.bincount(points, _outcomes(games, stakes).ravel())[1:], "b")
     cubeless = np.bincount(np.abs(games.points), minlength=4)[1:] / len(games.points)
-    table, trailer = _match_tables(games, efficiency)
+    table, trailer = _match_tables(games, efficiencies)
     return CubeModel(
-        round(efficiency, 3),
+        dict(zip(kinds, efficiencies.round(3).tolist(), strict=True)),
         tuple(cubeless.round(5).tolist()),
         tuple(cubeful.round(5).tolist()),
         tuple(map(tuple, table.round(6).tolist())),
@@ -209,10 +224,11 @@ def write_cube_model(name: str, folder: Path, count: int, seed: int, threads: in
     variant = VARIANTS[name]
     rules = Rules.of(variant)
     games = record_games(rules, folder / f"{name}.npz", count, seed, threads)
-    model = fit_cube_model(games)
+    model = fit_cube_model(games, new_tree(variant).kinds)
     text = json.dumps(asdict(model)).replace("], [", "],\n  [").replace(', "', ',\n "')
     (folder / f"{name}.json").write_text(text + "\n", "utf-8")
+    efficiency = ", ".join(f"{share:.2f} ({kind})" for kind, share in model.efficiency.items())
     return (
-        f"{name}: cube efficiency {model.efficiency:.2f}; the starter wins "
+        f"{name}: cube efficiency {efficiency}; the starter wins "
         f"{(games.points > 0).mean():.1%}; {1 - model.cubeless_points[0]:.1%} gammons"
     )

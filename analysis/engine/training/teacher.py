@@ -1,55 +1,113 @@
-"""Lessons from Mark Higgins's Open Sage (bgsage), in the plain backgammon that it knows."""
+"""Teachers, which value positions for a net that does not learn from its games' own course."""
+
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 
+from blotbook.analysis.engine.checkers.bearoffs import Bearoffs, bearoffs
 from blotbook.analysis.engine.checkers.features import encode
-from blotbook.analysis.engine.checkers.state import SIDE, SIZE, USUAL_SETUP
+from blotbook.analysis.engine.checkers.moves import points_won
+from blotbook.analysis.engine.checkers.state import SIDE, SIZE
+from blotbook.analysis.engine.checkers.tree import tree_for
 from blotbook.analysis.engine.compiling import Array, kernel
+from blotbook.analysis.engine.cube import THEM
+from blotbook.analysis.engine.match_equity import money_stakes
+from blotbook.analysis.engine.nets.file import NetFile, layout_of
+from blotbook.analysis.engine.nets.forward import CHANCES, UNIT, Layers, Net
+from blotbook.analysis.engine.training.learner import activations
 from blotbook.analysis.engine.training.stretch import Stretch
-from blotbook.notation.actions import BAR, OFF
+from blotbook.analysis.rules.variants import BACKGAMMON, Variant
+from blotbook.notation.actions import BAR
+
+SAGE, SEARCH = "bgsage", "search"
 
 SHOWN = 3
-"""How many positions of each turn the teacher is asked about: the next one, and two rejected."""
+"""How many positions of each turn a teacher is asked about: the next one, and two rejected."""
 
 
-@kernel
-def _encode_each(states: Array, features: Array) -> None:
-    for index in range(len(states)):
-        encode(states[index], features[index])
+class Teacher(Protocol):
+    def chances(self, states: Array, features: Array, pupil: Layers, threads: int) -> Array:
+        """The mover's, in states after a play."""
 
 
-class Teacher:
-    def __init__(self) -> None:
+class SageTeacher:
+    """Mark Higgins's Open Sage."""
+
+    def __init__(self, variant: Variant) -> None:
+        if variant != BACKGAMMON:
+            raise ValueError("bgsage knows only plain backgammon")
         try:
             import bgbot_cpp
             from bgsage.weights import default_weights
         except ImportError as error:
-            raise ValueError('--taught needs bgsage: pip install "blotbook[train]"') from error
+            raise ValueError('bgsage is not installed: pip install "blotbook[train]"') from error
         weights = default_weights()
         self._sage = bgbot_cpp
         self._net = bgbot_cpp.create_strategy(
             weights.strategy_type, weights.weight_paths_list, weights.hidden_sizes_list
         )
 
-    @staticmethod
-    def known(starts: Array) -> Array:
-        """In other setups it misjudges even the positions that it can read."""
-        return np.compress(starts[:, USUAL_SETUP], starts, axis=0)
-
-    def chances(self, states: Array, threads: int = 1) -> Array:
-        """The mover's, in states after a play."""
+    def chances(self, states: Array, features: Array, pupil: Layers, threads: int) -> Array:
         points = states[:, 1:BAR] - states[:, SIDE + 24 : SIDE : -1]
         boards = np.column_stack([states[:, SIDE + BAR], points, states[:, BAR]]).tolist()
         asked = [(board, self._sage.CubeOwner.CENTERED) for board in boards]
         answers = self._sage.batch_evaluate_post_move(asked, self._net, threads)
-        return np.array([answer["probs"] for answer in answers], np.float32).reshape(-1, 5)
+        return np.array([answer["probs"] for answer in answers], np.float32).reshape(-1, CHANCES)
 
-    def lessons(self, stretch: Stretch, threads: int) -> tuple[Array, Array]:
-        """A finished game is never shown to a net, so the turn's own lesson stands in for it."""
-        features, targets = (np.repeat(each, SHOWN, axis=0) for each in stretch.lessons())
-        states = stretch.shown[:-1].reshape(-1, SIZE)
-        known = np.flatnonzero(states[:, OFF] < 15)
-        taught = np.zeros((len(known), features.shape[1]), np.int16)
-        _encode_each(states[known], taught)
-        features[known], targets[known] = taught, self.chances(states[known], threads)
-        return features, targets
+
+class NetTeacher:
+    """Another net, such as one too large to search with."""
+
+    def __init__(self, variant: Variant, path: Path) -> None:
+        self.layers = NetFile.load(path, variant, or_alike=True).layers
+
+    def chances(self, states: Array, features: Array, pupil: Layers, threads: int) -> Array:
+        return activations(self.layers, features * np.float32(1 / UNIT))[-1]
+
+
+class SearchTeacher:
+    """The pupil itself, looking one turn ahead."""
+
+    def __init__(self, variant: Variant) -> None:
+        self.variant = variant
+
+    def chances(self, states: Array, features: Array, pupil: Layers, threads: int) -> Array:
+        def work(some: Array) -> list[Array]:
+            tree, stakes = tree_for(Net.of(pupil), self.variant), money_stakes()
+            replies = (tree.replies(state, stakes, THEM) for state in some)
+            return [weights @ values[:, :CHANCES] / weights.sum() for weights, values in replies]
+
+        with ThreadPoolExecutor(threads) as pool:
+            found = pool.map(work, np.array_split(states, threads))
+            return np.array([chances for some in found for chances in some]).reshape(-1, CHANCES)
+
+
+def teacher_named(name: str, variant: Variant) -> Teacher:
+    if variant.family != BACKGAMMON.family:
+        raise ValueError(f"{variant.name} has no teacher")
+    if name in (SAGE, SEARCH):
+        return (SageTeacher if name == SAGE else SearchTeacher)(variant)
+    return NetTeacher(variant, Path(name))
+
+
+@kernel
+def _encode_each(states: Array, tables: Bearoffs, features: Array, going: Array) -> None:
+    for index in range(len(states)):
+        encode(states[index], tables, features[index])
+        going[index] = not points_won(states[index])
+
+
+def lessons(
+    teacher: Teacher, stretch: Stretch, variant: Variant, pupil: Layers, threads: int
+) -> tuple[Array, Array]:
+    """A finished game is never shown to a net, so the turn's own lesson stands in for it."""
+    features, targets = (np.repeat(each, SHOWN, axis=0) for each in stretch.lessons())
+    states = stretch.shown[:-1].reshape(-1, SIZE)
+    shown = np.zeros((len(states), layout_of(variant).size), np.int16)
+    going = np.zeros(len(states), np.bool_)
+    _encode_each(states, bearoffs(), shown, going)
+    features[going] = shown[going]
+    targets[going] = teacher.chances(states[going], shown[going], pupil, threads)
+    return features, targets

@@ -124,9 +124,11 @@ def test_a_gammon_is_worth_nothing_at_double_match_point():
 
 @pytest.mark.parametrize(("efficiency", "take_point"), [(0.0, 0.25), (1.0, 0.2)])
 def test_the_cube_model_has_the_known_take_points(efficiency, take_point):
-    stakes = money_stakes(efficiency, cube=True)
-    assert equity(np.array([take_point, 0, 0, 0, 0]), stakes, 1, US) == pytest.approx(-1, abs=0.01)
-    even = [equity(np.array([0.5, 0, 0, 0, 0]), stakes, 0, owner) for owner in (US, CENTRED, THEM)]
+    stakes = money_stakes([efficiency], cube=True)
+    taken = equity(np.array([take_point, 0, 0, 0, 0]), 0.0, stakes, 1, US)
+    assert taken == pytest.approx(-1, abs=0.01)
+    level = np.array([0.5, 0, 0, 0, 0])
+    even = [equity(level, 0.0, stakes, 0, owner) for owner in (US, CENTRED, THEM)]
     assert even == pytest.approx([efficiency / 4, 0, -efficiency / 4], abs=0.01)
 
 
@@ -203,10 +205,9 @@ def test_plain_matches_use_the_published_table():
     assert (chance(1, 2), chance(1, 3)) == (0.67736, 0.75076)
 
 
-@pytest.mark.parametrize("setup", ["hypergammon", "longgammon", "race"])
+@pytest.mark.parametrize("setup", ["standard", "nackgammon", "hypergammon", "longgammon", "race"])
 def test_setups_that_the_teacher_does_not_know_have_their_own_net(setup):
     table, roll = situation("W to play", Setup=setup), Roll((6, 2))
-    swapped = Engine("backgammon", weights=WEIGHTS / "backgammon-rough.npz")
-    assert swapped.rank(table, roll) == engine_for(table.rules.variant, "normal").rank(table, roll)
-    usual = situation("W to play")
-    assert swapped.rank(usual, roll) != engine_for(table.rules.variant, "normal").rank(usual, roll)
+    other = Engine("backgammon", "fast", weights=WEIGHTS / "backgammon-other.npz").rank(table, roll)
+    shipped = engine_for(table.rules.variant, "fast").rank(table, roll)
+    assert (shipped == other) == (setup not in ("standard", "nackgammon"))

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from blotbook.analysis.engine.checkers import features as checkers_features
+from blotbook.analysis.engine.checkers.bearoffs import bearoffs
 from blotbook.analysis.engine.engine import engine_for
 from blotbook.analysis.engine.power import features as power_features
 from tests.support import ROOT, record, replayed, situation
@@ -70,11 +71,18 @@ def test_the_power_net_orders_turns_and_its_search_finds_as_good_a_one():
     assert fmean(gains) > -0.002
 
 
-@pytest.mark.parametrize("row", rows("features"), ids=lambda row: row["tags"]["Variant"])
-def test_a_net_is_shown_what_it_was_trained_on(row):
+def inputs_of(row):
     table = situation(row["position"], **row["tags"])
     tree = engine_for(table.rules.variant, "fast").tree
     inputs = np.zeros_like(tree.net.features)
-    features = power_features if "@" in row["position"] else checkers_features
-    features.encode(tree.after(table, play_of(row["position"], row["play"], **row["tags"])), inputs)
-    assert " ".join(f"{index}={inputs[index]}" for index in inputs.nonzero()[0]) == row["inputs"]
+    after = tree.after(table, play_of(row["position"], row["play"], **row["tags"]))
+    if "@" in row["position"]:
+        power_features.encode(after, inputs)
+    else:
+        checkers_features.encode(after, bearoffs(), inputs)
+    return " ".join(f"{index}={inputs[index]}" for index in inputs.nonzero()[0])
+
+
+@pytest.mark.parametrize("row", rows("features"), ids=lambda row: row["tags"]["Variant"])
+def test_a_net_is_shown_what_it_was_trained_on(row):
+    assert inputs_of(row) == row["inputs"]

@@ -101,7 +101,7 @@ def test_the_incremental_net_equals_the_plain_one_whatever_came_before():
     ]
     found = []
     for state in states + states[::-1]:
-        by_net(state, tree.net)
+        by_net(state, tree.net, tree.evaluator.tables)
         run(tree.net)
         found.append(tree.net.chances.tolist())
         plain = activations(layers, tree.net.features[None] / np.float32(UNIT))[-1][0]

@@ -1,0 +1,172 @@
+"""Solves a short race exactly, cube included, by trying every play of every roll."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from blotbook.analysis.engine.checkers.bearoffs import Bearoffs
+from blotbook.analysis.engine.checkers.endings import certain_points, is_ending
+from blotbook.analysis.engine.checkers.evaluator import appraise, is_exact, look_up
+from blotbook.analysis.engine.checkers.moves import generate, loss_multiple
+from blotbook.analysis.engine.checkers.state import (
+    HAND,
+    PAIRS_HELD,
+    PLAYED,
+    SIDE,
+    SIZE,
+    TILES,
+    chance_weight,
+    deal,
+)
+from blotbook.analysis.engine.compiling import Array, copy, kernel
+from blotbook.analysis.engine.cube import THEM, VALUE_SIZE, Stakes, expect, prefer, turn_around
+
+_TURNS = 6
+_MOST_PLAYS = 256
+_REMEMBERED = 1 << 15
+# A random number for each count in each cell. A hand's cells share theirs, so its order is lost.
+_HASHES = np.random.default_rng(0).integers(1, 1 << 56, (PLAYED, TILES + 1))
+_HASHES[HAND:SIDE], _HASHES[SIDE + HAND : 2 * SIDE] = _HASHES[HAND], _HASHES[SIDE + HAND]
+
+
+class _Path(NamedTuple):
+    """The turns that are being looked into, one inside the other."""
+
+    afters: Array
+    # The outcome in hand, its plays, how many there are and how many have been valued.
+    pairs: Array
+    plays: Array
+    counts: Array
+    done: Array
+    weights: Array
+    values: Array
+    state: Array
+    work: Array
+    value: Array
+
+
+@kernel
+def _place(after: Array, mover: int, keys: Array) -> tuple[int, int]:
+    """A state's key, and where it is remembered or would be."""
+    key = mover
+    for cell in range(PLAYED):
+        key += _HASHES[cell, after[cell] + 1]
+    place = key % _REMEMBERED
+    while keys[place] and keys[place] != key:
+        place = (place + 1) % _REMEMBERED
+    return key, place
+
+
+@kernel
+def _begin_turn(after: Array, turn: int, path: _Path) -> None:
+    copy(after, path.afters[turn])
+    path.pairs[turn], path.counts[turn], path.done[turn] = -1, 0, 0
+    for pair in range(TILES):
+        path.weights[turn, pair] = chance_weight(after, pair)
+
+
+@kernel
+def _list_plays(turn: int, path: _Path) -> int:
+    """Lists the plays of the outcome in hand, or only one that wins all there is to win."""
+    plays = path.plays[turn]
+    deal(path.afters[turn], path.pairs[turn], path.state)
+    path.counts[turn] = count = generate(path.state, path.work, plays)
+    for play in plays[:count]:
+        if certain_points(play) == loss_multiple(play, SIDE):
+            copy(play, plays[0])
+            path.counts[turn] = 1
+            break
+    return count
+
+
+@kernel
+def _solve(
+    after: Array,
+    mover: int,
+    budget: int,
+    path: _Path,
+    keys: Array,
+    solved: Array,
+    tables: Bearoffs,
+    stakes: Stakes,
+) -> int:
+    """Fills the path's first turn. Returns the budget that is left, or -1 if it is too long.
+
+    The smallest rolls come first, so an ending that is too long shows it at once.
+    """
+    turn, value = 0, path.value
+    _begin_turn(after, turn, path)
+    while budget >= 0:
+        side = (mover + turn + 1) % 2
+        if path.done[turn] < path.counts[turn]:
+            play = path.plays[turn, path.done[turn]]
+            key, place = _place(play, side, keys)
+            if is_exact(play, stakes):
+                value[:] = 0
+                look_up(play, tables, value)
+                if side == THEM:
+                    turn_around(value)
+                appraise(play, tables, stakes, side, value)
+            elif keys[place]:
+                copy(solved[place], value)
+            elif turn + 1 < _TURNS:
+                turn += 1
+                _begin_turn(play, turn, path)
+                continue
+            else:
+                break
+            if not path.done[turn]:
+                copy(value, path.values[turn, path.pairs[turn]])
+            prefer(path.values[turn, path.pairs[turn]], value, stakes, side)
+            path.done[turn] += 1
+        elif path.pairs[turn] + 1 < TILES:
+            path.pairs[turn] += 1
+            path.counts[turn] = path.done[turn] = 0
+            count = _list_plays(turn, path) if path.weights[turn, path.pairs[turn]] else 0
+            # Even a turn with one outcome costs enough that the memory cannot fill.
+            budget = budget - count - 3 if count <= _MOST_PLAYS else -1
+        elif turn:
+            key, place = _place(path.afters[turn], 1 - side, keys)
+            keys[place], sees_dice = key, after[PAIRS_HELD] > 0
+            expect(path.weights[turn], path.values[turn], stakes, side, sees_dice, solved[place])
+            turn -= 1
+        else:
+            return budget
+    return -1
+
+
+class Solver:
+    """For one decision. It remembers what it has solved, and stops at a budget of plays."""
+
+    def __init__(self, tables: Bearoffs, stakes: Stakes, budget: int) -> None:
+        self.tables, self.stakes = tables, stakes
+        self.budget = min(budget, 3 * TILES * (_REMEMBERED - 1))
+        self._memory: tuple[_Path, Array, Array] | None = None
+
+    @staticmethod
+    def _new_memory() -> tuple[_Path, Array, Array]:
+        pairs, counts, done = np.zeros((3, _TURNS), np.int64)
+        state, work = np.zeros((2, SIZE), np.int8)
+        path = _Path(
+            np.zeros((_TURNS, SIZE), np.int8),
+            pairs,
+            np.empty((_TURNS, _MOST_PLAYS, SIZE), np.int8),
+            counts,
+            done,
+            np.zeros((_TURNS, TILES)),
+            np.zeros((_TURNS, TILES, VALUE_SIZE)),
+            state,
+            work,
+            np.zeros(VALUE_SIZE),
+        )
+        return path, np.zeros(_REMEMBERED, np.int64), np.empty((_REMEMBERED, VALUE_SIZE))
+
+    def outcomes(self, after: Array, mover: int) -> tuple[Array, Array] | None:
+        # After one failure, the other plays of the turn would cost as much to no more purpose.
+        if self.budget <= 0 or not is_ending(after):
+            return None
+        path, keys, solved = self._memory = self._memory or self._new_memory()
+        self.budget = _solve(
+            after, mover, self.budget, path, keys, solved, self.tables, self.stakes
+        )
+        return None if self.budget < 0 else (path.weights[0].copy(), path.values[0].copy())

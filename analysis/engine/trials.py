@@ -1,0 +1,94 @@
+"""One game of a rollout, with the luck of the dice taken out of its result.
+
+A game is played on whatever the cube does. Going back through it then gives its result for every
+state of the cube at once, each double and take being decided by what was known at the time.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from blotbook.analysis.engine.compiling import Array, copy, kernel
+from blotbook.analysis.engine.cube import (
+    CENTRED,
+    SEARCHED_LEVELS,
+    THEM,
+    VALUE_SIZE,
+    Stakes,
+    decided,
+    offer_cube,
+    slot,
+)
+
+
+class Trial(NamedTuple):
+    """Each array is indexed by turn."""
+
+    # The random numbers that stand for the dice.
+    dice: Array
+    # The value as the mover knew it when deciding on the cube, and what the dice added.
+    estimates: Array
+    lucks: Array
+    # The value after the play.
+    reached: Array
+    sees_dice: bool
+
+    @classmethod
+    def new(cls, turns: int, *, sees_dice: bool) -> "Trial":
+        estimates, lucks, reached = np.zeros((3, turns, VALUE_SIZE))
+        return cls(np.zeros(turns), estimates, lucks, reached, sees_dice)
+
+
+@kernel
+def note_turn(
+    trial: Trial, turn: int, weights: Array, values: Array, stakes: Stakes, mover: int
+) -> int:
+    """Notes a turn, given the value of each outcome. Returns the outcome that came up."""
+    total, outcome = 0.0, 0
+    for weight in weights:
+        total += weight
+    left = trial.dice[turn] * total - weights[0]
+    while left >= 0:
+        outcome += 1
+        left -= weights[outcome]
+    copy(values[outcome], trial.reached[turn])
+    mean = trial.estimates[turn]
+    mean[:] = 0
+    for each in range(len(weights)):
+        if weights[each]:
+            if trial.sees_dice:
+                offer_cube(values[each], stakes, mover)
+            for k in range(VALUE_SIZE):
+                mean[k] += weights[each] / total * values[each, k]
+    for k in range(VALUE_SIZE):
+        trial.lucks[turn, k] = values[outcome, k] - mean[k]
+    if trial.sees_dice:
+        copy(trial.reached[turn], trial.estimates[turn])
+    return outcome
+
+
+@kernel
+def _follow_cube(value: Array, estimate: Array, stakes: Stakes, side: int) -> None:
+    """Like `offer_cube`, for a side that must decide by an estimate, not by how the game went."""
+    for level in range(SEARCHED_LEVELS - 1):
+        if stakes.alive[level, side]:
+            taken, dropped = slot(level + 1, 1 - side), stakes.results[level, side, 0]
+            for owner in (side, CENTRED):
+                held = estimate[slot(level, owner)]
+                chosen = decided(held, estimate[taken], dropped, side)
+                if chosen != held:
+                    value[slot(level, owner)] = dropped if chosen == dropped else value[taken]
+
+
+@kernel
+def result(trial: Trial, turns: int, stakes: Stakes, mover: int, value: Array) -> None:
+    """What a trial's first turns make of our play or, after one of theirs, of our roll."""
+    copy(trial.reached[turns - 1], value)
+    for turn in range(turns - 1, -1, -1):
+        side = (mover + turn + 1) % 2
+        if trial.sees_dice:
+            _follow_cube(value, trial.estimates[turn], stakes, side)
+        for k in range(VALUE_SIZE):
+            value[k] -= trial.lucks[turn, k]
+        if not trial.sees_dice and (turn or mover != THEM):
+            _follow_cube(value, trial.estimates[turn], stakes, side)
