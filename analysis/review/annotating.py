@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from blotbook.analysis.replay.results import GameReplay, MatchReplay
 from blotbook.analysis.review.decisions import Decision, GameReview, MatchReview, Tally
-from blotbook.analysis.review.reasons import reason, verdict
+from blotbook.analysis.review.reasons import verdict
 from blotbook.analysis.transcribe import as_blot
 from blotbook.notation.diagnostics import Span
 from blotbook.notation.records import (
@@ -54,7 +54,7 @@ def _annotated(
         # A missed double has no line of its own, and its mark would read as the play's.
         own_line = decision.kind == "play" or isinstance(statement, CubeAction)
         mark = decision.mark if own_line and not statement.mark else ""
-        note = _note(f"{verdict(decision)} {reason(decision, names)}", mark)
+        note = _note(verdict(decision, names), mark)
         statement = replace(
             statement, mark=statement.mark or mark, remarks=(*statement.remarks, note)
         )

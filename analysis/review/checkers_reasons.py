@@ -1,74 +1,105 @@
-"""How one play of checkers falls short of another. Every claim is computed."""
+"""What one play of checkers gains or costs against another, and what decides a cube."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
-from blotbook.analysis.engine.checkers.shots import points_hit
-from blotbook.analysis.rules.checkers import moves as checkers
-from blotbook.analysis.rules.position import POINTS, Play, Position, opposite
+from blotbook.analysis.review import pair_reasons
+from blotbook.analysis.review.progress import progress
+from blotbook.analysis.review.prospects import KEY_POINTS, has_contact, has_escaped, shots
+from blotbook.analysis.rules.position import HOME, POINTS, Play, Position, Side, opposite
 from blotbook.analysis.rules.rulings import the_points
 from blotbook.analysis.rules.situation import Situation
-from blotbook.analysis.rules.variants import DICE
-from blotbook.notation.actions import Pair, Roll, pair_name
+from blotbook.notation.actions import BAR, OFF
+from blotbook.notation.wording import counted
 
-# Points that players fight for: the home board, the bar point and the advanced anchors.
-_KEY_POINTS = (5, 4, 7, 20, 21, 6, 3, 18)
-
-
-def _exposed_to(after: Position, pair: Pair) -> list[int]:
-    """Our blots that some legal play of the opponent's pair hits."""
-    return sorted(map(opposite, points_hit(after.flipped(), [pair])[0]))
+# Fewer shots than this are no reason, and a shorter prime or a weaker board is no threat.
+_MORE_SHOTS, _PRIME, _STRONG_BOARD = 3, 4, 3
 
 
-def _shots(after: Position) -> int:
-    rolls = list(DICE["dice"])
-    hits = zip(rolls, points_hit(after.flipped(), rolls), strict=True)
-    return sum(1 + (high != low) for (high, low), points in hits if points)
+def _made(side: Side) -> list[int]:
+    return [point for point in POINTS if side.counts[point] > 1]
 
 
-def _danger(situation: Situation, played: Position, best: Position, opponent: str) -> Iterator[str]:
-    hand = [
-        pair for pair in dict.fromkeys(situation.holdings.hands[situation.player.opponent]) if pair
-    ]
-    if not hand:
-        ours, theirs = _shots(played), _shots(best)
-        if ours >= theirs + 3:
-            yield f"leaves {ours} shots in 36, against {theirs or 'none'}"
-    if not any(_exposed_to(best, pair) for pair in hand):
-        for pair in hand:
-            if blots := _exposed_to(played, pair):
-                yield (
-                    f"leaves a blot on {the_points(blots[:1])} that "
-                    f"{opponent}'s {pair_name(pair)} hits"
-                )
-                break
-    for pair in hand:
-        dice = checkers.dice_of(Roll(pair))
-        if checkers.playable(played.flipped(), dice) and not checkers.playable(
-            best.flipped(), dice
-        ):
-            yield f"lets {opponent} play the {pair_name(pair)}, which the better play blocks"
-            break
+def _prime(position: Position) -> int:
+    """Our longest run of points in front of the opponent's last checker."""
+    ahead = range(max(opposite(position.them.rearmost), OFF) + 1, BAR)
+    runs = groupby(position.us.counts[point] > 1 for point in ahead)
+    return max((len(list(run)) for made, run in runs if made), default=0)
 
 
-def _structure(before: Position, played: Position, best: Position) -> Iterator[str]:
-    if played.us.rearmost + played.them.rearmost <= 25:
+def _structure(before: Position, ours: Position, theirs: Position) -> Iterator[str]:
+    if _prime(ours) > max(_prime(theirs), _PRIME - 1):
+        verb = "builds" if _prime(ours) > _prime(before) else "keeps"
+        yield f"{verb} a {_prime(ours)}-point prime"
+    extra = [point for point in _made(ours.us) if theirs.us.counts[point] < 2]
+    new = [point for point in extra if before.us.counts[point] < 2]
+    if key := [point for point in KEY_POINTS if point in new]:
+        yield f"makes {the_points(key)}"
+    if held := [point for point in extra if point not in new and point > 2]:
+        yield f"keeps {the_points(held)}"
+    if has_escaped(ours) and not has_escaped(theirs):
+        yield "frees the last back checker"
+    if lesser := [point for point in new if point not in key]:
+        yield f"makes {the_points(lesser)}"
+
+
+def _placing(before: Position, ours: Position, theirs: Position) -> Iterator[str]:
+    """The smaller things: where the spare checkers stand, and the race."""
+    was, back, their_back = (each.us.counts[opposite(HOME) :] for each in (before, ours, theirs))
+    if has_contact(ours) and their_back == was != back:
+        yield "gets a back checker moving"
+    if has_contact(ours) and sum(ours.us.counts[OFF + 1 : 3]) < sum(theirs.us.counts[OFF + 1 : 3]):
+        yield "puts fewer checkers out of play on the 1- and 2-points"
+    outside, their_outside = (sum(each.us.counts[HOME + 1 :]) for each in (ours, theirs))
+    if not has_contact(ours) and outside < their_outside:
+        yield f"brings {counted(their_outside - outside, 'more checker')} home"
+    if (further := theirs.us.pips - ours.us.pips) >= 4:
+        yield f"moves {further} pips further"
+
+
+def gains(situation: Situation, play: Play, other: Play, opponent: str) -> Iterator[str]:
+    before, ours, theirs = situation.position, play.after, other.after
+    if situation.hand:
+        yield from pair_reasons.kept(situation, play, other, opponent)
+    yield from progress(situation, play, other)
+    yield from pair_reasons.blocked(situation, play, other, opponent)
+    if has_contact(ours) != has_contact(theirs):
+        yield "keeps contact" if has_contact(ours) else "makes it a race"
+    if has_contact(ours):
+        yield from _structure(before, ours, theirs)
+    yield from _placing(before, ours, theirs)
+
+
+def costs(situation: Situation, play: Play, other: Play, opponent: str) -> Iterator[str]:
+    if situation.hand:
+        yield from pair_reasons.stuck(situation, play, other)
+        yield from pair_reasons.replies(situation, play, other, opponent)
         return
-    lacking = [p for p in POINTS if best.us.counts[p] > 1 and played.us.counts[p] < 2]
-    if unmade := [p for p in _KEY_POINTS if p in lacking and before.us.counts[p] < 2]:
-        yield f"does not make {the_points(unmade)}"
-    if broken := [p for p in lacking if before.us.counts[p] > 1]:
-        yield f"gives up {the_points(broken)}"
+    ours, theirs = shots(play.after.flipped()), shots(other.after.flipped())
+    if ours >= theirs + _MORE_SHOTS:
+        yield f"leaves {ours} shots in 36, against {theirs or 'none'}"
 
 
-def _pair_spent(played: Play, best: Play) -> Iterator[str]:
-    ours, theirs = (sum(checkers.dice_of(play.roll)) for play in (played, best))
-    if played.roll.is_double and ours > theirs:
-        yield f"spends the {played.roll}, which the better choice keeps in hand"
-    elif theirs <= 4 < ours:
-        yield f"keeps the small {best.roll} in hand instead of re-rolling it"
+def _assets(position: Position, name: str, opponent: str) -> Iterator[str]:
+    us, them = position
+    board = sum(point <= HOME for point in _made(us))
+    if them.counts[BAR] and board >= _STRONG_BOARD:
+        yield f"{opponent} has {them.counts[BAR]} on the bar against a {board}-point board."
+    if _prime(position) >= _PRIME:
+        yield f"{opponent} is behind a {_prime(position)}-point prime."
 
 
-def claims(situation: Situation, played: Play, best: Play, opponent: str) -> Iterator[str]:
-    yield from _danger(situation, played.after, best.after, opponent)
-    yield from _structure(situation.position, played.after, best.after)
-    yield from _pair_spent(played, best)
+def cube_claims(situation: Situation, for_doubler: bool, names: tuple[str, str]) -> Iterator[str]:
+    side = situation.seen_by(situation.player if for_doubler else situation.player.opponent)
+    position, name, opponent = side.position, names[side.player], names[side.player.opponent]
+    if situation.hand:
+        yield from pair_reasons.deciding_pair(situation, for_doubler, names)
+    elif for_doubler and (count := shots(position)):
+        yield f"{name} threatens to hit with {counted(count, 'roll')} in 36."
+    us, them = position
+    if has_contact(position):
+        yield from _assets(position, name, opponent)
+        if not for_doubler and (anchors := [p for p in _made(us) if p >= opposite(HOME + 1)]):
+            yield f"{name} holds {the_points(anchors)}."
+    if us.pips < them.pips or not (for_doubler and has_contact(position)):
+        yield f"{name} has {counted(us.pips, 'pip')} to go, and {opponent} {them.pips}."

@@ -1,41 +1,93 @@
-"""Says in words how a mistake differs from the better choice. Every claim is computed."""
+"""Says in words what a mistake and the better choice each gain. Every claim is computed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import Protocol
 
-from blotbook.analysis.review.decisions import Decision
-from blotbook.analysis.rules.position import Position
-from blotbook.analysis.rules.rulings import the_points
-from blotbook.notation.actions import BAR, OFF
+from blotbook.analysis.engine.advice import Chances
+from blotbook.analysis.review.decisions import Decision, Option
+from blotbook.analysis.rules.position import Play
+from blotbook.analysis.rules.situation import Situation
+from blotbook.notation.wording import listed
 
-_MOST_REASONS = 2
+# A turn that takes more characters than this to write is named by its part in the verdict.
+_LONGEST_NAME = 48
 
-
-def _progress(before: Position, played: Position, best: Position) -> Iterator[str]:
-    if best.us.all_off and not played.us.all_off:
-        yield "misses a play that wins the game at once"
-    missed = [p for p in before.points_hit_in(best) if p not in before.points_hit_in(played)]
-    if missed:
-        yield f"misses the hit on {the_points(missed)}"
-    if played.us.counts[BAR] > best.us.counts[BAR]:
-        yield "stays on the bar when it could have entered"
-    if (fewer := best.us.counts[OFF] - played.us.counts[OFF]) > 0:
-        yield f"bears off {fewer} fewer"
+Claims = Callable[[Situation, Play, Play, str], Iterator[str]]
+"""What is true of the first play and not of the second, weightiest first. It names the opponent."""
 
 
-def reason(decision: Decision, names: tuple[str, str]) -> str:
-    """A sentence about a mistake, or nothing where the position shows no plain cause."""
-    played, best = decision.played.play, decision.best.play
-    if played is None or best is None:
-        chances = decision.played.chances
-        return (
-            f"{names[decision.player]} wins {chances.win:.0%} of games, with "
-            f"{chances.win_gammon:.0%} gammons for and {chances.lose_gammon:.0%} against."
-        )
-    situation, opponent = decision.event.before, names[decision.player.opponent]
-    claims = list(_progress(situation.position, played.after, best.after))
-    own = situation.rules.family.module("blotbook.analysis.review.{}_reasons")
-    claims += own.claims(situation, played, best, opponent)
-    return f"The play {', and '.join(claims[:_MOST_REASONS])}." if claims else ""
+class FamilyReasons(Protocol):
+    gains: Claims
+    costs: Claims
+    # What speaks for the player on turn, or else for the other, when the cube is decided on.
+    cube_claims: Callable[[Situation, bool, tuple[str, str]], Iterator[str]]
+
+
+def _family(situation: Situation) -> FamilyReasons:
+    return situation.rules.family.module("blotbook.analysis.review.{}_reasons")
+
+
+def _better_chances(ours: Chances, theirs: Chances) -> Iterator[str]:
+    edges = {
+        "wins {:.1%} more games": ours.win - theirs.win,
+        "wins {:.1%} more gammons": ours.win_gammon - theirs.win_gammon,
+        "loses {:.1%} fewer gammons": theirs.lose_gammon - ours.lose_gammon,
+        "wins {:.1%} more backgammons": ours.win_backgammon - theirs.win_backgammon,
+        "loses {:.1%} fewer backgammons": theirs.lose_backgammon - ours.lose_backgammon,
+    }
+    return (words.format(edge) for words, edge in edges.items() if edge >= 0.002)
+
+
+def _sentence(name: str, gains: Iterable[str], costs: Iterable[str] = ()) -> str:
+    clauses = [" and ".join(claims) for claims in (gains, costs)]
+    return f"{name} {', but '.join(filter(None, clauses))}." if any(clauses) else ""
+
+
+def _name(option: Option, role: str) -> str:
+    return str(option) if len(str(option)) <= _LONGEST_NAME else f"The {role} turn"
+
+
+def _play_reason(decision: Decision, opponent: str, best_name: str) -> str:
+    situation, best, played = decision.event.before, decision.best, decision.played
+    assert best.play is not None
+    assert played.play is not None
+    if best.play.after.us.all_off and not played.play.after.us.all_off:
+        return f"{best_name} wins the game at once."
+    family = _family(situation)
+    for_best = [*islice(family.gains(situation, best.play, played.play, opponent), 2)]
+    for_played = [*islice(family.gains(situation, played.play, best.play, opponent), 1)]
+    against = [*islice(family.costs(situation, played.play, best.play, opponent), 1)]
+    # Where the board shows no gain, the search's figures still say what kind it is.
+    if not for_best and (edges := [*_better_chances(best.chances, played.chances)]):
+        for_best = [listed(edges)]
+    for_played = for_played or [*islice(_better_chances(played.chances, best.chances), 1)]
+    sentences = (
+        _sentence(best_name, for_best),
+        _sentence(_name(played, "played"), for_played, against),
+    )
+    return " ".join(filter(None, sentences))
+
+
+def _cube_reason(decision: Decision, names: tuple[str, str]) -> str:
+    situation, chances, best = decision.event.before, decision.played.chances, decision.best
+    figures = (
+        f"{names[decision.player]} wins {chances.win:.0%} of games, with "
+        f"{chances.win_gammon:.0%} gammons for and {chances.lose_gammon:.0%} against."
+    )
+    # A cash is worth 1, so a player who does better without doubling is too good.
+    underrated = best.text in ("double", "pass") or (best.text == "no double" and best.equity > 1)
+    underrated |= (best.text, decision.played.text) == ("take", "beaver")
+    claims = islice(_family(situation).cube_claims(situation, underrated, names), 2)
+    return " ".join([figures, *claims])
+
+
+def reason(decision: Decision, names: tuple[str, str], best_name: str = "") -> str:
+    """A sentence about each of the two plays, or about what decides the cube."""
+    if decision.kind == "cube":
+        return _cube_reason(decision, names)
+    opponent = names[decision.player.opponent]
+    return _play_reason(decision, opponent, best_name or _name(decision.best, "better"))
 
 
 def named_losses(parts: dict[str, float]) -> list[str]:
@@ -43,11 +95,13 @@ def named_losses(parts: dict[str, float]) -> list[str]:
     return [f"{part} {loss:.3f}" for part, loss in parts.items() if loss >= 0.0005]
 
 
-def verdict(decision: Decision) -> str:
-    """Such as "44: 8/4(2) 13/9(2) is better by 0.061 (pair 0.050, play 0.011)"."""
+def verdict(decision: Decision, names: tuple[str, str]) -> str:
+    """Such as "44: 8/4(2) 13/9(2) is better by 0.061 (pair 0.050, play 0.011)", and the reason."""
     parts = named_losses(decision.parts)
     split = f" ({', '.join(parts)})" if len(parts) > 1 else ""
     best = str(decision.best)
     if decision.kind == "cube":
         best = {"no double": "Not doubling", "double": "Doubling"}.get(best, f"A {best}")
-    return f"{best} is better by {decision.loss:.3f}{split}."
+    return (
+        f"{best} is better by {decision.loss:.3f}{split}. {reason(decision, names, 'It')}".strip()
+    )

@@ -190,7 +190,7 @@ class Session:
 
     def _speaks_up(self, after: GameReferee) -> bool:
         from blotbook.analysis.review.grading import grade_event
-        from blotbook.analysis.review.reasons import reason, verdict
+        from blotbook.analysis.review.reasons import verdict
         from blotbook.cli.runtime.engines import start_engine
 
         engine = start_engine(after.rules.variant, self.level)
@@ -199,7 +199,7 @@ class Session:
         ]
         blunders = [d for event in events for d in grade_event(engine, event) if self.is_blunder(d)]
         for decision in blunders:
-            text = f"Tutor: {verdict(decision)} {reason(decision, self.names)}"
+            text = f"Tutor: {verdict(decision, self.names)}"
             self.say(click.style(printable(text), fg="yellow"))
         return bool(blunders)
 

@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 from blotbook.analysis.review.annotating import tally_text
 from blotbook.analysis.review.decisions import Decision, Tally
-from blotbook.analysis.review.reasons import reason, verdict
+from blotbook.analysis.review.reasons import verdict
 from blotbook.cli.render.reviews import listed_options, players_table, review_notes
 from blotbook.cli.render.story import GameStory, MatchStory, Scene
 from blotbook.cli.render.svg import draw_diagram
@@ -87,5 +87,5 @@ class Article:
         for fault in scene.faults:
             yield f"**Illegal:** {markdown(fault.message)}."
         for decision in filter(scene.is_mistake, scene.decisions):
-            yield markdown(f"{verdict(decision)} {reason(decision, names)}".strip())
+            yield markdown(verdict(decision, names))
             yield _options(decision)

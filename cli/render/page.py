@@ -5,7 +5,7 @@ from typing import NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from blotbook.analysis.review.reasons import reason, verdict
+from blotbook.analysis.review.reasons import verdict
 from blotbook.cli.render.reviews import listed_options, players_table, review_notes
 from blotbook.cli.render.story import GameStory, MatchStory, Scene
 from blotbook.cli.render.svg import TEMPLATES, definitions, draw_position
@@ -72,6 +72,5 @@ def render_page(stories: list[MatchStory]) -> str:
         graph_of=_graph,
         listed_options=listed_options,
         players_table=players_table,
-        reason=reason,
         verdict=verdict,
     )

@@ -1,0 +1,70 @@
+"""What a pair of dice can do for the player on turn, by its legal plays."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from blotbook.analysis.engine.checkers.shots import points_hit
+from blotbook.analysis.rules.checkers.moves import dice_of, legal_plays, playable
+from blotbook.analysis.rules.position import Position, opposite
+from blotbook.analysis.rules.rulings import the_points
+from blotbook.analysis.rules.variants import DICE
+from blotbook.notation.actions import BAR, OFF, Pair, Roll
+
+# Points that players fight for: the home board, the bar point and the advanced anchors.
+KEY_POINTS = (5, 4, 7, 20, 21, 6, 3, 18)
+
+
+def has_contact(position: Position) -> bool:
+    return position.us.rearmost + position.them.rearmost > BAR
+
+
+def has_escaped(position: Position) -> bool:
+    """Whether our last checker is clear of the opponent's home board and outer board."""
+    return position.us.rearmost <= opposite(12)
+
+
+def pips_of(pair: Pair) -> int:
+    return sum(dice_of(Roll(pair)))
+
+
+def can_move(position: Position, pair: Pair) -> bool:
+    return playable(position, dice_of(Roll(pair))) > 0
+
+
+def hits(position: Position, pair: Pair) -> list[int]:
+    """The points on which it can hit, the one that costs the opponent most first."""
+    return points_hit(position, [pair])[0][::-1]
+
+
+def results(position: Position, pair: Pair) -> list[Position]:
+    return [play.after for play in legal_plays(position, Roll(pair))]
+
+
+def key_points(position: Position, pair: Pair) -> list[int]:
+    """The key points that it can make."""
+    afters, lacking = results(position, pair), (p for p in KEY_POINTS if position.us.counts[p] < 2)
+    return [point for point in lacking if any(after.us.counts[point] > 1 for after in afters)]
+
+
+@lru_cache(maxsize=4)
+def shots(position: Position) -> int:
+    """How many rolls in 36 can hit."""
+    rolls = list(DICE["dice"])
+    found = zip(rolls, points_hit(position, rolls), strict=True)
+    return sum(1 + (high != low) for (high, low), points in found if points)
+
+
+def feats(position: Position, pair: Pair) -> Iterator[str]:
+    """What it can do as the board stands, to follow "can". The most telling comes first."""
+    afters = results(position, pair)
+    if any(after.us.all_off for after in afters):
+        yield "bear off all that is left"
+    if has_contact(position):
+        yield from (f"hit on {the_points([point])}" for point in hits(position, pair))
+        if position.us.counts[BAR] and can_move(position, pair):
+            yield "enter"
+        yield from (f"make {the_points([point])}" for point in key_points(position, pair))
+        if not has_escaped(position) and any(map(has_escaped, afters)):
+            yield "free the last back checker"
+    if (off := max(after.us.counts[OFF] for after in afters) - position.us.counts[OFF]) > 1:
+        yield f"bear off {off}"
