@@ -5,9 +5,21 @@ import time
 from pathlib import Path
 
 from blotbook.cli.runtime.workers import core_count
-from tests.benchmarks import choice, curves, gnubg, power, referee, repairs, slips, verdicts
+from tests.benchmarks import (
+    choice,
+    curves,
+    gnubg,
+    lore,
+    power,
+    referee,
+    release,
+    repairs,
+    slips,
+    trust,
+    verdicts,
+)
 
-MODULES = (referee, repairs, slips, choice, verdicts, gnubg, power, curves)
+MODULES = (referee, repairs, slips, choice, release, trust, verdicts, gnubg, lore, power, curves)
 BENCHMARKS = {
     function.__name__.replace("_", "-"): function
     for module in MODULES
@@ -22,6 +34,7 @@ def main():
     parser.add_argument("--jobs", type=int, default=core_count())
     parser.add_argument("--matches", type=Path, help="a folder of real .mat and .txt match files")
     parser.add_argument("--verdicts", type=Path, help="a .jsonl.xz of analysed decisions")
+    parser.add_argument("--release", type=Path, help="the Python of an earlier release")
     parser.add_argument("--run", type=Path, help="the folder of a training run, for curves")
     options = parser.parse_args()
     if unknown := set(options.names) - set(BENCHMARKS):

@@ -5,11 +5,13 @@ import tempfile
 from functools import cache, partial
 from pathlib import Path
 
+from blotbook.analysis.referee import replay
 from blotbook.analysis.rules.cube import Cube
 from blotbook.analysis.rules.dice import Holdings
 from blotbook.cli.runtime.workers import in_order
-from tests.benchmarks.duels import EnginePlayer, duel, margins, rules_of, turns
-from tests.benchmarks.measuring import BLOTBOOK, mean_with_error, measure, sized
+from blotbook.notation import read
+from tests.benchmarks.duels import EnginePlayer, margin_text, rules_of, title_of, turns
+from tests.benchmarks.measuring import BLOTBOOK, mean_with_error, measure, sized, turns_of
 
 FAST, NORMAL, DEEP = (EnginePlayer(level) for level in ("fast", "normal", "deep"))
 
@@ -17,15 +19,14 @@ FAST, NORMAL, DEEP = (EnginePlayer(level) for level in ("fast", "normal", "deep"
 def _against_sage(rules, searched, games, options):
     from tests.benchmarks.sage import SagePlayer
 
-    pairs = duel(rules, NORMAL, SagePlayer(searched), sized(games, options), options)
     opponent = "bgsage searching the reply" if searched else "bgsage 1-ply"
-    title = rules.describe().removesuffix(", money session")
-    return f"{title} against {opponent}: {mean_with_error(margins(pairs))} ({2 * len(pairs)} games)"
+    margin = margin_text(rules, NORMAL, SagePlayer(searched), games, options)
+    return f"{title_of(rules)} against {opponent}: {margin}"
 
 
 def triple_choice(options):
     for searched in (0, 4):
-        yield _against_sage(rules_of("triple-choice"), searched, 4000, options)
+        yield _against_sage(rules_of("triple-choice"), searched, 400, options)
 
 
 def other_choices(options):
@@ -45,11 +46,8 @@ def levels(options):
         ("triple-choice", DEEP, NORMAL, 200),
         ("backgammon", NORMAL, FAST, 400),
     ):
-        pairs = duel(
-            rules_of(variant), upper, lower, sized(games, options), options, without_luck=True
-        )
-        margin = mean_with_error(margins(pairs))
-        yield f"{variant}, {upper.level} against {lower.level}: {margin} ({2 * len(pairs)} games)"
+        margin = margin_text(rules_of(variant), upper, lower, games, options)
+        yield f"{variant}, {upper.level} against {lower.level}: {margin}"
 
 
 def _watched_game(seed):
@@ -142,25 +140,18 @@ def calibration(games):
 
 
 def analysis_speed(options):
+    """The matches are played at `fast`, so that there are mistakes to verify."""
     with tempfile.TemporaryDirectory() as folder:
-        usages = []
-        for seed in range(sized(5, options)):
-            path = Path(folder, "match.blot")
-            measure(
-                *BLOTBOOK,
-                "selfplay",
-                "--variant=triple-choice",
-                "--length=7",
-                f"--seed={seed}",
-                "--force",
-                "-o",
-                path,
-            )
-            usages.append(measure(*BLOTBOOK, "analyze", "--jobs=1", path))
-    seconds = mean_with_error((usage.cpu for usage in usages), ".2f")
+        paths = [Path(folder, f"{seed}.blot") for seed in range(sized(5, options))]
+        for seed, path in enumerate(paths):
+            match = ("--variant=triple-choice", "--length=7", "--level=fast", f"--seed={seed}")
+            measure(*BLOTBOOK, "selfplay", *match, "-o", path)
+        measure(*BLOTBOOK, "analyze", "--jobs=1", paths[0])
+        usage = measure(*BLOTBOOK, "analyze", "--jobs=1", *paths)
+        played = sum(turns_of(replay(read(path)[0])) for path in paths)
     yield (
-        f"a 7-point Triple-Choice match at normal: {seconds} s of CPU, "
-        f"{max(u.megabytes for u in usages):.0f} MB"
+        f"{len(paths)} Triple-Choice matches at normal, {played} turns: "
+        f"{1000 * usage.cpu / played:.1f} ms of CPU a turn, {usage.megabytes:.0f} MB"
     )
 
 

@@ -4,10 +4,14 @@ from functools import cache, partial
 from random import Random
 from typing import NamedTuple
 
-from blotbook.analysis.engine.engine import Engine
+from blotbook.analysis.engine.engine import Engine, engine_for
+from blotbook.analysis.play.selfplay import play_match
+from blotbook.analysis.referee import replay
 from blotbook.analysis.rules.dealing import deal_opening, draw_pair, roll_dice
 from blotbook.analysis.rules.variants import VARIANTS, Rules
 from blotbook.cli.runtime.workers import in_order
+from blotbook.notation import parse, write_blot
+from tests.benchmarks.measuring import mean_with_error, sized
 
 MOST_TURNS = 3000
 
@@ -79,3 +83,21 @@ def duel(rules, first, second, games, options, *, without_luck=False):
 
 def margins(pairs):
     return [(a + b) / 2 for a, b in pairs]
+
+
+def margin_text(rules, first, second, games, options):
+    """The first player's points a game, without the luck of the dice."""
+    pairs = duel(rules, first, second, max(sized(games, options), 4), options, without_luck=True)
+    return f"{mean_with_error(margins(pairs))} ({2 * len(pairs)} games)"
+
+
+def title_of(rules):
+    return rules.describe().removesuffix(", money session")
+
+
+def own_game(variant, level, seed):
+    """The replay of a money game, with the cube, of the engine against itself."""
+    [match] = parse(f'[Variant "{variant}"]\n[Beavers "off"]\nGame 1\n')
+    match.games.clear()
+    match.games += [*play_match(engine_for(VARIANTS[variant], level), match, 1, seed, MOST_TURNS)]
+    return replay(next(parse(write_blot([match]))))

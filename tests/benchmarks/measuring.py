@@ -24,6 +24,10 @@ def mean_with_error(values, form="+.3f"):
     return f"{statistics.fmean(values):{form}} ± {error:{form.lstrip('+')}}"
 
 
+def share(flags):
+    return f"{mean_with_error((100 * flag for flag in flags), '.1f')}%"
+
+
 class Usage(NamedTuple):
     seconds: float
     cpu: float
