@@ -113,7 +113,8 @@ class Sifter:
             for row in self._worth_searching(sieve, first)
         }
         for row in values.keys() - self.exact:
-            values[row] = values[row] + changes.get(row, changes.get(first, 0))
+            change = changes.get(row, changes.get(first, 0))
+            values[row] = values[row] + (1 - sieve.last_share) * change
 
     def run(self, sieves: tuple[Sieve, ...]) -> None:
         """Leaves in `values` the contenders that pass every sieve, and the added rows."""

@@ -61,8 +61,10 @@ class Sieve(NamedTuple):
     reported: float = inf
     # A play with no rival is searched if a cube decision is this close.
     cube: float = inf
-    # The net and a search of one turn err differently, so the net may keep this share of the say.
+    # One depth errs differently from the next. So the net may keep this share of the say in which
+    # plays go on, and the last depth this share in their values.
     net_share: float = 0.0
+    last_share: float = 0.0
 
     def scaled(self, share: float) -> "Sieve":
         return self._replace(margin=share * self.margin, group_margin=share * self.group_margin)

@@ -53,10 +53,13 @@ _CHOICE_SIEVES = {
 }
 _PLAIN_SIEVES = {
     Level.FAST: (),
-    Level.NORMAL: (Sieve(Depth.ONE_TURN, 9, 0.13), Sieve(Depth.TWO_TURNS, 5, 0.05, net_share=0.3)),
+    Level.NORMAL: (
+        Sieve(Depth.ONE_TURN, 9, 0.13),
+        Sieve(Depth.TWO_TURNS, 5, 0.05, net_share=0.3, last_share=0.15),
+    ),
     Level.DEEP: (
         Sieve(Depth.ONE_TURN, 16, 0.2),
-        Sieve(Depth.TWO_TURNS, 10, 0.1, net_share=0.3),
+        Sieve(Depth.TWO_TURNS, 10, 0.1, net_share=0.3, last_share=0.15),
         Sieve(Depth.SHORT_ROLLOUTS, 3, 0.02, played=0.06, reported=0.06),
     ),
 }
