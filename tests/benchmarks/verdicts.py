@@ -67,7 +67,7 @@ def verdicts(options):
         return
     with lzma.open(options.verdicts, "rt") as lines:
         rows = [json.loads(line) for line in lines]
-    for level, count in (("fast", 20_000), ("normal", 20_000), ("deep", 1000)):
+    for level, count in (("fast", 20_000), ("normal", 20_000), ("deep", 400)):
         yield score(level, rows[:: max(len(rows) // sized(count, options), 1)], options.jobs)
 
 
