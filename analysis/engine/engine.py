@@ -14,7 +14,7 @@ from blotbook.analysis.engine.nets.file import USUAL_SETUPS, WEIGHTS, NetFile
 from blotbook.analysis.engine.nets.forward import CHANCES, WIN, Net, cubeless_points
 from blotbook.analysis.engine.rollout import roll_out
 from blotbook.analysis.engine.sifting import Sifter, Wanted
-from blotbook.analysis.engine.tree import Level, Tree
+from blotbook.analysis.engine.tree import Depth, Level, Tree
 from blotbook.analysis.rules.dice import Holdings
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
@@ -183,6 +183,7 @@ class Engine:
         """Where dice are not held: the state before the roll, and each roll's weight and value."""
         search = self._search(situation)
         waiting = search.tree.before_roll(situation)
+        depth = depth if self.sieves else Depth.GLANCE
         return waiting, *search.tree.replies(waiting, search.stakes, US, depth)
 
     def cube(self, situation: Situation, *, unless_clear: bool = False) -> CubeAdvice | None:

@@ -38,6 +38,8 @@ class Survey(NamedTuple):
 
 
 class Depth(IntEnum):
+    # One turn, with fewer replies.
+    GLANCE = 0
     ONE_TURN = 1
     TWO_TURNS = 2
     # Two turns again, with more replies and more re-rolls.

@@ -9,12 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blotbook.analysis.engine.checkers.evaluator import Evaluator, appraise, is_exact
+from blotbook.analysis.engine.checkers.evaluator import Evaluator, appraise, is_exact, score
 from blotbook.analysis.engine.checkers.moves import WHOLE_HAND, rearmost
 from blotbook.analysis.engine.checkers.pools import ROOM, Pool, Width, best_in, screen
-from blotbook.analysis.engine.checkers.search import Scratch
+from blotbook.analysis.engine.checkers.search import Scratch, value_plays
 from blotbook.analysis.engine.checkers.state import (
     HAND,
+    HIGH,
+    LOW,
     NO_PAIR,
     PAIRS_HELD,
     SIDE,
@@ -34,6 +36,7 @@ from blotbook.analysis.engine.trials import Trial, note_turn
 # Stepping by eleven makes the first re-rolls, which do the screening, differ widely.
 _ORDER: Array = (13 + 11 * np.arange(TILES)) % TILES
 _PROBES = 3
+_SAFER_REPLIES = 3
 # A few samples are a noisy judge of replies, so the net keeps the rest of the say.
 _TRUST = 0.7
 
@@ -50,8 +53,13 @@ class Widths(NamedTuple):
     samples: int
 
 
-_NARROW = Widths(Width(12, 0.35, 0.16), Width(4, 0.14, 0.04), Width(2, 0.06, 0.02), 2, 0.14, 36)
-_WIDE = Widths(Width(24, 0.5, 0.3), Width(8, 0.24, 0.1), Width(3, 0.12, 0.04), 4, 0.22, 72)
+# A search is drawn to any play whose refutation it overlooks, so replies get the full net.
+_NARROW = Widths(
+    Width(8, 0.25, 0.16, careful=True), Width(4, 0.14, 0.04), Width(2, 0.06, 0.02), 2, 0.14, 36
+)
+_WIDE = Widths(
+    Width(24, 0.5, 0.3, careful=True), Width(8, 0.24, 0.1), Width(3, 0.12, 0.04), 4, 0.22, 72
+)
 
 
 class Searcher(NamedTuple):
@@ -120,6 +128,47 @@ def _value_replies(
                 searcher.merits[row, pair] = pool.merits[row]
                 copy(pool.chances[row], searcher.chances[row, pair])
     return size
+
+
+@kernel
+def _favourite(merits: Array, size: int, pair: int) -> int:
+    best = 0
+    for row in range(size):
+        if merits[row, pair] > merits[best, pair]:
+            best = row
+    return best
+
+
+@kernel
+def _add_safer_replies(
+    after: Array, size: int, weights: Array, searcher: Searcher, stakes: Stakes, replier: int
+) -> int:
+    """The first re-rolls may all have missed a blot. So every reply is tried against the worst.
+
+    A double is often the worst only for its pips, and is left out.
+    """
+    evaluator, scratch, merits = searcher.evaluator, searcher.scratch, searcher.merits
+    for row in range(size, size + _SAFER_REPLIES):
+        worst, least = NO_PAIR, np.inf
+        for pair in range(TILES):
+            merit = merits[_favourite(merits, row, pair), pair]
+            if weights[pair] and HIGH[pair] != LOW[pair] and merit < least:
+                worst, least = pair, merit
+        if worst == NO_PAIR:
+            return row
+        deal(after, worst, scratch.state)
+        count = value_plays(scratch.state, evaluator, stakes, replier, scratch)
+        best, reply = scratch.merits[:count].argmax(), searcher.pools[0].plays[row]
+        if scratch.merits[best] < least + 0.01:
+            return row
+        copy(scratch.plays[best], reply)
+        for pair in range(TILES):
+            if weights[pair]:
+                deal(after, pair, scratch.state)
+                restate(reply, scratch.state)
+                merits[row, pair] = score(reply, evaluator, stakes, replier)
+                copy(evaluator.net.chances, searcher.chances[row, pair])
+    return size + _SAFER_REPLIES
 
 
 @kernel
@@ -259,15 +308,6 @@ def _search_on(
 
 
 @kernel
-def _favourite(merits: Array, size: int, pair: int) -> int:
-    best = 0
-    for row in range(size):
-        if merits[row, pair] > merits[best, pair]:
-            best = row
-    return best
-
-
-@kernel
 def search(
     after: Array,
     searcher: Searcher,
@@ -280,8 +320,11 @@ def search(
     """Each re-roll's weight, and the value of the best reply to it."""
     for pair in range(TILES):
         weights[pair] = chance_weight(after, pair)
-    widths, merits = searcher.wide if depth == Depth.WIDE else searcher.narrow, searcher.merits
+    # One pair has so few plays that the wide search costs little.
+    wide = depth == Depth.WIDE or after[PAIRS_HELD] == 1
+    widths, merits = searcher.wide if wide else searcher.narrow, searcher.merits
     size = _value_replies(after, weights, widths.replies, searcher, stakes, replier)
+    size = _add_safer_replies(after, size, weights, searcher, stakes, replier)
     searcher.value[:] = searcher.found[:] = 0
     for pair in range(TILES):
         if weights[pair]:

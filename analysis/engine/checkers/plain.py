@@ -25,12 +25,13 @@ from blotbook.analysis.engine.checkers.state import (
 from blotbook.analysis.engine.compiling import Array, copy, kernel
 from blotbook.analysis.engine.cube import US, VALUE_SIZE, Stakes, expect
 from blotbook.analysis.engine.nets.forward import CHANCES, WIN
+from blotbook.analysis.engine.tree import Depth
 from blotbook.analysis.engine.trials import Trial, note_turn
 
 # The evaluator sees at most this many plays of a roll, and those this close to the small net's
 # best. A reply that is searched on is worth more care than the last one.
-_FIRST = (5, 0.16)
-_LAST = (3, 0.05)
+_WIDTHS = ((2, 0.05), (5, 0.16), (3, 0.05))
+_GLANCED, _FIRST, _LAST = range(3)
 # Most replies leave the next turn's plays as they were. One that has been seen this often, and was
 # never among this many or this close to the best of its roll, is not looked at again.
 _SIGHTINGS, _HOPEFUL, _HOPELESS = 2, 5, 0.09
@@ -86,13 +87,13 @@ def _guess_again(count: int, searcher: Searcher, stakes: Stakes, mover: int) -> 
 
 
 @kernel
-def _best_reply(count: int, searcher: Searcher, stakes: Stakes, mover: int, last: bool) -> int:
+def _best_reply(count: int, searcher: Searcher, stakes: Stakes, mover: int, kind: int) -> int:
     """The row of the best of the scratch's plays."""
     scratch, guesses = searcher.scratch, searcher.scratch.guesses
-    most, margin = _LAST if last else _FIRST
+    most, margin = _WIDTHS[kind]
     if count == 1 or is_bearoff(scratch.state):
         guesses[:count], most = 0, count
-    elif last:
+    elif kind == _LAST:
         _guess_again(count, searcher, stakes, mover)
     else:
         for row in range(count):
@@ -136,14 +137,14 @@ def _reply(
     searcher: Searcher,
     stakes: Stakes,
     mover: int,
-    last: bool,
+    kind: int,
     value: Array,
 ) -> int:
     """Sets the value of the best reply to one roll, and returns its row."""
     scratch = searcher.scratch
     deal(after, pair, scratch.state)
     count = generate(scratch.state, scratch.work, scratch.plays)
-    best = _best_reply(count, searcher, stakes, mover, last)
+    best = _best_reply(count, searcher, stakes, mover, kind)
     for k in range(CHANCES):
         value[k] = scratch.chances[best, k]
     appraise(scratch.plays[best], searcher.evaluator.tables, stakes, mover, value)
@@ -165,19 +166,20 @@ def search(
     """Each roll's weight, and the value of the best reply to it."""
     for pair in range(TILES):
         weights[pair] = chance_weight(after, pair)
+    first = _GLANCED if depth == Depth.GLANCE else _FIRST
     if depth > 1:
         searcher.notes[:] = 0
     for pair in range(TILES):
         if not weights[pair]:
             continue
-        best = _reply(after, pair, searcher, stakes, replier, False, values[pair])
+        best = _reply(after, pair, searcher, stakes, replier, first, values[pair])
         reply = searcher.replies[pair]
         copy(searcher.scratch.plays[best], reply)
         if depth > 1 and not is_exact(reply, stakes):
             for later in range(TILES):
                 if weights[later]:
                     value = searcher.values[later]
-                    _reply(reply, later, searcher, stakes, 1 - replier, True, value)
+                    _reply(reply, later, searcher, stakes, 1 - replier, _LAST, value)
             expect(weights, searcher.values, stakes, 1 - replier, False, values[pair])
 
 

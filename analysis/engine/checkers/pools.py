@@ -12,7 +12,7 @@ from blotbook.analysis.engine.compiling import Array, copy, kernel
 from blotbook.analysis.engine.cube import Stakes
 from blotbook.analysis.engine.nets.forward import CHANCES
 
-ROOM = 24
+ROOM = 32
 
 
 class Width(NamedTuple):
@@ -21,6 +21,8 @@ class Width(NamedTuple):
     margin: float
     # After the first few re-rolls, a play stays in if it has come this close to the best.
     regret: float
+    # The full net does the screening instead.
+    careful: bool = False
 
 
 class Pool(NamedTuple):
@@ -47,7 +49,7 @@ def screen(
     mover: int,
     scratch: Scratch,
 ) -> int:
-    """Fills a pool with the plays that the small net likes in any of a few states."""
+    """Fills a pool with the plays that look good in any of a few states."""
     count = generate_some(probes[0], slots, scratch.work, scratch.plays)
     closest, guesses = scratch.merits, scratch.guesses
     closest[:count] = -np.inf if count > 1 else 0
@@ -57,7 +59,10 @@ def screen(
             guesses[row] = -np.inf
             if not probe or closest[row] > -1.5 * width.margin:
                 restate(scratch.plays[row], probes[probe])
-                guesses[row] = guess(scratch.plays[row], evaluator, stakes, mover)
+                if width.careful:
+                    guesses[row] = score(scratch.plays[row], evaluator, stakes, mover)
+                else:
+                    guesses[row] = guess(scratch.plays[row], evaluator, stakes, mover)
                 best = max(best, guesses[row])
         for row in range(count):
             closest[row] = max(closest[row], guesses[row] - best)
