@@ -4,6 +4,8 @@ The contenders for best play are the same whoever asks. A report adds the played
 list, which have no say in which contenders go on.
 """
 
+from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +23,9 @@ _TIES = Sieve(Depth.ONE_TURN, 4, 0.01)
 _TOO_CLOSE = 0.01
 # A played move that is less far behind gets no mark, so the dearest searches need not verify it.
 _UNMARKED = 0.015
+# With pairs in view the net can overlook a tactic. So its favourite is searched unless it leads by
+# this much, and if the search takes this much away, more plays are sifted.
+_CLEAR_LEAD, _LET_DOWN = 0.5, 0.12
 
 
 class Wanted(NamedTuple):
@@ -37,6 +42,7 @@ class Sifter:
         self.contenders: list[int] = []
         self.values: dict[int, Array] = {}
         self.exact: set[int] = set()
+        self._searched = cache(lambda row, depth: search.value(options.states[row], depth))
         # One row stands for all that come to the same, and the played one for its own.
         self._played = [] if options.played is None else [options.played]
         self._rows = {self.tree.key(options.states[row]): row for row in self._played}
@@ -75,7 +81,7 @@ class Sifter:
 
     def _begin(self, sieves: tuple[Sieve, ...]) -> None:
         tree, stakes, (states, merits, chances, *_) = self.tree, self.search.stakes, self.options
-        leader = states[merits.argmax()]
+        leader, self.values = states[merits.argmax()], {}
         # In a short ending the net is no judge of which plays to leave out.
         short = tree.is_exact(leader, stakes) or self.search.solve(leader) is not None
         for row in self._sift(merits, merits, (*sieves, _TIES)[0], _SOLVED_PLAYS if short else 1):
@@ -86,6 +92,10 @@ class Sifter:
             )
             if known or solved is not None:
                 self.exact.add(row)
+
+    def _is_suspect(self) -> bool:
+        merits = self.options.merits
+        return self.tree.sees_dice and int((merits > merits.max() - _CLEAR_LEAD).sum()) > 1
 
     def _worth_searching(self, sieve: Sieve, first: int) -> list[int]:
         """The rows to search, if their figures could change a verdict or somebody asks for them."""
@@ -100,6 +110,7 @@ class Sifter:
 
         rows = [row for row in values if listing or row in self.contenders or is_near(row)]
         figure = listing or (wanted.report and sieve.depth == Depth.ONE_TURN)
+        figure |= sieve.depth <= Depth.TWO_TURNS and self._is_suspect()
         cube = wanted.cube and search.is_close_cube(values[first], sieve.cube)
         return [row for row in rows if row not in self.exact] if rows[1:] or figure or cube else []
 
@@ -109,24 +120,33 @@ class Sifter:
         changes = {
             row: search.beyond(states[row], US)
             if sieve.depth == Depth.SHORT_ROLLOUTS
-            else search.value(states[row], sieve.depth) - values[row]
+            else self._searched(row, sieve.depth) - values[row]
             for row in self._worth_searching(sieve, first)
         }
         for row in values.keys() - self.exact:
             change = changes.get(row, changes.get(first, 0))
             values[row] = values[row] + (1 - sieve.last_share) * change
 
-    def run(self, sieves: tuple[Sieve, ...]) -> None:
-        """Leaves in `values` the contenders that pass every sieve, and the added rows."""
-        self._begin(sieves)
+    def _pass_through(self, sieves: Iterable[Sieve]) -> float:
+        """Returns the best contender's equity."""
         for sieve in sieves:
-            if sieve is not sieves[0]:
+            if sieve.depth > Depth.ONE_TURN:
                 contenders = self._merits(self.contenders, sieve.net_share)
                 kept = self._sift(contenders, self._merits([*self.values], sieve.net_share), sieve)
                 self.values = {row: self.values[row] for row in kept}
             self._deepen(sieve)
-        now = self.search.now
-        best = max(self.values[row][now] for row in self.contenders)
+        return float(max(self.values[row][self.search.now] for row in self.contenders))
+
+    def run(self, sieves: tuple[Sieve, ...]) -> None:
+        """Leaves in `values` the contenders that pass every sieve, and the added rows."""
+        first, later, now = sieves[:2], sieves[2:], self.search.now
+        self._begin(first)
+        fall = self.options.merits.max() - self._pass_through(first)
+        if fall > _LET_DOWN and self._is_suspect() and not self.exact:
+            first = tuple(sieve.widened(fall) for sieve in first)
+            self._begin(first)
+            self._pass_through(first)
+        best = self._pass_through(later)
         for row in self.values.keys() - self.exact:
             if best < self.values[row][now] < best + _TOO_CLOSE:
                 self.values[row][now] = best

@@ -68,6 +68,10 @@ class Sieve(NamedTuple):
     net_share: float = 0.0
     last_share: float = 0.0
 
+    def widened(self, by: float) -> "Sieve":
+        wider = self._replace(margin=self.margin + by, group_margin=self.group_margin + by)
+        return wider._replace(most=2 * self.most)
+
     def scaled(self, share: float) -> "Sieve":
         return self._replace(margin=share * self.margin, group_margin=share * self.group_margin)
 

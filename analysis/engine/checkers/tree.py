@@ -40,9 +40,9 @@ from blotbook.notation.actions import OFF, Roll
 _CHOICE_SIEVES = {
     Level.FAST: (),
     Level.NORMAL: (
-        Sieve(Depth.ONE_TURN, 8, 0.25, 2, 0.35),
+        Sieve(Depth.ONE_TURN, 7, 0.22, 2, 0.3),
         Sieve(Depth.TWO_TURNS, 3, 0.08, 1, 0.1, reported=0.1, cube=0.3, net_share=0.3),
-        Sieve(Depth.WIDE, 1, 0, played=0.12, reported=0, cube=0.04),
+        Sieve(Depth.WIDE, 1, 0, played=0.08, reported=0, cube=0.03),
     ),
     Level.DEEP: (
         Sieve(Depth.ONE_TURN, 24, 0.45, 6, 0.6),
