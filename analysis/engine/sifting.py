@@ -21,6 +21,8 @@ _TIES = Sieve(Depth.ONE_TURN, 4, 0.01)
 # The search cannot tell plays apart by less than this, so an added play that is no further ahead
 # counts as equal to the best contender. One level then has one best play.
 _TOO_CLOSE = 0.01
+# So does any play that is no further behind than this, which leaves the tie to a player's habits.
+_NOISE = 0.0001
 # A played move that is less far behind gets no mark, so the dearest searches need not verify it.
 _UNMARKED = 0.015
 # With pairs in view the net can overlook a tactic. So its favourite is searched unless it leads by
@@ -148,5 +150,5 @@ class Sifter:
             self._pass_through(first)
         best = self._pass_through(later)
         for row in self.values.keys() - self.exact:
-            if best < self.values[row][now] < best + _TOO_CLOSE:
+            if best - _NOISE < self.values[row][now] < best + _TOO_CLOSE:
                 self.values[row][now] = best

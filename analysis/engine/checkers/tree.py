@@ -37,15 +37,17 @@ from blotbook.analysis.rules.situation import Situation
 from blotbook.analysis.rules.variants import Variant
 from blotbook.notation.actions import OFF, Roll
 
+# A report searches the best play of every pair, so each must be able to win.
+_EVERY_PAIR = 10.0
 _CHOICE_SIEVES = {
     Level.FAST: (),
     Level.NORMAL: (
-        Sieve(Depth.ONE_TURN, 7, 0.22, 2, 0.3),
-        Sieve(Depth.TWO_TURNS, 3, 0.08, 1, 0.1, reported=0.1, cube=0.3, net_share=0.3),
+        Sieve(Depth.ONE_TURN, 7, 0.22, 2, _EVERY_PAIR),
+        Sieve(Depth.TWO_TURNS, 3, 0.08, 1, 0.1, reported=0, cube=0.3, net_share=0.3),
         Sieve(Depth.WIDE, 1, 0, played=0.08, reported=0, cube=0.03),
     ),
     Level.DEEP: (
-        Sieve(Depth.ONE_TURN, 24, 0.45, 6, 0.6),
+        Sieve(Depth.ONE_TURN, 24, 0.45, 6, _EVERY_PAIR),
         Sieve(Depth.TWO_TURNS, 10, 0.22, 2, 0.3, net_share=0.3),
         Sieve(Depth.WIDE, 5, 0.1, 1, 0.1, played=0.3, reported=0.1, cube=0.2),
         Sieve(Depth.SHORT_ROLLOUTS, 3, 0.02, played=0.06, reported=0.02, cube=0.06),

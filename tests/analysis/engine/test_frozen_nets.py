@@ -47,10 +47,10 @@ def mean_loss(name, level):
 @pytest.mark.parametrize(
     ("name", "fast", "normal"),
     [
-        ("backgammon", 0.01, 0.006),
-        ("single-choice", 0.017, 0.009),
-        ("double-choice", 0.038, 0.026),
-        ("triple-choice", 0.052, 0.04),
+        ("backgammon", 0.006, 0.002),
+        ("single-choice", 0.03, 0.007),
+        ("double-choice", 0.045, 0.014),
+        ("triple-choice", 0.07, 0.026),
     ],
 )
 def test_the_net_loses_little_and_the_search_less(name, fast, normal):

@@ -7,7 +7,7 @@ import pytest
 
 from blotbook.analysis.engine.checkers.inputs import COMEBACK, COMEBACK_AT, RACE, RACE_AT
 from blotbook.analysis.engine.cube import US
-from blotbook.analysis.engine.engine import Engine, engine_for
+from blotbook.analysis.engine.engine import Engine, engine_for, new_tree
 from blotbook.analysis.engine.lookahead import Lookahead
 from blotbook.analysis.engine.match_equity import money_stakes
 from blotbook.analysis.engine.nets.forward import UNIT
@@ -48,7 +48,7 @@ def slow_value(tree, after, mover, turns):
 
 @pytest.mark.parametrize("rules", GAMES, ids=lambda rules: rules.variant.name)
 @pytest.mark.parametrize(
-    ("depth", "step", "error"), [(Depth.ONE_TURN, 1, 0.006), (Depth.WIDE, 4, 0.025)]
+    ("depth", "step", "error"), [(Depth.ONE_TURN, 1, 0.006), (Depth.WIDE, 3, 0.04)]
 )
 def test_the_compiled_search_comes_close_to_a_full_one(rules, depth, step, error):
     tree = engine_for(rules.variant, "fast").tree
@@ -137,3 +137,17 @@ def test_the_net_is_told_who_leads_a_bear_off_with_the_held_pairs(kept, lead):
     )
     assert found[RACE_AT + RACE.bearing_off] == UNIT
     assert np.sign(found[RACE_AT + RACE.wins]) == lead
+
+
+def test_the_safe_reply_is_found_when_the_first_re_rolls_all_miss_the_bold_one():
+    table = situation(
+        "W has 24(2) 13(4) 11 8(2) 6(4) 2(2); B has 20(2) 13(3) 9(2) 8(2) 6(4) 5(2); "
+        "W holds 64; B holds 21; W to play",
+        Variant="single-choice",
+    )
+    tree = new_tree(table.rules.variant)
+    tree.searcher = tree.searcher._replace(wide=tree.searcher.narrow)
+    after = tree.after(table, table.parse_play("24/18 6/2"))
+    search = Lookahead(tree, STAKES)
+    found = search.value(after, Depth.ONE_TURN)[search.now]
+    assert found == pytest.approx(slow_value(tree, after, US, 1), abs=0.08)
