@@ -123,7 +123,8 @@ class Engine:
         *,
         varied: bool,
     ) -> Ranking:
-        search, tree = self._search(situation, listing=count > 1), self._tree(situation)
+        search = self._search(situation, listing=count > 1)
+        tree = search.tree
         if any(side.all_off for side in situation.sides):
             raise ValueError("the game is over")
         state = tree.on_turn(situation, self._roll(situation, roll))

@@ -32,15 +32,19 @@ def _left(situation: Situation, play: Play) -> list[Pair]:
     return [*filter(None, left)]
 
 
+def _first_step(position: Position) -> str:
+    return "enter" if position.us.counts[BAR] else "move"
+
+
 def _after_hits(situation: Situation, after: Position) -> list[Position]:
     """The board after each reply that hits us, with us on turn again."""
     replies = (each for pair in _theirs(situation) for each in results(after.flipped(), pair))
     return [reply.flipped() for reply in replies if reply.them.counts[BAR] > after.us.counts[BAR]]
 
 
-def _uses(situation: Situation, after: Position, pair: Pair, opponent: str) -> Iterator[str]:
+def _uses(after: Position, was_hit: list[Position], pair: Pair, opponent: str) -> Iterator[str]:
     """What a kept pair is good for. The reply comes first, so it can only threaten."""
-    if was_hit := _after_hits(situation, after):
+    if was_hit:
         if all(hits(position, pair) for position in was_hit):
             yield f"can hit in return if {opponent} hits"
         if all(can_move(position, pair) for position in was_hit):
@@ -55,8 +59,9 @@ def kept(situation: Situation, play: Play, other: Play, opponent: str) -> Iterat
     if spent == pair:
         return
     the = "another" if pair in elsewhere else "the"
-    anyway = {use for each in elsewhere for use in _uses(situation, other.after, each, opponent)}
-    uses = (use for use in _uses(situation, play.after, pair, opponent) if use not in anyway)
+    ours, theirs = (_after_hits(situation, each.after) for each in (play, other))
+    anyway = {use for each in elsewhere for use in _uses(other.after, theirs, each, opponent)}
+    uses = (use for use in _uses(play.after, ours, pair, opponent) if use not in anyway)
     if use := next(uses, None):
         yield f"keeps {the} {pair_name(pair)} (which {use})"
     elif pips_of(pair) >= max(_LARGE, pips_of(spent) + 2) and can_move(play.after, pair):
@@ -71,7 +76,7 @@ def blocked(situation: Situation, play: Play, other: Play, opponent: str) -> Ite
     stopped = [pair for pair in pairs if not can_move(ours, pair)]
     if newly := [pair for pair in stopped if can_move(theirs, pair)]:
         if len(stopped) == len(pairs) > 1:
-            yield f"leaves {opponent} no pair that can {'enter' if ours.us.counts[BAR] else 'move'}"
+            yield f"leaves {opponent} no pair that can {_first_step(ours)}"
         elif ours.us.counts[BAR]:
             yield f"keeps {opponent}'s {pair_name(newly[0])} from entering"
         else:
@@ -99,15 +104,14 @@ def stuck(situation: Situation, play: Play, other: Play) -> Iterator[str]:
     for pair in _left(situation, play):
         also = pair in elsewhere and not can_move(other.after, pair)
         if not (also or can_move(play.after, pair)):
-            verb = "enter" if play.after.us.counts[BAR] else "move"
-            yield f"is left holding the {pair_name(pair)}, which cannot {verb}"
+            yield f"is left holding the {pair_name(pair)}, which cannot {_first_step(play.after)}"
 
 
 def _nature(position: Position, pair: Pair, *, good: bool) -> str:
     if good and (feat := next(feats(position, pair), None)):
         return f"can {feat}"
     if not can_move(position, pair):
-        return f"cannot {'enter' if position.us.counts[BAR] else 'move'}"
+        return f"cannot {_first_step(position)}"
     only = "only " * (not good and pips_of(pair) <= _SMALL)
     return f"is worth {only}{counted(pips_of(pair), 'pip')}"
 

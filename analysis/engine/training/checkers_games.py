@@ -24,8 +24,8 @@ _SETUPS = {"standard": 62, "nackgammon": 14, "hypergammon": 12, "longgammon": 6,
 _DICE = {"dice": 70, "dominoes": 18, "dominoes-no-blanks": 12}
 # A net must also value the plays that it rejects, so this share of turns takes one of them:
 # one of the runners-up, or now and then any play at all.
-EXPLORED = 0.12
-RUNNERS_UP = 4
+_EXPLORED = 0.12
+_RUNNERS_UP = 4
 # This share of standard games starts from a structure that self-play seldom reaches.
 _RARE = 0.15
 
@@ -51,9 +51,9 @@ def starts(variant: Variant, rng: Random, count: int, setups: Collection[str] = 
 
 @kernel
 def _lesser_play(merits: Array, count: int, uniform: float) -> int:
-    rank, rest = divmod(uniform * (RUNNERS_UP + 1), 1)
+    rank, rest = divmod(uniform * (_RUNNERS_UP + 1), 1)
     chosen = min(int(rest * count), count - 1)
-    if rank < min(RUNNERS_UP, count - 1):
+    if rank < min(_RUNNERS_UP, count - 1):
         for _ in range(int(rank) + 1):
             chosen = take_best(merits, count)
     return chosen
@@ -75,8 +75,8 @@ def play(
         deal(after, draw(after, uniforms[turn, game, 0]), scratch.state)
         count = value_plays(scratch.state, evaluator, stakes, US, scratch)
         best = chosen = take_best(scratch.merits, count)
-        if uniforms[turn, game, 2] < EXPLORED:
-            chosen = _lesser_play(scratch.merits, count, uniforms[turn, game, 2] / EXPLORED)
+        if uniforms[turn, game, 2] < _EXPLORED:
+            chosen = _lesser_play(scratch.merits, count, uniforms[turn, game, 2] / _EXPLORED)
         copy(scratch.plays[chosen], after)
         copy(scratch.chances[best], stretch.chances[turn, game])
         stretch.fates[turn, game] = GOES_ON if chosen == best else JUMPED

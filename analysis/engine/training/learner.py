@@ -12,12 +12,12 @@ _BETAS = (0.9, 0.99)
 _STEPS_ON_THE_AXES = 64
 _WEIGHT_DECAY = 0.02
 # What each chance adds to the equity.
-POINTS = np.array([2, 1, 1, -1, -1], np.float32)
+_POINTS = np.array([2, 1, 1, -1, -1], np.float32)
 # An error that the plays of one turn do not share changes the choice, so it counts this much more.
-RIVALS = 4.0
+_RIVALS = 4.0
 
 
-def layer_sizes(hidden: Sequence[int]) -> tuple[int, ...]:
+def _layer_sizes(hidden: Sequence[int]) -> tuple[int, ...]:
     """The three hidden layers, of which only the first need be given."""
     last = min(hidden[0] // 2, 32)
     return (*hidden, *(max(hidden[0] // 8, last), last)[len(hidden) - 1 :])
@@ -25,7 +25,7 @@ def layer_sizes(hidden: Sequence[int]) -> tuple[int, ...]:
 
 def random_layers(features: int, hidden: Sequence[int], rng: np.random.Generator) -> Layers:
     layers = []
-    for inputs, outputs in pairwise((features, *layer_sizes(hidden), CHANCES)):
+    for inputs, outputs in pairwise((features, *_layer_sizes(hidden), CHANCES)):
         weights = rng.normal(0, (1 / inputs) ** 0.5, (inputs, outputs))
         layers += [weights.astype(np.float32), np.zeros(outputs, np.float32)]
     # Gammons are rare and backgammons rarer.
@@ -112,9 +112,9 @@ class Learner:
         flat = features.reshape(-1, features.shape[-1]) * np.float32(1 / UNIT)
         *inputs, chances = activations(self.layers, flat)
         errors: Array = chances - targets.reshape(-1, CHANCES)
-        equity = (errors @ POINTS).reshape(len(features), -1)
-        equity += RIVALS * (equity - equity.mean(axis=1, keepdims=True))
-        delta = (errors + np.outer(equity, POINTS) * chances * (1 - chances)) / len(errors)
+        equity = (errors @ _POINTS).reshape(len(features), -1)
+        equity += _RIVALS * (equity - equity.mean(axis=1, keepdims=True))
+        delta = (errors + np.outer(equity, _POINTS) * chances * (1 - chances)) / len(errors)
         self.steps += 1
         for layer, given in zip(self._layers[::-1], inputs[::-1], strict=True):
             gradient = np.vstack([given.T @ delta, delta.sum(axis=0)])

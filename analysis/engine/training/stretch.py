@@ -14,7 +14,7 @@ from blotbook.analysis.engine.nets.forward import (
     WIN_GAMMON,
 )
 
-LAMBDA = 0.5
+_LAMBDA = 0.5
 
 GOES_ON, JUMPED, ENDED = range(3)
 """What became of a game after a turn. Unless it goes on, the next position does not follow."""
@@ -56,7 +56,7 @@ class Stretch(NamedTuple):
         targets = np.empty_like(self.chances[1:])
         later = self.chances[-1]
         for turn in range(len(targets), 0, -1):
-            trust = np.float32(LAMBDA) * (self.fates[turn] == GOES_ON)[:, None]
+            trust = np.float32(_LAMBDA) * (self.fates[turn] == GOES_ON)[:, None]
             later = turned(self.chances[turn] + trust * (later - self.chances[turn]))
             targets[turn - 1] = later
         return self.features[:-1].reshape(-1, self.features.shape[-1]), targets.reshape(-1, CHANCES)
