@@ -14,7 +14,7 @@ from blotbook.cli.main import main
 from blotbook.notation import parse, write_blot
 from blotbook.notation.blot.lines import parse_roll
 from blotbook.notation.records import NOWHERE, Call, CubeAction, Game, Heading, Resigns, Wins
-from tests.benchmarks.power import random_player
+from tests.benchmarks.power_players import random_player
 
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "samples"
@@ -80,7 +80,7 @@ def random_match(seed, games=2, turns=400, **tags):
         game = Game(Heading(NOWHERE, number, referee.scores[0]))
         table, opening = referee.begin(game.heading), deal_opening(referee.rules, rng)
         pending = holds_lines(opening)
-        while pending or not table.result:
+        while pending or not table.is_over:
             now = (
                 table.situation.seen_by(opening.player)
                 if table.situation.first_turn
@@ -96,7 +96,8 @@ def random_match(seed, games=2, turns=400, **tags):
                 pending.pop(0) if pending else turn_of(now, random_play(now, rng), rng)
             )
             table.feed(game.statements[-1])
-        game.statements.append(Wins(NOWHERE, table.result.winner, table.result.points))
+        if table.result:
+            game.statements.append(Wins(NOWHERE, table.result.winner, table.result.points))
         referee.end(table, game)
         match.games.append(game)
     return write_blot([match])
@@ -112,7 +113,7 @@ EVERY_KIND = [
     {"Variant": "triple-choice", "Dice": "dominoes-no-blanks", "Stock": "discard"},
     {"Variant": "triple-choice", "Setup": "race"},
     POWER,
-    {**POWER, "House": "last-pip, free-tandem", "Length": 3},
+    {**POWER, "House": "last-pip, free-tandem, free-pass", "Length": 3},
     {**POWER, "House": "enter-24, declared-answers"},
 ]
 

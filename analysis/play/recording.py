@@ -7,7 +7,7 @@ from blotbook.analysis.replay.game import GameReferee
 from blotbook.analysis.replay.match import MatchReferee
 from blotbook.analysis.replay.results import MatchReplay
 from blotbook.analysis.rules.rulings import Foul
-from blotbook.analysis.rules.scoring import match_winner
+from blotbook.analysis.rules.scoring import DEADLOCK, match_winner
 from blotbook.notation import limits
 from blotbook.notation.blot.lines import parse_line
 from blotbook.notation.blot.parser import parse_blot
@@ -24,12 +24,19 @@ from blotbook.notation.records import (
     Holds,
     Match,
     Player,
+    Remark,
     Statement,
     Tag,
     Turn,
     Unreadable,
     Wins,
 )
+
+DEADLOCK_NOTE = Aside(NOWHERE, remarks=(Remark(f" {DEADLOCK.capitalize()}."),))
+
+
+def _states_the_end(statement: Statement) -> bool:
+    return isinstance(statement, Wins) or statement.remarks == DEADLOCK_NOTE.remarks
 
 
 class RefusedError(Exception):
@@ -65,8 +72,8 @@ class Recording:
                 self.game.feed(statement)
             if game is not match.games[-1]:
                 self.referee.end(self.game, game)
-            elif self.game.result:
-                self._end_game(stated=any(isinstance(s, Wins) for s in game.statements))
+            elif self.game.is_over:
+                self._end_game(stated=any(map(_states_the_end, game.statements)))
 
     @property
     def text(self) -> str:
@@ -146,7 +153,7 @@ class Recording:
         number = after.turns if isinstance(statement, Turn) else None
         self.lines += statement_text(statement, number).split("\n")
         self.game, self.finished = after, None
-        if after.result:
+        if after.is_over:
             self._end_game(stated=isinstance(statement, Wins))
 
     def _write_heading(self) -> None:
@@ -156,11 +163,10 @@ class Recording:
 
     def _end_game(self, *, stated: bool) -> None:
         after = self.finished = self.game
-        assert after.result is not None
         if not stated:
-            self.lines.append(
-                statement_text(Wins(NOWHERE, after.result.winner, after.result.points))
-            )
+            result = after.result
+            end = Wins(NOWHERE, result.winner, result.points) if result else DEADLOCK_NOTE
+            self.lines.append(statement_text(end))
         self.referee.end(after, Game(self.heading))
         self.heading = Heading(NOWHERE, self.heading.number + 1, self.referee.scores[0])
         self._headed = False
@@ -225,7 +231,7 @@ class Recording:
             theirs = engine is not None and (
                 isinstance(statement, Holds) or getattr(statement, "player", None) is engine
             )
-            if not (theirs or isinstance(statement, Wins)):
+            if not (theirs or _states_the_end(statement)):
                 start = statement.span.line - 1
                 removed = self.lines[start:]
                 self._load("\n".join(self.lines[:start]))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from blotbook.analysis.engine.engine import Engine
+from blotbook.analysis.play.recording import DEADLOCK_NOTE
 from blotbook.analysis.replay.game import GameReferee
 from blotbook.analysis.replay.match import MatchReferee
 from blotbook.analysis.rules.dealing import deal_opening, reroll, roll_dice
@@ -68,7 +69,7 @@ def play_game(
     """The statements of one game, each of which has passed the referee."""
     opening = deal_opening(referee.rules, rng)
     pending = holds_lines(opening)
-    while pending or not (referee.result or referee.turns >= max_turns):
+    while pending or not (referee.is_over or referee.turns >= max_turns):
         situation = referee.situation
         situation = situation.seen_by(opening.player) if situation.first_turn else situation
         if pending:
@@ -83,6 +84,8 @@ def play_game(
         yield statement
     if referee.result:
         yield Wins(NOWHERE, referee.result.winner, referee.result.points)
+    elif referee.deadlocked:
+        yield DEADLOCK_NOTE
     else:
         yield Aside(NOWHERE, remarks=(Remark(f" Stopped at the cap of {max_turns} turns."),))
 
@@ -101,6 +104,6 @@ def play_match(
         referee.end(played, game)
         referee.replay.games.clear()
         yield game
-        # A match cannot go on from a game that has no result.
-        if referee.rules.length and not played.result:
+        # A match cannot go on from a game that was cut short.
+        if referee.rules.length and not played.is_over:
             return

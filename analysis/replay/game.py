@@ -7,6 +7,8 @@ from blotbook.analysis.replay import setups, stakes, turns
 from blotbook.analysis.replay.results import GameReplay
 from blotbook.analysis.replay.state import GameState
 from blotbook.analysis.rules.rulings import Foul
+from blotbook.analysis.rules.scoring import DEADLOCK
+from blotbook.notation.actions import Move
 from blotbook.notation.diagnostics import Code, Diagnostic
 from blotbook.notation.records import (
     Aside,
@@ -36,6 +38,15 @@ _REPLAYS: dict[type, Callable[[GameState, Any], None]] = {
 }
 
 
+def _plays_on(statement: Statement) -> bool:
+    """Whether a line moves a piece or deals with points, as none can in a deadlock."""
+    if isinstance(statement, Turn):
+        return not statement.stands and Move in map(type, statement.actions)
+    if isinstance(statement, Wins):
+        return not statement.settled
+    return isinstance(statement, CubeAction | Resigns)
+
+
 class GameReferee(GameState):
     def feed(self, statement: Statement) -> None:
         kind = type(statement)
@@ -50,7 +61,11 @@ class GameReferee(GameState):
         elif not self.recovery.overrun:
             if self.unsaid.position and kind not in (Has, Holds, CubeAt):
                 setups.settle_position(self)
-            _REPLAYS[kind](self, statement)
+            if self.situation.rules.family.deadlocks and _plays_on(statement) and self.deadlocked:
+                self.report(Foul(Code.GAME_OVER, f"the game is over: {DEADLOCK}"), statement)
+                self.recovery.overrun = True
+            else:
+                _REPLAYS[kind](self, statement)
 
     def _after_the_end(self, statement: Statement) -> None:
         assert self.result
@@ -83,10 +98,12 @@ class GameReferee(GameState):
             end,
             self.recovery.disputed,
             self.recovery.guessed_from,
+            self.deadlocked,
         )
         last = last_said(game.statements) or game.heading
         if not (
             self.result
+            or replay.deadlocked
             or self.recovery.lost
             or (replay.question and (self.native or not self.turns))
         ):

@@ -117,7 +117,8 @@ class MatchReferee:
             scores = (scored(s, r.winner, r.points) for s in self.scores for r in results)
             self.scores = tuple(dict.fromkeys(scores))[:4]
         first_unscored = len(self.replay.games) == 1 and game.heading.score is None
-        doubtful = not results or referee.recovery.overrun or referee.recovery.stakes_unknown
+        doubtful = referee.recovery.overrun or referee.recovery.stakes_unknown
+        doubtful |= not (results or replay.deadlocked)
         self.score_open = doubtful or (self.score_open and not first_unscored)
         return replay
 
@@ -135,7 +136,7 @@ class MatchReferee:
         if replay.disputed:
             replay.winner, replay.walkover = None, False
         last = replay.games[-1] if replay.games else None
-        ended = last.result if last else replay.score != (0, 0)
+        ended = last.result or last.deadlocked if last else replay.score != (0, 0)
         if ended and self.rules.length and replay.winner is None and not replay.errors:
             said = [s for s in self.match.statements() if not isinstance(s, Aside)]
             message = f"the match stops at {score_text(replay.score)}, short of {self.rules.length}"

@@ -37,7 +37,7 @@ class Moment(NamedTuple):
 
     @property
     def is_over(self) -> bool:
-        return self.event is None and bool(self.game_replay.result or self.game_replay.disputed)
+        return self.event is None and self.game_replay.is_over
 
     @property
     def is_doubled(self) -> bool:

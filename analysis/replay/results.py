@@ -45,6 +45,12 @@ class GameReplay:
     disputed: bool = False
     # The line from which the replay rests on a guess.
     guessed_from: int | None = None
+    # The game is over with no result, because neither player could move.
+    deadlocked: bool = False
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self.result or self.disputed or self.deadlocked)
 
     def rests_on_guess(self, line: int) -> bool:
         return self.guessed_from is not None and line >= self.guessed_from

@@ -52,6 +52,16 @@ class GameState:
     def disputed(self) -> bool:
         return self.recovery.disputed
 
+    @property
+    def deadlocked(self) -> bool:
+        """The game is over with no score (P30). Turns that move nothing may still follow."""
+        known = not (self.recovery.lost or self.recovery.shaky or self.unsaid.position)
+        return known and not self.result and self.situation.is_deadlocked
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self.result) or self.deadlocked
+
     def fork(self) -> Self:
         """A copy with an empty log, to try a continuation on."""
         return replace(self, unsaid=copy(self.unsaid), recovery=copy(self.recovery), log=Log())

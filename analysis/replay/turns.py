@@ -179,6 +179,8 @@ def _move(state: GameState, before: Situation, after: Position, holdings: Holdin
     rules, score, crawford, _, player, _, cube, *_ = before
     sides = (them, us) if player else (us, them)
     state.situation = Situation(rules, score, crawford, sides, player.opponent, holdings, cube)
+    if us.counts == before.sides[player].counts:
+        state.change(idle=before.idle + 1)
     state.unsaid.player = False
     if us.counts[OFF] and us.all_off:
         multiple = them.loss_multiple()

@@ -25,6 +25,7 @@ class Family(ABC):
     # How many buttons of each kind a player starts with.
     buttons: int = 0
     red_dice: bool = False
+    deadlocks: bool = False
     # Whether a position ID can hold its pieces.
     has_ids: bool = False
     house_rules: tuple[str, ...] = ()
@@ -60,6 +61,10 @@ class Family(ABC):
     @abstractmethod
     def may_be_stuck(self, position: Position) -> bool:
         """Whether some roll could leave nothing to move."""
+
+    def is_deadlocked(self, position: Position, house: House) -> bool:
+        """Whether the game is over because neither player could move."""
+        return False
 
     @abstractmethod
     def judge(self, position: Position, roll: Roll, actions: Actions, house: House) -> Ruling: ...

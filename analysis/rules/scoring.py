@@ -5,6 +5,8 @@ from typing import NamedTuple
 from blotbook.analysis.rules.variants import Rules
 from blotbook.notation.records import WIN_NAMES, Player, Score
 
+DEADLOCK = "neither player could move with any throw, so nobody scores"
+
 
 class Result(NamedTuple):
     winner: Player

@@ -39,6 +39,8 @@ class Situation(NamedTuple):
     raiser: Player | None = None
     # The dice, where they are part of the position, as in an ID.
     roll: Roll | None = None
+    # How many turns in a row have moved no piece.
+    idle: int = 0
 
     @classmethod
     def opening(
@@ -145,6 +147,10 @@ class Situation(NamedTuple):
     @property
     def may_double(self) -> bool:
         return not self.why_no_double()
+
+    @property
+    def is_deadlocked(self) -> bool:
+        return self.rules.family.is_deadlocked(self.position, self.rules.house)
 
     def why_no_double(self) -> str:
         return why_no_double(

@@ -19,6 +19,7 @@ class GameSummary(NamedTuple):
     turns: int
     unchecked: int
     disputed: bool
+    deadlocked: bool
 
 
 class MatchSummary(NamedTuple):
@@ -106,7 +107,10 @@ def summarize(path: str, replay: MatchReplay) -> MatchSummary:
         replay.score,
         replay.winner,
         replay.walkover,
-        tuple(GameSummary(g.result, g.turns, g.unchecked, g.disputed) for g in replay.games),
+        tuple(
+            GameSummary(g.result, g.turns, g.unchecked, g.disputed, g.deadlocked)
+            for g in replay.games
+        ),
         len(replay.errors),
         _fingerprint(replay),
         spelled_date(match.tag("Date"), "-"),

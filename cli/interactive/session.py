@@ -181,9 +181,9 @@ class Session:
             self._complain(f"warning[{warning.code}]: {printable(warning.message)}")
         if recording.finished and recording.finished is not ended:
             white, black = recording.referee.scores[0]
-            outcome = (
-                f"{result_text(recording.finished, self.names)}. The score is {white}-{black}."
-            )
+            result = result_text(recording.finished, self.names)
+            result = result.capitalize() if recording.finished.deadlocked else result
+            outcome = f"{result}. The score is {white}-{black}."
             if recording.winner is not None:
                 outcome += f" {self.names[recording.winner]} wins the match."
             self.say(click.style(printable(outcome), bold=True))

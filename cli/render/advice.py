@@ -13,7 +13,6 @@ from blotbook.analysis.rules.variants import Rules
 from blotbook.cli.render.tables import table
 from blotbook.notation.actions import Charge
 from blotbook.notation.records import Score
-from blotbook.notation.wording import listed
 
 
 def rounded(number: float) -> float:
@@ -29,11 +28,6 @@ def caveats(rules: Rules, *, exhaustive: bool) -> list[str]:
     notes = []
     if not exhaustive:
         notes.append("The search was not exhaustive: a better turn may exist.")
-    if any(rules.house):
-        notes.append(
-            f"The net was trained without {listed(rules.house.names, 'or')}, "
-            "so equities are rougher."
-        )
     if rules.house.declared_answers:
         notes.append(
             "The engine cannot know how this table answers: "

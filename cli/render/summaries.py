@@ -13,9 +13,13 @@ class Ended(Protocol):
     def result(self) -> Result | None: ...
     @property
     def disputed(self) -> bool: ...
+    @property
+    def deadlocked(self) -> bool: ...
 
 
 def result_text(game: Ended, names: tuple[str, str]) -> str:
+    if game.deadlocked:
+        return "nobody scores (deadlock)"
     if (result := game.result) is None:
         return "the winner is disputed" if game.disputed else "unfinished"
     manner = f" ({result.manner})" if result.manner else ""
@@ -54,6 +58,7 @@ def match_json(match: MatchSummary) -> dict[str, Any]:
                 "points": game.result.points if game.result else 0,
                 "turns": game.turns,
             }
+            | ({"deadlocked": True} if game.deadlocked else {})
             for game in match.games
         ],
     } | {key: True for key in ("disputed", "result_is_guess") if getattr(match, key)}

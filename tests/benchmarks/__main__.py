@@ -11,6 +11,7 @@ from tests.benchmarks import (
     gnubg,
     lore,
     power,
+    power_games,
     referee,
     release,
     repairs,
@@ -19,7 +20,8 @@ from tests.benchmarks import (
     verdicts,
 )
 
-MODULES = (referee, repairs, slips, choice, release, trust, verdicts, gnubg, lore, power, curves)
+MODULES = (referee, repairs, slips, choice, release, trust, verdicts, gnubg, lore)
+MODULES += (power, power_games, curves)
 BENCHMARKS = {
     function.__name__.replace("_", "-"): function
     for module in MODULES

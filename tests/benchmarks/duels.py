@@ -41,7 +41,9 @@ def next_situation(situation, play, rng):
         pair = draw_pair(rules, holdings, rng)
         holdings = holdings.drawn(rules, player, pair)
     after = situation.with_position(play.after)
-    return after._replace(player=player.opponent, holdings=holdings, first_turn=False), pair
+    idle = situation.idle + 1 if play.after.us.counts == situation.position.us.counts else 0
+    after = after._replace(player=player.opponent, holdings=holdings, first_turn=False, idle=idle)
+    return after, pair
 
 
 def turns(rules, players, seed):
@@ -53,7 +55,7 @@ def turns(rules, players, seed):
         play = players[turn % 2](situation, roll, whims)
         following, pair = next_situation(situation, play, dice)
         yield situation, play, pair
-        if play.after.us.all_off:
+        if play.after.us.all_off or (following.idle and following.is_deadlocked):
             return
         situation = following
 

@@ -90,6 +90,5 @@ def test_a_rollout_gives_standard_errors():
 
 
 def test_hint_says_what_its_power_search_did_not_cover():
-    shown = run("hint", "-", "--level=fast", stdin='[House "last-pip"]\n' + FACES).stdout
+    shown = run("hint", "-", "--level=fast", stdin=FACES).stdout
     assert "not exhaustive" in shown
-    assert "trained without last-pip" in shown

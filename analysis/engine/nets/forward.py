@@ -154,8 +154,11 @@ def reconcile(chances: Array, we_are_off: bool, they_are_off: bool) -> None:
 
 @kernel
 def settle(chances: Array, points: int) -> None:
-    """Sets the chances of a certain result: 1 to 3 for a win, or as much below zero."""
-    chances[WIN] = points > 0
+    """Sets the chances of a certain result: 1 to 3 for a win, or as much below zero.
+
+    A game without a score counts as an even one.
+    """
+    chances[WIN] = points > 0 if points else 0.5
     chances[WIN_GAMMON] = points > 1
     chances[WIN_BACKGAMMON] = points > 2
     chances[LOSE_GAMMON] = points < -1

@@ -40,13 +40,13 @@ def _write_side(side: Side, out: Array) -> None:
         out[layout.CHARGE_SIDE + slot] = BUTTON_SIDES.index(button)
 
 
-def after_state(position: Position, house: House, *, opening: bool = False) -> Array:
+def after_state(position: Position, house: House, idle: int = 0, *, opening: bool = False) -> Array:
     """The state in which `position.us` has just finished a turn."""
     state = np.zeros(layout.SIZE, np.int16)
     _write_side(position.us, state)
     _write_side(position.them, state[SIDE:])
     state[layout.HOUSE : layout.HOUSE + len(house)] = house
-    state[layout.OPENING] = opening
+    state[layout.OPENING], state[layout.IDLE] = opening, min(idle, 1000)
     return state
 
 

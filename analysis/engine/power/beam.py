@@ -7,8 +7,16 @@ improves on that for the turns that come out on top.
 import numpy as np
 
 from blotbook.analysis.engine.compiling import Array, kernel
-from blotbook.analysis.engine.power.shortlist import Judge, Workspace, clear, offer, score_turn
+from blotbook.analysis.engine.power.shortlist import (
+    Judge,
+    Workspace,
+    clear,
+    offer,
+    score_turn,
+    worth,
+)
 from blotbook.analysis.engine.power.state import (
+    BOUND,
     CHARGE_POINT,
     CHARGE_SIDE,
     CHARGE_SLOTS,
@@ -16,6 +24,7 @@ from blotbook.analysis.engine.power.state import (
     DIRECTION,
     FACE,
     FITTING,
+    FREE_PASS,
     HIGH,
     LAST_PIP,
     LOW,
@@ -35,8 +44,10 @@ from blotbook.analysis.engine.power.state import (
     turn_key,
 )
 from blotbook.analysis.engine.power.steps import (
+    can_play,
     can_turn,
     defence,
+    first_alike,
     group_power,
     has_twin,
     hop,
@@ -48,6 +59,8 @@ from blotbook.analysis.engine.power.steps import (
 from blotbook.notation.actions import IN, OFF
 
 _URGENT = 10.0
+# A turn that is likely to prove illegal goes on only if the beam has room.
+_STRANDED = 10.0
 
 
 @kernel
@@ -56,17 +69,19 @@ def _price_pips(root: Array, judge: Judge, space: Workspace) -> float:
     space.prices[:] = 0
     if root[NO_TRANSFERS]:
         return 0.0
-    trial, base = space.spare[0], score_turn(root, judge)
+    trial, base = space.spare[0], worth(root, judge)
     total, count = 0.0, 0
     for die in range(DICE):
-        place = root[PLACE + die]
+        place, twin = root[PLACE + die], first_alike(root, die)
         for gains in range(2 if OFF < place < IN else 0):
             change = 2 * gains - 1
             if 1 <= root[FACE + die] + change <= 6:
-                clone(root, trial)
-                trial[FACE + die] += change
-                trial[POWER + place] += change
-                space.prices[gains, die] = score_turn(trial, judge) - base
+                if twin == die:
+                    clone(root, trial)
+                    trial[FACE + die] += change
+                    trial[POWER + place] += change
+                    space.prices[gains, die] = worth(trial, judge) - base
+                space.prices[gains, die] = space.prices[gains, twin]
                 total, count = total + change * space.prices[gains, die], count + 1
     return max(total / max(count, 1), 0.0)
 
@@ -95,6 +110,17 @@ def _pay(state: Array, thrown: int, pips: int, group: int, lacking: int, prices:
 
 
 @kernel
+def _is_stranded(state: Array, thrown: int) -> bool:
+    """Whether a set that must be played has no plain move at any value that it can still reach."""
+    if not state[BOUND + thrown] or (state[LAST_PIP] and state[DIRECTION + thrown] < 0):
+        return False
+    value = int(state[VALUE + thrown])
+    while 1 <= value <= 6 and not can_play(state, thrown, value):
+        value += state[DIRECTION + thrown]
+    return not 1 <= value <= 6
+
+
+@kernel
 def _consider(state: Array, pip_worth: float, judge: Judge, space: Workspace) -> None:
     key = turn_key(state)
     if not is_new(space.seen, key + state[STEP_COUNT]):
@@ -106,6 +132,7 @@ def _consider(state: Array, pip_worth: float, judge: Judge, space: Workspace) ->
     for thrown in range(2):
         if state[SETS + thrown]:
             unplayed += state[VALUE + thrown] + (state[SETS + thrown] - 1) * state[THROWN + thrown]
+            score -= _STRANDED * _is_stranded(state, thrown)
     if unplayed:
         offer(space.next_beam, state, score + pip_worth * unplayed, key)
 
@@ -172,9 +199,12 @@ def _expand(node: Array, pip_worth: float, judge: Judge, space: Workspace) -> No
     """Plays one more set: either thrown die, at any value, with any share of the other's pips."""
     base, child = space.spare[1], space.spare[2]
     twins = True
-    for field in (VALUE, SETS, DIRECTION, RED, PARKED):
+    for field in (VALUE, SETS, DIRECTION, RED, BOUND, PARKED):
         twins &= node[field] == node[field + 1]
+    played = False
     for thrown in range(1 if twins else 2):
+        if played and not space.effort.either_first:
+            return
         this, other = THROWN_A + thrown, THROWN_A + 1 - thrown
         for value in range(1 - node[LAST_PIP], 7 if node[SETS + thrown] else 0):
             pips = value - node[VALUE + thrown]
@@ -191,8 +221,9 @@ def _expand(node: Array, pip_worth: float, judge: Judge, space: Workspace) -> No
                 if direct and rest and not space.effort.thorough and can_turn(base, other, -sign):
                     continue
                 if value and _try_moves(base, thrown, rest, pip_worth, judge, space):
+                    played = True
                     continue
-                if pips and not node[PARKED + thrown]:
+                if pips and not node[PARKED + thrown] and (node[FREE_PASS] or not value):
                     clone(base, child)
                     if _pay(child, thrown, rest, 0, 0, space.prices):
                         child[PARKED + thrown] = value > 0

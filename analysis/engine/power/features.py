@@ -4,18 +4,33 @@ import math
 
 from blotbook.analysis.engine.compiling import Array, kernel
 from blotbook.analysis.engine.nets.forward import UNIT, Net, reconcile, run, settle
-from blotbook.analysis.engine.power.inputs import OWN, OWN_SIZE, STACK, STACK_SIZE, TABLE, TABLE_AT
+from blotbook.analysis.engine.power.inputs import (
+    HOUSE_AT,
+    OWN,
+    OWN_SIZE,
+    STACK,
+    STACK_SIZE,
+    TABLE,
+    TABLE_AT,
+    WAY,
+    WAY_AT,
+    WAY_SIZE,
+)
 from blotbook.analysis.engine.power.state import (
     BUTTONS,
     CHARGE_POINT,
     CHARGE_SIDE,
     CHARGE_SLOTS,
     COUNT,
+    DECLARED,
     DICE,
+    ENTER_24,
     FACE,
     FITTING,
     HIGH,
+    HOUSE,
     LOW,
+    NO_TRANSFERS,
     PLACE,
     POWER,
     SIDE,
@@ -131,6 +146,51 @@ def _charges(state: Array, side: int, out: Array, at: int) -> None:
 
 
 @kernel
+def _entries(state: Array, side: int) -> tuple[int, int, int]:
+    """How many entry points are open, how many could be forced, and the weakest one's power."""
+    other, face, charged = SIDE - side, 0, 0
+    for die in range(DICE if state[side + COUNT + BAR] else 0):
+        face = max(face, state[side + FACE + die] * (state[side + PLACE + die] == BAR))
+    for slot in range(CHARGE_SLOTS):
+        charged |= (not state[DECLARED]) << state[side + CHARGE_POINT + slot]
+    plain = helped = 0
+    weakest, carried = 60, 0
+    for point in range(24, 18 - state[ENTER_24], -1):
+        if charged >> point & 1:
+            continue
+        value, defence = BAR - state[ENTER_24] - point, state[other + POWER + 25 - point]
+        if value:
+            plain += (face or value) >= defence
+            helped += (6 if face else value) + carried >= defence
+            weakest = min(weakest, defence)
+        carried += state[side + POWER + point]
+    return plain, helped, weakest
+
+
+@kernel
+def is_deadlock(state: Array) -> bool:
+    """The usual deadlock: both players are on the bar, and neither could force an entry."""
+    barred = state[COUNT + BAR] and state[SIDE + COUNT + BAR]
+    return bool(barred) and not (_entries(state, 0)[1] or _entries(state, SIDE)[1])
+
+
+@kernel
+def _way(state: Array, side: int, out: Array, at: int) -> None:
+    plain, helped, weakest = _entries(state, side)
+    out[at + WAY.entries] = UNIT // 4 * plain
+    out[at + WAY.helped_entries] = UNIT // 4 * helped
+    out[at + WAY.shut_out] = UNIT * (state[side + COUNT + BAR] > 0 and not helped)
+    out[at + WAY.weakest_entry] = 4 * min(weakest, 24)
+    last = 24
+    while last and not state[side + COUNT + last]:
+        last -= 1
+    for point in range(max(last - 6, 1), last):
+        defence = state[SIDE - side + POWER + 25 - point]
+        out[at + WAY.strong_ahead] += UNIT // 4 * (defence > 6)
+        out[at + WAY.power_ahead] += 2 * min(defence, 18)
+
+
+@kernel
 def encode(after: Array, out: Array) -> None:
     """Writes the features of a state after a turn into an array of zeros."""
     lead = spare = total = 0
@@ -139,7 +199,10 @@ def encode(after: Array, out: Array) -> None:
         pips = _stacks(after, side, out, at)
         spare -= sign * _totals(after, side, pips, out, at)
         _charges(after, side, out, at)
+        _way(after, side, out, WAY_AT + index * WAY_SIZE)
         lead, total = lead + sign * pips, total + pips
+    for rule in range(NO_TRANSFERS - HOUSE):
+        out[HOUSE_AT + rule] = UNIT * after[HOUSE + rule]
     contact = min(rearmost(after, 0), BAR) + min(rearmost(after, SIDE), BAR) > 25
     scale = 32 / math.sqrt(total + 8)
     out[TABLE_AT + TABLE.contact] = UNIT * contact
@@ -153,7 +216,7 @@ def encode(after: Array, out: Array) -> None:
 def evaluate(after: Array, net: Net) -> None:
     """Sets `net.chances` to the mover's."""
     points = points_won(after)
-    if points:
+    if points or is_deadlock(after):
         settle(net.chances, points)
         return
     net.features[:] = 0

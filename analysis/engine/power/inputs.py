@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from blotbook.analysis.engine.nets.layout import Layout, offsets
+from blotbook.analysis.rules.power.house import HOUSE_RULES
 from blotbook.analysis.rules.variants import Variant
 
 
@@ -65,10 +66,30 @@ class _Table(NamedTuple):
     spare: int = 3
 
 
+class _Way(NamedTuple):
+    """What lies in one side's way."""
+
+    # Entry points that its strongest waiting die can land on: as it is, and with all possible help.
+    entries: int = 1
+    helped_entries: int = 1
+    shut_out: int = 1
+    weakest_entry: int = 1
+    # In the six points ahead of its rearmost die on the board.
+    strong_ahead: int = 1
+    power_ahead: int = 1
+
+
+class _House(NamedTuple):
+    rules: int = len(HOUSE_RULES)
+    spare: int = 3
+
+
 STACK, STACK_SIZE = offsets(_Stack()), sum(_Stack())
 OWN, OWN_SIZE = offsets(_Side()), sum(_Side())
 TABLE, TABLE_AT = offsets(_Table()), 2 * OWN_SIZE
+WAY, WAY_SIZE, WAY_AT = offsets(_Way()), sum(_Way()), TABLE_AT + sum(_Table())
+HOUSE_AT = WAY_AT + 2 * WAY_SIZE
 
 
 def layout(variant: Variant) -> Layout:
-    return Layout.of(_Side(), _Side(), _Table())
+    return Layout.of(_Side(), _Side(), _Table(), _Way(), _Way(), _House())

@@ -15,7 +15,9 @@ from blotbook.analysis.engine.power.state import (
     BUTTONS,
     DECLARED,
     DICE,
+    FACE,
     NO_CHARGES,
+    PLACE,
     SHIFT,
     SIDE,
     STEP_COUNT,
@@ -72,6 +74,19 @@ def _trader(turn: Array, step: int) -> int:
 
 
 @kernel
+def _is_spare(root: Array, turn: Array, die: int) -> bool:
+    """Whether an earlier die begins and ends the turn just as this one does."""
+    for other in range(die):
+        alike = True
+        for field in (PLACE, FACE):
+            alike &= root[field + other] == root[field + die]
+            alike &= turn[field + other] == turn[field + die]
+        if alike:
+            return True
+    return False
+
+
+@kernel
 def _offer_partners(root: Array, turn: Array, salt: int, judge: Judge, space: Workspace) -> None:
     """Offers `space.neighbours` the turn with each shift, or run of shifts, given a new partner."""
     trial, start = space.spare[0], int(root[STEP_COUNT])
@@ -80,6 +95,8 @@ def _offer_partners(root: Array, turn: Array, salt: int, judge: Judge, space: Wo
             if not _trader(turn, first) or _trader(turn, last) != _trader(turn, first):
                 break
             for partner in range(DICE):
+                if _is_spare(root, turn, partner):
+                    continue
                 # Trading at the start of the turn reaches a die before it is borne off.
                 legal = _replayed(root, turn, first, last, partner, first, trial) or (
                     first > start and _replayed(root, turn, first, last, partner, start, trial)

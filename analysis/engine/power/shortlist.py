@@ -8,12 +8,15 @@ from blotbook.analysis.engine.compiling import Array, kernel
 from blotbook.analysis.engine.cube import Stakes, merit
 from blotbook.analysis.engine.nets.forward import Net
 from blotbook.analysis.engine.power.features import evaluate
-from blotbook.analysis.engine.power.state import DICE, SIZE, STEP_COUNT, clone
+from blotbook.analysis.engine.power.state import DICE, IDLE, SIZE, STEP_COUNT, clone
 from blotbook.analysis.engine.power.steps import points_won
 
 # Of two turns that are worth the same, the shorter is listed, and a win comes before all else.
 _PER_STEP = 1e-7
 _FOR_A_WIN = 100.0
+# Passing for ever wins nothing. So after this many turns without a move, one more is worth next to
+# nothing to the player who is ahead. In the end the other gives in too, or no game need finish.
+_LEADERS_PATIENCE, _TRAILERS_PATIENCE = 2, 40
 # One cube efficiency serves every position.
 ANY_KIND = 0.0
 
@@ -75,10 +78,22 @@ class Judge(NamedTuple):
 
 
 @kernel
-def score_turn(state: Array, judge: Judge) -> float:
+def worth(state: Array, judge: Judge) -> float:
     evaluate(state, judge.net)
-    bonus = _FOR_A_WIN * (points_won(state) > 0) - _PER_STEP * state[STEP_COUNT]
-    return float(merit(judge.net.chances, ANY_KIND, judge.stakes, judge.mover) + bonus)
+    return merit(judge.net.chances, ANY_KIND, judge.stakes, judge.mover)
+
+
+@kernel
+def stalls(state: Array, equity: float) -> bool:
+    return bool(state[IDLE] > (_LEADERS_PATIENCE if equity >= 0 else _TRAILERS_PATIENCE))
+
+
+@kernel
+def score_turn(state: Array, judge: Judge) -> float:
+    score = worth(state, judge)
+    if stalls(state, score):
+        score = score / 1000 - _FOR_A_WIN * (state[IDLE] > _TRAILERS_PATIENCE)
+    return float(score + _FOR_A_WIN * (points_won(state) > 0) - _PER_STEP * state[STEP_COUNT])
 
 
 class Effort(NamedTuple):
@@ -93,6 +108,8 @@ class Effort(NamedTuple):
     pickups: int
     # A turn with no more states than this is enumerated instead.
     states: int
+    # Either thrown die may move first. Otherwise b goes first only if a cannot.
+    either_first: bool = True
 
 
 class Workspace(NamedTuple):

@@ -24,20 +24,22 @@ CHARGE_POINT = POWER + 27
 CHARGE_SIDE = CHARGE_POINT + CHARGE_SLOTS
 SIDE = CHARGE_SIDE + CHARGE_SLOTS
 
-# By thrown die, as in `Thrown`. A parked die has been turned to a value that cannot be played.
-VALUE, SETS, DIRECTION, THROWN, RED, PARKED = range(2 * SIDE, 2 * SIDE + 12, 2)
+# By thrown die, as in `Thrown`. A parked die has been turned to a value that has no move.
+VALUE, SETS, DIRECTION, THROWN, RED, BOUND, PARKED = range(2 * SIDE, 2 * SIDE + 14, 2)
 # The house rules in the order of `House`, then what the search is to leave out.
 HOUSE = PARKED + 2
-LAST_PIP, ENTER_24, FREE_TANDEM, DECLARED = range(HOUSE, HOUSE + len(House._fields))
+LAST_PIP, ENTER_24, FREE_TANDEM, FREE_PASS, DECLARED = range(HOUSE, HOUSE + len(House._fields))
 NO_TRANSFERS = HOUSE + len(House._fields)
 NO_CHARGES = NO_TRANSFERS + 1
 # No turn has been played, so the next throws one die.
 OPENING = NO_CHARGES + 1
+# How many turns in a row have moved no die, this one included.
+IDLE = OPENING + 1
 
 # The steps so far, in four cells each: the kind, and then
 #   SHIFT: giver, taker       HOP: thrown die, mover, mask of pick-ups
 #   CHARGE: side, point       LIFT: point
-STEP_COUNT = OPENING + 1
+STEP_COUNT = IDLE + 1
 STEPS = STEP_COUNT + 1
 SHIFT, HOP, CHARGE, LIFT = range(4)
 # 24 pips, four hops and six buttons each way.
@@ -80,7 +82,8 @@ def turn_key(state: Array) -> int:
     key = position_key(state)
     for die in range(2):
         if state[SETS + die]:
-            kind = 3 * state[SETS + die] + state[DIRECTION + die] + 16 * state[PARKED + die]
+            kind = 3 * state[SETS + die] + state[DIRECTION + die]
+            kind += 8 * state[BOUND + die] + 16 * state[PARKED + die]
             key += _KEYS[5 + die, kind, state[VALUE + die]]
     return key
 
@@ -122,5 +125,6 @@ def throw(after: Array, a: int, b: int, red: int, state: Array) -> None:
         state[VALUE + die] = state[THROWN + die] = value
         state[SETS + die] = 0 if value == 0 else 2 if a == b else 1
         state[RED + die] = state[COUNT + 26] == 1 and die == red
-        state[DIRECTION + die] = state[PARKED + die] = 0
+        state[DIRECTION + die] = state[BOUND + die] = state[PARKED + die] = 0
+    state[IDLE] = min(state[IDLE] + 1, 1000)
     state[STEP_COUNT] = state[OPENING] = 0

@@ -5,6 +5,7 @@ A step is made and logged if it is legal. Otherwise it returns False and changes
 
 from blotbook.analysis.engine.compiling import Array, kernel
 from blotbook.analysis.engine.power.state import (
+    BOUND,
     BUTTONS,
     CHARGE,
     CHARGE_POINT,
@@ -17,8 +18,10 @@ from blotbook.analysis.engine.power.state import (
     ENTER_24,
     FACE,
     FITTING,
+    FREE_PASS,
     FREE_TANDEM,
     HOP,
+    IDLE,
     LAST_PIP,
     LIFT,
     NO_TRANSFERS,
@@ -81,21 +84,24 @@ def stack_fits(state: Array, side: int, point: int, button: int) -> bool:
 
 
 @kernel
+def first_alike(state: Array, die: int) -> int:
+    """The lowest number of a die in the same place with the same face, which can stand for it."""
+    place, face, other = state[PLACE + die], state[FACE + die], 0
+    while state[PLACE + other] != place or state[FACE + other] != face:
+        other += 1
+    return other
+
+
+@kernel
 def has_twin(state: Array, die: int) -> bool:
-    """Whether a die with a lower number is just like this one, and can stand for it."""
-    twin = False
-    for other in range(die):
-        twin |= (
-            state[PLACE + other] == state[PLACE + die] and state[FACE + other] == state[FACE + die]
-        )
-    return twin
+    return first_alike(state, die) < die
 
 
 @kernel
 def _spend(state: Array, thrown: int) -> None:
     state[SETS + thrown] -= 1
     state[VALUE + thrown] = state[THROWN + thrown]
-    state[PARKED + thrown] = 0
+    state[BOUND + thrown] = state[PARKED + thrown] = 0
 
 
 @kernel
@@ -118,6 +124,7 @@ def _turn(state: Array, die: int, change: int) -> None:
         thrown = die - THROWN_A
         state[VALUE + thrown] += change
         state[DIRECTION + thrown] = change
+        state[BOUND + thrown] = not state[FREE_PASS]
         if not state[VALUE + thrown]:
             _spend(state, thrown)
         return
@@ -213,6 +220,7 @@ def hop(state: Array, thrown: int, die: int, pickups: int) -> bool:
         if pickups >> other & 1:
             _carry(state, 0, other, target, int(state[FACE + other]))
     _spend(state, thrown)
+    state[IDLE] = 0
     return _log(state, HOP, thrown, die, pickups)
 
 
@@ -258,9 +266,9 @@ def take(state: Array, kind: int, first: int, second: int, third: int) -> bool:
 
 
 @kernel
-def can_play(state: Array, thrown: int) -> bool:
-    value = int(state[VALUE + thrown])
-    for die in range(DICE if state[SETS + thrown] else 0):
+def can_play(state: Array, thrown: int, value: int) -> bool:
+    """Whether a thrown die would have a move without pick-ups, at this value."""
+    for die in range(DICE):
         target = landing(state, thrown, die, value)
         if target >= 0 and group_power(state, die, value, 0) >= defence(state, target):
             return True
@@ -269,4 +277,9 @@ def can_play(state: Array, thrown: int) -> bool:
 
 @kernel
 def may_end(state: Array) -> bool:
-    return not (can_play(state, 0) or can_play(state, 1))
+    for thrown in range(2):
+        if state[BOUND + thrown] and not points_won(state):
+            return False
+        if state[SETS + thrown] and can_play(state, thrown, int(state[VALUE + thrown])):
+            return False
+    return True

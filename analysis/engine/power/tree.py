@@ -11,6 +11,7 @@ from blotbook.analysis.engine.nets.forward import CHANCES, Net
 from blotbook.analysis.engine.power import state as layout
 from blotbook.analysis.engine.power.arrays import after_state, code_of, codes_of, play_of, replayed
 from blotbook.analysis.engine.power.exhaustive import could_win, find_win
+from blotbook.analysis.engine.power.features import is_deadlock
 from blotbook.analysis.engine.power.polish import add_charges, move_pips
 from blotbook.analysis.engine.power.search import (
     MEDIUM,
@@ -20,13 +21,22 @@ from blotbook.analysis.engine.power.search import (
     search,
     wide_effort,
 )
-from blotbook.analysis.engine.power.shortening import shortest
-from blotbook.analysis.engine.power.shortlist import ANY_KIND, Effort, Judge, Workspace, score_turn
+from blotbook.analysis.engine.power.shortlist import (
+    ANY_KIND,
+    Effort,
+    Judge,
+    Workspace,
+    best_row,
+    score_turn,
+    stalls,
+    worth,
+)
 from blotbook.analysis.engine.power.state import CHARGE, COUNT, SHIFT, SIDE, SIZE, position_key
 from blotbook.analysis.engine.power.steps import lift_all, points_won, take
+from blotbook.analysis.engine.power.tidying import tidiest
 from blotbook.analysis.engine.tree import Depth, Level, Sieve, Survey
 from blotbook.analysis.engine.trials import Trial, note_turn
-from blotbook.analysis.rules.position import Play
+from blotbook.analysis.rules.position import Hop, Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.analysis.rules.variants import Variant
 from blotbook.notation.actions import IN, OFF, Roll
@@ -35,7 +45,11 @@ from blotbook.notation.actions import IN, OFF, Roll
 _OUTCOMES = 49
 _WIN_STACK = 4096
 _WIN_TABLE = 1 << 22
-_SIEVES = {Level.FAST: (), Level.NORMAL: (), Level.DEEP: (Sieve(Depth.ONE_TURN, 6, 0.12, 2, 0.3),)}
+_SIEVES = {
+    Level.FAST: (),
+    Level.NORMAL: (Sieve(Depth.ONE_TURN, 3, 0.06, reported=0.06),),
+    Level.DEEP: (Sieve(Depth.ONE_TURN, 12, 0.2),),
+}
 
 
 def _occupancy(turn: Array) -> bytes:
@@ -44,6 +58,14 @@ def _occupancy(turn: Array) -> bytes:
         turn[COUNT : COUNT + IN + 1].tobytes()
         + turn[SIDE + COUNT : SIDE + COUNT + IN + 1].tobytes()
     )
+
+
+def _without_stalls(turns: list[Array], judge: Judge) -> list[Array]:
+    """A search of the reply would bring back the pass that the mover has decided against."""
+    if not any(turn[layout.IDLE] for turn in turns):
+        return turns
+    best = max(turns, key=lambda turn: score_turn(turn, judge))
+    return [turn for turn in turns if turn is best or not stalls(turn, worth(turn, judge))]
 
 
 class PowerTree:
@@ -68,17 +90,20 @@ class PowerTree:
         return state
 
     def before_roll(self, situation: Situation) -> Array:
-        return after_state(
-            situation.position.flipped(), situation.rules.house, opening=situation.first_turn
-        )
+        position, house = situation.position.flipped(), situation.rules.house
+        return after_state(position, house, situation.idle, opening=situation.first_turn)
 
     def after(self, situation: Situation, play: Play) -> Array:
-        return after_state(play.after, situation.rules.house)
+        idle = 0 if Hop in map(type, play.steps) else situation.idle + 1
+        return after_state(play.after, situation.rules.house, idle)
 
     def _search(self, state: Array, judge: Judge, effort: Effort) -> tuple[list[Array], bool]:
         space = self._workspace(effort)
         exhaustive = search(state.copy(), judge, space)
-        return list(space.results.states[space.results.scores > -np.inf]), exhaustive
+        turns, scores = space.results.states, space.results.scores
+        rows = (row for row in scores.argsort(kind="stable").tolist() if scores[row] > -np.inf)
+        # Of the turns with the same moves, the best stands for all.
+        return list(turns[[*{_occupancy(turns[row]): row for row in rows}.values()]]), exhaustive
 
     def _valued(self, turns: list[Array], judge: Judge) -> tuple[Array, Array, Array]:
         merits, chances = np.empty(len(turns)), np.empty((len(turns), CHANCES))
@@ -88,10 +113,8 @@ class PowerTree:
         if points_won(turns[best]):
             # Whatever the net hopes for from playing on, nothing is to rank above the win.
             sign, stakes = 1 if judge.mover == US else -1, judge.stakes
-            worth = np.array(
-                [sign * equity(row, ANY_KIND, stakes, 0, stakes.owner) for row in chances]
-            )
-            chances[worth > worth[best]] = chances[best]
+            hopes = np.array([equity(row, ANY_KIND, stakes, 0, stakes.owner) for row in chances])
+            chances[sign * hopes > sign * hopes[best]] = chances[best]
         return np.array(turns), merits, chances
 
     def options(self, state: Array, stakes: Stakes, mover: int) -> Survey:
@@ -107,14 +130,14 @@ class PowerTree:
         if not any(map(points_won, turns)):
             turns += self._win(state)
         if not varied:
-            return Survey(*self._valued(turns, judge), exhaustive)
+            return Survey(*self._valued(_without_stalls(turns, judge), judge), exhaustive)
 
         restricted = state.copy()
         restricted[layout.NO_TRANSFERS] = True
         turns += self._search(restricted, judge, MEDIUM if level is Level.FAST else MOVES_ONLY)[0]
         turns += [self._uncharged(state, turn) for turn in turns]
         own = self._own_turns(state, played, judge) if played else []
-        states, merits, chances = self._valued([*own, *turns], judge)
+        states, merits, chances = self._valued([*own, *_without_stalls(turns, judge)], judge)
 
         kinds = [{code[0] for code in codes_of(turn)} for turn in states]
         moves = [_occupancy(turn) for turn in states]
@@ -124,7 +147,7 @@ class PowerTree:
                 [each == moves[0] for each in moves],
                 [row < 2 for row in range(len(states))],
             ]
-        # Of the turns with the same moves, the best stands for all, unless a group needs another.
+        # A group may need another turn than the best with its moves.
         rows = [np.flatnonzero(group) for group in groups]
         kept = {moves[row]: row for row in merits.argsort(kind="stable").tolist()}
         leaders = [int(group[merits[group].argmax()]) for group in rows if len(group)]
@@ -163,7 +186,7 @@ class PowerTree:
         return [turn, recharged, polished]
 
     def play(self, state: Array, after: Array) -> Play:
-        return play_of(state, shortest(state, after))
+        return play_of(state, tidiest(state, after))
 
     def key(self, after: Array) -> object:
         return position_key(after)
@@ -195,21 +218,29 @@ class PowerTree:
 
     def static(self, after: Array, chances: Array, stakes: Stakes, mover: int) -> Array:
         value = new_value(chances)
-        spread(value, ANY_KIND, stakes)
+        if not is_deadlock(after):
+            spread(value, ANY_KIND, stakes)
         return value
+
+    def _replies(
+        self, after: Array, stakes: Stakes, replier: int, effort: Effort
+    ) -> tuple[Array, Array, dict[int, Array]]:
+        weights, values, turns = self.weights(after), np.zeros((_OUTCOMES, VALUE_SIZE)), {}
+        judge, space = Judge(self.net, stakes, replier), self._workspace(effort)
+        for outcome in weights.nonzero()[0].tolist():
+            search(self.dealt(after, outcome), judge, space)
+            turns[outcome] = turn = space.results.states[best_row(space.results)].copy()
+            worth(turn, judge)
+            values[outcome] = self.static(turn, self.net.chances, stakes, replier)
+        return weights, values, turns
 
     def replies(
         self, after: Array, stakes: Stakes, replier: int, depth: int = 1
     ) -> tuple[Array, Array]:
-        weights, values = self.weights(after), np.zeros((_OUTCOMES, VALUE_SIZE))
-        for outcome in weights.nonzero()[0].tolist():
-            options = self.options(self.dealt(after, outcome), stakes, replier)
-            values[outcome, :CHANCES] = options.chances[options.merits.argmax()]
-            spread(values[outcome], ANY_KIND, stakes)
-        return weights, values
+        return self._replies(after, stakes, replier, MEDIUM if depth else NARROW)[:2]
 
     def is_exact(self, after: Array, stakes: Stakes) -> bool:
-        return bool(points_won(after))
+        return bool(points_won(after)) or is_deadlock(after)
 
     def kind(self, after: Array) -> float:
         return ANY_KIND
@@ -226,10 +257,9 @@ class PowerTree:
     def play_on(self, after: Array, stakes: Stakes, mover: int, trial: Trial) -> int:
         for turn in range(len(trial.dice)):
             mover = 1 - mover
-            outcome = note_turn(trial, turn, *self.replies(after, stakes, mover), stakes, mover)
-            options = self.options(self.dealt(after, outcome), stakes, mover)
-            after = options.states[options.merits.argmax()]
-            if points_won(after):
+            weights, values, turns = self._replies(after, stakes, mover, NARROW)
+            after = turns[note_turn(trial, turn, weights, values, stakes, mover)]
+            if self.is_exact(after, stakes):
                 break
         return turn + 1
 

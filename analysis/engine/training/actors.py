@@ -16,6 +16,7 @@ from blotbook.analysis.rules.variants import Variant
 class SelfPlay(Protocol):
     """A family's module of games."""
 
+    TRACE: float
     starts: Callable[[Variant, Random, int], Array]
     play: Callable[..., None]
     workspace: Callable[[Net, Variant], tuple[object, object]]

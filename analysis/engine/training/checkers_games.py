@@ -20,6 +20,7 @@ from blotbook.analysis.engine.training.stretch import ENDED, GOES_ON, JUMPED, St
 from blotbook.analysis.rules.dealing import deal_opening
 from blotbook.analysis.rules.variants import Rules, Variant
 
+TRACE = 0.5
 _SETUPS = {"standard": 62, "nackgammon": 14, "hypergammon": 12, "longgammon": 6, "race": 6}
 _DICE = {"dice": 70, "dominoes": 18, "dominoes-no-blanks": 12}
 # A net must also value the plays that it rejects, so this share of turns takes one of them:

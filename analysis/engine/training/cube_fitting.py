@@ -51,7 +51,10 @@ class Games(NamedTuple):
 
 
 def _record_game(tree: Tree, rules: Rules, rng: Random) -> tuple[list[Array], int]:
-    """Our chances and the kind before each turn but the first, which is ours, and our points."""
+    """Our chances and the kind before each turn but the first, which is ours, and our points.
+
+    A game that does not end has no points.
+    """
     stakes, situation = money_stakes(), deal_opening(rules, rng)
     state = tree.on_turn(situation, None if situation.hand else roll_dice(situation, rng))
     seen = []
@@ -65,9 +68,11 @@ def _record_game(tree: Tree, rules: Rules, rng: Random) -> tuple[list[Array], in
             break
         weights = tree.weights(after)
         state = tree.dealt(after, rng.choices(range(len(weights)), weights.tolist())[0])
+    else:
+        return seen, 0
     if tree.sees_dice:
         seen = [*seen[1:], seen[-1]]
-    return seen, round(cubeless_points(seen[-1])) or 1
+    return seen, round(cubeless_points(seen[-1]))
 
 
 def record_games(rules: Rules, weights: Path | None, count: int, seed: int, threads: int) -> Games:
@@ -77,7 +82,7 @@ def record_games(rules: Rules, weights: Path | None, count: int, seed: int, thre
         return [_record_game(tree, rules, Random(f"{seed} {n}")) for n in numbers]
 
     with ThreadPoolExecutor(threads) as pool:
-        games = [game for some in pool.map(work, range(0, count, 500)) for game in some]
+        games = [game for some in pool.map(work, range(0, count, 500)) for game in some if game[1]]
     moments = np.array([moment for seen, _ in games for moment in seen])
     return Games(
         moments[:, :CHANCES].copy(),

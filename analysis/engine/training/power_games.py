@@ -6,15 +6,16 @@ import numpy as np
 
 from blotbook.analysis.engine.compiling import Array, copy, kernel
 from blotbook.analysis.engine.cube import US, Stakes
-from blotbook.analysis.engine.nets.forward import Net
+from blotbook.analysis.engine.nets.forward import Net, settle
 from blotbook.analysis.engine.power.arrays import after_state
-from blotbook.analysis.engine.power.features import encode, evaluate
-from blotbook.analysis.engine.power.search import NARROW, search
+from blotbook.analysis.engine.power.features import encode, evaluate, is_deadlock
+from blotbook.analysis.engine.power.search import HASTY, search
 from blotbook.analysis.engine.power.shortlist import Judge, Workspace, best_row
 from blotbook.analysis.engine.power.state import (
     BUTTONS,
     CHARGE_POINT,
     CHARGE_SLOTS,
+    IDLE,
     OPENING,
     PLACE,
     SIDE,
@@ -25,23 +26,36 @@ from blotbook.analysis.engine.power.state import (
 from blotbook.analysis.engine.power.steps import charge, points_won
 from blotbook.analysis.engine.training.stretch import ENDED, GOES_ON, JUMPED, Stretch
 from blotbook.analysis.rules.position import Position
+from blotbook.analysis.rules.power.house import House
 from blotbook.analysis.rules.variants import Rules, Variant
 from blotbook.notation.actions import BAR
 
+# A game is hundreds of turns, so each result has to reach further back than with checkers.
+TRACE = 0.75
 # The chance that a turn is followed by a change of buttons, and by a new game. Without the first,
 # the net would never see a charge that it thinks bad or a button kept longer than it likes.
 _REBUTTON = 0.04
 _RESTART = 0.001
+# This share of games may have house rules, and then has each with this chance.
+_ANY_HOUSE_RULES, _EACH_HOUSE_RULE = 0.5, 0.3
+# A game in which nothing has moved for this long counts as a deadlock.
+_DEADLOCK = 60
 
 
 def workspace(net: Net, variant: Variant) -> tuple[Net, Workspace]:
-    return net, Workspace.new(NARROW)
+    return net, Workspace.new(HASTY)
+
+
+def _house(rng: Random) -> House:
+    chance = _EACH_HOUSE_RULE if rng.random() < _ANY_HOUSE_RULES else 0
+    return House(*(rng.random() < chance for _ in House._fields))
 
 
 def starts(variant: Variant, rng: Random, count: int) -> Array:
-    rules = Rules.of(variant)
-    side = rules.starting_side()
-    return np.array([after_state(Position(side, side), rules.house, opening=True)] * count)
+    side = Rules.of(variant).starting_side()
+    return np.array(
+        [after_state(Position(side, side), _house(rng), opening=True) for _ in range(count)]
+    )
 
 
 @kernel
@@ -83,12 +97,14 @@ def play(
         search(root, judge, space)
         clone(space.results.states[best_row(space.results)], after)
         evaluate(after, net)
+        drawn = after[IDLE] > _DEADLOCK or is_deadlock(after)
+        if drawn:
+            settle(net.chances, 0)
         copy(net.chances, stretch.chances[turn, game])
-        stretch.fates[turn, game] = (
-            ENDED if points_won(after) else JUMPED if fate < _REBUTTON else GOES_ON
-        )
-        if points_won(after) or fate < _RESTART:
-            clone(fresh[0], after)
+        ended = drawn or points_won(after) > 0
+        stretch.fates[turn, game] = ENDED if ended else JUMPED if fate < _REBUTTON else GOES_ON
+        if ended or fate < _RESTART:
+            clone(fresh[min(int(detail * len(fresh)), len(fresh) - 1)], after)
         elif fate < _REBUTTON:
             _rebutton(after, detail)
         encode(after, stretch.features[turn, game])

@@ -14,8 +14,6 @@ from blotbook.analysis.engine.nets.forward import (
     WIN_GAMMON,
 )
 
-_LAMBDA = 0.5
-
 GOES_ON, JUMPED, ENDED = range(3)
 """What became of a game after a turn. Unless it goes on, the next position does not follow."""
 
@@ -51,12 +49,12 @@ class Stretch(NamedTuple):
             np.zeros((turns, count, shown, size), games.dtype),
         )
 
-    def lessons(self) -> tuple[Array, Array]:
-        """Positions with their λ-returns. The last turn's positions have no future yet."""
+    def lessons(self, trace: float) -> tuple[Array, Array]:
+        """Positions with their returns, for λ = `trace`. The last turn's have no future yet."""
         targets = np.empty_like(self.chances[1:])
         later = self.chances[-1]
         for turn in range(len(targets), 0, -1):
-            trust = np.float32(_LAMBDA) * (self.fates[turn] == GOES_ON)[:, None]
+            trust = np.float32(trace) * (self.fates[turn] == GOES_ON)[:, None]
             later = turned(self.chances[turn] + trust * (later - self.chances[turn]))
             targets[turn - 1] = later
         return self.features[:-1].reshape(-1, self.features.shape[-1]), targets.reshape(-1, CHANCES)

@@ -16,6 +16,7 @@ from blotbook.analysis.engine.cube import THEM
 from blotbook.analysis.engine.match_equity import money_stakes
 from blotbook.analysis.engine.nets.file import NetFile, layout_of
 from blotbook.analysis.engine.nets.forward import CHANCES, UNIT, Layers, Net
+from blotbook.analysis.engine.training.checkers_games import TRACE
 from blotbook.analysis.engine.training.learner import activations
 from blotbook.analysis.engine.training.stretch import Stretch
 from blotbook.analysis.rules.variants import BACKGAMMON, Variant
@@ -103,7 +104,7 @@ def lessons(
     teacher: Teacher, stretch: Stretch, variant: Variant, pupil: Layers, threads: int
 ) -> tuple[Array, Array]:
     """A finished game is never shown to a net, so the turn's own lesson stands in for it."""
-    features, targets = (np.repeat(each, SHOWN, axis=0) for each in stretch.lessons())
+    features, targets = (np.repeat(each, SHOWN, axis=0) for each in stretch.lessons(TRACE))
     states = stretch.shown[:-1].reshape(-1, SIZE)
     shown = np.zeros((len(states), layout_of(variant).size), np.int16)
     going = np.zeros(len(states), np.bool_)

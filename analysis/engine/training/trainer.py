@@ -11,7 +11,7 @@ import numpy as np
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.nets.file import NetFile, layout_of
 from blotbook.analysis.engine.nets.forward import CHANCES, WIN
-from blotbook.analysis.engine.training.actors import play_on_cores
+from blotbook.analysis.engine.training.actors import play_on_cores, self_play
 from blotbook.analysis.engine.training.learner import Learner
 from blotbook.analysis.engine.training.plan import Plan, Progress
 from blotbook.analysis.engine.training.stretch import ENDED, UNIFORMS, Stretch
@@ -71,7 +71,7 @@ class Trainer:
 
     def _lessons(self, stretch: Stretch) -> tuple[Array, Array]:
         if not self.teacher:
-            return stretch.lessons()
+            return stretch.lessons(self_play(self.variant).TRACE)
         return lessons(self.teacher, stretch, self.variant, self.learner.layers, self.threads)
 
     def run(self) -> Iterator[Progress]:

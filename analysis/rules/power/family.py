@@ -5,6 +5,7 @@ from itertools import islice
 
 from blotbook.analysis.rules.family import Actions, Family
 from blotbook.analysis.rules.position import BUTTON_KIND, BUTTONS, Play, Position, Shift, Side
+from blotbook.analysis.rules.power.deadlock import is_deadlocked
 from blotbook.analysis.rules.power.house import HOUSE_RULES, House
 from blotbook.analysis.rules.power.judge import completions, judge
 from blotbook.analysis.rules.power.plays import legal_plays, notate
@@ -35,7 +36,7 @@ def _unused(has: Has, kind: int) -> int:
 
 class _PowerDice(Family):
     name, pieces, waiting = "power", "dice", "in the boneyard"
-    buttons, red_dice, house_rules = BUTTONS, True, HOUSE_RULES
+    buttons, red_dice, deadlocks, house_rules = BUTTONS, True, True, HOUSE_RULES
     most_listed, compared = 200, 2
     loss_parts = ("transfer", "move", "charge")
     nearest_first = (
@@ -44,6 +45,7 @@ class _PowerDice(Family):
         ("move", lambda a, b: True),
     )
 
+    is_deadlocked = staticmethod(is_deadlocked)
     judge = staticmethod(judge)
     legal_plays = staticmethod(legal_plays)
     notate = staticmethod(notate)

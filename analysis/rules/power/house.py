@@ -7,6 +7,7 @@ class House(NamedTuple):
     last_pip: bool = False
     enter_24: bool = False
     free_tandem: bool = False
+    free_pass: bool = False
     declared_answers: bool = False
 
     @property

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from blotbook.analysis.rules.position import Hop, Lift, Play, Position, Shift, Step, fits, opposite
 from blotbook.analysis.rules.power import steps as power
 from blotbook.analysis.rules.power.house import House
-from blotbook.analysis.rules.power.steps import LETTERS, Throw, find
+from blotbook.analysis.rules.power.plays import next_moves
+from blotbook.analysis.rules.power.steps import LETTERS, SENDS, Throw, find
 from blotbook.analysis.rules.rulings import Foul, Ruling, hit_mark_warnings
 from blotbook.notation.actions import (
     BAR,
@@ -113,9 +114,9 @@ class _Search:
     def read(self, starts: list[_Reading], actions: tuple[Action, ...]) -> _Reading:
         """The one reading that is a whole legal turn."""
         readings = self.follow(starts, actions)
-        ended = [reading for reading in readings if not reading.state.owed()]
+        ended = [reading for reading in readings if reading.state.may_end()]
         if not ended:
-            raise _unplayed(readings[0].state)
+            raise _unplayed(min((reading.state for reading in readings), key=Throw.dodged))
         quiet = [reading for reading in ended if not reading.passing_hits] or ended
         if any(reading.state.position != quiet[0].state.position for reading in quiet[1:]):
             message = "the dice can make this move in two ways that end differently: write each leg"
@@ -256,13 +257,17 @@ def _wrong_distance(state: Throw, piece: Piece, leg: Leg) -> Foul:
 
 
 def _unplayed(state: Throw) -> Foul:
-    hop = state.owed()
-    assert hop is not None
-    example = f"{place_name(hop.source)}/{place_name(hop.target)}"
-    message = (
-        f"die {LETTERS[hop.die]} shows {state.dice[hop.die].value} and can still play {example}"
-    )
-    return Foul(Code.UNPLAYED_DIE, message)
+    if hop := state.owed():
+        example = f"{place_name(hop.source)}/{place_name(hop.target)}"
+        shown = f"die {LETTERS[hop.die]} shows {state.dice[hop.die].value}"
+        return Foul(Code.UNPLAYED_DIE, f"{shown} and can still play {example}")
+    index = state.dodged()[0]
+    die = state.dice[index]
+    traded = f"die {LETTERS[index]} has {'sent' if die.direction == SENDS else 'received'} pips"
+    hops = (hop for hop in next_moves(state) if type(hop) is Hop and hop.die == index)
+    carrying = next(filter(state.allows, hops), None)
+    way = f"as in {carrying}" if carrying else f"but the {die.value} that it shows has no move"
+    return Foul(Code.UNPLAYED_DIE, f"{traded}, so it must be played, {way}")
 
 
 def _by_hand(position: Position, actions: tuple[Action, ...], house: House) -> Position | None:

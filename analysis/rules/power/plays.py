@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import combinations
+from typing import NamedTuple
 
 from blotbook.analysis.rules.position import POINTS, Hop, Lift, Play, Position, Shift, Side, Step
 from blotbook.analysis.rules.power import steps as power
@@ -53,7 +54,7 @@ def legal_plays(position: Position, roll: Roll, house: House) -> Iterator[Play]:
             return
         seen.add(state)
         level.append(line)
-        if state.position not in results and not state.owed():
+        if state.position not in results and state.may_end():
             results.add(state.position)
             yield Play(marked, steps, state.position)
         for hop in next_moves(state):
@@ -77,7 +78,7 @@ def _named(us: Side, piece: Piece) -> Piece:
     return piece if mixed else Piece(piece.place)
 
 
-def _continues(first: Step, second: Shift) -> bool:
+def _continues(first: Step, second: Step) -> bool:
     """Whether two shifts pass pips between the same two dice."""
     if not isinstance(first, Shift):
         return False
@@ -88,36 +89,64 @@ def _continues(first: Step, second: Shift) -> bool:
     )
 
 
-def notate(position: Position, play: Play, house: House) -> tuple[Action, ...]:
-    state = power.throw(position, play.roll, house)
-    actions: list[Action] = []
-    # The step that the last action ended with, while that action can still grow.
-    previous: Step | None = None
-    for step in play.steps:
-        us, after = state.position.us, state.take(step)
-        last = actions[-1] if actions else None
+class Stage(NamedTuple):
+    """One hop, one button, or the pips that pass between two dice in one go."""
+
+    before: Throw
+    steps: tuple[Step, ...]
+    after: Throw
+
+    @property
+    def hits(self) -> bool:
+        return self.after.position.them.counts != self.before.position.them.counts
+
+    @property
+    def spends_a_set(self) -> bool:
+        return [die.sets for die in self.before.dice] != [die.sets for die in self.after.dice]
+
+    @property
+    def action(self) -> Action:
+        us, step = self.before.position.us, self.steps[0]
         if isinstance(step, Hop):
-            hit = after.position.them is not state.position.them
-            leg = Leg(step.target, hit, tuple(_named(us, piece) for piece in step.pickups))
-            piece = Piece(step.source, step.face)
-            move = Move(_named(us, piece), (leg,))
-            arrived = isinstance(previous, Hop) and piece == (previous.target, previous.face)
-            if isinstance(last, Move) and last.times == 1 and arrived and not leg.pickups:
-                actions[-1] = last._replace(legs=(*last.legs, leg))
-            elif isinstance(last, Move) and last[:2] == move[:2]:
-                actions[-1] = last._replace(times=last.times + 1)
-            else:
-                actions.append(move)
-        elif isinstance(step, Shift):
-            if isinstance(last, Transfer) and previous and _continues(previous, step):
-                actions[-1] = last._replace(pips=last.pips + 1)
-            else:
-                ends = [LETTERS[end] if isinstance(end, int) else _named(us, end) for end in step]
-                actions.append(Transfer(ends[0], ends[1]))
+            leg = Leg(step.target, self.hits, tuple(_named(us, piece) for piece in step.pickups))
+            return Move(_named(us, Piece(step.source, step.face)), (leg,))
+        if isinstance(step, Shift):
+            source, target = (LETTERS[e] if isinstance(e, int) else _named(us, e) for e in step)
+            return Transfer(source, target, len(self.steps))
+        return Answer(step.point) if isinstance(step, Lift) else step
+
+
+def stages(position: Position, play: Play, house: House) -> list[Stage]:
+    state = power.throw(position, play.roll, house)
+    found: list[Stage] = []
+    for step in play.steps:
+        before, state = state, state.take(step)
+        last = found[-1] if found else None
+        if last and _continues(last.steps[-1], step) and not last.spends_a_set:
+            found[-1] = Stage(last.before, (*last.steps, step), state)
         else:
-            actions.append(Answer(step.point) if isinstance(step, Lift) else step)
-        emptied = isinstance(step, Shift) and any(
-            old.sets != new.sets for old, new in zip(state.dice, after.dice, strict=True)
-        )
-        state, previous = after, None if emptied else step
+            found.append(Stage(before, (step,), state))
+    return found
+
+
+def _travels_on(first: Step | None, second: Step) -> bool:
+    if not (isinstance(first, Hop) and isinstance(second, Hop)) or second.pickups:
+        return False
+    return (second.source, second.face) == (first.target, first.face)
+
+
+def notate(position: Position, play: Play, house: House) -> tuple[Action, ...]:
+    actions: list[Action] = []
+    previous: Step | None = None
+    for stage in stages(position, play, house):
+        step, action, last = stage.steps[0], stage.action, actions[-1] if actions else None
+        if not (isinstance(last, Move) and isinstance(action, Move)):
+            actions.append(action)
+        elif last.times == 1 and _travels_on(previous, step):
+            actions[-1] = last._replace(legs=last.legs + action.legs)
+        elif last[:2] == action[:2]:
+            actions[-1] = last._replace(times=last.times + 1)
+        else:
+            actions.append(action)
+        previous = step
     return tuple(actions)

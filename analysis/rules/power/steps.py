@@ -34,6 +34,8 @@ class Thrown(NamedTuple):
     thrown: int
     red: bool = False
     direction: int = 0
+    # The current set has traded pips, and so must be played (P21).
+    bound: bool = False
 
     def spent(self) -> "Thrown":
         return Thrown(self.thrown, self.sets - 1, self.thrown, self.red, self.direction)
@@ -182,8 +184,8 @@ class Throw(NamedTuple):
             raise Foul(Code.TRANSFER_DIRECTION, message)
 
     def _turned(self, index: int, direction: int) -> Thrown:
-        value, sets, thrown, red, _ = self.dice[index]
-        die = Thrown(value + direction, sets, thrown, red, direction)
+        value, sets, thrown, red, _, _ = self.dice[index]
+        die = Thrown(value + direction, sets, thrown, red, direction, not self.house.free_pass)
         if die.value == 0 and self.house.last_pip:
             return die.spent()
         if not 1 <= die.value <= 6:
@@ -258,6 +260,14 @@ class Throw(NamedTuple):
     def owed(self) -> Hop | None:
         """A move that keeps the turn from ending here, if there is one (P21)."""
         return next((hop for hop in self.plain_hops() if self.allows(hop)), None)
+
+    def dodged(self) -> list[int]:
+        """The thrown dice whose sets have traded pips, and have yet to be played (P21)."""
+        bound = [index for index, die in enumerate(self.dice) if die.bound]
+        return [] if bound and self.position.us.all_off else bound
+
+    def may_end(self) -> bool:
+        return not (self.dodged() or self.owed())
 
 
 def red_choices(position: Position, roll: Roll) -> list[Roll]:

@@ -160,11 +160,15 @@ def test_a_rollout_is_seeded_and_agrees_with_an_exact_value():
 @pytest.mark.parametrize("house", HOUSES)
 def test_every_power_turn_it_proposes_passes_the_referee(house):
     engine = engine_for(VARIANTS["power-transfer"], "fast")
-    for event in turns(7, games=1, **POWER, House=house, Cube="off")[::3]:
+    for event in turns(7, games=1, turns=200, **POWER, House=house, Cube="off")[
+        len(house) % 9 :: 9
+    ]:
         table = event.before
         ranking = engine.rank(table, event.play.roll, played=event.play, count=4)
         assert ranking.candidates[0].equity >= ranking.played.equity - 1e-9
-        assert any(Shift not in map(type, c.play.steps) for c in ranking.candidates)
+        plain = (Shift not in map(type, c.play.steps) for c in ranking.candidates)
+        # After two idle turns, a pass is left out.
+        assert any(plain) or table.idle >= 2
         for play in (candidate.play for candidate in ranking.candidates):
             ruling = table.rules.judge(
                 table.position, play.roll, table.rules.notate(table.position, play)

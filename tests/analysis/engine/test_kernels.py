@@ -1,6 +1,7 @@
 """The rules exist twice. These tests hold the compiled copy equal to the referee."""
 
-from itertools import islice
+from collections import Counter
+from itertools import islice, product
 from random import Random
 
 import numpy as np
@@ -18,15 +19,16 @@ from blotbook.analysis.engine.power.exhaustive import enumerate_turn
 from blotbook.analysis.engine.power.state import NO_CHARGES, SIZE
 from blotbook.analysis.engine.power.steps import may_end, take
 from blotbook.analysis.engine.training.learner import activations
-from blotbook.analysis.rules.position import Position
+from blotbook.analysis.rules.position import FITS, POINTS, Hop, Lift, Position, Shift
 from blotbook.analysis.rules.power import steps as power
+from blotbook.analysis.rules.power.house import HOUSE_RULES, House
 from blotbook.analysis.rules.power.plays import next_moves, next_shifts
 from blotbook.analysis.rules.variants import PAIRS, SETUPS, VARIANTS
-from blotbook.notation.actions import Roll
+from blotbook.notation.actions import Charge, Roll
 from blotbook.notation.blot.lines import parse_roll
 from tests.support import POWER, random_match, replayed, situation
 
-HOUSES = ["", "last-pip", "enter-24", "free-tandem", "declared-answers"]
+HOUSES = [", ".join(House(*on).names) for on in product((False, True), repeat=len(HOUSE_RULES))]
 
 
 def turns(seed, **tags):
@@ -61,28 +63,36 @@ def test_the_kernels_stock_is_the_referees():
 
 @pytest.mark.parametrize("house", HOUSES)
 def test_each_power_step_is_allowed_by_both_or_by_neither(house):
-    tree, tried = new_tree(VARIANTS["power-transfer"]), 0
-    for event in turns(4, games=1, turns=150, **POWER, House=house, Cube="off"):
+    tree, rng, tried = new_tree(VARIANTS["power-transfer"]), Random(house), Counter()
+    for event in turns(HOUSES.index(house), games=1, turns=90, **POWER, House=house, Cube="off")[
+        ::3
+    ]:
         theirs = power.throw(event.before.position, event.play.roll, event.before.rules.house)
         ours = tree.on_turn(event.before, event.play.roll)
         for step in event.play.steps:
-            assert may_end(ours) == (not theirs.owed())
-            for other in (*islice(next_moves(theirs), 40), *next_shifts(theirs)):
-                assert take(ours.copy(), *code_of(ours, other)) == bool(theirs.allows(other))
-                tried += 1
+            points = [p for p in POINTS if theirs.position.them.counts[25 - p]][:1]
+            buttons = [Charge(rng.choice([*FITS]), p) for p in (*points, rng.choice(POINTS))]
+            moves, shifts = [*islice(next_moves(theirs), 40)], [*next_shifts(theirs)]
+            for other in (*moves, *shifts[::2], *buttons, Lift(rng.choice(POINTS))):
+                trial, allowed = ours.copy(), theirs.allows(other)
+                assert take(trial, *code_of(ours, other)) == bool(allowed)
+                tried[type(other), bool(allowed)] += 1
+                if allowed and rng.random() < 0.3:
+                    assert may_end(trial) == allowed.may_end()
+                    assert unordered(position_of(trial)) == unordered(allowed.position)
             assert take(ours, *code_of(ours, step))
             theirs = theirs.take(step)
+        assert may_end(ours)
         assert unordered(position_of(ours)) == unordered(event.after)
-    assert tried > 1000
+    assert all(tried[kind, legal] for kind in (Hop, Shift, Charge) for legal in (True, False))
 
 
-@pytest.mark.parametrize("house", HOUSES[:4])
-@pytest.mark.parametrize("roll", ["31", "65"])
-def test_the_power_enumeration_finds_the_referees_results(house, roll):
+@pytest.mark.parametrize("house", [house for house in HOUSES if "declared" not in house])
+def test_the_power_enumeration_finds_the_referees_results(house):
     table = situation(
         "W has 2@bar 3@22 5@6 in(1); B has 4@4 3@21 in(13) even@3; W to play", **POWER, House=house
     )
-    roll = parse_roll(f"{roll}r")
+    roll = parse_roll(Random(house).choice(["31r", "65r"]))
     root = new_tree(table.rules.variant).on_turn(table, roll)
     root[NO_CHARGES] = True
     queue = np.zeros((60_000, SIZE), np.int16)

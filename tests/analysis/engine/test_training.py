@@ -68,7 +68,7 @@ def test_a_result_is_passed_back_from_each_players_side():
     stretch = Stretch.new(3, np.zeros((1, 1)), 4, 0)
     stretch.chances[:, 0] = [[0.5, 0, 0, 0, 0], [0.4, 0, 0, 0, 0], [1, 1, 0, 0, 0]]
     stretch.fates[2] = ENDED
-    _, (earlier, later) = stretch.lessons()
+    _, (earlier, later) = stretch.lessons(0.5)
     assert later.tolist() == [0, 0, 0, 1, 0]
     assert earlier == pytest.approx([1 - 0.5 * 0.4, 0.5, 0, 0, 0])
 

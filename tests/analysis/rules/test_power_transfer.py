@@ -1,9 +1,11 @@
 from itertools import islice
 
+import pytest
+
 from blotbook.analysis.rules.position import Shift
 from blotbook.notation.actions import IN
 from blotbook.notation.blot.lines import parse_roll
-from tests.support import POWER, codes, plays, record, replayed, result, situation
+from tests.support import CASES, POWER, codes, course, plays, record, replayed, result, situation
 
 FAR = "4@1 in(14)"
 
@@ -169,8 +171,48 @@ def test_p21_a_turn_ends_when_no_set_as_it_shows_has_a_move():
     wall = "6@6 6@5 in(13)"
     assert turn("1@bar in(14)", wall, "65: pass") == []
     assert turn("1@bar in(14)", wall, "64: pass") == ["unplayed-die"]
-    assert turn("1@bar in(14)", wall, "64: a>b") == []
     assert turn("1@bar 6@23 in(13)", wall, "66: pass") == []
+
+
+@pytest.mark.parametrize(
+    ("white", "play", "message"),
+    [
+        ("1@bar in(14)", "64: a>b", "die a has sent pips, so it must be played, but the 5 that"),
+        ("4@bar in(14)", "45: bar>a", "die a has received pips, so it must be played, but the 5"),
+        ("1@bar(2) in(13)", "45: a>b bar/22", "die b has received pips, so it must be played"),
+        ("2@bar 6@23 in(13)", "65: bar>b", "die b has received pips, so it must be played, as in"),
+    ],
+)
+def test_p21_a_set_that_has_traded_must_be_played(white, play, message):
+    body = f"W has {white}; B has 6@6 6@5 in(13); W {play}"
+    [error] = replayed(record(body, **POWER)).errors
+    assert (error.code, message in error.message) == ("unplayed-die", True)
+    assert codes(body, **POWER, House="free-pass") == []
+
+
+def test_p21_binds_only_the_set_that_traded():
+    # The first sets enter as a 4 and a 6, and the second ones have no 5 to play.
+    assert turn("1@bar(3) in(12)", "6@5 in(14)", "55: a>b bar/21 bar/19") == []
+
+
+def test_p21_a_win_or_a_last_pip_frees_the_set():
+    assert result(f"W has 1@3; B has {FAR}; W 22: a>b 3/off", **POWER) == ("W", 3)
+    assert turn("1@bar in(14)", "6@6 6@5 in(13)", "65: b>bar(5)", House="last-pip") == [
+        "unplayed-die"
+    ]
+    assert turn("1@bar(2) in(13)", "6@6(2) in(13)", "61: b>bar", House="last-pip") == []
+
+
+def test_a_record_of_0_1_0_that_dodges_gets_one_error_whose_fix_adds_the_house_rule():
+    text = (CASES / "power" / "sample-of-0.1.0.blot").read_text("utf-8")
+    faulty = replayed(text, repair=True)
+    [error] = faulty.errors
+    fix, lines = error.fixes[0], text.split("\n")
+    assert (error.code, fix.text.split("\n")[0]) == ("unplayed-die", '[House "free-pass"]')
+    lines[fix.line - 1] = fix.text
+    mended = replayed("\n".join(lines))
+    assert (mended.diagnostics, mended.score, mended.games[0].turns) == ([], (0, 3), 154)
+    assert course(faulty) == course(mended)
 
 
 def test_p21_the_higher_die_is_not_forced():

@@ -1,0 +1,62 @@
+"""How the engine plays power-transfer, and how it writes a turn."""
+
+import pytest
+
+from blotbook.analysis.engine.engine import Engine
+from blotbook.analysis.engine.power.arrays import code_of, play_of
+from blotbook.analysis.engine.power.steps import take
+from blotbook.analysis.engine.power.tidying import tidiest
+from blotbook.analysis.rules.position import Hop
+from blotbook.notation.actions import Roll
+from tests.support import POWER, situation
+
+# White is far ahead, but any move opens a point to the dice on the bar.
+STALL = (
+    "W has 4@7 4@6(8) 4@3(6) low@1 low@5 odd@4 odd@2;"
+    "B has 5@bar(5) 6@24(3) 6@23(2) 6@21(2) 6@20 3@20(2)"
+)
+
+
+@pytest.mark.parametrize("level", ["fast", "normal"])
+def test_under_free_pass_the_leader_does_not_repeat_the_position(level):
+    table = situation(f"{STALL}; W 64: a>b; B 53: pass; W to play", **POWER, House="free-pass")
+    engine = Engine("power-transfer", level)
+    for dice in ((6, 4), (5, 5), (6, 2), (4, 3)):
+        best = engine.rank(table, Roll(dice), count=3).candidates[0]
+        assert best.equity > 0
+        assert Hop in map(type, best.play.steps)
+
+
+def test_normal_values_a_turn_by_the_replies_to_it():
+    table = situation("W has 6@24(9) 1@12(6); B has 6@19(5) 6@24(10); W to play", **POWER)
+    engine, play = Engine("power-transfer"), table.parse_play("21: 24/21")
+    reply = table.with_position(play.after).seen_by(table.player.opponent)
+    quick = Engine("power-transfer", "fast")
+    rolls = [Roll((a, b)) for a in range(1, 7) for b in range(1, 7)]
+    wins = [quick.best(reply, roll).candidates[0].chances.win for roll in rolls]
+    played = engine.rank(table, play.roll, played=play).played
+    assert played.chances.win == pytest.approx(1 - sum(wins) / 36, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("written", "tidy"),
+    [
+        ("64: a>24 b>13 a>24 20/16 b>13 8/6", "a>24(2) 20/16 b>13(2) 8/6"),
+        ("64: a>24 b>13 a>13 20/16 8/5", "a>24 a>13 20/16 b>13 8/5"),
+        ("42: a>24 24>b 20/17 8/5", "a>b 20/17 8/5"),
+        ("22: 20/18 8/6 18/16 6/4", "20/18/16 8/6/4"),
+    ],
+)
+def test_each_dies_transfers_are_joined_and_come_before_its_move(written, tidy):
+    table = situation("W has 2@24 6@20 2@13 6@8 in(11); B has in(15); W to play", **POWER)
+    play, tree = table.parse_play(written), Engine("power-transfer").tree
+    root = tree.on_turn(table, play.roll)
+    turn = root.copy()
+    assert all(take(turn, *code_of(turn, step)) for step in play.steps)
+    assert table.play_text(play_of(root, tidiest(root, turn))) in _either_order(tidy)
+
+
+def _either_order(text):
+    words = text.split()
+    cuts = (at + 1 for at, word in enumerate(words) if "/" in word)
+    return [" ".join(words[cut:] + words[:cut]) for cut in cuts]

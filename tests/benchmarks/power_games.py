@@ -1,0 +1,114 @@
+"""What self-play shows of power-transfer, under each house rule and against an earlier net."""
+
+import statistics
+import subprocess
+import tempfile
+from collections import Counter
+from functools import partial
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+from blotbook.analysis.engine.match_equity import money_stakes
+from blotbook.analysis.engine.nets.file import NetFile, layout_of
+from blotbook.analysis.engine.power.arrays import codes_of, position_of
+from blotbook.analysis.engine.power.state import CHARGE, COUNT, IDLE, SHIFT, SIDE
+from blotbook.analysis.engine.tree import Level
+from blotbook.analysis.rules.power.deadlock import is_deadlocked
+from blotbook.analysis.rules.power.house import House
+from blotbook.analysis.rules.situation import Situation
+from blotbook.cli.runtime.workers import in_order
+from blotbook.notation.actions import BAR
+from tests.benchmarks.duels import EnginePlayer, rules_of
+from tests.benchmarks.measuring import mean_with_error, share, sized
+
+RULES = rules_of("power-transfer")
+TOO_LONG = 1500
+
+
+def _game(house, nets, seed):
+    """Counts what happens in a game at `fast`. No turn is written down, which saves most time."""
+    trees = [EnginePlayer("fast", net).engine(RULES.variant).tree for net in nets]
+    after = trees[0].before_roll(Situation.opening(RULES._replace(house=house)))
+    dice, stakes, facts = Random(seed), money_stakes(), Counter()
+    while facts["turns"] < TOO_LONG and not (facts["points"] or facts["deadlock"]):
+        tree = trees[facts["turns"] % 2]
+        weights = tree.weights(after).tolist()
+        state = tree.dealt(after, dice.choices(range(len(weights)), weights)[0])
+        options = tree.survey(state, stakes, Level.FAST, varied=False, played=None)
+        after = options.states[options.merits.argmax()]
+        kinds = [code[0] for code in codes_of(after)]
+        facts.update(
+            turns=1,
+            hits=int(after[SIDE + COUNT + BAR] > state[SIDE + COUNT + BAR]),
+            transfers=int(SHIFT in kinds),
+            pips=kinds.count(SHIFT),
+            buttons=kinds.count(CHARGE),
+            passes=int(after[IDLE] > 0),
+            points=tree.certain_points(after) * (-1) ** facts["turns"],
+            deadlock=int(after[IDLE] == 1 and is_deadlocked(position_of(after), house)),
+        )
+    return facts
+
+
+def _games(house, count, options, nets=(None, None)):
+    work = partial(_game, house, nets)
+    return [work(0), *in_order(work, range(1, sized(count, options)), options.jobs)]
+
+
+def _endings(games):
+    won = [game for game in games if game["points"]]
+    lengths = [game["turns"] for game in games]
+    low, median, high = np.percentile(lengths, (5, 50, 95)).round().tolist()
+    return (
+        f"{len(games)} games of {mean_with_error(lengths, '.0f')} turns: median {median:.0f}, nine "
+        f"in ten from {low:.0f} to {high:.0f}, at most {max(lengths)}; "
+        f"{sum(game['deadlock'] for game in games)} deadlocks, "
+        f"{lengths.count(TOO_LONG)} stopped at {TOO_LONG}; of those won, "
+        f"{share(abs(game['points']) == 2 for game in won)} gammons and "
+        f"{share(abs(game['points']) == 3 for game in won)} backgammons"
+    )
+
+
+def power_facts(options):
+    games = _games(House(), 2000, options)
+    yield _endings(games)
+    yield f"White wins {share(game['points'] > 0 for game in games if game['points'])}"
+    for name in ("hits", "transfers", "passes", "pips"):
+        yield f"{name} a turn: {mean_with_error((g[name] / g['turns'] for g in games), '.3f')}"
+    yield f"buttons a game: {mean_with_error((game['buttons'] for game in games), '.1f')}"
+
+
+def power_houses(options):
+    for rule in House._fields:
+        house = House(**{rule: True})
+        yield f"{house.names[0]}: {_endings(_games(house, 300, options))}"
+
+
+def _net_of_release(python, folder):
+    """0.1.0's inputs are the first of today's, so its net only has to ignore the others."""
+    where = "import blotbook.analysis.engine as e; print(e.__path__[0])"
+    engine = subprocess.check_output([python, "-I", "-c", where], text=True).strip()
+    with np.load(Path(engine, "weights", "power-transfer.npz")) as stored:
+        first, *others = stored.values()
+    first = np.pad(first, ((0, layout_of(RULES.variant).size - len(first)), (0, 0)))
+    NetFile(RULES.variant, [first, *others]).save(path := Path(folder, "release.npz"))
+    return path
+
+
+def power_against_release(options):
+    if not options.release:
+        yield "skipped: it needs --release"
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        old = _net_of_release(options.release, folder)
+        white, black = (_games(House(), 200, options, nets) for nets in ((None, old), (old, None)))
+    points = [game["points"] for game in white] + [-game["points"] for game in black]
+    yield (
+        f"against its net, with today's search and rules: wins {share(p > 0 for p in points)} of "
+        f"{len(points)} games, {statistics.fmean(points):+.2f} a game, {points.count(0)} unwon"
+    )
+
+
+BENCHMARKS = (power_facts, power_houses, power_against_release)
