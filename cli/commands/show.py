@@ -2,6 +2,12 @@
 
 import click
 
+from blotbook.analysis.replay.moments import Moment
+from blotbook.analysis.rules.power.plays import stages
+from blotbook.analysis.rules.power.steps import throw
+from blotbook.cli.render.board import draw_board
+from blotbook.cli.render.narration import sentence, thrown_text
+from blotbook.cli.render.text import printable
 from blotbook.cli.runtime.files import Failure, status
 from blotbook.cli.runtime.moments import (
     asked_moments,
@@ -13,6 +19,30 @@ from blotbook.cli.runtime.moments import (
 from blotbook.cli.runtime.options import force_option, moment_options
 from blotbook.cli.runtime.outputs import Output
 from blotbook.notation.formats.position_ids import write_gnu_id, write_xgid
+from blotbook.notation.records import Turn
+
+
+def _echo_steps(moment: Moment) -> None:
+    """Where the record has no turn at this moment, the last one is shown."""
+    rules, names = moment.situation.rules, moment.replay.names
+    if not rules.family.red_dice:
+        raise Failure(f"--steps is for power-transfer, and this is {rules.variant.title}")
+    turns = [e for e in moment.game_replay.events if isinstance(e.statement, Turn)]
+    event = next((e for e in reversed(turns) if e.turn <= moment.turn), None)
+    if event is None:
+        raise Failure(f"game {moment.game} has no turn to go through")
+    if event.play is None or not event.sound:
+        raise Failure(f"turn {event.turn} is not legal as written: run `blotbook check`")
+    before = event.before
+    echo_moment(moment._replace(situation=before, event=event))
+    click.echo(thrown_text(throw(before.position, event.play.roll, rules.house)))
+    found = stages(before.position, event.play, rules.house)
+    for number, stage in enumerate(found, 1):
+        click.secho(f"\n{number} of {len(found)}, {stage.action}: {sentence(stage)}", bold=True)
+        click.echo(draw_board(before.with_position(stage.after.position), names))
+        click.echo(thrown_text(stage.after))
+    if not found:
+        click.echo(f"\n{printable(names[before.player])} passes.")
 
 
 @click.command()
@@ -26,6 +56,9 @@ from blotbook.notation.formats.position_ids import write_gnu_id, write_xgid
     metavar="[OUT]",
     help="Write an SVG diagram instead, to OUT or to standard output.",
 )
+@click.option(
+    "--steps", is_flag=True, help="Go through a power-transfer turn, an action at a time."
+)
 @force_option
 @click.pass_context
 def show(
@@ -34,6 +67,7 @@ def show(
     source: str,
     holds: tuple[str, str] | None,
     svg: str | None,
+    steps: bool,
     force: bool,
     **where: int | None,
 ) -> None:
@@ -41,19 +75,23 @@ def show(
 
     FILE may also be an XGID or a GNU Backgammon ID, or hold some.
     """
+    if steps and svg:
+        raise click.UsageError("--steps is for the terminal, and a diagram shows one moment")
     replays = load_position(source, holds)
     moments = asked_moments(replays, where)
     if svg:
-        from blotbook.cli.render.svg import draw_diagram
+        from blotbook.cli.render.svg import draw_diagram, draw_position
 
         moment, *others = moments
         if others:
             raise Failure(
                 f"a diagram shows one of the {len(moments)} positions: pick it with --match"
             )
-        diagram = draw_diagram(moment.situation, moment.replay.names, caption(moment), moment.roll)
-        Output(svg, force, source).write_other(diagram)
-    for index, moment in enumerate([] if svg else moments):
+        picture = draw_position(moment.situation, moment.replay.names, moment.roll)
+        Output(svg, force, source).write_other(draw_diagram(picture, caption(moment)))
+    elif steps:
+        _echo_steps(moments[0])
+    for index, moment in enumerate([] if svg or steps else moments):
         click.echo("\n" * (index > 0), nl=False)
         echo_moment(moment)
         roll = None if moment.situation.hand else moment.roll

@@ -6,13 +6,13 @@ from urllib.parse import quote
 from blotbook.analysis.review.annotating import tally_text
 from blotbook.analysis.review.decisions import Decision, Tally
 from blotbook.analysis.review.reasons import verdict
+from blotbook.cli.render.frames import played_picture
 from blotbook.cli.render.reviews import listed_options, players_table, review_notes
 from blotbook.cli.render.story import GameStory, MatchStory, Scene
 from blotbook.cli.render.svg import draw_diagram
-from blotbook.cli.render.svg_plays import draw_play
 from blotbook.cli.render.tables import table
 from blotbook.cli.render.text import markdown, printable
-from blotbook.notation.records import Player, Turn
+from blotbook.notation.records import Player
 
 SIGNATURE = "Analysed by blotbook at level"
 
@@ -77,12 +77,8 @@ class Article:
     def _moment(self, scene: Scene, names: tuple[str, str]) -> Iterator[str]:
         yield f"### {markdown(scene.title)}"
         if scene.situation:
-            turn = scene.statement if isinstance(scene.statement, Turn) else None
-            overlay = draw_play(scene.situation, turn.roll, turn.actions) if turn else ""
             name = f"{scene.anchor}.svg"
-            self.diagrams[name] = draw_diagram(
-                scene.situation, names, scene.title, turn.roll if turn else None, overlay
-            )
+            self.diagrams[name] = draw_diagram(played_picture(scene, names), scene.title)
             yield f"![{markdown(scene.title)}]({quote(f'{self.folder}/{name}')})"
         for fault in scene.faults:
             yield f"**Illegal:** {markdown(fault.message)}."

@@ -6,12 +6,11 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from blotbook.analysis.review.reasons import verdict
+from blotbook.cli.render.frames import frames, overlaid
 from blotbook.cli.render.reviews import listed_options, players_table, review_notes
-from blotbook.cli.render.story import GameStory, MatchStory, Scene
-from blotbook.cli.render.svg import TEMPLATES, definitions, draw_position
+from blotbook.cli.render.story import GameStory, MatchStory
+from blotbook.cli.render.svg import TEMPLATES, definitions
 from blotbook.cli.render.svg_layout import HEIGHT, WIDTH
-from blotbook.cli.render.svg_plays import draw_play
-from blotbook.notation.records import ToPlay, Turn
 
 
 class Graph(NamedTuple):
@@ -37,24 +36,6 @@ def _graph(game: GameStory) -> Graph:
     return Graph(width, height, step, xs, ys, line)
 
 
-def _board(scene: Scene, names: tuple[str, str]) -> Markup:
-    """The position, with a layer for the play and for each alternative."""
-    situation, turn = scene.situation, scene.statement
-    assert situation is not None
-    parts = [
-        draw_position(situation, names, turn.roll if isinstance(turn, Turn | ToPlay) else None)
-    ]
-    if isinstance(turn, Turn):
-        play = draw_play(situation, turn.roll, turn.actions)
-        parts.append(f'<g class="play shown" data-option="played">{play}</g>')
-    for decision in scene.decisions:
-        for number, option in enumerate(listed_options(decision), 1):
-            if option.play and option is not decision.played:
-                play = draw_play(situation, option.play.roll, option.actions)
-                parts.append(f'<g class="play" data-option="{number}">{play}</g>')
-    return Markup("".join(parts))
-
-
 def render_page(stories: list[MatchStory]) -> str:
     environment = Environment(
         loader=FileSystemLoader(TEMPLATES),
@@ -68,7 +49,8 @@ def render_page(stories: list[MatchStory]) -> str:
         notes=dict.fromkeys(note for story in stories for note in review_notes(story.review)),
         definitions=Markup(definitions()),
         size=f"{WIDTH} {HEIGHT}",
-        board=_board,
+        frames_of=frames,
+        board=lambda frames: Markup(overlaid(frames)),
         graph_of=_graph,
         listed_options=listed_options,
         players_table=players_table,

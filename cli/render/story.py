@@ -6,6 +6,7 @@ from typing import NamedTuple
 from blotbook.analysis.replay.results import GameReplay, contains
 from blotbook.analysis.review.annotating import authors, guess_notes
 from blotbook.analysis.review.decisions import Decision, GameReview, MatchReview
+from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.analysis.transcribe import as_blot
 from blotbook.cli.render.summaries import result_text
@@ -38,6 +39,7 @@ class Scene:
     decisions: list[Decision] = field(default_factory=list)
     faults: list[Diagnostic] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+    play: Play | None = None
 
     def is_mistake(self, decision: Decision) -> bool:
         return decision.loss >= max(self.min_loss, 0.0005)
@@ -149,7 +151,8 @@ def _scenes(
             scene.faults, faults = own, [fault for fault in faults if fault not in own]
             scene.decisions = decisions.get((statement.span, scene.player), [])
             event = scene.decisions[0].event if scene.decisions else events.get(statement.span)
-            scene.situation = event.before if event else None
+            if event:
+                scene.situation, scene.play = event.before, event.play if event.sound else None
             scene.remarks, waiting = waiting, []
             if any(scene.anchor == earlier.anchor for earlier in scenes[-8:]):
                 scene.anchor += f"-{len(scenes)}"

@@ -2,9 +2,13 @@
 
 from functools import cache
 from html import escape
+from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
+from blotbook.analysis.rules.family import Family
 from blotbook.analysis.rules.position import Side
+from blotbook.analysis.rules.power.steps import LETTERS, Throw, Thrown, throw
 from blotbook.analysis.rules.situation import Situation
 from blotbook.cli.render.svg_layout import (
     BAR_X,
@@ -19,9 +23,12 @@ from blotbook.cli.render.svg_layout import (
     TOP,
     WIDTH,
     column,
+    die_scale,
     hand_place,
     slot,
     strip,
+    thrown_place,
+    top_of,
 )
 from blotbook.cli.render.text import printable, width
 from blotbook.notation.actions import BAR, IN, OFF, Pair, Roll
@@ -97,7 +104,7 @@ def definitions() -> str:
         "numbers-W": _numbers(WHITE),
         "numbers-B": _numbers(BLACK),
         "checker": '<circle r="18.5"/><circle r="11.5" fill="none" opacity=".35"/>',
-        "slab": '<rect x="-18" y="-5" width="36" height="10" rx="3"/>',
+        "slab": '<rect x="-18" y="-3.5" width="36" height="7" rx="2.5"/>',
     }
     for face, spots in _SPOTS.items():
         centres = ((int(spot) % 3 * 9 - 9, int(spot) // 3 * 9 - 9) for spot in spots)
@@ -123,6 +130,12 @@ def button(x: float, y: float, side: str, style: str = "") -> str:
     return shape + label(x, y + 4.5, side, "on-button")
 
 
+def arrow(path: str, style: str = "") -> str:
+    head = ' marker-end="url(#head)"' * (style != "pickup")
+    casing = f'<path d="{path}" class="casing"/>' * (not style)
+    return f'{casing}<path d="{path}" class="arrow {style}"{head}/>'
+
+
 def _stack(side: Side, place: int, player: Player) -> str:
     count, colour = side.counts[place], player.letter
     if not side.faces:
@@ -133,13 +146,13 @@ def _stack(side: Side, place: int, player: Player) -> str:
             label(x, y + 6, count, f"count on-{colour}") if count > shown else ""
         )
     faces = side.faces[place][::-1]
-    scale = 1 if count <= 4 else 0.6
     spots = [slot(place, player, index, count, dice=True) for index in range(count)]
     pieces = [
-        _use(f"die{face}", *spot, colour, scale) for face, spot in zip(faces, spots, strict=True)
+        _use(f"die{face}", *spot, colour, die_scale(count))
+        for face, spot in zip(faces, spots, strict=True)
     ]
     x, inwards = column(place, player)
-    y = spots[-1][1] + inwards * (17 * scale + 11)
+    y = top_of(side, place, player) + inwards * 12
     if count > 1:
         pieces.append(
             f'<circle cx="{x}" cy="{y:g}" r="10.5" class="total"/>'
@@ -152,25 +165,18 @@ def _stack(side: Side, place: int, player: Player) -> str:
     return "".join(pieces)
 
 
-def _trays(side: Side, player: Player) -> str:
-    edge, inwards = (TOP, 1) if player else (BOTTOM, -1)
-    parts = [
-        _use("slab", RIGHT_TRAY, edge + inwards * (8 + 11 * i), player.letter)
-        for i in range(side.counts[OFF])
-    ]
-    if side.counts[OFF]:
-        parts.append(
-            label(
-                RIGHT_TRAY,
-                edge + inwards * (16 + 11 * side.counts[OFF]) + 5,
-                side.counts[OFF],
-                "number",
-            )
-        )
+def _trays(side: Side, player: Player, family: Family) -> str:
+    off, colour = side.counts[OFF], player.letter
+    parts = [_use("slab", *slot(OFF, player, index, off), colour) for index in range(off)]
+    if off:
+        x, y = slot(OFF, player, off, off)
+        parts.append(label(x, y + (10 if player else 1), off, "number"))
     if side.counts[IN]:
         x, y = slot(IN, player, 0, 1)
-        parts.append(_use("die0" if side.faces else "checker", x, y, player.letter))
-        parts.append(label(x, y + 6, side.counts[IN], f"count on-{player.letter}"))
+        parts.append(_use("die0" if side.faces else "checker", x, y, colour))
+        parts.append(label(x, y + 6, side.counts[IN], f"count on-{colour}"))
+        for line, word in enumerate(("bone", "yard") if family.red_dice else ("to", "enter")):
+            parts.append(label(x, y + 12 * line + (31 if player else -35), word, "tray-name"))
     return "".join(parts)
 
 
@@ -229,29 +235,55 @@ def _player(situation: Situation, player: Player, name: str) -> str:
     return "".join(parts)
 
 
-def draw_position(situation: Situation, names: tuple[str, str], roll: Roll | None = None) -> str:
-    """The contents of a board's `<svg>`. A roll is drawn on the felt unless it is a held pair."""
-    parts = [
-        '<use href="#table"/>',
-        f'<use href="#numbers-{situation.player.letter}"/>',
-        _cube(situation),
-    ]
-    for player, side in zip(Player, situation.sides, strict=True):
-        parts += [_stack(side, place, player) for place in range(1, IN) if side.counts[place]]
-        parts += [_trays(side, player), _player(situation, player, printable(names[player]))]
-    for index, die in enumerate(roll.dice if roll and not situation.hand else ()):
-        side = situation.sides[situation.player]
-        red = (
-            roll and situation.rules.family.red_dice and (index in roll.red or not side.counts[IN])
-        )
-        x = BAR_X + (-154 if situation.player else 154) + 42 * index - 21
-        parts.append(_use(f"die{die}", x, MIDDLE, "red" if red else situation.player.letter))
+def _thrown(die: Thrown, index: int, situation: Situation) -> str:
+    """A spent die is blank, and a double's second set waits behind its first."""
+    player = situation.player
+    x, y = thrown_place(player, index)
+    colour = "red" if die.red or not situation.sides[player].counts[IN] else player.letter
+    parts = [label(x - 28, y + 7, LETTERS[index], "letter")]
+    parts += [_use("die0", x + 4, y - 4, colour)] * (die.sets > 1)
+    parts.append(_use(f"die{die.value}", x, y, colour) if die.sets else _use("die0", x, y, "used"))
     return "".join(parts)
 
 
-def draw_diagram(
-    situation: Situation, names: tuple[str, str], title: str, roll: Roll | None, overlay: str = ""
-) -> str:
+def _roll(situation: Situation, roll: Roll) -> list[str]:
+    """A held pair is in its owner's hand already."""
+    if situation.rules.family.red_dice:
+        return thrown_dice(situation, throw(situation.position, roll, situation.rules.house))
+    x, colour = BAR_X + (-175 if situation.player else 133), situation.player.letter
+    dice = () if situation.hand else roll.dice
+    return [_use(f"die{die}", x + 42 * index, MIDDLE, colour) for index, die in enumerate(dice)]
+
+
+def thrown_dice(situation: Situation, state: Throw) -> list[str]:
+    return [_thrown(die, index, situation) for index, die in enumerate(state.dice)]
+
+
+class Picture(NamedTuple):
+    """The parts of a board, layer by layer from the bottom."""
+
+    table: list[str]
+    under: list[str]
+    pieces: list[str]
+    over: list[str]
+
+    def __str__(self) -> str:
+        return "".join(chain(*self))
+
+
+def draw_position(
+    situation: Situation, names: tuple[str, str], roll: Roll | None = None
+) -> Picture:
+    table = ['<use href="#table"/>', f'<use href="#numbers-{situation.player.letter}"/>']
+    pieces = [_cube(situation)]
+    for player, side in zip(Player, situation.sides, strict=True):
+        pieces += [_stack(side, place, player) for place in range(1, IN) if side.counts[place]]
+        pieces.append(_trays(side, player, situation.rules.family))
+        pieces.append(_player(situation, player, printable(names[player])))
+    return Picture(table, [], pieces + (_roll(situation, roll) if roll else []), [])
+
+
+def draw_diagram(picture: Picture, title: str) -> str:
     """A whole SVG file."""
     style = (TEMPLATES / "board.css").read_text("utf-8")
     return (
@@ -259,5 +291,5 @@ def draw_diagram(
         f'height="{HEIGHT}" class="board" role="img">\n<title>{xml(title)}</title>\n'
         f"<style>\n{style}</style>\n{definitions()}\n"
         f'<rect width="{WIDTH}" height="{HEIGHT}" rx="10" fill="#fbfaf7"/>\n'
-        f"{draw_position(situation, names, roll)}\n{overlay}\n</svg>\n"
+        f"{picture}\n</svg>\n"
     )
