@@ -1,6 +1,7 @@
 """Replays a whole match. Every command consumes this replay."""
 
 from enum import IntEnum
+from functools import partial
 
 from blotbook.analysis.repair import numbers
 from blotbook.analysis.replay.match import MatchReferee
@@ -35,13 +36,15 @@ def replay(match: Match, *, repair: bool = True) -> MatchReplay:
 
 
 def _mended(faulty: MatchReplay, mending: _Mending) -> MatchReplay:
+    from blotbook.analysis.repair.sheets import under_a_slip
     from blotbook.analysis.repair.tags import under_other_tags
 
     match, rules = faulty.match, faulty.rules
-    mended = _replay(match, rules, mending) if mending else faulty
-    mended = (
-        under_other_tags(faulty, mended, lambda other: _replay(match, other, mending)) or mended
-    )
+    mended = under_a_slip(faulty, replay) if mending else None
+    if mended is None:
+        plain = _replay(match, rules, mending) if mending else faulty
+        tagged = under_other_tags(faulty, plain, partial(_replay, mending=mending))
+        mended = tagged or plain
     if mended.guesses:
         sure = _replay(match, rules, _Mending.SPELLING)
         # A misspelt tag is guessed at in every replay, so no result is sure under it.
@@ -57,7 +60,7 @@ def _replay(match: Match, rules: Rules | None, mending: _Mending) -> MatchReplay
     referee = MatchReferee(match, rules)
     budget = _SEARCHED_GAMES if mending is _Mending.GUESSES else 0
     for index, game in enumerate(match.games):
-        start = referee.begin(game.heading)
+        start = referee.begin(game.heading, game.statements)
         ended = start.fork()
         for statement in game.statements:
             ended.feed(statement)
@@ -75,5 +78,5 @@ def _replay(match: Match, rules: Rules | None, mending: _Mending) -> MatchReplay
 
 
 def _jacoby_is_unstated(match: Match, rules: Rules) -> bool:
-    foreign = not match.is_native
+    foreign = not match.is_typed
     return foreign and rules.cube and not rules.length and "jacoby" not in match.tags

@@ -5,6 +5,7 @@ from dataclasses import replace
 from blotbook.analysis.replay.results import Event, GameReplay, MatchReplay, contains
 from blotbook.analysis.rules.checkers.moves import moves_between
 from blotbook.analysis.rules.position import Hop, Position
+from blotbook.analysis.rules.tags import TagReader
 from blotbook.notation.actions import Action, Leg, Move, Piece
 from blotbook.notation.blot.lines import parse_line
 from blotbook.notation.diagnostics import Span
@@ -36,7 +37,13 @@ def _is_faulty(game: GameReplay, statement: Statement) -> bool:
 def as_blot(replay: MatchReplay) -> Match:
     """The match as a `.blot` file says it. What a `.blot` file said already is kept."""
     match = replay.match
-    header = list(match.header)
+    reader = TagReader(match)
+    reader.rules()
+    tidied = {id(match.tags[name]): value for name, value in reader.tidied.items()}
+    header = [
+        replace(s, value=tidied[id(s)]) if isinstance(s, Tag) and id(s) in tidied else s
+        for s in match.header
+    ]
     if replay.rules.jacoby and "jacoby" not in match.tags:
         header.append(Tag(match.span, "Jacoby", "on"))
     games: list[Game] = []
@@ -54,6 +61,14 @@ def as_blot(replay: MatchReplay) -> Match:
         crawford = stated and (possible or match.is_native)
         games.append(Game(replace(game.game.heading, crawford=crawford), tidy))
     return Match(header, games)
+
+
+def as_sheet(replay: MatchReplay) -> Match:
+    """The match as `.blot` says it, with the score at the head of every game."""
+    match = as_blot(replay)
+    for game, replayed in zip(match.games, replay.games, strict=True):
+        game.heading.score = game.heading.score or replayed.score
+    return match
 
 
 def _without_stake(game: GameReplay, statement: Statement) -> Statement:

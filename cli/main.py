@@ -14,7 +14,7 @@ from blotbook.cli.render.text import printable
 
 COMMANDS = (
     *("check", "explain", "show", "moves", "hint", "analyze", "annotate"),
-    *("convert", "fmt", "standings", "record", "selfplay", "train"),
+    *("convert", "fmt", "sheet", "standings", "record", "selfplay", "train"),
 )
 FAILED, INTERRUPTED = 2, 130
 

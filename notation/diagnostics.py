@@ -95,6 +95,7 @@ class Code(StrEnum):
     UNMARKED_HIT = "unmarked-hit", Trait.WARNING | Trait.HIT_MARK | Trait.NO_BOARD
     FALSE_HIT = "false-hit", Trait.WARNING | Trait.HIT_MARK | Trait.NO_BOARD
     OMITTED_PLAY = "omitted-play", Trait.WARNING
+    NO_REROLLS = "no-rerolls", Trait.WARNING | Trait.NO_BOARD
     SIMILAR_TAG = "similar-tag", Trait.WARNING
     IGNORED_TAG = "ignored-tag", Trait.WARNING
     MISSING_BONEYARD = "missing-boneyard", Trait.WARNING
@@ -134,15 +135,17 @@ class Diagnostic(NamedTuple):
     notes: tuple[str, ...] = ()
     # The table let this illegal play stand, which makes it a warning.
     stands: bool = False
-    # A repair that puts lines in another order. Its fixes only work together.
-    reorder: tuple[Fix, ...] = ()
+    # A repair of several lines, whose fixes only work together.
+    together: tuple[Fix, ...] = ()
     # What the replay supposes in order to go on, such as "turns 8 and 10 change places".
     guess: str = ""
+    # What the repair of several lines does to them.
+    together_does: str = "they change places"
 
     @property
     def repairs(self) -> list[tuple[Fix, ...]]:
         """Each way to mend the fault, as the lines that it changes."""
-        return [*filter(None, [self.reorder]), *((fix,) for fix in self.fixes)]
+        return [*filter(None, [self.together]), *((fix,) for fix in self.fixes)]
 
     @property
     def severity(self) -> Severity:
@@ -155,7 +158,7 @@ class Diagnostic(NamedTuple):
     @property
     def lines(self) -> set[int]:
         """Where the slip may be: this line, or one that a repair changes."""
-        return {self.span.line, *(fix.line for fix in (*self.fixes, *self.reorder))}
+        return {self.span.line, *(fix.line for fix in (*self.fixes, *self.together))}
 
     def with_note(self, note: str) -> "Diagnostic":
         return self._replace(notes=(*self.notes, note))

@@ -39,6 +39,8 @@ class Format(StrEnum):
     MAT = "mat"
     SGF = "sgf"
     XG = "xg"
+    SHEET = "sheet"
+    CSV = "csv"
 
 
 class Remark(NamedTuple):
@@ -215,6 +217,11 @@ class Match:
     def is_native(self) -> bool:
         """Only `.blot` files must mark their hits and write their resignations."""
         return self.format is Format.BLOT
+
+    @property
+    def is_typed(self) -> bool:
+        """Whether its tags are those of `.blot`, and a person's rather than another program's."""
+        return self.format in (Format.BLOT, Format.SHEET, Format.CSV)
 
     @property
     def tags(self) -> dict[str, Tag]:

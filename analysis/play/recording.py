@@ -9,8 +9,9 @@ from blotbook.analysis.replay.results import MatchReplay
 from blotbook.analysis.rules.rulings import Foul
 from blotbook.analysis.rules.scoring import DEADLOCK, match_winner
 from blotbook.notation import limits
-from blotbook.notation.blot.lines import parse_line
+from blotbook.notation.blot.habits import read_line
 from blotbook.notation.blot.parser import parse_blot
+from blotbook.notation.blot.scribe import Scribe
 from blotbook.notation.blot.writer import statement_text
 from blotbook.notation.diagnostics import Code, Diagnostic, Span
 from blotbook.notation.records import (
@@ -53,11 +54,13 @@ class Recording:
 
     def __init__(self, text: str) -> None:
         self._load(text)
+        # The text before each undo that can still be taken back, with the lines that it removed.
+        self._undone: list[tuple[str, list[str]]] = []
 
     def _load(self, text: str) -> None:
         self.lines = text.rstrip(" \t\n").split("\n")
         *_, match = parse_blot(self.text)
-        self.match = match
+        self.match, self.scribe = match, Scribe(match)
         self.referee = MatchReferee(match)
         # The heading of the game that is under way or comes next, and whether it is written yet.
         self.heading, self._headed = Heading(NOWHERE, 1, (0, 0)), False
@@ -67,7 +70,7 @@ class Recording:
         self.finished: GameReferee | None = None
         for game in match.games:
             self.heading, self._headed = game.heading, True
-            self.game = self.referee.begin(game.heading)
+            self.game = self.referee.begin(game.heading, game.statements)
             for statement in game.statements:
                 self.game.feed(statement)
             if game is not match.games[-1]:
@@ -113,7 +116,7 @@ class Recording:
         if len(line) > limits.LINE_CHARACTERS - 20:
             message = f"a line may have at most {limits.LINE_CHARACTERS:,} characters"
             self._refuse(Diagnostic(Code.TOO_LARGE, Span(number, 1, 1), message), "", after)
-        statement = parse_line(line, number)
+        statement = read_line(line, number, self.scribe)
         if isinstance(statement, Tag | Heading | Aside):
             return statement, after
         if isinstance(statement, Wins) and self.finished:
@@ -136,6 +139,7 @@ class Recording:
     def add(self, line: str) -> list[Diagnostic]:
         """Takes a line and returns its warnings, or raises `RefusedError`."""
         statement, after = self.check(line)
+        self._undone.clear()
         if isinstance(statement, Tag):
             self._set_tag(statement, line)
         elif isinstance(statement, Heading):
@@ -233,7 +237,16 @@ class Recording:
             )
             if not (theirs or _states_the_end(statement)):
                 start = statement.span.line - 1
-                removed = self.lines[start:]
+                removed = [line for line in self.lines[start:] if line]
+                self._undone.append((self.text, removed))
                 self._load("\n".join(self.lines[:start]))
-                return [line for line in removed if line]
+                return removed
         return []
+
+    def redo(self) -> list[str]:
+        """Puts back what the last undo took, unless a line has been added since."""
+        if not self._undone:
+            return []
+        text, lines = self._undone.pop()
+        self._load(text)
+        return lines

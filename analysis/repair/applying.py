@@ -90,7 +90,7 @@ def _keeping_old_lines(chosen: tuple[Fix, ...], match: Match) -> list[Fix]:
         "(no such line)" if old in fix.text.split("\n") else old.strip()
         for old, fix in zip(olds, chosen, strict=True)
     ]
-    if match.is_native:
+    if match.is_typed:
         pairs = zip(chosen, notes, strict=True)
         return [
             Fix(fix.line, f"# was: {note}\n{fix.text}".removesuffix("\n")) for fix, note in pairs

@@ -8,6 +8,7 @@ from blotbook.analysis.replay.state import GameState
 from blotbook.analysis.rules.position import POINTS, opposite
 from blotbook.notation.actions import Action, Move, Piece, Transfer, play_text
 from blotbook.notation.blot.grammar import tokens
+from blotbook.notation.blot.scribe import Scribe
 from blotbook.notation.records import CubeAction, Holds, Resigns, Statement, Turn, Unreadable, Wins
 
 # How unlikely each kind of slip is. Only the order and rough gaps matter.
@@ -16,7 +17,7 @@ DIGIT, SWAP, PLAYER, OMISSION, OTHER_SIDE, EXTRA, REWRITE = 1.0, 1.2, 1.0, 1.3, 
 EXCHANGE = 2.0
 
 _TWINS = {"a": "b", "b": "a", "high": "low", "low": "high", "even": "odd", "odd": "even"}
-_DICE = ("PIPS", "NEXT_PIPS", "FACE")
+_DICE = ("PIPS", "NEXT_PIPS", "FACE", "LAST_PAIR")
 
 
 class Edit(NamedTuple):
@@ -27,13 +28,17 @@ class Edit(NamedTuple):
 class Line:
     """A statement's line, with the tokens that the grammar finds in it after the turn number."""
 
-    def __init__(self, statement: Statement, text: str) -> None:
+    def __init__(self, statement: Statement, text: str, scribe: Scribe) -> None:
         self.statement, self.text = statement, text
         self.start, self.end = statement.span.column - 1, statement.span.end - 1
         # Blanks keep each token's place. A draft is also how a `.mat` cell gives its turn.
         own = " " * self.start + text[self.start : self.end]
+        namings = scribe.namings(own) if scribe.match.is_native else []
+        self.naming = next((naming for naming in namings if naming.players), None)
+        if self.naming:
+            own = self.naming.lettered(own, self.naming.players[0])
         found = tokens(own, "draft" if isinstance(statement, Turn) else "statement")
-        numbered = [token.end_pos or 0 for token in found if token.type == "DOT"]
+        numbered = [token.end_pos or 0 for token in found if token.type == "STOP"]
         if numbered:
             self.start = len(text) - len(text[numbered[0] :].lstrip())
         self.tokens = [(token, token.start_pos or 0) for token in found]
@@ -59,6 +64,8 @@ class Line:
             if not is_dice:
                 changed = ("1" + digits, "2" + digits) if len(digits) == 1 else (digits[1:],)
                 yield from (self.replaced(first, last, new, SWAP) for new in changed)
+        for start, _ in self.places("LAST_PAIR"):
+            yield self.replaced(start + 1, start + 1, "/", DIGIT)
         for start, end in self.places("THROWN", "BUTTON"):
             yield self.replaced(start, end, _TWINS[self.text[start:end].lower()], SWAP)
         if isinstance(self.statement, Turn):
@@ -74,12 +81,14 @@ class Line:
             yield from (Edit(fix.text, DIGIT) for fix in turn.diagnostic.fixes)
         elif state.native and isinstance(turn, Turn | CubeAction | Resigns | Wins):
             for start, end in self.places("PLAYER"):
+                end = self.naming.end if self.naming else end
                 yield self.replaced(start, end, turn.player.opponent.letter, PLAYER)
         if not isinstance(turn, Turn) or any(word.line != turn.span.line for word in turn.words):
             return
         for word in turn.words:
             yield self.replaced(len(self.text[: word.column - 1].rstrip()), word.end - 1, "", EXTRA)
-        blank = [end for _, end in self.places("COLON", "PASS")] or [self.end]
+        rolled = [end for _, end in self.places("PIPS", "NEXT_PIPS")][1:2]
+        blank = [end for _, end in self.places("COLON", "PASS")] or rolled or [self.end]
         start, end = (
             (turn.words[0].column - 1, turn.words[-1].end - 1)
             if turn.words
@@ -90,7 +99,7 @@ class Line:
             return
         if turn.actions:
             yield self.replaced(
-                start, end, play_text(tuple(map(_other_side, turn.actions))), OTHER_SIDE
+                start, end, play_text(tuple(map(other_side, turn.actions))), OTHER_SIDE
             )
         if state.recovery.lost:
             return
@@ -108,7 +117,7 @@ class Line:
                 yield self.replaced(start, end, gap + play_text(play), REWRITE)
 
 
-def _other_side(action: Action) -> Action:
+def other_side(action: Action) -> Action:
     """The action with its points counted from the other end."""
 
     def place(number: int) -> int:

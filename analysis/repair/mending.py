@@ -7,9 +7,10 @@ from blotbook.analysis.replay.game import GameReferee
 from blotbook.analysis.replay.results import Event
 from blotbook.analysis.replay.stakes import MISSING_CUBE
 from blotbook.analysis.rules.scoring import scored
-from blotbook.notation.blot.lines import parse_line
 from blotbook.notation.blot.numbering import gaps, in_numbered_order
+from blotbook.notation.blot.scribe import Scribe
 from blotbook.notation.diagnostics import Code, Diagnostic, Span, Trait
+from blotbook.notation.formats.registry import editing
 from blotbook.notation.records import Format, Heading, Match, Statement, Tag, Turn, Unreadable
 
 MOST_ERRORS = 5
@@ -36,8 +37,9 @@ class Mender:
 
     def _respelled(self, statement: Statement) -> Statement:
         if isinstance(statement, Unreadable) and (fix := statement.respelling):
-            meant = parse_line(fix.text, fix.line)
-            if not isinstance(meant, Tag | Heading | Unreadable):
+            format = editing(self.match)
+            meant = format and format.reread(statement, fix.text, Scribe(self.match))
+            if meant and not isinstance(meant, Tag | Heading | Unreadable):
                 self.removed.append(statement.diagnostic)
                 return meant
         return statement
@@ -79,10 +81,12 @@ class Mender:
         ordered = in_numbered_order(statements)
         if ordered and (reach := run(self.start, ordered).reach) > at:
             slip = numbers.swapped(statements, ordered, format)
-            reorder = numbers.reordering(
+            together = numbers.reordering(
                 statements, ordered, self.match, complete=reach == len(ordered)
             )
-            named = error._replace(message=f"{slip}: as written, {error.message}", reorder=reorder)
+            named = error._replace(
+                message=f"{slip}: as written, {error.message}", together=together
+            )
             self._go_on(named, "the lines belong in the order of their numbers", ordered, after)
             return True
         # In `.mat`, a game that Black starts has an empty first cell.
@@ -206,7 +210,7 @@ def _worth_showing(repairs: list[Repair], settled: int) -> list[Repair]:
 def _offering(error: Diagnostic, repairs: list[Repair]) -> Diagnostic:
     edits = [repair.fixes[0] for repair in repairs if len(repair.fixes) == 1]
     swaps = [repair.fixes for repair in repairs if len(repair.fixes) > 1]
-    offered = error._replace(fixes=tuple(edits[:MOST_FIXES]), reorder=swaps[0] if swaps else ())
+    offered = error._replace(fixes=tuple(edits[:MOST_FIXES]), together=swaps[0] if swaps else ())
     if swaps and swaps[0] is repairs[0].fixes:
         slip = f"lines {swaps[0][0].line} and {swaps[0][1].line} seem to be swapped"
         offered = offered._replace(message=f"{slip}: as written, {error.message}")
@@ -215,7 +219,7 @@ def _offering(error: Diagnostic, repairs: list[Repair]) -> Diagnostic:
 
 def _doubted(error: Diagnostic) -> Diagnostic:
     """The error with repairs that are still shown, but that nothing would apply unasked."""
-    fixes, reorder = (
-        (fix._replace(complete=False) for fix in f) for f in (error.fixes, error.reorder)
+    fixes, together = (
+        (fix._replace(complete=False) for fix in f) for f in (error.fixes, error.together)
     )
-    return error._replace(fixes=tuple(fixes), reorder=tuple(reorder))
+    return error._replace(fixes=tuple(fixes), together=tuple(together))

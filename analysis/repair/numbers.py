@@ -51,8 +51,8 @@ def warnings(start: GameReferee, statements: list[Statement], match: Match) -> l
     if ordered and run(start, ordered).reach == len(ordered):
         first = next(old for old, new in zip(statements, ordered, strict=True) if old is not new)
         message = f"{swapped(statements, ordered, match.format)}, or else only their numbers are"
-        reorder = reordering(statements, ordered, match, complete=False)
-        return [Diagnostic(Code.TURN_NUMBERS, first.span, message, reorder=reorder)]
+        together = reordering(statements, ordered, match, complete=False)
+        return [Diagnostic(Code.TURN_NUMBERS, first.span, message, together=together)]
     return [
         Diagnostic(
             Code.TURN_NUMBERS,

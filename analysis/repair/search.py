@@ -9,6 +9,7 @@ from blotbook.analysis.repair.trials import Run, run
 from blotbook.analysis.replay.game import GameReferee
 from blotbook.analysis.replay.results import Event
 from blotbook.analysis.rules.position import POINTS, Position
+from blotbook.notation.blot.scribe import Scribe
 from blotbook.notation.blot.writer import statement_text
 from blotbook.notation.diagnostics import Code, Diagnostic, Fix, Trait
 from blotbook.notation.formats.registry import Editing, editing
@@ -45,8 +46,8 @@ class Repair(NamedTuple):
         return self.fixes[0].complete
 
 
-def _reread(original: Statement, text: str, editing: Editing) -> Statement | None:
-    statement = editing.reread(original, text)
+def _reread(original: Statement, text: str, editing: Editing, scribe: Scribe) -> Statement | None:
+    statement = editing.reread(original, text, scribe)
     kinds = (type(original), Aside)
     sound = isinstance(original, Unreadable) or isinstance(statement, kinds)
     return statement if sound and not isinstance(statement, Unreadable) else None
@@ -84,7 +85,7 @@ class Search:
         self.at = len(before) - 1
         self.error = error
         self.work = 0
-        self.editing = editing(match)
+        self.editing, self.scribe = editing(match), Scribe(match)
 
     def repairs(self) -> list[Repair]:
         """Every edit that gets past the error, best first."""
@@ -124,7 +125,7 @@ class Search:
 
     def _edits(self, index: int, line: str) -> Iterator[Edit]:
         statement = self.statements[index]
-        source = Line(statement, line)
+        source = Line(statement, line, self.scribe)
         edits = source.slips()
         if index < self.at and self.error.code.has(Trait.OF_PAIRS) and isinstance(statement, Turn):
             # Of an earlier turn, only the dice matter to who holds what.
@@ -173,7 +174,9 @@ class Search:
         self.work += trial.reach - first
         if trial.reach > max(self.at, second):
             complete = trial.reach == len(statements)
-            a, b = Line(pair[0], one).start, Line(pair[1], other).start
+            a, b = (
+                Line(s, text, self.scribe).start for s, text in zip(pair, (one, other), strict=True)
+            )
             texts = one[:a] + other[b:], other[:b] + one[a:]
             fixes = (Fix(s.span.line, text, complete) for s, text in zip(pair, texts, strict=True))
             yield Repair(first, statements, tuple(fixes), trial, EXCHANGE + 0.01 * (second - first))
@@ -183,7 +186,7 @@ class Search:
         if (line := self._line(original)) is None or self.editing is None:
             return
         for text, cost in self._edits(index, line):
-            statement = _reread(original, text, self.editing)
+            statement = _reread(original, text, self.editing, self.scribe)
             self.work += 1 + len(text) // 100
             if self.work > WORK:
                 break

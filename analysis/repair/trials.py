@@ -3,8 +3,10 @@
 from typing import NamedTuple
 
 from blotbook.analysis.replay.game import GameReferee
+from blotbook.analysis.replay.match import MatchReferee
+from blotbook.analysis.rules.variants import Rules
 from blotbook.notation.diagnostics import Diagnostic
-from blotbook.notation.records import Statement
+from blotbook.notation.records import Game, Match, Statement
 
 
 class Run(NamedTuple):
@@ -23,3 +25,9 @@ def run(referee: GameReferee, statements: list[Statement], start: int = 0) -> Ru
         if fork.log.errors or (fork.recovery.lost and not referee.recovery.lost):
             return Run(index, fork.log.first_error, fork)
     return Run(len(statements), None, fork)
+
+
+def reach(match: Match, game: Game, rules: Rules) -> int:
+    """How many statements of a game replay under these rules."""
+    start = MatchReferee(match, rules).begin(game.heading, game.statements)
+    return run(start, game.statements).reach

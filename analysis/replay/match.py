@@ -1,6 +1,7 @@
 """The referee of one match: its tags, its running score and its result."""
 
 import re
+from collections.abc import Iterable
 
 from blotbook.analysis.replay.game import GameReferee
 from blotbook.analysis.replay.results import GameReplay, MatchReplay
@@ -13,11 +14,14 @@ from blotbook.notation.records import (
     BLACK,
     WHITE,
     Aside,
+    Format,
     Game,
     Heading,
     Match,
     Player,
     Score,
+    Statement,
+    Turn,
     Unreadable,
     Wins,
 )
@@ -29,6 +33,16 @@ _WALKOVERS = {"w": WHITE, "white": WHITE, "b": BLACK, "black": BLACK}
 
 def score_text(score: Score) -> str:
     return f"{score[0]}-{score[1]}"
+
+
+def _first_without_rerolls(statements: Iterable[Statement]) -> Turn | None:
+    """The first turn of a game with no re-roll, if it is too long for that to be a slip."""
+    turns = []
+    for turn in (statement for statement in statements if type(statement) is Turn):
+        if turn.reroll or turn.missed:
+            return None
+        turns.append(turn)
+    return turns[0] if len(turns) > 2 else None
 
 
 class MatchReferee:
@@ -59,7 +73,8 @@ class MatchReferee:
     def _report(self, code: Code, span: Span, message: str, fixes: tuple[Fix, ...] = ()) -> None:
         self.replay.diagnostics.append(Diagnostic(code, span, message, fixes))
 
-    def begin(self, heading: Heading) -> GameReferee:
+    def begin(self, heading: Heading, written: Iterable[Statement] = ()) -> GameReferee:
+        """`written` is the game's statements, where they are known in advance."""
         self._check_score(heading)
         winners = {match_winner(self.rules, score) for score in self.scores}
         if None not in winners and not self.overrun:
@@ -76,6 +91,13 @@ class MatchReferee:
         opening = Situation.opening(self.rules)._replace(score=self.scores[0], crawford=crawford)
         referee = GameReferee(opening, self.names, self.scores, self.match.is_native)
         referee.recovery.shaky = self.shaky
+        if self.rules.variant.pairs and (first := _first_without_rerolls(written)):
+            referee.unsaid.no_rerolls = True
+            message = (
+                f"game {heading.number} has no re-rolls written: its moves are checked, but not "
+                "whether a player held the pairs that they picked after their first turn"
+            )
+            self._report(Code.NO_REROLLS, first.span, message)
         if not self.playable:
             referee.lose_track()
         return referee
@@ -129,7 +151,7 @@ class MatchReferee:
         written = self.match.tag("Result")
         if written and written not in ("*", "?", "-"):
             self._check_result(written)
-        elif not replay.games and not replay.errors:
+        elif not (replay.games or replay.errors or self.match.format is Format.CSV):
             self._report(Code.NO_GAMES, self.match.span, "this match has no games and no Result")
         winners = {match_winner(self.rules, score) for score in self.scores}
         replay.disputed |= winners >= set(Player)
@@ -150,7 +172,7 @@ class MatchReferee:
             self._take_walkover(_WALKOVERS[written.lower()], span)
         elif found := _SCORE.fullmatch(written):
             self._take_final_score((int(found[1]), int(found[2])), span)
-        elif self.match.is_native:
+        elif self.match.is_typed:
             message = "Result is a score such as 5-3, or W or B for a bye or a forfeit"
             self._report(Code.BAD_TAG, span, message)
 

@@ -28,6 +28,8 @@ class Unsaid:
     position: tuple[tuple[Has, Side], ...] = ()
     # A turn without its re-roll, which is fine if it proves to be the last.
     reroll: Turn | None = None
+    # The scribe wrote no re-rolls in this game, so none is waited for.
+    no_rerolls: bool = False
 
 
 @dataclass(slots=True, eq=False)

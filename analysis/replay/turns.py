@@ -165,7 +165,7 @@ def _next_pairs(state: GameState, turn: Turn) -> Holdings:
         # Any of the held pairs may have been the one that was played.
         unknown = (None,) * (rules.variant.pairs - 1)
         holdings = holdings.with_hand(player, unknown)._replace(aside=None)
-    if not (turn.reroll or turn.missed):
+    if not (turn.reroll or turn.missed or state.unsaid.no_rerolls):
         state.unsaid.reroll = turn
     try:
         return holdings.drawn(rules, player, turn.reroll)

@@ -5,7 +5,7 @@ from blotbook.analysis.engine.engine import Engine, engine_for
 from blotbook.analysis.replay.results import Event, GameReplay, MatchReplay
 from blotbook.analysis.review.decisions import Decision, GameReview, MatchReview, Option
 from blotbook.analysis.rules.situation import Situation
-from blotbook.notation.records import Call, CubeAction, Turn
+from blotbook.notation.records import Call, CubeAction, Player, Turn
 
 # Not doubling is a decision only when doubling would have cost less than this.
 _CLOSE_CUBE = 0.2
@@ -135,10 +135,10 @@ def grade_event(engine: Engine, event: Event) -> list[Decision]:
     return [held, decision] if held and held.counts else [decision]
 
 
-def review_game(game: GameReplay, level: str) -> GameReview:
+def review_game(game: GameReplay, level: str, only: Player | None = None) -> GameReview:
     decisions = []
     for event in with_pairs_revealed(game.events):
-        if event.sound and event.before.holdings.known:
+        if event.sound and event.before.holdings.known and only in (None, event.statement.player):
             decisions += grade_event(engine_for(event.before.rules.variant, level), event)
     return GameReview(decisions, game.turns - sum(d.kind == "play" for d in decisions))
 

@@ -20,6 +20,13 @@ _KNOWN = {name.lower(): name for name in (*RULE_TAGS, "White", "Black", "Result"
 # Free tags that are spelled much like a known one, but mean what they say.
 _FREE = re.compile(r"date|site|rating|unrated|(white|black).{3,}|.*(clock|time).*")
 _SWITCH = {"on": True, "off": False, "yes": True, "no": False}
+_LENGTH = re.compile(r"([0-9]{1,9})(?:[\s-]*(?:points?|pts?)\.?(?: match)?)?|money(?: \w+)?", re.I)
+
+
+def _letters(value: str) -> str:
+    """A value without its spacing, and a variant without the rest of its title."""
+    letters = re.sub(r"[\W_]", "", value)
+    return re.sub(r"^dice(?=power)|((?<=choice)|(?<=transfer)|^(?=.*race))backgammon", "", letters)
 
 
 class TagReader:
@@ -30,9 +37,11 @@ class TagReader:
         self.tags = match.tags
         self.diagnostics: list[Diagnostic] = []
         self.sound = True
+        # The tidy values of tags that are spelled another way.
+        self.tidied: dict[str, str] = {}
 
     def rules(self) -> Rules:
-        if self.match.is_native:
+        if self.match.is_typed:
             self._report_similar_names()
         variant = VARIANTS[self._choice("variant", VARIANTS, BACKGAMMON.name)]
         length = self._length()
@@ -95,15 +104,21 @@ class TagReader:
         self.sound = False
 
     def _ignored(self, name: str, reason: str) -> None:
-        if name in self.tags and self.match.is_native:
+        if name in self.tags and self.match.is_typed:
             message = f"this tag has no effect: {reason}"
             self.diagnostics.append(Diagnostic(Code.IGNORED_TAG, self.tags[name].span, message))
+
+    def _respell(self, name: str, written: str, meant: str) -> None:
+        self.tidied[name] = self.tidied.get(name, self.match.tag(name)).replace(written, meant, 1)
 
     def _one_of(self, name: str, written: str, values: Collection[str]) -> str | None:
         """The value that is written, or else the one that was evidently meant."""
         value = written.lower()
         if value in values:
             return value
+        if meant := next((each for each in values if _letters(each) == _letters(value)), None):
+            self._respell(name, written, meant)
+            return meant
         tag, sound = self.tags[name], self.sound
         close = next(iter(get_close_matches(value[:40], list(values), 1, 0.8)), None)
         message = f'{tag.name} cannot be "{written[:40]}": use {listed(values, "or")}'
@@ -122,8 +137,10 @@ class TagReader:
 
     def _length(self) -> int:
         written = self.match.tag("length") or "0"
-        if re.fullmatch(r"[0-9]{1,9}", written) and int(written) <= limits.MATCH_LENGTH:
-            return int(written)
+        if (found := _LENGTH.fullmatch(written)) and int(found[1] or 0) <= limits.MATCH_LENGTH:
+            if found[1] != written:
+                self._respell("length", written, found[1] or "0")
+            return int(found[1] or 0)
         message = f"Length is the points needed to win, up to {limits.MATCH_LENGTH}, or 0 for money"
         self._conflict("length", message)
         return 0

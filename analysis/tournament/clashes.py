@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from blotbook.analysis.tournament.names import is_unknown, name_key
+from blotbook.analysis.tournament.rounds import round_name
 from blotbook.analysis.tournament.summary import MatchSummary
 from blotbook.notation.diagnostics import Code, Diagnostic
 from blotbook.notation.records import Player
@@ -28,7 +29,7 @@ class _Seen(NamedTuple):
 
 
 def round_of(match: MatchSummary) -> tuple[str, str]:
-    return name_key(match.event), name_key(match.round).removeprefix("round").strip()
+    return name_key(match.event), round_name(match.round)
 
 
 class Clashes:

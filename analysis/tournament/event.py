@@ -1,20 +1,29 @@
 """Decides which of an event's matches count, with notes on those that a director should look at."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from blotbook.analysis.review.decisions import Tally
 from blotbook.analysis.tournament.clashes import Clashes, round_of
 from blotbook.analysis.tournament.dice_audit import DiceCount
-from blotbook.analysis.tournament.names import Aliases, is_unknown, name_key, near_duplicates
+from blotbook.analysis.tournament.names import (
+    Aliases,
+    Roster,
+    is_unknown,
+    name_key,
+    near_duplicates,
+)
+from blotbook.analysis.tournament.rounds import Rounds
 from blotbook.analysis.tournament.standings import Standings
 from blotbook.analysis.tournament.summary import MatchSummary
 from blotbook.notation.diagnostics import Code
 from blotbook.notation.records import Player
-from blotbook.notation.wording import counted
+from blotbook.notation.wording import counted, listed
 
 _NAMELESS = "it does not name its players"
+# More strangers than this mean the wrong roster, and comparing names is slow.
+_MOST_SUGGESTIONS = 200
 
 
 class Played(NamedTuple):
@@ -28,6 +37,8 @@ class Played(NamedTuple):
 def _why_not_counted(match: MatchSummary) -> str:
     named = [player for player in Player if not is_unknown(match.names[player], player)]
     # A player may be called Black, but not against one called White.
+    if match.fault and match.victor is None:
+        return match.fault
     if {*map(name_key, match.names)} == {"white", "black"}:
         return _NAMELESS
     if named != [match.victor] if match.is_bye else len(named) < 2:
@@ -41,13 +52,18 @@ def _why_not_counted(match: MatchSummary) -> str:
     if match.result_is_guess:
         return "its result rests on a guess at what was played"
     if match.victor is None and (match.length or match.score == (0, 0)):
-        return f"it stops at {match.score[0]}-{match.score[1]}"
+        begun = match.games or any(match.score)
+        return "it stops at {}-{}".format(*match.score) if begun else "it has no result"
     return ""
 
 
 class Tournament:
-    def __init__(self, matches: Iterable[Played], aliases: Aliases) -> None:
-        self.standings = Standings()
+    def __init__(self, matches: Iterable[Played], aliases: Aliases, roster: Roster | None) -> None:
+        self.roster = roster
+        self.standings, self.rounds = Standings(roster.names if roster else None), Rounds()
+        # Names that are not on the roster.
+        self.errors: list[str] = []
+        self.titles: Counter[str] = Counter()
         self.dice: dict[str, DiceCount] = defaultdict(DiceCount)
         self.tallies: dict[str, Tally] = defaultdict(Tally)
         self.notes: list[str] = []
@@ -57,9 +73,14 @@ class Tournament:
 
         records = []
         for played in matches:
-            white, black = map(aliases, played.summary.names)
+            names = map(aliases, played.summary.names)
+            white, black = ((roster and roster.spelling(name)) or name for name in names)
             records.append(played._replace(summary=played.summary._replace(names=(white, black))))
         reasons = [_why_not_counted(played.summary) for played in records]
+        reasons = [
+            self._check_roster(played.summary) or reason
+            for played, reason in zip(records, reasons, strict=True)
+        ]
         remarks, copies = self._compare([played.summary for played in records], reasons)
         for number, played in enumerate(records):
             match = played.summary
@@ -68,10 +89,26 @@ class Tournament:
             self.notes += [where + remark for remark in remarks[number]]
             if number not in copies:
                 self.notes += [f"{where} {note}" for note in self._add(played, reasons[number])]
-        for first, second in near_duplicates(self.standings.players, self._sat_together):
+        unlisted = () if roster else self.standings.players
+        for first, second in near_duplicates(unlisted, self._sat_together):
             self.notes.append(
                 f'{first} and {second} may be one player: if so, add --alias "{second}={first}"'
             )
+
+    def _check_roster(self, match: MatchSummary) -> str:
+        """Reports the match's names that are not on the roster, and says why it is not counted."""
+        named = [
+            name for p, name in zip(Player, match.names, strict=True) if not is_unknown(name, p)
+        ]
+        if not self.roster or not (strangers := [n for n in named if not self.roster.spelling(n)]):
+            return ""
+        for name in strangers:
+            advice = ""
+            if len(self.errors) < _MOST_SUGGESTIONS and (nearest := self.roster.nearest(name)):
+                advice = f"; was {listed(nearest, 'or')} meant? Mend it, or add "
+                advice += f'--alias "{name}={nearest[0]}"'
+            self.errors.append(f"{match.place}: {name} is not on the roster{advice}")
+        return f"{listed(strangers)} {'are' if strangers[1:] else 'is'} not on the roster"
 
     @staticmethod
     def _compare(
@@ -101,6 +138,8 @@ class Tournament:
         match = played.summary
         if reason != _NAMELESS:
             (self.standings.leave_open if reason else self.standings.add)(match)
+            self.rounds.add(match, counted=not reason)
+        self.titles.update(filter(None, [match.event]))
         for player, name in zip(Player, match.names, strict=True):
             if is_unknown(name, player):
                 continue
@@ -113,7 +152,7 @@ class Tournament:
             if played.tallies:
                 self.tallies[name].add(played.tallies[player])
         notes = [f"is not counted: {reason}"] if reason else []
-        if match.errors:
+        if match.errors and not (reason and reason == match.fault):
             guess = "; its replay goes on from a guess" * match.guessed
             counts = (
                 ", but the result does not depend on that"

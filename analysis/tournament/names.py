@@ -12,6 +12,8 @@ _NOBODY = ("", "?", "??", "???", "-", "*", "bye", "nn", "n.n.", "unknown")
 # More names than this with one thing in common are a series, and not slips.
 _CROWD = 8
 _COMPARED_LETTERS = 60
+_SMALL_ROSTER = 200
+_RESEMBLING = 0.45
 
 
 def name_key(name: str) -> str:
@@ -38,6 +40,42 @@ class Aliases:
                 break
             name = self._aliases[name_key(name)]
         return self._spellings.setdefault(name_key(name), name)
+
+
+class Roster:
+    """The players of an event, as its director spells them."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._names = {name_key(name): name for name in reversed([*names])}
+        self.names = [*reversed(self._names.values())]
+
+    def spelling(self, name: str) -> str | None:
+        return self._names.get(name_key(name))
+
+    def nearest(self, name: str) -> list[str]:
+        """The names that this one most resembles, if it resembles any."""
+        words = _words(name[:_COMPARED_LETTERS])
+        others = {other: _words(other[:_COMPARED_LETTERS]) for other in self.names}
+        # Sharing a first letter is cheap to test, and few slips change them all.
+        initials = {word[0] for word in words}
+        likeness = {
+            other: _likeness(words, theirs)
+            for other, theirs in others.items()
+            if len(others) <= _SMALL_ROSTER or not initials.isdisjoint(w[0] for w in theirs)
+        }
+        best = max(likeness.values(), default=0)
+        return [other for other, each in likeness.items() if each == best >= _RESEMBLING][:3]
+
+
+def _likeness(written: list[str], listed: list[str]) -> float:
+    """A name may have been written whole, in another order, or in part."""
+    ours = " ".join(written)
+    if ours in _shortened(listed):
+        return 0.95
+    forms = (" ".join(listed), " ".join(reversed(listed)))
+    whole = max(SequenceMatcher(None, ours, form).ratio() for form in forms)
+    parts = (0.9 * SequenceMatcher(None, ours, word).ratio() for word in listed)
+    return max([whole, *parts])
 
 
 def _words(name: str) -> list[str]:

@@ -1,7 +1,7 @@
 """The tournament table."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -34,12 +34,13 @@ class Standing:
 
 
 class Standings:
-    def __init__(self) -> None:
-        self.players: dict[str, Standing] = {}
+    def __init__(self, roster: Iterable[str] | None = None) -> None:
+        self.players = {name: Standing(name) for name in roster or ()}
+        self._open = roster is None
 
     def _rows(self, match: MatchSummary) -> Iterator[tuple[Player, Standing]]:
         for player, name in zip(Player, match.names, strict=True):
-            if not is_unknown(name, player):
+            if not is_unknown(name, player) and (self._open or name in self.players):
                 row = self.players.setdefault(name, Standing(name))
                 row.flagged += match.errors > 0
                 yield player, row

@@ -45,6 +45,8 @@ class MatchSummary(NamedTuple):
     result_is_guess: bool
     # It has turns, but the replay could follow none.
     unplayable: bool
+    # The first error, where there are no games for `check` to show it in.
+    fault: str
 
     @property
     def turns(self) -> int:
@@ -118,4 +120,5 @@ def summarize(path: str, replay: MatchReplay) -> MatchSummary:
         bool(replay.guesses),
         replay.result_is_guess,
         _is_unplayable(replay),
+        next((error.message for error in replay.errors if not match.games), ""),
     )

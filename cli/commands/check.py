@@ -8,13 +8,22 @@ import click
 from blotbook.analysis.replay.results import MatchReplay
 from blotbook.analysis.tournament.clashes import Clashes
 from blotbook.analysis.tournament.summary import MatchSummary, summarize
-from blotbook.cli.render.check_report import CsvReport, Finding, JsonReport, Report, TextReport
+from blotbook.cli.render.check_report import (
+    ConciseReport,
+    CsvReport,
+    Finding,
+    JsonReport,
+    Report,
+    TextReport,
+)
 from blotbook.cli.render.diagnostics import render_diagnostic
 from blotbook.cli.runtime.batch import Batch
 from blotbook.cli.runtime.files import FAILED
 from blotbook.cli.runtime.options import format_option, jobs_option, paths_argument, strict_option
 from blotbook.cli.runtime.workers import progress
 from blotbook.notation.diagnostics import Severity
+
+_REPORTS = {"concise": ConciseReport, "jsonl": JsonReport, "csv": CsvReport}
 
 
 def _digest(path: str, replay: MatchReplay, *, text: bool) -> tuple[MatchSummary, list[Finding]]:
@@ -27,7 +36,7 @@ def _digest(path: str, replay: MatchReplay, *, text: bool) -> tuple[MatchSummary
 
 @click.command()
 @paths_argument
-@format_option("text", "jsonl", "csv")
+@format_option("text", "concise", "jsonl", "csv")
 @strict_option
 @click.option(
     "--fix",
@@ -69,7 +78,7 @@ def check(
             alone = len(batch.sources) == 1 and not batch.is_large
             report = TextReport(bar.echo, list_games=alone, quiet=quiet)
         else:
-            report = JsonReport(bar.echo) if form == "jsonl" else CsvReport(bar.echo)
+            report = _REPORTS[form](bar.echo)
         for chunk in batch.run(partial(_digest, text=form == "text"), jobs):
             if chunk.first:
                 report.begin_file(chunk.path)

@@ -144,5 +144,6 @@ def record(
                     break
         except UnreadableError as error:
             raise Failure(f"standard input, line {error.diagnostic.span.line}: {error}") from error
+    session.close()
     click.echo(f"Saved {printable(path)}", err=True)
     ctx.exit(FAULTY if session.refused and not screen else CLEAN)

@@ -1,7 +1,9 @@
 """`blotbook standings`"""
 
+import re
 from collections.abc import Iterator
 from functools import partial
+from io import BytesIO
 from pathlib import Path
 
 import click
@@ -9,23 +11,28 @@ import click
 from blotbook.analysis.replay.results import MatchReplay
 from blotbook.analysis.tournament.dice_audit import audit, count_dice
 from blotbook.analysis.tournament.event import Played, Tournament
-from blotbook.analysis.tournament.names import Aliases
+from blotbook.analysis.tournament.names import Aliases, Roster
 from blotbook.analysis.tournament.summary import summarize
-from blotbook.cli.render.standings import Entry, render_standings
+from blotbook.cli.render.standings import Entry, Report, render_standings
 from blotbook.cli.render.text import printable
 from blotbook.cli.runtime.batch import Batch
 from blotbook.cli.runtime.files import Failure, note_guess
 from blotbook.cli.runtime.options import (
-    format_option,
+    force_option,
     jobs_option,
     level_option,
     paths_argument,
     strict_option,
 )
+from blotbook.cli.runtime.outputs import Output
 from blotbook.cli.runtime.workers import progress
 from blotbook.notation.diagnostics import Diagnostic, UnreadableError
 from blotbook.notation.encoding import decode
+from blotbook.notation.limits import MEGABYTE
 from blotbook.notation.wording import counted
+
+_SUFFIXES = {".md": "markdown", ".html": "html", ".csv": "csv", ".jsonl": "jsonl"}
+_LIST_BYTES = 8 * MEGABYTE
 
 
 def _played(path: str, replay: MatchReplay, *, dice: bool) -> Played:
@@ -53,15 +60,37 @@ def _matches(
             bar.advance(chunk.size)
 
 
-def _aliases(given: tuple[str, ...], file: Path | None) -> Aliases:
+def _lines(file: Path | None, what: str) -> list[str]:
     try:
-        text, encoding = decode(file.read_bytes() if file else b"")
+        with file.open("rb") if file else BytesIO() as stream:
+            data = stream.read(_LIST_BYTES + 1)
+        if len(data) > _LIST_BYTES:
+            raise UnreadableError(f"it may be at most {_LIST_BYTES // MEGABYTE} MB")
+        text, encoding = decode(data)
     except (OSError, UnreadableError) as error:
         reason = getattr(error, "strerror", error)
-        raise Failure(f"{file} cannot be read as a list of aliases: {reason}") from error
+        raise Failure(f"{file} cannot be read as {what}: {reason}") from error
     note_guess(str(file), encoding)
+    return text.split("\n")
+
+
+def _roster(file: Path) -> Roster:
+    """A list may be numbered, or saved from a spreadsheet with its heading."""
+    lines = (
+        re.sub(r"^\s*(\d+[.)]|[-*•])\s+|[\s,;]+$", "", line) for line in _lines(file, "a roster")
+    )
+    names = [" ".join(re.sub(r'^"(.*)"$', r"\1", line).split()) for line in lines]
+    names = [name for name in names if name and not name.startswith("#")]
+    if names and re.fullmatch(r"(?i)(names?|players?|roster):?", names[0]):
+        del names[0]
+    if not names:
+        raise Failure(f"{file} names nobody: a roster has one player on each line")
+    return Roster(names)
+
+
+def _aliases(given: tuple[str, ...], file: Path | None) -> Aliases:
     pairs = []
-    for line in (*text.split("\n"), *given):
+    for line in (*_lines(file, "a list of aliases"), *given):
         alias, _, name = (part.strip() for part in line.partition("="))
         if alias and name and not alias.startswith("#"):
             pairs.append((alias, name))
@@ -70,17 +99,34 @@ def _aliases(given: tuple[str, ...], file: Path | None) -> Aliases:
     return Aliases(pairs)
 
 
-def _entries(event: Tournament, *, analysed: bool, audited: bool) -> Iterator[Entry]:
-    tests = audit(event.dice)
+def _entries(event: Tournament, *, analysed: bool, audited: bool, crossed: bool) -> Iterator[Entry]:
+    tests, names = audit(event.dice), event.rounds.names
     for row in event.standings.ranked():
         tally = event.tallies[row.name]
         play = (tally.rating, tally.luck) if analysed else None
-        yield Entry(row, event.dice[row.name] if audited else None, tests.get(row.name), play)
+        dice = event.dice[row.name] if audited else None
+        rounds = {name: event.rounds.of(row.name, name) for name in names} if crossed else None
+        yield Entry(row, dice, tests.get(row.name), play, rounds)
 
 
 @click.command()
 @paths_argument
-@format_option("text", "markdown", "csv", "jsonl")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", *_SUFFIXES.values()]),
+    help="[default: OUT's suffix, or text]",
+)
+@click.option("--output", "-o", metavar="OUT", help="Write here instead of to standard output.")
+@force_option
+@click.option(
+    "--roster",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A file with one player on each line. Any other name is an error.",
+)
+@click.option(
+    "--crosstable", is_flag=True, help="Add each player's opponents and results by round."
+)
 @click.option("--alias", multiple=True, metavar="ALIAS=NAME", help="Count one name as another.")
 @click.option(
     "--aliases",
@@ -96,7 +142,11 @@ def _entries(event: Tournament, *, analysed: bool, audited: bool) -> Iterator[En
 def standings(
     ctx: click.Context,
     paths: tuple[str, ...],
-    form: str,
+    form: str | None,
+    output: str | None,
+    force: bool,
+    roster: Path | None,
+    crosstable: bool,
     alias: tuple[str, ...],
     aliases: Path | None,
     analyze: bool,
@@ -108,21 +158,33 @@ def standings(
     """Tournament table, player statistics and dice audit.
 
     Players are ranked by wins, then fewer losses, results among the tied, Buchholz and points
-    difference.
+    difference. A PATH may also be a spreadsheet's CSV, with the columns white, black and score.
     """
+    form = form or _SUFFIXES.get(Path(output or "").suffix.lower(), "text")
+    target = Output(output, force)
+    if output and Path(output).resolve() in (path.resolve() for path in (roster, aliases) if path):
+        raise Failure(f"{output} is an input: name another file")
+    target.require_no_record()
     batch, names = Batch(paths), _aliases(alias, aliases)
+    players = _roster(roster) if roster else None
     found = list(_matches(batch, level if analyze else None, jobs, dice=not no_audit))
-    event = Tournament((match for _, match in found if isinstance(match, Played)), names)
+    event = Tournament((match for _, match in found if isinstance(match, Played)), names, players)
     unread = [
         f"{path} is not counted: {d.message}" for path, d in found if isinstance(d, Diagnostic)
     ]
     notes = [*unread, *event.notes]
-    entries = list(_entries(event, analysed=analyze, audited=not no_audit))
+    entries = list(_entries(event, analysed=analyze, audited=not no_audit, crossed=crosstable))
+    title = max(event.titles, key=event.titles.__getitem__, default="Standings")
+    missing = event.rounds.without_result(entry.standing.name for entry in entries)
+    report = Report(title, entries, notes, missing)
     if entries:
-        click.echo(render_standings(entries, notes, form))
-    if form in ("csv", "jsonl") or not entries:
-        for note in notes:
-            click.echo(f"warning: {printable(note)}", err=True)
+        target.write_other(render_standings(report, form) + "\n")
+    remarks = [f"error: {error}" for error in event.errors]
+    if form in ("csv", "jsonl") or target.is_file or not entries:
+        remarks += [f"warning: {note}" for note in notes]
+        remarks += [f"note: {line}" for line in report.missing_lines]
+    for remark in remarks:
+        click.echo(printable(remark), err=True)
     if batch.skipped:
         click.echo(f"note: skipped {counted(batch.skipped, 'unrelated file')}", err=True)
-    ctx.exit(batch.status(faulty=event.has_errors or (strict and bool(notes))))
+    ctx.exit(batch.status(faulty=event.has_errors or bool(event.errors or (strict and notes))))

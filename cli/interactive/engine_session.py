@@ -1,16 +1,23 @@
 """A sitting of `blotbook record` in which the engine plays a side and the program rolls."""
 
+from contextlib import suppress
+
 from blotbook.analysis.play.completion import forced_play
 from blotbook.analysis.play.recording import Recording
 from blotbook.analysis.play.sparring import Sparring
+from blotbook.analysis.referee import replay
 from blotbook.analysis.review.decisions import BLUNDER, Decision
+from blotbook.analysis.review.grading import review_game
 from blotbook.analysis.rules.situation import Situation
 from blotbook.cli.interactive.open_record import OpenRecord
 from blotbook.cli.interactive.session import MisfitError, Session
+from blotbook.cli.render.reviews import report_card
 from blotbook.cli.render.text import printable
 from blotbook.cli.runtime.engines import start_engine
 from blotbook.notation.actions import Roll
-from blotbook.notation.blot.lines import parse_draft, parse_line, starts_with_play, with_player
+from blotbook.notation.blot.habits import read_line
+from blotbook.notation.blot.lines import parse_draft, parse_play, starts_with_play
+from blotbook.notation.blot.parser import parse_blot
 from blotbook.notation.blot.writer import statement_text
 from blotbook.notation.diagnostics import NotationError
 from blotbook.notation.records import (
@@ -21,6 +28,7 @@ from blotbook.notation.records import (
     CubeAction,
     Player,
     Resigns,
+    Statement,
     Turn,
     Unreadable,
 )
@@ -90,10 +98,31 @@ class EngineSession(Session):
         super().add(line)
         self._resting = self._resting or self.recording.heading is not game
         self._rolled = self._rolled and not self._resting and turns == self.recording.game.turns
+        if self.recording.heading is not game and self.recording.winner is not None:
+            self._sum_up()
+
+    def close(self) -> None:
+        """A money session ends when its player leaves."""
+        if self.recording.referee.replay.games and not self.recording.game.rules.length:
+            self._sum_up()
+
+    def _sum_up(self) -> None:
+        *_, match = parse_blot(self.recording.text)
+        person, played = self.sparring.side.opponent, replay(match, repair=False)
+        if self.screen:
+            self.say("Grading your decisions...")
+        games = [review_game(game, self.level, only=person) for game in played.games]
+        self.say(report_card(games, person, self.names))
 
     def undo(self) -> None:
         self._rolled = self._resting = False
         super().undo()
+
+    def redo(self) -> None:
+        lines = self.recording.redo()
+        if lines:
+            self._rolled, self._resting = False, self.recording.finished is not None
+        self._tell(lines, "Put back", "put back")
 
     def prompt(self) -> str:
         if self._resting and self.recording.winner is None:
@@ -118,15 +147,14 @@ class EngineSession(Session):
         if typed.strip().lower() in ("", "roll"):
             self._go_on()
             return None
-        statement = parse_line(with_player(typed, self.speaker.letter))
-        if isinstance(statement, Aside):
+        if isinstance(self._read(self.with_player(typed)), Aside):
             self.add(typed)
             return None
         if self._resting and self.recording.winner is None:
             self._go_on()
-            statement = parse_line(with_player(typed, self.speaker.letter))
-        if isinstance(statement, Unreadable) and starts_with_play(typed):
-            statement = parse_line(f"{self.speaker.letter} {self._roll_for(typed)}: {typed}")
+        statement = self._read(self.with_player(typed))
+        if self._is_to_play and self._lacks_roll(typed, statement):
+            statement = self._read(f"{self.speaker.letter} {self._roll_for(typed)}: {typed}")
         if isinstance(statement, Unreadable):
             return self.commit(statement.text, typed)
         if (
@@ -143,6 +171,21 @@ class EngineSession(Session):
         if isinstance(statement, Turn) and self._is_to_play:
             self._supply_dice(statement)
         return self.commit(statement_text(statement), typed)
+
+    def _read(self, line: str) -> Statement:
+        """The program makes the re-rolls, so a last `6-5` is a move."""
+        return read_line(line, 1, self.recording.scribe, rerolls=False)
+
+    def _lacks_roll(self, typed: str, statement: Statement) -> bool:
+        """`pass` is a play here, and `6-5 6-2` is two moves unless a 65 is to be played."""
+        if not isinstance(statement, Turn):
+            return starts_with_play(typed)
+        pairs = self.situation.hand or (self.sparring.roll.pair,)
+        if statement.actions and statement.roll.pair in pairs:
+            return False
+        with suppress(NotationError):
+            return bool(parse_play(typed))
+        return False
 
     def _consider(self, offer: Resigns) -> None:
         least = self.sparring.least_resignation(self.engine, self.roll)

@@ -16,12 +16,14 @@ from blotbook.notation.sources import Source
 
 
 def _ask(path: str, fault: Diagnostic, replay: MatchReplay) -> tuple[Fix, ...] | None:
-    bare = fault._replace(fixes=(), reorder=(), notes=())
+    bare = fault._replace(fixes=(), together=(), notes=())
     lines = [render_diagnostic(path, bare, replay, always_board=True), ""]
     for number, repair in enumerate(fault.repairs, 1):
-        where, how = repair_text(repair)
+        where, how = repair_text(fault, repair)
         lines.append(f"  {number}) {where}: {printable(how)}")
-        lines += [f"     was: {printable(replay.match.lines[fix.line].strip())}" for fix in repair]
+        lines += [
+            f"     was: {printable(replay.match.lines[fix.line].strip())}" for fix in repair[:4]
+        ]
     click.echo("\n".join(lines), err=True)
     numbers = [str(number) for number in range(1, len(fault.repairs) + 1)]
     single = len(numbers) == 1

@@ -14,11 +14,12 @@ from blotbook.cli.render.summaries import result_text
 from blotbook.cli.render.text import printable
 from blotbook.cli.runtime.files import Failure
 from blotbook.notation.actions import Roll
-from blotbook.notation.blot.lines import parse_draft, with_player
+from blotbook.notation.blot.habits import with_player
+from blotbook.notation.blot.lines import parse_draft
 from blotbook.notation.diagnostics import NotationError
 from blotbook.notation.records import Player
 
-COMMANDS = ("undo", "hint", "board", "help", "quit")
+COMMANDS = ("undo", "redo", "hint", "board", "help", "quit")
 HELP = """\
 Type one statement a line. The player's letter and the turn number may be left out.
   61: 13/7 8/7          a turn; in a choice variant add the re-roll, as in -> 54
@@ -28,7 +29,8 @@ Type one statement a line. The player's letter and the turn number may be left o
   ... stands            accept an illegal play that the table let stand
 Tab completes rolls and moves. Results, scores and headings are filled in.
   undo   take back the last line       hint [ROLL]   ask the engine
-  board  show the board again          quit          stop (so does Ctrl-D); all is saved"""
+  redo   put it back                   quit          stop (so does Ctrl-D); all is saved
+  board  show the board again"""
 
 _CAN_STAND = "Correct the line, or add `stands` if the table let it stand."
 _CANNOT_STAND = "No board could show this, so it cannot stand: correct it, or undo an earlier line."
@@ -142,7 +144,10 @@ class Session:
         if self.screen and (forced := self._forced(typed)):
             self.say("That roll has only one legal play.")
             return forced
-        return self.commit(with_player(typed, self.speaker.letter), typed)
+        return self.commit(self.with_player(typed), typed)
+
+    def with_player(self, typed: str) -> str:
+        return with_player(typed, self.speaker.letter, self.recording.scribe)
 
     def _forced(self, typed: str) -> str | None:
         """The line with its play put in, if it gives only a roll and that has one play."""
@@ -211,6 +216,8 @@ class Session:
             self.done = True
         elif word == "undo":
             self.undo()
+        elif word == "redo":
+            self.redo()
         elif word == "hint":
             self._hint(rest)
         elif word == "board":
@@ -219,13 +226,21 @@ class Session:
             self.say(HELP)
 
     def undo(self) -> None:
-        removed = self.recording.undo(self.engine_side)
+        self._tell(self.recording.undo(self.engine_side), "Took back", "take back")
+
+    def redo(self) -> None:
+        self._tell(self.recording.redo(), "Put back", "put back")
+
+    def _tell(self, lines: list[str], done: str, do: str) -> None:
         self.save()
         self.say(
-            "\n".join(f"Took back: {printable(line)}" for line in removed)
-            or "There is nothing to take back."
+            "\n".join(f"{done}: {printable(line)}" for line in lines)
+            or f"There is nothing to {do}."
         )
         self.show()
+
+    def close(self) -> None:
+        """Called once, when the sitting is over."""
 
     def _hint(self, rest: str) -> None:
         from blotbook.analysis.review.hints import advise

@@ -1,14 +1,14 @@
-"""The three forms of `check`'s output. Each takes files' findings as they come."""
+"""The forms of `check`'s output. Each takes files' findings as they come."""
 
 import json
 from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
-from click import style
+from click import style, unstyle
 
 from blotbook.analysis.tournament.summary import MatchSummary
-from blotbook.cli.render.diagnostics import diagnostic_json
+from blotbook.cli.render.diagnostics import diagnostic_json, headline
 from blotbook.cli.render.summaries import game_line, match_json, match_line
 from blotbook.cli.render.tables import csv_row, table
 from blotbook.notation.diagnostics import Diagnostic, Severity
@@ -88,6 +88,12 @@ class TextReport(Report):
             verdict += f", {counted(warnings, 'warning')}"
         unrelated = f" Skipped {counted(skipped, 'unrelated file')}." if skipped else ""
         self.echo(f"Checked {', '.join(read)}: {verdict}.{unrelated}")
+
+
+class ConciseReport(Report):
+    def finding(self, finding: Finding) -> None:
+        super().finding(finding)
+        self.echo(unstyle(headline(self.path, finding.diagnostic)))
 
 
 class JsonReport(Report):

@@ -19,6 +19,7 @@ from blotbook.notation.wording import listed
 
 _SHOWN_PLAYS = 6
 _SHOWN_FIXES = 3
+_SHOWN_LINES = 6
 _SHOWN_COLUMNS = 120
 
 
@@ -29,7 +30,7 @@ def _fixes_json(fixes: tuple[Fix, ...]) -> list[dict[str, Any]]:
 def diagnostic_json(diagnostic: Diagnostic) -> dict[str, Any]:
     rarer = {
         "safe": any(fix.safe for fix in diagnostic.fixes),
-        "reorder": _fixes_json(diagnostic.reorder),
+        "together": _fixes_json(diagnostic.together),
         "guess": diagnostic.guess,
     }
     return {
@@ -60,10 +61,13 @@ def brief(path: str, diagnostic: Diagnostic) -> str:
     return headline(path, diagnostic) + printable(guess)
 
 
-def repair_text(repair: tuple[Fix, ...]) -> tuple[str, str]:
+def repair_text(fault: Diagnostic, repair: tuple[Fix, ...]) -> tuple[str, str]:
     """The lines that a repair changes, and how."""
     if len(repair) > 1:
-        return f"lines {listed(fix.line for fix in repair)}", "(they change places)"
+        lines: list[object] = [fix.line for fix in repair]
+        if len(lines) > _SHOWN_LINES:
+            lines[_SHOWN_LINES - 1 :] = [f"{len(lines) - _SHOWN_LINES + 1} more"]
+        return f"lines {listed(lines)}", f"({fault.together_does})"
     line, text, *_ = repair[0]
     if "\n" in text:
         return f"line {line}", f"(add above it) {text.partition(chr(10))[0]}"
@@ -135,7 +139,8 @@ def render_diagnostic(
             lines += _alternatives(scene)
     elif always_board and (situation := _situation_at(replay, diagnostic.span.line)):
         lines += [_gutter(), indent(draw_board(situation, replay.names), f"{_gutter()} ")]
-    for where, how in map(repair_text, diagnostic.repairs[:_SHOWN_FIXES]):
+    for repair in diagnostic.repairs[:_SHOWN_FIXES]:
+        where, how = repair_text(diagnostic, repair)
         lines.append(_remark(f"repair {where}", how))
     lines += [_remark("note", note) for note in diagnostic.notes]
     return "\n".join(lines)

@@ -2,15 +2,15 @@
 
 from typing import NamedTuple
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from blotbook.analysis.review.reasons import verdict
 from blotbook.cli.render.frames import frames, overlaid
 from blotbook.cli.render.reviews import listed_options, players_table, review_notes
 from blotbook.cli.render.story import GameStory, MatchStory
-from blotbook.cli.render.svg import TEMPLATES, definitions
+from blotbook.cli.render.svg import definitions
 from blotbook.cli.render.svg_layout import HEIGHT, WIDTH
+from blotbook.cli.render.web import render
 
 
 class Graph(NamedTuple):
@@ -37,14 +37,8 @@ def _graph(game: GameStory) -> Graph:
 
 
 def render_page(stories: list[MatchStory]) -> str:
-    environment = Environment(
-        loader=FileSystemLoader(TEMPLATES),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        keep_trailing_newline=True,
-    )
-    return environment.get_template("page.html").render(
+    return render(
+        "page.html",
         matches=stories,
         notes=dict.fromkeys(note for story in stories for note in review_notes(story.review)),
         definitions=Markup(definitions()),

@@ -5,13 +5,14 @@ from typing import Any
 
 from click import style
 
-from blotbook.analysis.review.decisions import Decision, MatchReview, Option
-from blotbook.analysis.review.reasons import named_losses, reason
+from blotbook.analysis.review.decisions import Decision, GameReview, MatchReview, Option, Tally
+from blotbook.analysis.review.reasons import named_losses, reason, verdict
 from blotbook.cli.render.advice import caveats, chances_json, losses_json, rounded
 from blotbook.cli.render.summaries import result_text
 from blotbook.cli.render.tables import Row, table
 from blotbook.cli.render.text import printable
 from blotbook.notation.actions import pair_name
+from blotbook.notation.records import Player
 from blotbook.notation.wording import counted
 
 _COLOURS = {"??": "red", "?": "yellow"}
@@ -152,3 +153,22 @@ def review_text(review: MatchReview, min_loss: float | None) -> str:
     if review.games:
         blocks.append("\n".join([table(*players_table(review)), *review_notes(review)]))
     return "\n\n".join(blocks)
+
+
+def report_card(games: list[GameReview], player: Player, names: tuple[str, str]) -> str:
+    """One player's rating and three worst mistakes."""
+    tally = Tally.of(games, player)
+    if tally.rating is None:
+        return "You had no decision to grade."
+    marks = f"{counted(tally.errors, 'error')} and {counted(tally.blunders, 'blunder')}"
+    lines = [
+        f"Your rating is {tally.rating:.1f} over {counted(tally.decisions, 'decision')}, "
+        f"with {marks}. Lower is better."
+    ]
+    marked = [(n, d) for n, game in enumerate(games, 1) for d in game.decisions if d.mark]
+    worst = sorted(marked, key=lambda each: -each[1].loss)[:3]
+    lines += [f"Your worst mistake{'s' * (len(worst) > 1)}:"] * bool(worst)
+    for place, (number, decision) in enumerate(worst, 1):
+        where = f"Game {number}, turn {decision.event.turn}, {decision.played}"
+        lines += [f"{place}. {where} {decision.mark}", f"   {verdict(decision, names)}"]
+    return "\n".join(map(printable, lines))

@@ -1,12 +1,17 @@
 """The standings and the dice audit, in each output format."""
 
 import json
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from blotbook.analysis.tournament.dice_audit import FEWEST_ROLLS, SIGNIFICANCE, DiceCount
+from blotbook.analysis.tournament.rounds import Meeting
 from blotbook.analysis.tournament.standings import Standing
-from blotbook.cli.render.tables import csv_row, table
+from blotbook.cli.render.tables import Row, csv_row, table
 from blotbook.cli.render.text import markdown, printable
+from blotbook.notation.wording import listed
+
+_MOST_NAMED = 40
 
 
 class Entry(NamedTuple):
@@ -17,12 +22,52 @@ class Entry(NamedTuple):
     tests: tuple[float, float] | None
     # The rating and the luck, if the matches were analysed.
     play: tuple[float | None, float] | None
+    # The player's matches in each round, if a crosstable is wanted.
+    rounds: dict[str, list[Meeting]] | None
 
     @property
     def verdict(self) -> str:
         if self.tests is None:
             return "too few rolls"
         return "unusual" if min(self.tests) < SIGNIFICANCE else "nothing unusual"
+
+
+class Report(NamedTuple):
+    title: str
+    entries: list[Entry]
+    notes: list[str]
+    # For each round, the players who have no result in it.
+    missing: dict[str, list[str]]
+
+    @property
+    def missing_lines(self) -> list[str]:
+        lines = []
+        for name, players in self.missing.items():
+            more = [f"{len(players) - _MOST_NAMED} more"] * (len(players) > _MOST_NAMED)
+            lines.append(f"{_title(name)} has no result for {listed(players[:_MOST_NAMED] + more)}")
+        return lines
+
+
+class Section(NamedTuple):
+    title: str
+    headers: Sequence[str]
+    rows: list[Row]
+    align: str
+    below: str = ""
+    points: Sequence[str] = ()
+
+
+def _title(name: str) -> str:
+    return f"Round {name}" if name.isdecimal() else name.capitalize() or "No round"
+
+
+def _meetings(meetings: list[Meeting]) -> str:
+    cells = []
+    for opponent, result, score in meetings:
+        if result in ("win", "loss", "draw"):
+            result = f"{result[0].upper()} {'{}-{}'.format(*score) if score else 'forfeit'}"
+        cells.append(f"{result} v {opponent}" if opponent else result)
+    return "; ".join(cells)
 
 
 def _fields(entry: Entry) -> dict[str, Any]:
@@ -62,19 +107,35 @@ def _remarks(row: Standing) -> str:
     return ", ".join(f"{count} {label}" for label, count in counts.items() if count)
 
 
-def _ranking(entries: list[Entry], form: str) -> str:
+def _ranking(report: Report) -> Section:
+    entries = report.entries
     analysed = ["Rating", "Luck"] if entries[0].play else []
     headers = ["Rank", "Player", "Won", "Lost", "For", "Against", "Buchholz", *analysed, "Notes"]
-    rows = []
-    for row, _, _, play in entries:
+    rows: list[Row] = []
+    for row, _, _, play, _ in entries:
         figures = ["-" if play[0] is None else f"{play[0]:.1f}", f"{play[1]:+.2f}"] if play else []
         record = (row.wins, row.losses, row.points_for, row.points_against, row.buchholz)
         rows.append([row.rank, row.name, *record, *figures, _remarks(row)])
-    return table(headers, rows, "rl" + "r" * (len(headers) - 3) + "l", form=form)
+    align = "rl" + "r" * (len(headers) - 3) + "l"
+    return Section("Standings", headers, rows, align, points=report.notes + report.missing_lines)
 
 
-def _audit(entries: list[Entry], form: str) -> str:
-    rows = [
+def _crosstable(entries: list[Entry]) -> Section:
+    headers = ["Rank", "Player", *map(_title, entries[0].rounds or ())]
+    rows: list[Row] = [
+        [
+            e.standing.rank,
+            e.standing.name,
+            *(_meetings(m) or "-" for m in (e.rounds or {}).values()),
+        ]
+        for e in entries
+    ]
+    key = "W is a win, L a loss and D a draw. The player's own points come first."
+    return Section("Crosstable", headers, rows, "r" + "l" * (len(headers) - 1), key)
+
+
+def _audit(entries: list[Entry]) -> Section:
+    rows: list[Row] = [
         [
             entry.standing.name,
             dice.rolls,
@@ -93,20 +154,42 @@ def _audit(entries: list[Entry], form: str) -> str:
         f"{FEWEST_ROLLS} rolls are needed, and those that a scribe\nmay have made up are left out. "
         f"The p-values allow for the number of players tested ({tested})."
     )
-    return f"{table(headers, rows, 'lrrrrrl', form=form)}\n\n{method}"
+    return Section("Dice audit", headers, rows, "lrrrrrl", method)
 
 
-def render_standings(entries: list[Entry], notes: list[str], form: str) -> str:
-    """CSV and JSON Lines have one row for each player, and no place for the notes."""
-    if form == "jsonl":
-        return "\n".join(json.dumps(_fields(entry)) for entry in entries)
-    if form == "csv":
-        rows = [_fields(entry) for entry in entries]
-        return "\n".join(csv_row(list(row)) for row in [rows[0], *(row.values() for row in rows)])
+def _json_rounds(entry: Entry) -> dict[str, Any]:
+    rounds = (entry.rounds or {}).items()
+    met = [{"round": name, **meeting._asdict()} for name, some in rounds for meeting in some]
+    return {} if entry.rounds is None else {"rounds": met}
+
+
+def _csv_rounds(entry: Entry) -> dict[str, Any]:
+    return {_title(name): _meetings(some) for name, some in (entry.rounds or {}).items()}
+
+
+def _blocks(section: Section, form: str) -> Iterator[str]:
     title, escape = ("## {}", markdown) if form == "markdown" else ("{}", printable)
-    blocks = [title.format("Standings"), _ranking(entries, form)]
-    if notes:
-        blocks.append("\n".join(f"- {escape(note)}" for note in notes))
-    if entries[0].dice:
-        blocks += [title.format("Dice audit"), _audit(entries, form)]
-    return "\n\n".join(blocks)
+    yield title.format(section.title)
+    yield table(section.headers, section.rows, section.align, form=form)
+    yield section.below
+    yield "\n".join(f"- {escape(point)}" for point in section.points)
+
+
+def render_standings(report: Report, form: str) -> str:
+    """CSV and JSON Lines have one row for each player, and no place for the notes."""
+    entries = report.entries
+    if form == "jsonl":
+        return "\n".join(json.dumps(_fields(entry) | _json_rounds(entry)) for entry in entries)
+    if form == "csv":
+        rows = [_fields(entry) | _csv_rounds(entry) for entry in entries]
+        return "\n".join(csv_row(list(row)) for row in [rows[0], *(row.values() for row in rows)])
+    sections = [_ranking(report)]
+    sections += [_crosstable(entries)] if entries[0].rounds else []
+    # A page for the wall leaves out an audit that has nothing to say.
+    audited = entries[0].dice and (form != "html" or any(entry.tests for entry in entries))
+    sections += [_audit(entries)] if audited else []
+    if form == "html":
+        from blotbook.cli.render.web import render
+
+        return render("standings.html", title=report.title, sections=sections).rstrip()
+    return "\n\n".join(block for section in sections for block in _blocks(section, form) if block)

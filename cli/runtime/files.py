@@ -15,7 +15,7 @@ from blotbook.analysis.replay.results import MatchReplay
 from blotbook.cli.render.text import printable
 from blotbook.notation import Match, UnreadableError
 from blotbook.notation.encoding import UTF_8, Encoding
-from blotbook.notation.sources import one_file
+from blotbook.notation.sources import Source, one_file
 from blotbook.notation.wording import listed
 
 CLEAN, FAULTY, FAILED = 0, 1, 2
@@ -49,11 +49,14 @@ def dropped_note(path: str, match: Match) -> str:
     return printable(f"note: {path}:{match.span.line}: dropped {listed(match.dropped)}")
 
 
-def replays_in(path: str, *, repair: bool = True, ids: bool = False) -> Iterator[MatchReplay]:
+def replays_in(
+    file: str | Source, *, repair: bool = True, ids: bool = False
+) -> Iterator[MatchReplay]:
     """The replays of the matches in one file, each read only when it is asked for."""
-    noted = UTF_8
+    source = one_file(file) if isinstance(file, str) else file
+    path, noted = file if isinstance(file, str) else source.name, UTF_8
     try:
-        for match in one_file(path).matches(ids=ids):
+        for match in source.matches(ids=ids):
             if match.encoding != noted:
                 note_guess(path, noted := match.encoding)
             yield replay(match, repair=repair and not match.pasted)

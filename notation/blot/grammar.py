@@ -148,6 +148,8 @@ class _Builder(Transformer[Token, Any]):
         return Phrase("hand", tuple(_all(parts, "pair")))
 
     def reroll(self, parts: Parts) -> Phrase:
+        if parts[0].type in ("LAST_PAIR", "BRACKETED"):
+            return Phrase("reroll", Roll(tuple(map(int, filter(str.isdigit, parts[0])))).pair)
         return Phrase("reroll", _first(parts, "pair"))
 
     def number(self, parts: Parts) -> Phrase:
@@ -164,7 +166,7 @@ class _Builder(Transformer[Token, Any]):
         return _phrase("leg", Leg(_place(parts[len(pickups)]), hit, pickups), parts)
 
     def times(self, parts: Parts) -> Phrase:
-        return _phrase("times", int(parts[0]), parts)
+        return _phrase("times", int(_first(parts, "TIMES")), parts)
 
     def move(self, parts: Parts) -> Phrase:
         legs = _all(parts, "leg")
@@ -211,13 +213,17 @@ class _Builder(Transformer[Token, Any]):
     def tag(self, parts: Parts) -> Statement:
         return Tag(NOWHERE, " ".join(parts[0].split()), unquote(parts[1]), parts[1].value)
 
+    def unquoted_tag(self, parts: Parts) -> Statement:
+        name, value = re.split(r"[\s:=]+", parts[0], maxsplit=1)
+        return Tag(NOWHERE, name, re.sub(r"^['‘](.*)['’]$", r"\1", value.strip()))
+
     def heading(self, parts: Parts) -> Statement:
         number, *score = map(int, _all(parts, "NUMBER"))
         crawford = parts[-1].type == "CRAWFORD"
         return Heading(NOWHERE, number, (score[0], score[1]) if score else None, crawford)
 
     def holds(self, parts: Parts) -> Statement:
-        return Holds(NOWHERE, _player(parts[0]), parts[1].value)
+        return Holds(NOWHERE, _player(parts[0]), parts[2].value)
 
     def stack(self, parts: Parts) -> Phrase:
         return Phrase("stack", (_first(parts, "piece", Piece(OFF)), int(_first(parts, "COUNT", 1))))
@@ -240,7 +246,8 @@ class _Builder(Transformer[Token, Any]):
 
     def cube_action(self, parts: Parts) -> Statement:
         verb, value = parts[1], _first(parts, "NUMBER")
-        call = Call(verb.lower() if verb.type == "RAISE" else verb.type.lower())
+        raised = f"{verb.lower().removeprefix('re').removesuffix('s')}s"
+        call = Call(raised if verb.type == "RAISE" else verb.type.lower())
         return CubeAction(
             NOWHERE, _player(parts[0]), call, value and int(value), _first(parts, "MARK", "")
         )

@@ -16,7 +16,7 @@ from blotbook.notation.actions import Action, Pair, Roll, action_count
 from blotbook.notation.blot.grammar import Draft, Start, build_turn, parse, tokens
 from blotbook.notation.blot.syntax_errors import describe_syntax_error
 from blotbook.notation.diagnostics import Code, Diagnostic, NotationError, Span
-from blotbook.notation.records import Aside, Remark, Statement, Turn, Unreadable
+from blotbook.notation.records import Remark, Statement, Turn, Unreadable
 
 # A `{` on a later line means that the first was left open, which must not swallow good turns.
 ANNOTATION = r"\{[^}\n]*+(?:\n[^{}]*+)?\}"
@@ -52,7 +52,7 @@ def parse_hand(text: str) -> tuple[Pair, ...]:
 
 def parse_draft(text: str) -> Draft:
     draft: Draft = _phrase(text, "draft")
-    return draft._replace(annotated=True) if _lift_remarks(text)[1] else draft
+    return draft._replace(annotated=True) if lift_remarks(text)[1] else draft
 
 
 def starts_with_play(text: str) -> bool:
@@ -111,18 +111,10 @@ def _parsed(text: str, line: int, span: Span) -> Statement:
 def parse_line(text: str, line: int = 1) -> Statement:
     """The one statement in `text`, with its remarks. Bad text gives an `Unreadable`."""
     try:
-        return _line(text, line)
+        return strict_line(text, line)
     except UnexpectedInput as error:
         diagnostic = describe_syntax_error(text, line, error, "statement")
-        return Unreadable(_span(_lift_remarks(text)[0], line)[0], text, diagnostic)
-
-
-def reread(old: Statement, text: str) -> Statement | None:
-    """An edit of a statement's line. Repairs try thousands, so a bad one is not explained."""
-    try:
-        return _line(text, old.span.line)
-    except UnexpectedInput:
-        return None
+        return Unreadable(_span(lift_remarks(text)[0], line)[0], text, diagnostic)
 
 
 def _span(bare: str, line: int) -> tuple[Span, str]:
@@ -134,8 +126,9 @@ def _span(bare: str, line: int) -> tuple[Span, str]:
     return Span(number, len(row) - len(row.lstrip()) + 1, len(row.rstrip()) + 1), row
 
 
-def _line(text: str, line: int) -> Statement:
-    bare, remarks = _lift_remarks(text) if "#" in text or "{" in text else (text, ())
+def strict_line(text: str, line: int) -> Statement:
+    """Raises Lark's `UnexpectedInput`, which is far quicker than explaining it."""
+    bare, remarks = lift_remarks(text) if "#" in text or "{" in text else (text, ())
     span, row = _span(bare, line)
     remembered = _remembered_turn(row.rstrip(), span) if row is bare else None
     statement = remembered or _parsed(text, line, span)
@@ -153,7 +146,7 @@ def too_long(turn: Turn, text: str) -> Unreadable | None:
     return Unreadable(turn.span, text, Diagnostic(Code.TOO_LARGE, turn.span, message))
 
 
-def _lift_remarks(text: str) -> tuple[str, tuple[Remark, ...]]:
+def lift_remarks(text: str) -> tuple[str, tuple[Remark, ...]]:
     """The text with blanks where its remarks were, and the remarks."""
     remarks: list[Remark] = []
 
@@ -171,20 +164,3 @@ def _lift_remarks(text: str) -> tuple[str, tuple[Remark, ...]]:
 def is_unclosed(text: str) -> bool:
     """Whether an annotation is still open at the end of the text."""
     return "{" in _REMARK.sub("", text)
-
-
-def resembles_statement(text: str) -> bool:
-    """Whether a line is a statement, a misspelt one, or starts like a player's."""
-    statement = parse_line(text)
-    if not isinstance(statement, Unreadable) or statement.respelling:
-        return not isinstance(statement, Aside)
-    return "PLAYER" in [token.type for token in tokens(text, "statement")[:-1]]
-
-
-def with_player(typed: str, letter: str) -> str:
-    """A line as it is typed at a prompt, with its player put in if it needs one and has none."""
-    found = tokens(typed, "statement")
-    number = [token for token in found if token.type in ("TURN_NUMBER", "DOT")]
-    if len(found) > len(number) or typed.lstrip().startswith(("#", "{")):
-        return typed.strip()
-    return f"{letter} {typed[number[-1].end_pos if number else 0 :].strip()}"

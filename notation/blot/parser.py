@@ -1,12 +1,15 @@
 """Reads `.blot` text into matches. A line that fails to parse never stops the next."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from blotbook.notation import limits
-from blotbook.notation.blot.lines import ANNOTATION, STRING, parse_line
+from blotbook.notation.blot.habits import read_line
+from blotbook.notation.blot.lines import ANNOTATION, STRING
+from blotbook.notation.blot.scribe import Scribe
 from blotbook.notation.records import (
     Aside,
+    Format,
     Game,
     Heading,
     Match,
@@ -52,39 +55,49 @@ def _split_off(match: Match, repeated: str, line: int) -> Match:
     return following
 
 
-def parse_blot(text: str, first_line: int = 1) -> Iterator[Match]:
+Reader = Callable[[str, int, Scribe], Sequence[Statement]]
+"""Gives the statements of one line, from its text and number."""
+
+
+def gather(text: str, first_line: int, read: Reader, format: Format) -> Iterator[Match]:
     """Groups statements into games and matches. The first `Game` line may be left out."""
-    match = Match()
-    tags: set[str] = set()
+    match = Match(format=format)
+    scribe, tags = Scribe(match), set[str]()
     unreadable = paragraph = 0
     for source, line, spaced in _sources(text, first_line):
-        statement = parse_line(source, line)
-        kind = type(statement)
         paragraph = line if spaced else paragraph
-        if kind is Tag or kind is Unreadable:
-            name = statement.name.lower() if isinstance(statement, Tag) else ""
-            if _is_tag(statement) and (match.games or name in tags):
-                following = Match() if match.games else _split_off(match, name, paragraph)
-                yield match
-                match, tags, unreadable = following, set(following.tags), 0
-            if isinstance(statement, Unreadable):
-                unreadable += not statement.respelling
+        for statement in read(source, line, scribe):
+            kind = type(statement)
+            if kind is Tag or kind is Unreadable:
+                name = statement.name.lower() if isinstance(statement, Tag) else ""
+                if _is_tag(statement) and (match.games or name in tags):
+                    following = Match() if match.games else _split_off(match, name, paragraph)
+                    yield match
+                    match, tags, unreadable = following, set(following.tags), 0
+                    match.format = format
+                if isinstance(statement, Unreadable):
+                    unreadable += not statement.respelling
+                else:
+                    tags.add(name)
+                scribe = Scribe(match)
+            elif isinstance(statement, Aside):
+                statement.spaced = spaced
+            if isinstance(statement, Heading):
+                match.games.append(Game(statement))
+            elif match.games:
+                match.games[-1].statements.append(statement)
+            elif kind in (Tag, Aside, Unreadable):
+                match.header.append(statement)
             else:
-                tags.add(name)
+                match.games.append(Game(Heading(statement.span, 1), [statement]))
         if "\n" in source:
             match.lines.update(enumerate(source.split("\n"), line))
         else:
             match.lines[line] = source
         limits.check_match(len(match.lines), unreadable, line)
-        if isinstance(statement, Aside):
-            statement.spaced = spaced
-        if isinstance(statement, Heading):
-            match.games.append(Game(statement))
-        elif match.games:
-            match.games[-1].statements.append(statement)
-        elif kind in (Tag, Aside, Unreadable):
-            match.header.append(statement)
-        else:
-            match.games.append(Game(Heading(statement.span, 1), [statement]))
     if match.header or match.games:
         yield match
+
+
+def parse_blot(text: str, first_line: int = 1) -> Iterator[Match]:
+    return gather(text, first_line, lambda *line: (read_line(*line),), Format.BLOT)

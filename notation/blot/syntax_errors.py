@@ -14,15 +14,16 @@ _KEYWORDS = (
     *("doubles", "takes", "drops", "beavers", "raccoons", "resigns", "gammon", "backgammon"),
     *("wins", "holds", "has", "play", "pass", "stands", "Game", "cube", "White", "Black"),
     *("bar", "off", "high", "low", "even", "odd", "answer", "Crawford", "settlement"),
-    *("accepts", "passes", "match", "points"),
+    *("accepts", "passes", "match", "points", "reroll"),
 )
 _BY_LOWER = {keyword.lower(): keyword for keyword in _KEYWORDS}
+_SHORTENED = re.compile(r"(re)?double|take|drop|beaver|raccoon|resign|win|hold|accept|point|pts?")
 # A turn has at most four moves, so this allows for a slip in every word of a line.
 _MOST_SLIPS = 8
 
 _EXPECTED = (
     ("LSQB", "a turn such as `W 61: 13/7 8/7`, a cube action, a tag or a `Game` line"),
-    ("RAISE", "a roll and a colon, or doubles, takes, drops, resigns, wins, holds, has, to play"),
+    ("RAISE", "a roll, or doubles, takes, drops, resigns, wins, holds, has, to play"),
     ("THROWN", "a move such as 13/7, a re-roll such as `-> 54`, or the end of the line"),
     ("_ARROW", "a re-roll such as `-> 54`, or the end of the line"),
     ("BUTTON_KIND", "pieces such as 13(5), bar or 6@24"),
@@ -41,25 +42,26 @@ _BETWEEN_PHRASES = {"$END", "RAISE", "BUTTON_KIND"}
 _IN_ACTION = ("FACE", "POINT", "OFF", "ZERO", "BAR", "IN", "THROWN", "HIT", "CLOSE")
 # No phrase ends with one of these, and asking the parser about each would take quadratic time.
 _UNFINISHED = (
-    *("_SLASH", "_AT", "_INTO", "_PLUS", "_DASH", "LPAR", "TIMES", "COUNT"),
+    *("_SLASH", "_AT", "_INTO", "_PLUS", "_DASH", "LPAR", "BY", "TIMES", "COUNT"),
     *("BUTTON", "BUTTON_KIND", "ANSWER"),
 )
 
 # A slip that is common enough to name: its shape, what to say, and how to mend it.
 _LINE_SLIPS = (
-    (r"(\s*\[\s*\w+)[\s:=]+'?([^\"\]]*?)'?\]?$", "a tag's value goes in quotes", r'\1 "\2"]'),
+    (r"(\s*\[\s*\w+)[\s:=]+'?([^\"\]]*?)'?$", "a tag ends with `]`", r'\1 "\2"]'),
+    (r"(\s*\[\s*\w+)[\s:=]+([^\"\]]*)\]$", "this tag's value needs quotes", r'\1 "\2"]'),
     (r'(\s*\[\s*\w+\s+"[^"\]]*)"?\]?$', 'a tag ends with `"]`', r'\1"]'),
     (r'\s*\[\s*\w+\s+"[^"]*"\s*\][^\[]+$', "text after a tag needs a # before it", None),
     (r"\s*\[", 'a tag is written [Name "value"], one to a line, with \\" for a quote', None),
-    (r"(\s*\d+)\)(?=\s*[wb])", "a turn number ends with a full stop", r"\1."),
     (r".*\x1b\[", "this line has a terminal's colour codes in it", None),
     (r"\s*;(?!\s*\[)", "a comment starts with #", "#"),
     (r"\s*;\s*", "a tag has no semicolon, and a comment starts with #", None),
 )
 # What people write where the roll belongs.
+_ROLL_PLACE = re.compile(r"\s*(\d+\s*[.)])?\s*(white|black|w|b)\s*", re.I)
 _ROLL_SLIPS = (
     (r"[0-6]\s+[0-6]\s*:", "a roll is written 61 or 6-1, without a space"),
-    (r"[\d-]*[7-9][\d-]*\s*:", "a die shows 1 to 6"),
+    (r"[\d-]*[7-9][\d-]*\s*:|([7-9]-?\d|\d-?[7-9])\s", "a die shows 1 to 6"),
     (r"\d{3,}\s*:", "a roll has two dice"),
 )
 
@@ -104,7 +106,7 @@ def _phrase_start(text: str, stop: int, start: Start) -> int:
             continue
         rest = text[last.end_pos :]
         runs_on = (
-            re.match(r"\s*[/@>+(*]|\w", rest)
+            re.match(r"\s*[/@>+(*]|[\w\\]|-\w", rest)
             if last.type in _IN_ACTION
             else (last + rest[:1]).isdigit() and rest
         )
@@ -136,17 +138,14 @@ def _slip(text: str, first_line: int, error: UnexpectedInput, start: Start) -> _
         if slip := re.match(shape, line.rstrip(), re.IGNORECASE):
             mended = mend and slip.expand(mend) + line[slip.end() :]
             return _Slip(span, message, mended, safe="#" not in slip[0])
-    if "RAISE" in expected:
+    if roll := _ROLL_PLACE.match(line):
         for shape, message in _ROLL_SLIPS:
-            if re.match(shape, line[column:]):
-                return _Slip(span, message)
-        roll = word.rstrip(";.,")
-        if "#" not in roll and _parses(roll, "roll") and not after.lstrip().startswith(":"):
-            mended = f"{before}{roll}:{after}"
-            return _Slip(span, "a colon must follow the roll", mended, safe=True)
-    elif "PLAYER" in expected and _parses(line[column:].partition(":")[0], "roll") and ":" in line:
-        return _Slip(span, "a turn starts with its player, W or B")
-    if re.match(r"[-–—]>|→", word):
+            if found := re.match(shape, line[roll.end() :]):
+                return _Slip(Span(number, roll.end() + 1, roll.end() + 1 + found.end()), message)
+        if mistyped := re.match(r"([0-6]-?[0-6])[;.]", line[roll.end() :]):
+            mended = f"{roll[0]}{mistyped[1]}:{line[roll.end() + mistyped.end() :]}"
+            return _Slip(span, "a colon follows the roll", mended, safe=True)
+    if re.match(r"[-–—=]>|→|re-?roll", word):
         return _Slip(
             span, "a re-roll is one pair of dice, such as `-> 54`, or `-> xx` if it was missed"
         )
@@ -179,7 +178,8 @@ def _respelled(line: str, end: int) -> tuple[str, bool] | None:
     """The line with a near miss of a keyword before `end` put right, and whether that is sure."""
     for word in re.finditer(r"[A-Za-z]{2,12}", re.split("[#{]", line[:end])[0]):
         spelled = word[0].lower()
-        if spelled not in _BY_LOWER and (close := get_close_matches(spelled, _BY_LOWER, 3, 0.65)):
+        known = spelled in _BY_LOWER or _SHORTENED.fullmatch(spelled)
+        if not known and (close := get_close_matches(spelled, _BY_LOWER, 3, 0.65)):
             sure = [keyword for keyword in close if _one_slip_apart(spelled, keyword)]
             meant = _BY_LOWER[(sure or close)[0]]
             mended = line[: word.start()] + meant + line[word.end() :]

@@ -10,6 +10,7 @@ from typing import TypeGuard
 from blotbook.notation import limits
 from blotbook.notation.actions import Action, Roll
 from blotbook.notation.blot.lines import parse_play, parse_roll, too_long
+from blotbook.notation.blot.scribe import Scribe
 from blotbook.notation.boards import board_of, has_lines, mirrored, starting_board
 from blotbook.notation.diagnostics import Code, Diagnostic, Span
 from blotbook.notation.formats.comments import take_comment
@@ -43,14 +44,14 @@ from blotbook.notation.records import (
     last_said,
 )
 
-_LENGTH_LINE = re.compile(r"\s*(?:(\d{1,6})[\s-]+points?\s+match|money\s+session)\s*$", re.I)
+LENGTH_LINE = re.compile(r"\s*(?:(\d{1,6})[\s-]+points?\s+match|money\s+session)\s*$", re.I)
 _GAME_LINE = re.compile(r"\s*game\s+(\d{1,6})\s*$", re.I)
 _TAG_LINE = re.compile(r'\s*;\s*\[(?:(\w[\w .-]*?)\s*["“](.*)["”]|(\w+) (.*))\s*\]([^\]]*)$')
 _PLACED_COMMENT = re.compile(r"; Game (\d{1,6}), action (\d{1,6}):(.*)")
 _SET_POSITION = re.compile(r";\s*set pos\s*=\s*(?:([-a-o]{26})/(-?\d\d?)\s*$)?", re.I)
 _RATING = re.compile(r",\s?(\d{3,}(?:\.\d+)?)$")
 _LEFT_SCORE = re.compile(r":\s*(\d{1,6})(?=\s|$)")
-_ROW_NUMBER = re.compile(r"\s*(\d{1,6})\)")
+ROW_NUMBER = re.compile(r"\s*(\d{1,6})\)")
 _CELL_START = re.compile(
     r"(?<![^\s)])(?:\d\d:(?:\s*illegal play\s*\(.*;\s*\))?|\d+\)(?=\s)"
     r"|doubles|beavers|raccoons|takes|accepts|drops|passes|rejects|wins|losses|resigns?)",
@@ -160,7 +161,7 @@ def _may_share_cell(statement: Statement) -> TypeGuard[Turn | ToPlay | CubeActio
 
 def read_row(line: str, number: int, margin: int = _RIGHT_COLUMN) -> list[Statement]:
     """The actions of one row, with the left column as White. The right one starts past `margin`."""
-    label = _ROW_NUMBER.match(line)
+    label = ROW_NUMBER.match(line)
     body = label.end() if label else 0
     starts = [found.start() for found in _CELL_START.finditer(line, body)]
     first = len(line) - len(line[body:].lstrip())
@@ -173,7 +174,7 @@ def read_row(line: str, number: int, margin: int = _RIGHT_COLUMN) -> list[Statem
         span = Span(number, start + 1, start + 1 + len(cell))
         if cell[2:3] == ":" and cell[:2].isdecimal():
             row.append(_turn(line, span, player))
-        elif _ROW_NUMBER.fullmatch(cell):
+        elif ROW_NUMBER.fullmatch(cell):
             # Galaxy repeats the row number before a result.
             continue
         else:
@@ -186,7 +187,7 @@ def read_row(line: str, number: int, margin: int = _RIGHT_COLUMN) -> list[Statem
     return row
 
 
-def reread(old: Statement, line: str) -> Statement | None:
+def reread(old: Statement, line: str, scribe: Scribe) -> Statement | None:
     new = next((s for s in read_row(line, old.span.line) if s.span.column == old.span.column), None)
     if isinstance(new, Turn) and isinstance(old, Turn):
         new.player = old.player
@@ -194,7 +195,7 @@ def reread(old: Statement, line: str) -> Statement | None:
 
 
 def resembles_row(line: str) -> bool:
-    return any(shape.match(line) for shape in (_TELLING_ROW, _LENGTH_LINE, _GAME_LINE))
+    return any(shape.match(line) for shape in (_TELLING_ROW, LENGTH_LINE, _GAME_LINE))
 
 
 def without_preface(text: str) -> str:
@@ -202,7 +203,7 @@ def without_preface(text: str) -> str:
     return text[start.start() :] if (start := _START.search(text)) else text
 
 
-def _read_score(line: str) -> tuple[tuple[str, str], tuple[int, int]] | None:
+def read_score(line: str) -> tuple[tuple[str, str], tuple[int, int]] | None:
     rest, _, right = line.rpartition(":")
     left = _LEFT_SCORE.search(rest)
     if not left or not re.fullmatch(r"\s*\d{1,6}\s*", right):
@@ -257,9 +258,9 @@ class _Reader:
         elif heading := _GAME_LINE.match(line):
             games.append(Game(Heading(span, int(heading[1]))))
             self.empty_rows = 0
-        elif games and games[-1].heading.score is None and (score := _read_score(line)):
+        elif games and games[-1].heading.score is None and (score := read_score(line)):
             self._take_score(span, *score)
-        elif _ROW_NUMBER.match(line) or (games and not self._is_postscript(line)):
+        elif ROW_NUMBER.match(line) or (games and not self._is_postscript(line)):
             if not games:
                 games.append(Game(Heading(span, 1)))
             self._take_row(line, span.line)
@@ -305,7 +306,7 @@ class _Reader:
     def _take_row(self, line: str, number: int) -> None:
         statements = self.match.games[-1].statements
         row = read_row(line, number, _RIGHT_COLUMN if self.margin is None else self.margin)
-        label = _ROW_NUMBER.match(line)
+        label = ROW_NUMBER.match(line)
         self.empty_rows += not row
         for statement in row:
             if type(statement) is Turn:
@@ -386,7 +387,7 @@ def read_mat(text: str, first_line: int = 1) -> Iterator[Match]:
         # Among the games, only a quoted value tells a tag from a comment in brackets.
         if found and (found[1] or not (reader.match.games or found[5].strip())):
             tag = _translate_tag(span, found[1] or found[3], found[2] or found[4] or "")
-        elif length := _LENGTH_LINE.match(line):
+        elif length := LENGTH_LINE.match(line):
             tag = Tag(span, "Length", str(int(length[1] or 0)))
         if tag and (
             reader.match.games

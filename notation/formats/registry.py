@@ -6,13 +6,22 @@ from itertools import islice
 from typing import NamedTuple
 
 from blotbook.notation import limits
-from blotbook.notation.blot import lines, parser, writer
+from blotbook.notation.blot import habits, parser, writer
+from blotbook.notation.blot.scribe import Scribe
 from blotbook.notation.diagnostics import NotARecordError
 from blotbook.notation.encoding import UndecodableError, decode
-from blotbook.notation.formats import mat_reader, mat_writer, sgf_reader, sgf_writer, xg_reader
+from blotbook.notation.formats import (
+    mat_reader,
+    mat_writer,
+    results_table,
+    sgf_reader,
+    sgf_writer,
+    sheet_reader,
+    sheet_writer,
+    xg_reader,
+)
 from blotbook.notation.formats.pasted import read_pasted
 from blotbook.notation.records import Format, Match, Statement, Tag
-from blotbook.notation.wording import listed
 
 _SNIFFED_CHARACTERS = 200_000
 _SNIFFED_LINES = 60
@@ -24,7 +33,7 @@ class Editing(NamedTuple):
     """What repairs need, in a format whose lines people write."""
 
     # A statement as it reads once its line has another text.
-    reread: Callable[[Statement, str], Statement | None]
+    reread: Callable[[Statement, str, Scribe], Statement | None]
     tag_line: Callable[[Tag], str | None]
 
 
@@ -34,15 +43,13 @@ class TextFormat(NamedTuple):
     # From the text and the number of its first line.
     read: Callable[[str, int], Iterator[Match]]
     # The text of each match in turn. Raises `UnwritableError` for what the format cannot hold.
-    write: Callable[[Iterable[Match]], Iterator[str]]
+    write: Callable[[Iterable[Match]], Iterator[str]] | None = None
     editing: Editing | None = None
-    suffixes: tuple[str, ...] = ()
 
 
 class BinaryFormat(NamedTuple):
     magic: bytes
     read: Callable[[bytes], Iterator[Match]]
-    suffixes: tuple[str, ...] = ()
 
 
 def _share(text: str, resembles: Callable[[str], object]) -> float:
@@ -54,8 +61,15 @@ def _share(text: str, resembles: Callable[[str], object]) -> float:
 
 
 FORMATS: dict[Format, TextFormat | BinaryFormat] = {
-    Format.XG: BinaryFormat(b"RGMH", xg_reader.read_xg, (".xgp",)),
+    Format.XG: BinaryFormat(b"RGMH", xg_reader.read_xg),
     Format.SGF: TextFormat(sgf_reader.recognise, sgf_reader.read_sgf, sgf_writer.sgf_texts),
+    Format.CSV: TextFormat(results_table.recognise, results_table.read_results),
+    Format.SHEET: TextFormat(
+        sheet_reader.recognise,
+        sheet_reader.read_sheet,
+        sheet_writer.sheet_texts,
+        Editing(sheet_reader.reread, writer.statement_text),
+    ),
     Format.MAT: TextFormat(
         lambda text: _share(mat_reader.without_preface(text), mat_reader.resembles_row),
         mat_reader.read_mat,
@@ -63,16 +77,17 @@ FORMATS: dict[Format, TextFormat | BinaryFormat] = {
         Editing(mat_reader.reread, mat_writer.tag_line),
     ),
     Format.BLOT: TextFormat(
-        lambda text: _share(text, lines.resembles_statement),
+        lambda text: _share(text, habits.resembles_statement),
         parser.parse_blot,
         writer.blot_texts,
-        Editing(lines.reread, writer.statement_text),
+        Editing(habits.reread, writer.statement_text),
     ),
 }
-"""In the order in which they are tried. Each also has its name as a suffix."""
+"""In the order in which they are tried."""
 
 TEXT_FORMATS = {name: format for name, format in FORMATS.items() if isinstance(format, TextFormat)}
-SUFFIXES = {suffix for name, format in FORMATS.items() for suffix in (f".{name}", *format.suffixes)}
+SUFFIXES = {".blot", ".sheet", ".mat", ".sgf", ".xg", ".xgp"}
+"""A file with one of these is meant to be a record."""
 
 
 def binary_format(data: bytes) -> BinaryFormat | None:
@@ -92,8 +107,10 @@ def _text_format(text: str) -> TextFormat:
         if most <= 0.5 and (share := format.recognise(text[:_SNIFFED_CHARACTERS])) >= most:
             best, most = format, share
     if best is None:
-        names = listed((f".{name}" for name in Format), "or")
-        raise NotARecordError(f"this is not a backgammon record in {names} format")
+        raise NotARecordError(
+            "this is not a backgammon record: .blot, .mat, .sgf, .xg, a score sheet, or a table "
+            "with the columns white, black and score"
+        )
     return best
 
 

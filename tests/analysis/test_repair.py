@@ -32,9 +32,19 @@ def offered(error):
             r"(\d+)/(\d+) (\d+)/(\d+)$",
             lambda m: "{}/{} {}/{}".format(*(25 - int(n) for n in m.groups())),
         ),
-        (r"(\d)/", r"\1-"),
+        (r"(\d)/", r"\1\\"),
+        (r" ([1-6])/([1-6])$", r" \1\2"),
     ],
-    ids=["point", "swapped digits", "roll", "missing move", "player", "other side", "dash"],
+    ids=[
+        "point",
+        "swapped digits",
+        "roll",
+        "missing move",
+        "player",
+        "other side",
+        "backslash",
+        "no slash",
+    ],
 )
 def test_one_typo_is_one_error_that_offers_the_original(pattern, typo):
     [error], original = mistyped(PLAIN, pattern, typo)

@@ -61,7 +61,7 @@ def test_guessing_puts_swapped_turns_back_and_mends_the_variant(write):
 def test_slips_are_found_without_turn_numbers_too():
     swapped = re.sub(r"(?m)^\d+\. ", "", (CASES / "fixes/swapped-turns.blot").read_text())
     [error] = errors(swapped)
-    assert [fix["line"] for fix in error["reorder"]] == [115, 117]
+    assert [fix["line"] for fix in error["together"]] == [115, 117]
     [error] = errors(record("W 31: 8/5 6/5; W 42: 8/4 6/4; B 21: 13/10; W 21: 13/10"))
     assert ("a turn of Black's is missing" in error["message"], error["fixes"]) == (True, [])
 
@@ -87,9 +87,9 @@ def test_a_guess_in_a_mat_file_is_noted_before_the_games(write):
 @pytest.mark.parametrize("tags", [{}, {"Variant": "triple-choice"}, POWER], ids=str)
 def test_every_safe_edit_is_applied_however_many_there_are(write, tags):
     text = random_match(3, games=3, turns=120, **tags)
-    careless = text.replace("*", "").replace("doubles", "dubles").replace('"', "")
-    careless = re.sub(r"(?m)^\d+\. (. \w+):", r"1) \1", careless)
-    careless = careless if tags is POWER else careless.replace("/", "-")
+    careless = text.replace("*", "").replace("doubles", "dubles").replace('"]', '"')
+    careless = re.sub(r"(?m)^\d+\. (. \d\d):", r"1. \1;", careless)
+    careless = careless if tags is POWER else careless.replace("/", "\\")
     assert fixed(write, careless) == text
 
 

@@ -12,7 +12,7 @@ from blotbook.analysis.engine.engine import engine_for
 from blotbook.analysis.play.recording import Recording
 from blotbook.analysis.play.sparring import Sparring
 from blotbook.notation.records import BLACK
-from tests.support import EVERY_KIND, course, random_match, replayed, run
+from tests.support import EVERY_KIND, course, random_match, record, replayed, rows, run
 
 CHOICE = ("--variant=double-choice", "--length=3", "--white=Ana")
 
@@ -187,3 +187,35 @@ def test_the_engine_refuses_a_single_game_when_the_gammon_is_certain(tmp_path):
     done = run("record", path, "--level", "fast", stdin="resigns\nresigns gammon\n")
     assert "refuses a single game" in done.stderr
     assert "B wins 2" in path.read_text()
+
+
+def test_the_prompt_takes_the_habits_of_a_sheet(tmp_path):
+    path = tmp_path / "m.blot"
+    typed = "Ana holds 6-3\nholds 5-5\nBen 5-5 13-3x2 (62)\n2) 63 13/7 13/10 5-4\ndouble\npass\n"
+    options = ("--variant=single-choice", "--white=Ana Ruiz", "--black=Ben")
+    assert run("record", path, *options, stdin=typed).exit_code == 0
+    assert path.read_text().endswith(
+        "1. B 55: 13/3(2) -> 62\n2. W 63: 13/7 13/10 -> 54\nB doubles\nW drops\nB wins 1\n"
+    )
+
+
+def test_redo_puts_back_what_undo_took_until_another_line_is_typed(tmp_path):
+    path, opening = tmp_path / "m.blot", "31: 8/5 6/5\n61: 13/7 8/7\nundo\nundo\nredo\n"
+    run("record", path, stdin=opening + "redo\n")
+    assert path.read_text().endswith("1. W 31: 8/5 6/5\n2. B 61: 13/7 8/7\n")
+    path.unlink()
+    assert (
+        "nothing to put back" in run("record", path, stdin=opening + "42: 8/4 6/4\nredo\n").stdout
+    )
+    assert path.read_text().endswith("1. W 31: 8/5 6/5\n2. B 42: 8/4 6/4\n")
+
+
+def test_a_match_against_the_engine_ends_with_the_rating_and_the_worst_mistakes(write):
+    opening = "W 31: 6/2; B 61: 13/7 8/7; W 42: 8/2; B 31: 8/5 6/5; W 61: 8/1; B 42: 8/4 6/4; "
+    text = record(opening + "W 21: 6/3; B 65: 24/13", Engine="B", Seed=1, Length=1, Level="fast")
+    path = write("m.blot", text)
+    shown = run("record", path, stdin="resigns\n").stdout
+    graded = [row for row in rows("analyze", path, "--level=fast") if row["player"] == "W"]
+    worst = sorted(graded, key=lambda row: -row["loss"])[:3]
+    assert f"Your rating is {500 * sum(row['loss'] for row in graded) / 4:.0f}"[:-1] in shown
+    assert re.findall(r"(?m)^\d\. Game 1, turn (\d+)", shown) == [str(r["turn"]) for r in worst]

@@ -86,7 +86,7 @@ def test_fmt_and_fix_keep_the_bytes_of_text_whatever_the_guess(write, name, enco
     def saved(text):
         return text.format(name, name).replace("\n", line_end).encode(encoding)
 
-    path = write("m.blot", saved(UNTIDY.replace("8/5", "8-5")))
+    path = write("m.blot", saved(UNTIDY.replace("8/5", "8\\5")))
     assert (run("check", "--fix", path).exit_code, path.read_bytes()) == (0, saved(UNTIDY))
     run("fmt", path)
     assert path.read_bytes() == saved('[White "{}"]\n\nGame 1\n1. W 31: 8/5 6/5 # {}\nB resigns\n')

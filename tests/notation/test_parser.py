@@ -21,6 +21,29 @@ from tests.support import EVERY_KIND, random_match
         ("W 61: ->XX ?!", "W 61: pass ?! -> xx"),
         ("W 61: 13/7 8/6 -> 45 stands", "W 61: 13/7 8/6 stands -> 54"),
         ("W\xa065: 24/18*/13", "W 65: 24/18*/13"),
+        ("7) W 6-1 13-7* 8–7 => 2-1", "W 61: 13/7* 8/7 -> 21"),
+        ("W 44 24/20x2 13 - 9 ×2 (65)", "W 44: 24/20(2) 13/9(2) -> 65"),
+        ("W 63: 13/7 13/10(54)", "W 63: 13/7 13/10 -> 54"),
+        ("W 63: 13/7 13/10 (1-1)", "W 63: 13/7 13/10 -> 11"),
+        ("W 11: 6/5(11) stands", "W 11: 6/5(11) stands"),
+        ("W 21: 6-off bar-23 reroll 66", "W 21: 6/off bar/23 -> 66"),
+        ("W 32 10/7 6/4 11 ? {so}", "W 32: 10/7 6/4 ? -> 11 {so}"),
+        ("W 32 10/7 6/4 1-4", "W 32: 10/7 6/4 -> 41"),
+        ("W 66 21", "W 66: pass -> 21"),
+        ("W 66 pass re-roll 21", "W 66: pass -> 21"),
+        ("W 35 a>bx2 a>13 x2 in-23-17", "W 35: a>b(2) a>13(2) in/23/17"),
+        ("W 35: a> 21", "W 35: a>21"),
+        ("W has 24x2 13(11) low@3 13 12", "W has 24(2) 13(11) 13 12 low@3"),
+        ("W double", "W doubles"),
+        ("W redouble to 4", "W doubles to 4"),
+        ("B take", "B takes"),
+        ("B pass", "B drops"),
+        ("B drop", "B drops"),
+        ("B resign gammon", "B resigns gammon"),
+        ("W win 1 pt", "W wins 1"),
+        ("[White Ana Ruiz ]", '[White "Ana Ruiz"]'),
+        ("[Round: '2']", '[Round "2"]'),
+        ('[Player 1 "Ana"]', '[Player 1 "Ana"]'),
         ("B ACCEPTS", "B takes"),
         ("B passes ??", "B drops ??"),
         ("W wins 2 points", "W wins 2"),
@@ -47,14 +70,15 @@ def test_habits_are_read_and_written_tidily(typed, tidy):
 @pytest.mark.parametrize(
     ("typed", "column", "words", "fix"),
     [
-        ("W 61 13/7", 3, "a colon must follow the roll", "W 61: 13/7"),
+        ("W 61; 13/7", 5, "a colon follows the roll", "W 61: 13/7"),
+        ("W 71 13/6", 3, "a die shows 1 to 6", None),
         ("W 71: 13/6", 3, "a die shows 1 to 6", None),
-        ("W 61: 13-7", 7, "a slash", "W 61: 13/7"),
+        ("W 61: 13\\7", 7, "a slash", "W 61: 13/7"),
         ("W 61: 13/7 28/22", 12, "does not exist", None),
         ("W 61: 13/7 -> 5", 12, "a re-roll is one pair", None),
         ("W dubles", 3, "doubles, takes", "W doubles"),
         ("W wins", 7, "expected a number, but the line ends", None),
-        ("[White Ana]", 11, "in quotes", '[White "Ana"]'),
+        ("[White Ana", 11, "ends with", '[White "Ana"]'),
         ("W 61: 13/7 {open", 12, "never closed", "W 61: 13/7 {open}"),
     ],
 )
@@ -130,3 +154,61 @@ def test_a_roll_a_play_and_a_hand_parse_by_themselves():
 def test_json_lines_are_not_a_record_of_annotations():
     with pytest.raises(UnreadableError, match="not a backgammon record"):
         list(parse('{"file": "a.blot", "games": [{"winner": "W"}]}\n' * 3))
+
+
+def tidied(lines, white="Ana Ruiz", black="Ben Okafor", variant="triple-choice"):
+    [match] = parse(f'[White "{white}"]\n[Black "{black}"]\n[Variant "{variant}"]\n{lines}')
+    statement = [*match.statements()][-1]
+    return statement.diagnostic if isinstance(statement, Unreadable) else statement_text(statement)
+
+
+@pytest.mark.parametrize(
+    ("names", "typed", "tidy"),
+    [
+        (("Ana Ruiz", "Ben Okafor"), "3. ben: 41 13/8 -> 21", "B 41: 13/8 -> 21"),
+        (("Ana Ruiz", "Ben Okafor"), "Okafor takes", "B takes"),
+        (("Ana Ruiz", "Ben Okafor"), "cube 2 Ana", "cube 2 W"),
+        (("Ana Ruiz", "Ana Lee"), "Ana Lee doubles", "B doubles"),
+        (("Ana", "Ana Lee"), "Ana doubles", "W doubles"),
+        (("Lee Chan", "Ana Lee"), "Lee doubles", "W doubles"),
+        (("José Núñez", "B. Okafor"), "Jose resigns", "W resigns"),
+        (("José Núñez", "B. Okafor"), "B. Okafor resigns", "B resigns"),
+        (("山田 太郎", "Иван"), "ИВАН holds 63", "B holds 63"),
+        (("Black", "W"), "Black doubles", "B doubles"),
+    ],
+)
+def test_a_name_stands_for_its_player(names, typed, tidy):
+    assert tidied(typed, *names) == tidy
+
+
+def test_a_line_that_could_mean_two_things_gives_both():
+    shared = tidied("Ana 41: 13/8 -> 21", black="Ana Lee")
+    assert "W for Ana Ruiz or B for Ana Lee" in shared.message
+    assert {fix.text for fix in shared.fixes} == {"W 41: 13/8 -> 21", "B 41: 13/8 -> 21"}
+    last = tidied("W 41: 13/9 6-5")
+    assert "the move `6/5` or the re-roll `-> 65`" in last.message
+    assert [(f.text, f.safe) for f in last.fixes] == [
+        ("W 41: 13/9 6/5", False),
+        ("W 41: 13/9 -> 65", False),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("typed", "variant", "tidy"),
+    [
+        ("W 41: 13/9 6-5", "backgammon", "W 41: 13/9 6/5"),
+        ("W 41: 13-9 6-5", "single-choice", "W 41: 13/9 6/5"),
+        ("W 41: 13/9 6-5 21", "single-choice", "W 41: 13/9 6/5 -> 21"),
+        ("W 41: 13/8 6-5", "single-choice", "W 41: 13/8 -> 65"),
+        ("W 63: bar-22 5-4", "single-choice", "W 63: bar/22 -> 54"),
+    ],
+)
+def test_a_last_falling_pair_is_a_move_only_where_a_die_is_left_for_it(typed, variant, tidy):
+    assert tidied(typed, variant=variant) == tidy
+
+
+def test_a_misspelt_name_is_not_taken_for_a_player_and_a_fix_keeps_a_good_one():
+    unknown = tidied("Benn 41: 13/8 -> 21")
+    assert "`Benn` is neither player" in unknown.message
+    assert (unknown.fixes[0].text, unknown.fixes[0].safe) == ("B 41: 13/8 -> 21", False)
+    assert tidied("Ana Ruiz dubles").fixes[0].text == "Ana Ruiz doubles"

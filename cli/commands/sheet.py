@@ -1,0 +1,24 @@
+"""`blotbook sheet`"""
+
+from typing import Any
+
+import click
+
+from blotbook.analysis.rules.tags import TagReader
+from blotbook.cli.render.blank_sheet import render_blank_sheet
+from blotbook.cli.runtime.options import force_option
+from blotbook.cli.runtime.outputs import Output
+from blotbook.cli.runtime.tag_options import new_match, rule_options
+
+
+@click.command()
+@rule_options
+@click.option("--output", "-o", metavar="OUT", help="Write here instead of to standard output.")
+@force_option
+def sheet(output: str | None, force: bool, **options: Any) -> None:
+    """Make a blank score sheet for the table, as a web page to print.
+
+    The players, event, round, date and length are filled in where they are given.
+    """
+    match = new_match(options)
+    Output(output, force).write_other(render_blank_sheet(match, TagReader(match).rules()))

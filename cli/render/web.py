@@ -1,0 +1,26 @@
+"""Fills in the templates of the web pages."""
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from blotbook.cli.render.svg import TEMPLATES
+from blotbook.cli.render.text import printable
+
+
+def _plain(value: object) -> object:
+    """Users' text keeps its line breaks, and loses any other control character."""
+    if isinstance(value, Markup) or not isinstance(value, str):
+        return value
+    return "\n".join(map(printable, value.split("\n")))
+
+
+def render(template: str, **values: object) -> str:
+    environment = Environment(
+        loader=FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=_plain,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    return environment.get_template(template).render(values)

@@ -1,0 +1,212 @@
+"""Reads the two-column score sheet: the `.mat` layout, with `.blot` statements in its cells."""
+
+import re
+from collections.abc import Iterator
+
+from blotbook.notation.blot import habits
+from blotbook.notation.blot.lines import lift_remarks
+from blotbook.notation.blot.parser import gather
+from blotbook.notation.blot.scribe import Scribe
+from blotbook.notation.diagnostics import Span
+from blotbook.notation.formats.mat_reader import LENGTH_LINE, read_score
+from blotbook.notation.records import (
+    BLACK,
+    WHITE,
+    Aside,
+    CubeAt,
+    Format,
+    Game,
+    Heading,
+    Match,
+    Player,
+    Remark,
+    Statement,
+    Tag,
+    Turn,
+    Unreadable,
+    last_said,
+)
+
+_LABEL = re.compile(r"\s*(\d{1,6})\s*[.)]")
+_OPENER = r"[0-6]r?-?[0-6]?r?(?::|\s|$)|holds?|(?:re)?double|take|drop|pass|beaver|resign|win"
+_CELL_START = re.compile(rf"{_OPENER}|accept|raccoon|has\b|to play", re.I)
+_GAP = re.compile(r"[ \t|]+")
+_ROW = re.compile(rf"^[ \t]*+\d{{1,6}}[.)][ \t|]++(?:{_OPENER})", re.I | re.M)
+_SCORES = re.compile(r"^[ \t]*+game.*+\s++[^\n:]++: *\d+ [^\n:]++: *\d+ *$", re.I | re.M)
+_PLAYERS_LINE = re.compile(r"^[ \t]*+(?:\d{1,6}[.)])?[ \t]*+[^\W\d][^\n:/]*+:[^\n:]*/", re.M)
+# No program writes any of these into a `.mat` file.
+_NOT_MAT = re.compile(
+    r"^[ \t]*+(?:\[(?:white|black|variant|length)\b|;\s*\[variant \"?(?!\"|backgammon)"
+    r"|holds? \d|\d+\)[^;\n]*(?:-> ?\d\d|\bin/\d)|\d+\.[ \t]+\d\d:)",
+    re.I | re.M,
+)
+# A gap this wide parts two cells, wherever each makes sense by itself.
+_WIDE = 3
+_TRIED_GAPS = 8
+
+
+def recognise(text: str) -> float:
+    if not (_ROW.search(text) or _SCORES.search(text)) or not _NOT_MAT.search(text):
+        return 0.0
+    rows = len(_ROW.findall(text)) + len(_SCORES.findall(text))
+    return float(rows > len(_PLAYERS_LINE.findall(text)))
+
+
+def _moved(span: Span, line: int, by: int) -> Span:
+    return (
+        span._replace(column=max(span.column + by, 1), end=span.end + by)
+        if span.line == line
+        else span
+    )
+
+
+def _cell(text: str, line: int, start: int, end: int, player: Player, scribe: Scribe) -> Statement:
+    """The statement in a stretch of a row, with its places and fixes in terms of the row."""
+    said = f"{player.letter} {text[start:end]}"
+    statement = habits.read_line(said.rstrip(" \t|"), line, scribe)
+    statement.span = _moved(statement.span, line, start - 2)._replace(column=start + 1)
+    if isinstance(statement, Turn):
+        statement.words = tuple(_moved(word, line, start - 2) for word in statement.words)
+    elif isinstance(statement, Unreadable):
+        fault, kept = statement.diagnostic, start + len(statement.text) - 2
+        fixes = (
+            fix._replace(text=text[:start] + fix.text[2:] + text[kept:]) for fix in fault.fixes
+        )
+        statement.diagnostic = fault._replace(
+            span=_moved(fault.span, line, start - 2), fixes=(*fixes,) if "\n" not in text else ()
+        )
+    return statement
+
+
+def _is_cell(text: str) -> bool:
+    return habits.reread(Aside(Span(1, 1, 1)), f"W {text.rstrip(' |')}", Scribe()) is not None
+
+
+def _split(bare: str, start: int) -> int | None:
+    """Where the right cell starts, in a row that has two."""
+    end = len(bare.rstrip(" \t|\n"))
+
+    def width(gap: re.Match[str]) -> int:
+        return len(gap[0].replace("|", "\t").expandtabs())
+
+    gaps = sorted(_GAP.finditer(bare, start, end), key=width, reverse=True)
+    likely = [gap for gap in gaps if _CELL_START.match(bare, gap.end())][:_TRIED_GAPS]
+    whole = _is_cell(bare[start:end])
+    for gap in likely:
+        parts = bare[start : gap.start()], bare[gap.end() : end]
+        if (width(gap) >= _WIDE or not whole) and all(map(_is_cell, parts)):
+            return gap.end()
+    rolls = (gap for gap in likely if re.match(r"\S{1,5}:", bare[gap.end() :]))
+    faulty = [*(gap for gap in gaps[:1] if width(gap) >= _WIDE), *rolls]
+    return faulty[0].end() if faulty and not whole else None
+
+
+def _cells(text: str, line: int, scribe: Scribe, left: Player, middle: int) -> list[Statement]:
+    bare = lift_remarks(text)[0]
+    label = _LABEL.match(bare)
+    body = label.end() if label else 0
+    start = len(bare) - len(bare[body:].lstrip(" \t|\n"))
+    if start == len(bare):
+        return [Aside(Span(line, 1, len(text) + 1), remarks=lift_remarks(text)[1])] * (bare != text)
+    if (right := _split(bare, start)) is not None:
+        gap = len(bare[:right].rstrip(" \t|"))
+        # A remark between the cells is the left one's.
+        end = max(gap, len(text[:right].rstrip(" \t|")))
+        cells = [
+            _cell(text, line, start, end, left, scribe),
+            _cell(text, line, right, len(text), left.opponent, scribe),
+        ]
+    else:
+        lead = bare[body:start]
+        on_right = len(bare[:start].expandtabs()) > middle or lead.count("\t") > 1
+        player = left.opponent if on_right or "|" in lead else left
+        cells = [_cell(text, line, start, len(text), player, scribe)]
+    if early := lift_remarks(text[:start])[1]:
+        cells[0].remarks = early + cells[0].remarks
+    return cells
+
+
+def reread(old: Statement, text: str, scribe: Scribe) -> Statement | None:
+    """The cell keeps its column and its player, whatever the row's other cell says."""
+    player, start = getattr(old, "player", None), old.span.column - 1
+    if isinstance(old, Unreadable) and old.text[:2] in ("W ", "B "):
+        player = Player("WB".index(old.text[0]))
+    if player is None:
+        return habits.reread(old, text, scribe)
+    end = _split(lift_remarks(text)[0], start) or len(text)
+    if not _is_cell(text[start:end]):
+        return None
+    cell = _cell(text, old.span.line, start, end, player, scribe)
+    if isinstance(cell, Turn) and isinstance(old, Turn):
+        cell.number = old.number
+    return cell
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self._game: Game | None = None
+        self._new_game(None)
+
+    def _new_game(self, game: Game | None) -> None:
+        self._game, self.left = game, WHITE
+        # A lone cell that starts past this column is the right one.
+        self.middle = 20
+        self.empty_rows = 0
+
+    def __call__(self, text: str, line: int, scribe: Scribe) -> list[Statement]:
+        match = scribe.match
+        game = match.games[-1] if match.games else None
+        if game is not self._game:
+            self._new_game(game)
+        words = text.strip()
+        span = Span(line, text.index(words[0]) + 1, len(text.rstrip()) + 1)
+        if length := LENGTH_LINE.match(text):
+            tag = Tag(span, "Length", str(int(length[1] or 0)))
+            return [tag] * bool(game or match.tag("Length") != tag.value)
+        if re.match(r";\s*\[", words):
+            return [habits.read_line(text.replace(";", " ", 1), line, scribe)]
+        if words[0] == ";" or not words.strip("-=_+| "):
+            return [Aside(span, remarks=(Remark(words[1:]),))] * (words[0] == ";")
+        whole = habits.reread(Aside(span), text, scribe)
+        if isinstance(whole, Tag | Heading | CubeAt | Aside) or (whole and not _LABEL.match(text)):
+            return [whole]
+        if words[0] == "[":
+            return [habits.read_line(text, line, scribe)]
+        if not (game and last_said(game.statements)) and self._take_names(text, span, match):
+            return []
+        return self._row(text, line, scribe)
+
+    def _take_names(self, text: str, span: Span, match: Match) -> bool:
+        """Reads the line that heads the columns, with or without the score."""
+        written, score = read_score(text) or (re.split(r"\s*[\t|]\s*|\s{3,}", text.strip()), None)
+        if len(written) != 2 or _LABEL.match(text) or (not score and any(map(_is_cell, written))):
+            return False
+        if not score and re.search(r"\d[:/]|\d\d \d", text):
+            return False
+        if not match.games:
+            match.games.append(Game(Heading(span, 1)))
+            self._new_game(match.games[0])
+        known = [*map(Scribe(match).who, written)]
+        if known[0] is not WHITE and known[1] is not BLACK and known != [None, None]:
+            self.left = BLACK
+        for player, name in zip((self.left, self.left.opponent), written, strict=True):
+            side = player.name.title()
+            if name and not match.tag(side) and name.lower() not in (side.lower(), side[0].lower()):
+                match.header.append(Tag(span, side, name))
+        if score:
+            heading = match.games[-1].heading
+            heading.span, heading.score = span, (score[self.left], score[self.left.opponent])
+        self.middle = min(max(len(text[: text.rfind(written[1])].expandtabs()) * 2 // 3, 8), 20)
+        return True
+
+    def _row(self, text: str, line: int, scribe: Scribe) -> list[Statement]:
+        cells, label = _cells(text, line, scribe, self.left, self.middle), _LABEL.match(text)
+        self.empty_rows += not cells
+        for turn in cells:
+            if label and isinstance(turn, Turn):
+                turn.number = 2 * (int(label[1]) - self.empty_rows) - (turn.player is self.left)
+        return cells
+
+
+def read_sheet(text: str, first_line: int = 1) -> Iterator[Match]:
+    return gather(text, first_line, _Reader(), Format.SHEET)

@@ -1,0 +1,90 @@
+"""Writes a match of any variant as a two-column score sheet."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from blotbook.notation.blot.writer import statement_text
+from blotbook.notation.diagnostics import UnwritableError
+from blotbook.notation.formats.mat_reader import column_name
+from blotbook.notation.records import (
+    BLACK,
+    Aside,
+    CubeAction,
+    CubeAt,
+    Game,
+    Match,
+    Player,
+    Resigns,
+    Statement,
+    Tag,
+    Turn,
+    Unreadable,
+    Wins,
+)
+from blotbook.notation.wording import counted
+
+_LABEL, _NARROWEST, _WIDEST, _GAP = 5, 32, 60, 3
+
+
+def _cell(statement: Statement) -> str:
+    text = statement_text(statement)[2:]
+    if isinstance(statement, Wins):
+        text = text.replace(str(statement.points), counted(statement.points, "point"), 1)
+        text = text.replace(f"{statement.points:,}", str(statement.points), 1)
+    is_call = isinstance(statement, CubeAction | Resigns | Wins)
+    return text[0].upper() + text[1:] if is_call else text
+
+
+def _game_lines(game: Game, names: list[str]) -> list[str]:
+    cells = [
+        _cell(s) for s in game.statements if isinstance(s, Turn) and not (s.player or s.remarks)
+    ]
+    right = _LABEL + min(max([_NARROWEST, *(len(cell) + _GAP for cell in cells)]), _WIDEST)
+    heading, score = game.heading, game.heading.score or (0, 0)
+    lines = ["", f" {statement_text(replace(heading, score=None))}"]
+    lines.append(f"{f' {names[0]} : {score[0]}':<{right - _GAP}}   {names[1]} : {score[1]}")
+    rows, waiting = 0, ""
+    for statement in game.statements:
+        player: Player | None = getattr(statement, "player", None)
+        if isinstance(statement, Aside | CubeAt) or player is None:
+            lines.append(" " * _LABEL + statement_text(statement))
+            waiting = waiting and "broken"
+            continue
+        kind = "numbered" if isinstance(statement, Turn | CubeAction) else "plain"
+        if player is BLACK and waiting == kind:
+            lines[-1] = f"{lines[-1]:<{right - _GAP}}   {_cell(statement)}"
+        else:
+            # A row that a remark has broken goes on without a new number.
+            numbered = kind == "numbered" and not (player is BLACK and waiting == "broken")
+            rows += numbered
+            label = f"{rows}) " if numbered else ""
+            lines.append(f"{label:>{_LABEL}}".ljust(right * player) + _cell(statement))
+        runs_on = any(not remark.braced or "\n" in remark.text for remark in statement.remarks)
+        waiting = "" if player is BLACK else "broken" if runs_on else kind
+    return lines
+
+
+def _header_lines(match: Match) -> Iterator[str]:
+    length = match.tags.get("length")
+    titled = bool(match.games and length and length.value.isdigit() and not length.remarks)
+    yield from (statement_text(s) for s in match.header if not (titled and s is length))
+    if "variant" not in match.tags:
+        yield statement_text(Tag(match.span, "Variant", "backgammon"))
+    if titled:
+        yield f" {match.tag('Length')} point match"
+
+
+def sheet_texts(matches: Iterable[Match]) -> Iterator[str]:
+    """The text of each match in turn. It takes matches from `as_sheet`."""
+    for index, match in enumerate(matches):
+        for statement in match.statements():
+            if isinstance(statement, Unreadable):
+                raise UnwritableError(f"line {statement.span.line} cannot be read: mend it first")
+        # The tags have the names in full.
+        names = [column_name(name.translate(dict.fromkeys(b'#{}["|', " "))) for name in match.names]
+        names = [
+            name if name[:1].isalpha() else side.letter
+            for side, name in zip(Player, names, strict=True)
+        ]
+        games = (line for game in match.games for line in _game_lines(game, names))
+        yield "\n" * (index > 0) + "".join(f"{line}\n" for line in (*_header_lines(match), *games))
