@@ -6,11 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from blotbook.analysis.transcribe import as_blot, as_foreign
+from blotbook.analysis.transcribe import as_blot, as_foreign, as_sheet
 from blotbook.notation import UnreadableError, parse, write_blot
 from blotbook.notation.formats.mat_writer import write_mat
 from blotbook.notation.formats.position_ids import read_position_id
 from blotbook.notation.formats.sgf_writer import write_sgf
+from blotbook.notation.formats.sheet_writer import sheet_texts
 from blotbook.notation.records import Format
 from tests.support import EVERY_KIND, course, random_match, replay, replayed, run
 
@@ -18,6 +19,8 @@ BLOTS = [random_match(n, turns=12, **tags) for n, tags in enumerate(EVERY_KIND)]
 FOREIGN = [
     write([as_foreign(replayed(text))]) for text in BLOTS[:3] for write in (write_mat, write_sgf)
 ]
+FOREIGN += ["".join(sheet_texts([as_sheet(replayed(text))])) for text in BLOTS[4::2]]
+FOREIGN += ["white,black,round,score\nAna,Ben,1,5-3\nCleo,bye,1,\n"]
 SCRAPS = [
     *'0123456789/*()@>+:{}[]#";\n -WBabr\\?٣²',
     *(

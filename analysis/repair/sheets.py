@@ -1,21 +1,28 @@
 """Slips that run through a whole sheet, and so get one diagnostic and one repair."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from blotbook.analysis.repair.edits import other_side
 from blotbook.analysis.repair.trials import reach
 from blotbook.analysis.replay.results import MatchReplay
 from blotbook.analysis.rules.position import POINTS
+from blotbook.analysis.rules.variants import Rules
 from blotbook.notation.actions import OFF, Move
+from blotbook.notation.blot.habits import unnamed
+from blotbook.notation.blot.scribe import Scribe
 from blotbook.notation.diagnostics import Code, Diagnostic, Fix, Span
 from blotbook.notation.formats.registry import TEXT_FORMATS, editing
-from blotbook.notation.records import Game, Holds, Match, Player, Turn
+from blotbook.notation.records import Game, Holds, Match, Player, Turn, Unreadable
+from blotbook.notation.wording import counted
 
 # With its pairs swapped, a game that has a typo as well still gets this much further.
 _CONVINCING = 4
+_MOST_NAMES = 6
 
 _Edits = list[tuple[Span, str]]
 """Stretches of lines, each with its new text."""
@@ -70,7 +77,36 @@ def _swapped_holds(faulty: MatchReplay, game: Game) -> _Edits:
     return [(one, theirs), (two, ours)]
 
 
+def _fit(match: Match, rules: Rules) -> tuple[int, int]:
+    """How often the players take turns, and then how much replays."""
+    turns = ([s.player for s in game.statements if type(s) is Turn] for game in match.games)
+    alternations = sum(a is not b for players in turns for a, b in pairwise(players))
+    return alternations, sum(reach(match, game, rules) for game in match.games)
+
+
+def _unknown_names(faulty: MatchReplay) -> Iterator[_Slip]:
+    """A name that stands on line after line is the player whom the record fits better."""
+    match, scribe = faulty.match, Scribe(faulty.match)
+    uses: dict[str, list[tuple[Diagnostic, Span]]] = defaultdict(list)
+    for statement in match.statements() if match.is_native else ():
+        if type(statement) is Unreadable and (naming := unnamed(statement.text, scribe)):
+            fault = statement.diagnostic
+            at = Span(fault.span.line, naming.start + 1, naming.end + 1)
+            if at == fault.span:
+                uses[fault.message.casefold()].append((fault, at))
+    # Each name costs a replay, so a record with many has other troubles.
+    for used in (used for used in uses.values() if used[1:] and len(uses) <= _MOST_NAMES):
+        readings = [[(at, player.letter) for _, at in used] for player in Player]
+        meant = [_reread(match, _edited(match, edits)) for edits in readings]
+        white, black = (_fit(each, faulty.rules) if each else () for each in meant)
+        if white != black:
+            player = Player(black > white)
+            cause = f"{used[0][0].message}, here and on {counted(len(used) - 1, 'more line')}"
+            yield _Slip(cause, f"the name stands for {faulty.names[player]}", readings[player])
+
+
 def _slips(faulty: MatchReplay) -> Iterator[_Slip]:
+    yield from _unknown_names(faulty)
     games = [each.game for each in faulty.games if any(d.is_error for d in each.diagnostics)]
     for player in Player:
         name, other = faulty.names[player], faulty.names[player.opponent]
@@ -89,16 +125,20 @@ def _edited(match: Match, edits: _Edits) -> dict[int, str]:
     return lines
 
 
+def _reread(match: Match, lines: dict[int, str]) -> Match | None:
+    """The match with these lines changed, if it still has the same games."""
+    first, last = min(match.lines), max(match.lines)
+    rows = (lines.get(number, match.lines.get(number, "")) for number in range(first, last + 1))
+    meant, *others = TEXT_FORMATS[match.format].read("\n".join(rows), first)
+    return None if others or len(meant.games) != len(match.games) else meant
+
+
 def under_a_slip(faulty: MatchReplay, replay: Callable[[Match], MatchReplay]) -> MatchReplay | None:
     """The replay of the match as it was meant, with one error for all that the slip caused."""
     match = faulty.match
     for cause, does, edits in _slips(faulty) if editing(match) else ():
-        if not edits:
-            continue
-        lines, first = _edited(match, edits), min(match.lines)
-        rows = (lines.get(n, match.lines.get(n, "")) for n in range(first, max(match.lines) + 1))
-        meant, *others = TEXT_FORMATS[match.format].read("\n".join(rows), first)
-        if others or len(meant.games) != len(match.games):
+        lines = _edited(match, edits)
+        if not (lines and (meant := _reread(match, lines))):
             continue
         mended, begins = replay(meant), min(lines)
         error = next((error for error in faulty.errors if error.span.line >= begins), None)

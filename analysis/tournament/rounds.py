@@ -45,7 +45,7 @@ class Rounds:
                 Meeting(
                     None if is_unknown(match.names[other], other) else match.names[other],
                     result,
-                    (match.score[player], match.score[other]) if scored else None,
+                    (match.points[player], match.points[other]) if scored else None,
                 )
             )
 

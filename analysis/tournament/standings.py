@@ -66,10 +66,8 @@ class Standings:
                 row.forfeits_won += winner is player
                 row.forfeits_lost += winner is not player
                 continue
-            # A last game that overshoots the match earns nothing extra.
-            points = [min(score, match.length or score) for score in match.score]
-            row.points_for += points[player]
-            row.points_against += points[player.opponent]
+            row.points_for += match.points[player]
+            row.points_against += match.points[player.opponent]
 
     def ranked(self) -> list[Standing]:
         """By wins, then fewer losses, results among the tied, Buchholz and points difference."""

@@ -53,6 +53,11 @@ class MatchSummary(NamedTuple):
         return sum(game.turns for game in self.games)
 
     @property
+    def points(self) -> list[int]:
+        """A last game that overshoots the match earns nothing extra."""
+        return [min(score, self.length or score) for score in self.score]
+
+    @property
     def place(self) -> str:
         return f"{self.path}:{self.span.line}"
 

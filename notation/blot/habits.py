@@ -36,10 +36,12 @@ def _by_name(text: str, line: int, scribe: Scribe) -> Statement | None:
 
 def read_line(text: str, line: int, scribe: Scribe, *, rerolls: bool = True) -> Statement:
     """Like `parse_line`. What the grammar reads by itself is never taken for a name."""
-    statement = _parsed(text, line) or _by_name(text, line, scribe)
-    if statement is None:
-        return _explained(text, line, scribe)
-    if type(statement) is Turn and rerolls and not statement.reroll:
+    try:
+        statement = strict_line(text, line)
+    except UnexpectedInput:
+        statement = _by_name(text, line, scribe) or _explained(text, line, scribe)
+    dashed = "-" in text or not text.isascii()
+    if dashed and rerolls and type(statement) is Turn and not statement.reroll:
         return settle_last_word(statement, text, scribe)
     return statement
 

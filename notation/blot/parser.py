@@ -62,7 +62,7 @@ Reader = Callable[[str, int, Scribe], Sequence[Statement]]
 def gather(text: str, first_line: int, read: Reader, format: Format) -> Iterator[Match]:
     """Groups statements into games and matches. The first `Game` line may be left out."""
     match = Match(format=format)
-    scribe, tags = Scribe(match), set[str]()
+    scribe, tags, mendable = Scribe(match), set[str](), set[str]()
     unreadable = paragraph = 0
     for source, line, spaced in _sources(text, first_line):
         paragraph = line if spaced else paragraph
@@ -76,7 +76,10 @@ def gather(text: str, first_line: int, read: Reader, format: Format) -> Iterator
                     match, tags, unreadable = following, set(following.tags), 0
                     match.format = format
                 if isinstance(statement, Unreadable):
-                    unreadable += not statement.respelling
+                    # One slip with two readings, such as a nickname, may be on every line.
+                    fault = statement.diagnostic
+                    unreadable += not (statement.respelling or fault.message in mendable)
+                    mendable.update([fault.message] if fault.fixes[1:] else ())
                 else:
                     tags.add(name)
                 scribe = Scribe(match)
@@ -99,5 +102,9 @@ def gather(text: str, first_line: int, read: Reader, format: Format) -> Iterator
         yield match
 
 
+def _alone(text: str, line: int, scribe: Scribe) -> tuple[Statement]:
+    return (read_line(text, line, scribe),)
+
+
 def parse_blot(text: str, first_line: int = 1) -> Iterator[Match]:
-    return gather(text, first_line, lambda *line: (read_line(*line),), Format.BLOT)
+    return gather(text, first_line, _alone, Format.BLOT)

@@ -24,7 +24,7 @@ from blotbook.notation.formats.pasted import read_pasted
 from blotbook.notation.records import Format, Match, Statement, Tag
 
 _SNIFFED_CHARACTERS = 200_000
-_SNIFFED_LINES = 60
+_SNIFFED_LINES, _CONVINCING_LINES = 60, 10
 # Prose that merely quotes a record is not one.
 _LEAST_SHARE = 0.2
 
@@ -56,8 +56,10 @@ def _share(text: str, resembles: Callable[[str], object]) -> float:
     """Of the first lines that are more than a remark."""
     bare = re.sub(r"\{[^{}]*\}", "", text)
     rows = re.finditer(r"^[^\S\n]*+(?:[^\s#;]|;\s*\[).{0,200}", bare, re.M)
-    head = [row[0] for row in islice(rows, _SNIFFED_LINES)]
-    return sum(bool(resembles(row)) for row in head) / max(len(head), 1)
+    found = [bool(resembles(row[0])) for row in islice(rows, _CONVINCING_LINES)]
+    if not all(found):
+        found += [bool(resembles(row[0])) for row in islice(rows, _SNIFFED_LINES - len(found))]
+    return sum(found) / max(len(found), 1)
 
 
 FORMATS: dict[Format, TextFormat | BinaryFormat] = {

@@ -13,6 +13,7 @@ from blotbook.notation.diagnostics import Code, Diagnostic, NotARecordError, Spa
 from blotbook.notation.records import Format, Match, Player, Tag, Unreadable
 
 _SIDES = r"(?:white|w|player ?[1a]|p1|home)", r"(?:black|b|player ?[2b]|p2|away)"
+_RECORD = re.compile(r'^[ \t]*+(?:game \d+ *(?:$|\()|;? ?\[\w+ ")', re.I | re.M)
 _PLAYERS = re.compile(r"white|player|winner|home|\bp1\b", re.I)
 _POINTS = r"(?:score|points|pts)"
 _COLUMNS = {
@@ -61,9 +62,8 @@ def _header(text: str) -> _Header | None:
 
 
 def recognise(text: str) -> float:
-    header = _header(text)
     # A comment in a record may well read like a header.
-    return float(bool(header) and not re.search(r"(?im)^\s*(game \d|;? ?\[\w+ \")", text))
+    return float(not _RECORD.search(text) and bool(_header(text)))
 
 
 def _plain(cell: str) -> str:
@@ -139,8 +139,9 @@ def read_results(text: str, first_line: int = 1) -> Iterator[Match]:
             row["Round"] = stage = row.get("Round") or stage
             players = [row.get(name, "") for name in ("White", "Black", "winner", "loser")]
             is_header = [*map(_column, cells)][: len(header.columns)] == header.columns
+            is_note = line.startswith("#") or sum(bool(cell.strip()) for cell in cells) < 2
             is_total = any(re.match(r"(?i)(grand )?(totals?|sum)\W*$", cell) for cell in cells)
-            if not any(players) or is_header or is_total or line.startswith("#"):
+            if not any(players) or is_header or is_total or is_note:
                 continue
             span = Span(number, 1, len(line) + 1)
             if any(map(str.strip, cells[len(header.columns) :])):

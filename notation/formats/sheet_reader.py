@@ -32,6 +32,9 @@ _OPENER = r"[0-6]r?-?[0-6]?r?(?::|\s|$)|holds?|(?:re)?double|take|drop|pass|beav
 _CELL_START = re.compile(rf"{_OPENER}|accept|raccoon|has\b|to play", re.I)
 _GAP = re.compile(r"[ \t|]+")
 _ROW = re.compile(rf"^[ \t]*+\d{{1,6}}[.)][ \t|]++(?:{_OPENER})", re.I | re.M)
+_GAME = re.compile(r"^[ \t]*+game[ \t]*\d", re.I | re.M)
+# This much is looked at, on each side of the first game's start.
+_SNIFFED = 1000
 _SCORES = re.compile(r"^[ \t]*+game.*+\s++[^\n:]++: *\d+ [^\n:]++: *\d+ *$", re.I | re.M)
 _PLAYERS_LINE = re.compile(r"^[ \t]*+(?:\d{1,6}[.)])?[ \t]*+[^\W\d][^\n:/]*+:[^\n:]*/", re.M)
 # No program writes any of these into a `.mat` file.
@@ -46,10 +49,11 @@ _TRIED_GAPS = 8
 
 
 def recognise(text: str) -> float:
-    if not (_ROW.search(text) or _SCORES.search(text)) or not _NOT_MAT.search(text):
-        return 0.0
+    game = _GAME.search(text)
+    start = game.start() if game else 0
+    text = text[max(start - _SNIFFED, 0) : start + _SNIFFED]
     rows = len(_ROW.findall(text)) + len(_SCORES.findall(text))
-    return float(rows > len(_PLAYERS_LINE.findall(text)))
+    return float(bool(rows and _NOT_MAT.search(text)) and rows > len(_PLAYERS_LINE.findall(text)))
 
 
 def _moved(span: Span, line: int, by: int) -> Span:
@@ -181,7 +185,7 @@ class _Reader:
         written, score = read_score(text) or (re.split(r"\s*[\t|]\s*|\s{3,}", text.strip()), None)
         if len(written) != 2 or _LABEL.match(text) or (not score and any(map(_is_cell, written))):
             return False
-        if not score and re.search(r"\d[:/]|\d\d \d", text):
+        if not score and re.search(r"[:/]|\d\d \d", text):
             return False
         if not match.games:
             match.games.append(Game(Heading(span, 1)))

@@ -1,17 +1,18 @@
-"""The strength, calibration, cube play and speed of the engine for the choice variants."""
+"""The strength, calibration and speed of the engine for the choice variants."""
 
 import statistics
 import tempfile
-from functools import cache, partial
 from pathlib import Path
 
+from blotbook.analysis.engine.cube import THEM
+from blotbook.analysis.engine.match_equity import money_stakes
+from blotbook.analysis.engine.nets.forward import WIN
 from blotbook.analysis.referee import replay
-from blotbook.analysis.rules.cube import Cube
-from blotbook.analysis.rules.dice import Holdings
 from blotbook.cli.runtime.workers import in_order
 from blotbook.notation import read
+from blotbook.notation.actions import Roll
 from tests.benchmarks.duels import EnginePlayer, margin_text, rules_of, title_of, turns
-from tests.benchmarks.measuring import BLOTBOOK, mean_with_error, measure, sized, turns_of
+from tests.benchmarks.measuring import BLOTBOOK, measure, sized, turns_of
 
 FAST, NORMAL, DEEP = (EnginePlayer(level) for level in ("fast", "normal", "deep"))
 
@@ -43,91 +44,43 @@ def other_choices(options):
 def levels(options):
     for variant, upper, lower, games in (
         ("triple-choice", NORMAL, FAST, 400),
-        ("triple-choice", DEEP, NORMAL, 200),
         ("backgammon", NORMAL, FAST, 400),
     ):
         margin = margin_text(rules_of(variant), upper, lower, games, options)
         yield f"{variant}, {upper.level} against {lower.level}: {margin}"
 
 
-def _watched_game(seed):
-    """A self-play game, with what each cube policy would have said at each turn."""
-    rules, cubeful = rules_of("triple-choice"), rules_of("triple-choice", cube=True)
-    engine, classic_rules = NORMAL.engine(rules.variant), rules_of("backgammon", cube=True)
-    wins, moments = [], []
+def _predictions(seed):
+    """Each turn's predicted chance, and its outcome less the luck of the re-rolls that followed.
+
+    Luck has a mean of zero whatever the net thinks, so taking it out only narrows the error.
+    """
+    rules = rules_of("triple-choice")
+    engine, wins, lucks = NORMAL.engine(rules.variant), [], []
 
     def player(situation, roll, rng):
         best = engine.best(situation).candidates[0]
         wins.append(best.chances.win)
         return best.play
 
-    game = list(turns(rules, (player, player), seed))
-    for situation, _, _ in game:
-        ours = situation._replace(rules=cubeful)
-        blind = situation._replace(rules=classic_rules, holdings=Holdings())
-        moments.append((ours, blind))
-    return wins, moments, game[-1][1].after.them.loss_multiple()
+    for situation, play, pair in turns(rules, (player, player), seed):
+        lucks.append(0.0)
+        if not play.after.us.all_off:
+            after = engine.tree.after(situation, play)
+            weights, values = engine.tree.replies(after, money_stakes(), THEM)
+            mean = weights @ values[:, WIN] / weights.sum()
+            lucks[-1] = values[engine.tree.outcome(after, Roll(pair)), WIN] - mean
+    outcome, found = 0.0, []
+    for win, luck in zip(wins[::-1], lucks[::-1], strict=True):
+        outcome = 1 - outcome - luck
+        found.append((win, outcome))
+    return found
 
 
-def _cube_game(moments, multiple, policies):
-    """The starter's points when the policies handle the cube along a recorded game."""
-    cube = Cube()
-    for turn, views in enumerate(moments):
-        mover, sign = views[0].player, -1 if turn % 2 else 1
-        doubler, taker = policies[turn % 2], policies[1 - turn % 2]
-        if turn and cube.owner in (None, mover) and doubler(views, cube, doubling=True):
-            if not taker(views, cube, doubling=False):
-                return sign * cube.value
-            cube = cube.turned(mover.opponent)
-    return sign * cube.value * multiple
-
-
-def _decides(advice, *, doubling):
-    return advice.should_double if doubling else advice.answer == "take"
-
-
-def _ours(views, cube, *, doubling):
-    return _decides(_advice(views[0]._replace(cube=cube)), doubling=doubling)
-
-
-def _classic(views, cube, *, doubling):
-    return _decides(_advice(views[1]._replace(cube=cube)), doubling=doubling)
-
-
-def _never(views, cube, *, doubling):
-    """Never doubles, but answers as well as we do."""
-    return not doubling and _ours(views, cube, doubling=False)
-
-
-@cache
-def _advice(situation):
-    return NORMAL.engine(situation.rules.variant).cube(situation)
-
-
-def _cube_and_calibration(seed):
-    wins, moments, multiple = _watched_game(seed)
-    play = partial(_cube_game, moments, multiple)
-    gains = [(play((_ours, other)) - play((other, _ours))) / 2 for other in (_never, _classic)]
-    _advice.cache_clear()
-    return [(win, (len(wins) - turn) % 2) for turn, win in enumerate(wins)], gains
-
-
-def cube_and_calibration(options):
-    count = sized(800, options)
-    games = [
-        _cube_and_calibration(0),
-        *in_order(_cube_and_calibration, range(1, count), options.jobs),
-    ]
-    for index, name in enumerate(("never doubling", "classic equities")):
-        yield (
-            f"cube against {name}: {mean_with_error(gains[index] for _, gains in games)} "
-            f"({count} games)"
-        )
-    yield from calibration([predictions for predictions, _ in games])
-
-
-def calibration(games):
+def calibration(options):
     """By decile of the predicted chance. Positions of one game are not independent."""
+    games = [_predictions(0), *in_order(_predictions, range(1, sized(400, options)), options.jobs)]
+    yield f"{len(games)} games"
     for decile in range(10):
         by_game = [[(p, won) for p, won in game if min(int(10 * p), 9) == decile] for game in games]
         rows = [row for game in by_game for row in game]
@@ -155,4 +108,4 @@ def analysis_speed(options):
     )
 
 
-BENCHMARKS = (triple_choice, other_choices, levels, cube_and_calibration, analysis_speed)
+BENCHMARKS = (triple_choice, other_choices, levels, calibration, analysis_speed)

@@ -1,17 +1,38 @@
 """Whether the analyst agrees with itself, and whether rollouts bear out what it says."""
 
-from functools import partial
+from functools import cache, partial
 from random import Random
 
-from blotbook.analysis.engine.engine import engine_for
+import numpy as np
+
+from blotbook.analysis.engine.engine import Engine, engine_for
 from blotbook.analysis.review.decisions import BLUNDER
 from blotbook.analysis.review.grading import review
 from blotbook.cli.runtime.workers import in_order
-from tests.benchmarks.duels import own_game
+from tests.benchmarks.duels import EnginePlayer, own_game, rules_of, turns
 from tests.benchmarks.measuring import mean_with_error, share, sized
 
 # A rollout goes on, in batches of trials, until its verdict is this many standard errors clear.
-_BATCH, _BATCHES, _CLEAR = 48, 8, 2.5
+_BATCH, _BATCHES, _CLEAR = 48, 12, 2.5
+# Two plays are compared over this many turns, which takes a tenth of the time of whole games.
+_HORIZON = 10
+
+
+@cache
+def _short_roller(variant):
+    engine = Engine(variant, "fast")
+    engine.tree.horizon = _HORIZON
+    return engine
+
+
+def _rolled_gain(table, plays, seed, trials=_BATCH):
+    """What the first play gains over the second, and its standard error."""
+    engine = _short_roller(table.rules.variant)
+    first, second = (
+        engine.roll_out(table, engine.rank(table, played=play).played, trials, seed)
+        for play in plays
+    )
+    return first.equity - second.equity, (first.errors[0] ** 2 + second.errors[0] ** 2) ** 0.5
 
 
 def _decisions(variant, played_at, graded_at, seed):
@@ -67,16 +88,10 @@ def _until_clear(batch):
 
 
 def _rolled_loss(decision):
-    """What the decision lost against the one that the analyst prefers, by games to the end."""
+    """What the decision lost against the one that the analyst prefers."""
     table = decision.event.before
-    engine = engine_for(table.rules.variant, "fast")
-
-    def of_plays(seed):
-        best, played = (
-            engine.roll_out(table, engine.rank(table, played=o.play).played, _BATCH, seed)
-            for o in (decision.best, decision.played)
-        )
-        return best.equity - played.equity, (best.errors[0] ** 2 + played.errors[0] ** 2) ** 0.5
+    engine = _short_roller(table.rules.variant)
+    of_plays = partial(_rolled_gain, table, (decision.best.play, decision.played.play))
 
     def of_cube(seed):
         advice = engine.roll_out_cube(table, _BATCH, seed)
@@ -103,6 +118,32 @@ def marks(options):
     yield f"marks in games played at fast: {_borne_out(drawn, options)}"
 
 
+def _gains_of_deep(seed):
+    """For each turn of a game at `normal`: what the play of `deep` gains, unless it agrees."""
+    rules, normal, deep = rules_of("triple-choice"), EnginePlayer("normal"), EnginePlayer("deep")
+    gains = []
+    for table, play, _ in turns(rules, (normal, normal), seed):
+        other = deep(table, None, None)
+        same = (other.roll.pair, other.after) == (play.roll.pair, play.after)
+        gains.append(None if same else _rolled_gain(table, (other, play), seed + 1, 3 * _BATCH)[0])
+    return gains
+
+
+def deep_gain(options):
+    """Whole games would take hours to show so small a margin."""
+    seeds = range(1, sized(20, options))
+    games = [_gains_of_deep(0), *in_order(_gains_of_deep, seeds, options.jobs)]
+    gains = [gain for game in games for gain in game if gain is not None]
+    mean, error = (
+        figure * len(gains) / (2 * len(games))
+        for figure in (np.mean(gains), np.std(gains) / len(gains) ** 0.5)
+    )
+    yield (
+        f"deep differs from normal in {len(gains)} of {sum(map(len, games))} turns, and gains "
+        f"{mean_with_error(gains)} in each: {mean:+.3f} ± {error:.3f} a game"
+    )
+
+
 def _rolled_cube(decision):
     table = decision.event.before
     searched = engine_for(table.rules.variant, "normal").cube(table)
@@ -125,4 +166,4 @@ def cube_rollouts(options):
         )
 
 
-BENCHMARKS = (agreement, marks, cube_rollouts)
+BENCHMARKS = (agreement, marks, deep_gain, cube_rollouts)

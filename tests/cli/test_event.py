@@ -24,7 +24,7 @@ def table(*arguments):
     [
         RESULTS,
         "\ufeffsep=;\r\n" + RESULTS.replace(",", ";").replace("\n", ";;\r\n"),
-        "Club night,,,\n,,,\n" + RESULTS.replace("-", " – ").title() + ",,,\nTotal,,,15\n",
+        "Club night,,,\n,,,\n" + RESULTS.replace("-", " – ").title() + ",,,\nTotal,,,15\nby Ana\n",
         RESULTS.replace(",", "\t").replace("5-3", '="5-3"').replace("2-5", "'2:5"),
         RESULTS.replace("white,black,round,score", '"Player 1", "Player 2", "Rd.", "Result"'),
         "Round,White,White score,Black score,Black\n1.0,Ana Ruiz,5.0,3,Ben Okafor\n"

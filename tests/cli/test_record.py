@@ -211,7 +211,7 @@ def test_redo_puts_back_what_undo_took_until_another_line_is_typed(tmp_path):
 
 
 def test_a_match_against_the_engine_ends_with_the_rating_and_the_worst_mistakes(write):
-    opening = "W 31: 6/2; B 61: 13/7 8/7; W 42: 8/2; B 31: 8/5 6/5; W 61: 8/1; B 42: 8/4 6/4; "
+    opening = "W 31: 6/2; B 61: 13/7 8/7; W 42: 8/2; B 31: 8/5 6/5; W 61: 8/2 6/5; B 42: 8/4 6/4; "
     text = record(opening + "W 21: 6/3; B 65: 24/13", Engine="B", Seed=1, Length=1, Level="fast")
     path = write("m.blot", text)
     shown = run("record", path, stdin="resigns\n").stdout

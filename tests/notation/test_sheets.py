@@ -127,11 +127,12 @@ TILES = random_match(2, games=1, Variant="double-choice", Dice="dominoes", Setup
         (LONG, _swapped, "the `holds` lines are swapped"),
         (CLEAN, lambda text: _other_end(text, "B"), "Ben Okafor's points are numbered from the"),
         (LONG, lambda text: _other_end(text, "W"), "White's points are numbered from the other"),
+        (LONG, lambda text: text.replace("B ", "Benji "), "`Benji` is neither player"),
         (LONG, lambda text: text.replace("triple", "double"), "legal as Triple-Choice"),
         (TILES, lambda text: text.replace("dominoes", "dice"), 'legal with [Dice "dominoes"]'),
         (TILES, lambda text: text.replace("nackgammon", "standard"), "from the Nackgammon setup"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_slip_through_a_whole_sheet_is_one_error_with_a_repair(write, clean, slip, cause):
     text = slip(clean)
