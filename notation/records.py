@@ -6,7 +6,7 @@ from enum import Enum, IntEnum, StrEnum
 from typing import NamedTuple
 from unicodedata import normalize
 
-from blotbook.notation.actions import Action, Charge, Pair, Piece, Roll
+from blotbook.notation.actions import Action, Charge, Move, Pair, Piece, Roll
 from blotbook.notation.diagnostics import Diagnostic, Fix, Span
 from blotbook.notation.encoding import UTF_8, Encoding
 from blotbook.notation.wording import counted
@@ -147,6 +147,10 @@ class Turn(Statement):
     outcome: tuple[int, ...] | None = None
     # As written. In `.mat`, each row has two numbers.
     number: int | None = field(default=None, compare=False)
+
+    @property
+    def moves(self) -> bool:
+        return Move in map(type, self.actions)
 
 
 class Call(StrEnum):

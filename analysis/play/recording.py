@@ -119,7 +119,7 @@ class Recording:
         statement = read_line(line, number, self.scribe)
         if isinstance(statement, Tag | Heading | Aside):
             return statement, after
-        if isinstance(statement, Wins) and self.finished:
+        if self.finished and self._follows_the_end(statement):
             after = self.finished.fork()
         elif self.winner is not None and not isinstance(statement, Unreadable):
             after.report(
@@ -131,6 +131,12 @@ class Recording:
         if error := after.log.first_error:
             self._refuse(error, line, after)
         return statement, after
+
+    def _follows_the_end(self, statement: Statement) -> bool:
+        """A result belongs to the game that has just ended, as does a pass after a deadlock."""
+        if self.finished and isinstance(statement, Turn):
+            return self.finished.deadlocked and not statement.moves
+        return bool(self.finished) and isinstance(statement, Wins)
 
     def _refuse(self, diagnostic: Diagnostic, line: str, after: GameReferee) -> NoReturn:
         match = replace(self.match, lines={diagnostic.span.line: line})
@@ -146,8 +152,10 @@ class Recording:
             self._confirm_heading(statement, line)
         elif isinstance(statement, Aside):
             self.lines += statement_text(statement).split("\n")
-        elif not (isinstance(statement, Wins) and self.finished):
+        elif not self._follows_the_end(statement):
             self._write(statement, after)
+        elif self.finished and self.finished.deadlocked:
+            self._load(self.text + statement_text(statement))
         return after.log.diagnostics
 
     def _write(self, statement: Statement, after: GameReferee) -> None:

@@ -7,8 +7,6 @@ from blotbook.analysis.replay import setups, stakes, turns
 from blotbook.analysis.replay.results import GameReplay
 from blotbook.analysis.replay.state import GameState
 from blotbook.analysis.rules.rulings import Foul
-from blotbook.analysis.rules.scoring import DEADLOCK
-from blotbook.notation.actions import Move
 from blotbook.notation.diagnostics import Code, Diagnostic
 from blotbook.notation.records import (
     Aside,
@@ -38,15 +36,6 @@ _REPLAYS: dict[type, Callable[[GameState, Any], None]] = {
 }
 
 
-def _plays_on(statement: Statement) -> bool:
-    """Whether a line moves a piece or deals with points, as none can in a deadlock."""
-    if isinstance(statement, Turn):
-        return not statement.stands and Move in map(type, statement.actions)
-    if isinstance(statement, Wins):
-        return not statement.settled
-    return isinstance(statement, CubeAction | Resigns)
-
-
 class GameReferee(GameState):
     def feed(self, statement: Statement) -> None:
         kind = type(statement)
@@ -61,11 +50,14 @@ class GameReferee(GameState):
         elif not self.recovery.overrun:
             if self.unsaid.position and kind not in (Has, Holds, CubeAt):
                 setups.settle_position(self)
-            if self.situation.rules.family.deadlocks and _plays_on(statement) and self.deadlocked:
-                self.report(Foul(Code.GAME_OVER, f"the game is over: {DEADLOCK}"), statement)
-                self.recovery.overrun = True
+            if kind in (CubeAction, Resigns, Wins) and self._deals_in_a_deadlock(statement):
+                self.report_deadlock(statement)
             else:
                 _REPLAYS[kind](self, statement)
+
+    def _deals_in_a_deadlock(self, statement: Statement) -> bool:
+        """The players may still agree on points."""
+        return not (isinstance(statement, Wins) and statement.settled) and self.deadlocked
 
     def _after_the_end(self, statement: Statement) -> None:
         assert self.result

@@ -9,7 +9,7 @@ from blotbook.analysis.replay.recovery import Recovery
 from blotbook.analysis.rules.dice import Holdings
 from blotbook.analysis.rules.position import Side
 from blotbook.analysis.rules.rulings import Foul
-from blotbook.analysis.rules.scoring import Result
+from blotbook.analysis.rules.scoring import DEADLOCK, Result
 from blotbook.analysis.rules.situation import Situation
 from blotbook.analysis.rules.variants import Rules
 from blotbook.notation.diagnostics import Code, Diagnostic
@@ -95,6 +95,10 @@ class GameState:
             self.unsaid.reroll = None
             message = f"{{us}} must re-roll the {turn.roll}: write `-> xx` if it was missed"
             self.report(Foul(Code.MISSING_REROLL, message), turn, turn.player)
+
+    def report_deadlock(self, statement: Statement) -> None:
+        self.report(Foul(Code.GAME_OVER, f"the game is over: {DEADLOCK}"), statement)
+        self.recovery.overrun = True
 
     def lose_position(self) -> None:
         if not self.recovery.lost:

@@ -32,6 +32,9 @@ def replay_turn(state: GameState, turn: Turn) -> None:
     if turn.blank is Blank.LAST and (ruling.foul or ruling.warnings):
         log.events.append(Event(ToPlay(turn.span, player, turn.roll), before, state.turns + 1))
         return
+    if ruling.foul and turn.moves and not turn.stands and state.deadlocked:
+        state.report_deadlock(turn)
+        return
     state.turns += 1
     holdings = before.holdings
     if before.rules.variant.pairs:

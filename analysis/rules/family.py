@@ -25,7 +25,6 @@ class Family(ABC):
     # How many buttons of each kind a player starts with.
     buttons: int = 0
     red_dice: bool = False
-    deadlocks: bool = False
     # Whether a position ID can hold its pieces.
     has_ids: bool = False
     house_rules: tuple[str, ...] = ()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from blotbook.notation.blot import habits
-from blotbook.notation.blot.lines import lift_remarks
+from blotbook.notation.blot.lines import ANNOTATION, lift_remarks
 from blotbook.notation.blot.parser import gather
 from blotbook.notation.blot.scribe import Scribe
 from blotbook.notation.diagnostics import Span
@@ -13,7 +13,6 @@ from blotbook.notation.records import (
     BLACK,
     WHITE,
     Aside,
-    CubeAt,
     Format,
     Game,
     Heading,
@@ -49,6 +48,7 @@ _TRIED_GAPS = 8
 
 
 def recognise(text: str) -> float:
+    text = re.sub(ANNOTATION, "", text)
     game = _GAME.search(text)
     start = game.start() if game else 0
     text = text[max(start - _SNIFFED, 0) : start + _SNIFFED]
@@ -172,7 +172,7 @@ class _Reader:
         if words[0] == ";" or not words.strip("-=_+| "):
             return [Aside(span, remarks=(Remark(words[1:]),))] * (words[0] == ";")
         whole = habits.reread(Aside(span), text, scribe)
-        if isinstance(whole, Tag | Heading | CubeAt | Aside) or (whole and not _LABEL.match(text)):
+        if whole:
             return [whole]
         if words[0] == "[":
             return [habits.read_line(text, line, scribe)]

@@ -56,6 +56,11 @@ def test_two_columns_are_the_clean_match(retyped):
     assert course(sheet) == course(replayed(CLEAN))
 
 
+def test_a_list_in_an_annotation_makes_no_sheet():
+    text = '[White "Ana"]\nGame 1\n{Choose:\n1) Double\n2) 61: 13/7 8/7}\nW to play\n'
+    assert next(parse(text)).format == "blot"
+
+
 def test_black_may_have_the_left_column():
     sheet = replayed('[White "Ben Okafor"]\n[Black "Ana Ruiz"]\n' + COLUMNS)
     assert (sheet.diagnostics, sheet.names[sheet.winner], sheet.score) == ([], "Ana Ruiz", (0, 1))

@@ -53,6 +53,19 @@ _CHOICE_SIEVES = {
         Sieve(Depth.SHORT_ROLLOUTS, 3, 0.02, played=0.06, reported=0.02, cube=0.06),
     ),
 }
+# One pair is always searched widely, and its few plays leave time to search more of them.
+_SINGLE_SIEVES = {
+    Level.FAST: (),
+    Level.NORMAL: (
+        Sieve(Depth.ONE_TURN, 10, 0.26),
+        Sieve(Depth.TWO_TURNS, 5, 0.1, net_share=0.3, last_share=0.1),
+    ),
+    Level.DEEP: (
+        Sieve(Depth.ONE_TURN, 24, 0.45),
+        Sieve(Depth.TWO_TURNS, 10, 0.22, net_share=0.3, last_share=0.1),
+        _CHOICE_SIEVES[Level.DEEP][-1],
+    ),
+}
 _PLAIN_SIEVES = {
     Level.FAST: (),
     Level.NORMAL: (
@@ -75,9 +88,8 @@ class CheckersTree:
     def __init__(self, net: Net, variant: Variant) -> None:
         self.net = net
         self.sees_dice = variant.pairs > 0
-        self.sieves: Mapping[Level, tuple[Sieve, ...]] = (
-            _CHOICE_SIEVES if self.sees_dice else _PLAIN_SIEVES
-        )
+        by_pairs = {0: _PLAIN_SIEVES, 1: _SINGLE_SIEVES}
+        self.sieves: Mapping[Level, tuple[Sieve, ...]] = by_pairs.get(variant.pairs, _CHOICE_SIEVES)
         rough = NetFile.load(WEIGHTS / f"{variant.name}-rough.npz", variant, or_alike=True)
         self.evaluator = Evaluator(net, Net.of(rough.layers), bearoffs())
         self.scratch = Scratch.new()

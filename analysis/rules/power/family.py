@@ -36,7 +36,7 @@ def _unused(has: Has, kind: int) -> int:
 
 class _PowerDice(Family):
     name, pieces, waiting = "power", "dice", "in the boneyard"
-    buttons, red_dice, deadlocks, house_rules = BUTTONS, True, True, HOUSE_RULES
+    buttons, red_dice, house_rules = BUTTONS, True, HOUSE_RULES
     most_listed, compared = 200, 2
     loss_parts = ("transfer", "move", "charge")
     nearest_first = (

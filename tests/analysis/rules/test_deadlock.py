@@ -52,6 +52,9 @@ def test_check_and_record_say_so():
     recording.add(f"B has 6@bar(3) {WALL}")
     assert (recording.heading.number, recording.heading.score) == (2, (0, 0))
     assert Recording(recording.text).text.count("nobody scores") == 1
+    recording.add("W 31: pass")
+    recording.add("B wins 1 by settlement")
+    assert replayed(recording.text).score == recording.heading.score == (0, 1)
 
 
 def test_a_move_that_needs_transfers_is_still_a_move():
