@@ -16,9 +16,10 @@ _SIDES = r"(?:white|w|player ?[1a]|p1|home)", r"(?:black|b|player ?[2b]|p2|away)
 _RECORD = re.compile(r'^[ \t]*+(?:game \d+ *(?:$|\()|;? ?\[\w+ ")', re.I | re.M)
 _PLAYERS = re.compile(r"white|player|winner|home|\bp1\b", re.I)
 _POINTS = r"(?:score|points|pts)"
+# A bare W or B names no column, since a drawn board has those between its bars.
 _COLUMNS = {
-    "White": rf"{_SIDES[0]}(?: player| name)?",
-    "Black": rf"{_SIDES[1]}(?: player| name)?",
+    "White": rf"(?!w$){_SIDES[0]}(?: player| name)?",
+    "Black": rf"(?!b$){_SIDES[1]}(?: player| name)?",
     "white points": rf"{_SIDES[0]}(?: s)? {_POINTS}|{_POINTS} ?(?:{_SIDES[0]}|1)",
     "black points": rf"{_SIDES[1]}(?: s)? {_POINTS}|{_POINTS} ?(?:{_SIDES[1]}|2)",
     "winner": "winner|won by",

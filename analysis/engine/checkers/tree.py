@@ -44,7 +44,7 @@ _CHOICE_SIEVES = {
     Level.NORMAL: (
         Sieve(Depth.ONE_TURN, 7, 0.22, 2, _EVERY_PAIR),
         Sieve(Depth.TWO_TURNS, 3, 0.08, 1, 0.1, reported=0, cube=0.3, net_share=0.3),
-        Sieve(Depth.WIDE, 1, 0, played=0.08, reported=0, cube=0.03),
+        Sieve(Depth.WIDE, 1, 0, played=0.06, reported=0, cube=0.03),
     ),
     Level.DEEP: (
         Sieve(Depth.ONE_TURN, 24, 0.45, 6, _EVERY_PAIR),

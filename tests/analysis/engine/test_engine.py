@@ -167,8 +167,8 @@ def test_every_power_turn_it_proposes_passes_the_referee(house):
         ranking = engine.rank(table, event.play.roll, played=event.play, count=4)
         assert ranking.candidates[0].equity >= ranking.played.equity - 1e-9
         plain = (Shift not in map(type, c.play.steps) for c in ranking.candidates)
-        # After two idle turns, a pass is left out.
-        assert any(plain) or table.idle >= 2
+        # After two idle turns a pass is left out, and the played win stands for every other.
+        assert any(plain) or table.idle >= 2 or event.after.us.all_off
         for play in (candidate.play for candidate in ranking.candidates):
             ruling = table.rules.judge(
                 table.position, play.roll, table.rules.notate(table.position, play)

@@ -48,9 +48,9 @@ def mean_loss(name, level):
     ("name", "fast", "normal"),
     [
         ("backgammon", 0.006, 0.002),
-        ("single-choice", 0.03, 0.007),
-        ("double-choice", 0.045, 0.014),
-        ("triple-choice", 0.07, 0.026),
+        ("single-choice", 0.03, 0.003),
+        ("double-choice", 0.04, 0.011),
+        ("triple-choice", 0.06, 0.023),
     ],
 )
 def test_the_net_loses_little_and_the_search_less(name, fast, normal):

@@ -84,7 +84,7 @@ def test_a_close_mark_is_verified_by_the_widest_search(monkeypatch):
     verified = 0
     for table, _ in early_turns(rules_of("triple-choice")):
         best, *others = engine.rank(table, count=5).candidates
-        for other in (c for c in others if 0.04 < best.equity - c.equity < 0.08):
+        for other in (c for c in others if 0.03 < best.equity - c.equity < 0.055):
             depths.clear()
             ranking = engine.rank(table, played=other.play)
             if ranking.candidates[0].equity - ranking.played.equity >= 0.02:
