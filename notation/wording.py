@@ -1,5 +1,6 @@
 """Small pieces of English."""
 
+import unicodedata
 from collections.abc import Iterable
 
 
@@ -11,3 +12,9 @@ def listed(items: Iterable[object], joint: str = "and") -> str:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def folded(name: str) -> str:
+    """A name without its case and its accents."""
+    letters = unicodedata.normalize("NFKD", name)
+    return "".join(c for c in letters if not unicodedata.combining(c)).casefold()

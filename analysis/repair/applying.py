@@ -9,7 +9,7 @@ from blotbook.analysis.replay.results import GameReplay, MatchReplay
 from blotbook.notation import limits
 from blotbook.notation.blot.numbering import is_miscounted
 from blotbook.notation.diagnostics import Code, Diagnostic, Fix, UnreadableError
-from blotbook.notation.formats.registry import TEXT_FORMATS, editing, parse
+from blotbook.notation.formats.registry import TEXT_FORMATS, editing, parse, with_lines
 from blotbook.notation.records import Match, Turn, Unreadable
 
 Chooser = Callable[[Diagnostic, MatchReplay], tuple[Fix, ...] | None]
@@ -20,9 +20,7 @@ def the_unique_guess(error: Diagnostic, replayed: MatchReplay) -> tuple[Fix, ...
     """The only repair that makes the rest of its game legal, if the match then has fewer errors."""
     if not (error.is_error and len(error.repairs) == 1 and error.repairs[0][0].complete):
         return None
-    lines, first = replayed.match.lines, min(replayed.match.lines)
-    text = "\n".join(lines.get(number, "") for number in range(first, max(lines) + 1))
-    tried = TEXT_FORMATS[replayed.match.format].read(_edited(text, first, error.repairs[0]), first)
+    tried = with_lines(replayed.match, {fix.line: fix.text for fix in error.repairs[0]})
     left = sum(len(replay(match).errors) for match in tried)
     return error.repairs[0] if left < len(replayed.errors) else None
 

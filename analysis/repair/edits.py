@@ -33,8 +33,7 @@ class Line:
         self.start, self.end = statement.span.column - 1, statement.span.end - 1
         # Blanks keep each token's place. A draft is also how a `.mat` cell gives its turn.
         own = " " * self.start + text[self.start : self.end]
-        namings = scribe.namings(own) if scribe.match.is_native else []
-        self.naming = next((naming for naming in namings if naming.players), None)
+        self.naming = scribe.named(own) if scribe.match.is_native else None
         if self.naming:
             own = self.naming.lettered(own, self.naming.players[0])
         found = tokens(own, "draft" if isinstance(statement, Turn) else "statement")

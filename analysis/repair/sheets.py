@@ -16,7 +16,7 @@ from blotbook.notation.actions import OFF, Move
 from blotbook.notation.blot.habits import unnamed
 from blotbook.notation.blot.scribe import Scribe
 from blotbook.notation.diagnostics import Code, Diagnostic, Fix, Span
-from blotbook.notation.formats.registry import TEXT_FORMATS, editing
+from blotbook.notation.formats.registry import editing, with_lines
 from blotbook.notation.records import Game, Holds, Match, Player, Turn, Unreadable
 from blotbook.notation.wording import counted
 
@@ -127,9 +127,7 @@ def _edited(match: Match, edits: _Edits) -> dict[int, str]:
 
 def _reread(match: Match, lines: dict[int, str]) -> Match | None:
     """The match with these lines changed, if it still has the same games."""
-    first, last = min(match.lines), max(match.lines)
-    rows = (lines.get(number, match.lines.get(number, "")) for number in range(first, last + 1))
-    meant, *others = TEXT_FORMATS[match.format].read("\n".join(rows), first)
+    meant, *others = with_lines(match, lines)
     return None if others or len(meant.games) != len(match.games) else meant
 
 

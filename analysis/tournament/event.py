@@ -36,9 +36,9 @@ class Played(NamedTuple):
 
 def _why_not_counted(match: MatchSummary) -> str:
     named = [player for player in Player if not is_unknown(match.names[player], player)]
-    # A player may be called Black, but not against one called White.
     if match.fault and match.victor is None:
         return match.fault
+    # A player may be called Black, but not against one called White.
     if {*map(name_key, match.names)} == {"white", "black"}:
         return _NAMELESS
     if named != [match.victor] if match.is_bye else len(named) < 2:
@@ -76,12 +76,9 @@ class Tournament:
             names = map(aliases, played.summary.names)
             white, black = ((roster and roster.spelling(name)) or name for name in names)
             records.append(played._replace(summary=played.summary._replace(names=(white, black))))
-        reasons = [_why_not_counted(played.summary) for played in records]
-        reasons = [
-            self._check_roster(played.summary) or reason
-            for played, reason in zip(records, reasons, strict=True)
-        ]
-        remarks, copies = self._compare([played.summary for played in records], reasons)
+        summaries = [played.summary for played in records]
+        reasons = [self._check_roster(match) or _why_not_counted(match) for match in summaries]
+        remarks, copies = self._compare(summaries, reasons)
         for number, played in enumerate(records):
             match = played.summary
             where = f"{match.place}: {match.names[0]} v {match.names[1]}"

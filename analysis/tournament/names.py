@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 from itertools import combinations
 
 from blotbook.notation.records import Player
+from blotbook.notation.wording import folded
 
 _NOBODY = ("", "?", "??", "???", "-", "*", "bye", "nn", "n.n.", "unknown")
 # More names than this with one thing in common are a series, and not slips.
@@ -79,8 +80,7 @@ def _likeness(written: list[str], listed: list[str]) -> float:
 
 
 def _words(name: str) -> list[str]:
-    bare = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
-    return re.findall(r"[^\W_]+", bare.casefold())
+    return re.findall(r"[^\W_]+", folded(name))
 
 
 def _keys(words: list[str]) -> set[str]:

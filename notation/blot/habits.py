@@ -47,8 +47,12 @@ def read_line(text: str, line: int, scribe: Scribe, *, rerolls: bool = True) -> 
 
 
 def reread(old: Statement, text: str, scribe: Scribe) -> Statement | None:
-    """An edit of a statement's line. Repairs try thousands, so a bad one is not explained."""
-    statement = _parsed(text, old.span.line) or _by_name(text, old.span.line, scribe)
+    return readable(text, old.span.line, scribe)
+
+
+def readable(text: str, line: int, scribe: Scribe) -> Statement | None:
+    """Repairs try thousands of lines, so a bad one is not explained."""
+    statement = _parsed(text, line) or _by_name(text, line, scribe)
     return settle_last_word(statement, text, scribe) if type(statement) is Turn else statement
 
 
@@ -97,7 +101,7 @@ def unnamed(text: str, scribe: Scribe) -> Naming | None:
 
 
 def _explained(text: str, line: int, scribe: Scribe) -> Statement:
-    known = next((naming for naming in scribe.namings(text) if naming.players), None)
+    known = scribe.named(text)
     if known and len(known.players) == 1:
         return _with_name(parse_line(known.lettered(text, known.players[0]), line), text, known)
     unreadable, naming = parse_line(text, line), unnamed(text, scribe)
@@ -153,6 +157,6 @@ def with_player(typed: str, letter: str, scribe: Scribe) -> str:
     found = tokens(typed, "statement")
     number = [token for token in found if token.type in ("TURN_NUMBER", "STOP")]
     rest = f"{letter} {typed[number[-1].end_pos if number else 0 :].strip()}"
-    named = any(naming.players for naming in scribe.namings(typed)) and not _parsed(rest, 1)
+    named = scribe.named(typed) and not _parsed(rest, 1)
     said = named or len(found) > len(number) or typed.lstrip().startswith(("#", "{"))
     return typed.strip() if said else rest

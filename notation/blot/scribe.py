@@ -1,11 +1,11 @@
 """What only its match can tell about a line: who a name is, and whether turns have re-rolls."""
 
 import re
-import unicodedata
 from functools import cached_property
 from typing import NamedTuple
 
 from blotbook.notation.records import Holds, Match, Player
+from blotbook.notation.wording import folded
 
 # What may come before a player: a turn's number, or the cube's value.
 _LEAD = re.compile(r"\s*(?:\d{1,6}\s*[.)]|cube\s+\d+)?\s*", re.I)
@@ -15,8 +15,7 @@ _LONGEST_NAME = 8
 
 def _words(name: str) -> tuple[str, ...]:
     """Without case, accents or full stops."""
-    bare = (c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
-    return tuple(word.strip(".") for word in _WORD.findall("".join(bare).casefold()))
+    return tuple(word.strip(".") for word in _WORD.findall(folded(name)))
 
 
 class Naming(NamedTuple):
@@ -67,6 +66,10 @@ class Scribe:
             players = self._spellings.get(_words(text[start : word.end()]), ())
             found.append(Naming(start, word.end() + text.startswith(":", word.end()), players))
         return found[::-1]
+
+    def named(self, text: str) -> Naming | None:
+        """The longest name of a player that the line starts with."""
+        return next((naming for naming in self.namings(text) if naming.players), None)
 
     def who(self, name: str) -> Player | None:
         players = self._spellings.get(_words(name), ())

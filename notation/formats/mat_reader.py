@@ -51,7 +51,7 @@ _PLACED_COMMENT = re.compile(r"; Game (\d{1,6}), action (\d{1,6}):(.*)")
 _SET_POSITION = re.compile(r";\s*set pos\s*=\s*(?:([-a-o]{26})/(-?\d\d?)\s*$)?", re.I)
 _RATING = re.compile(r",\s?(\d{3,}(?:\.\d+)?)$")
 _LEFT_SCORE = re.compile(r":\s*(\d{1,6})(?=\s|$)")
-ROW_NUMBER = re.compile(r"\s*(\d{1,6})\)")
+_ROW_NUMBER = re.compile(r"\s*(\d{1,6})\)")
 _CELL_START = re.compile(
     r"(?<![^\s)])(?:\d\d:(?:\s*illegal play\s*\(.*;\s*\))?|\d+\)(?=\s)"
     r"|doubles|beavers|raccoons|takes|accepts|drops|passes|rejects|wins|losses|resigns?)",
@@ -161,7 +161,7 @@ def _may_share_cell(statement: Statement) -> TypeGuard[Turn | ToPlay | CubeActio
 
 def read_row(line: str, number: int, margin: int = _RIGHT_COLUMN) -> list[Statement]:
     """The actions of one row, with the left column as White. The right one starts past `margin`."""
-    label = ROW_NUMBER.match(line)
+    label = _ROW_NUMBER.match(line)
     body = label.end() if label else 0
     starts = [found.start() for found in _CELL_START.finditer(line, body)]
     first = len(line) - len(line[body:].lstrip())
@@ -174,7 +174,7 @@ def read_row(line: str, number: int, margin: int = _RIGHT_COLUMN) -> list[Statem
         span = Span(number, start + 1, start + 1 + len(cell))
         if cell[2:3] == ":" and cell[:2].isdecimal():
             row.append(_turn(line, span, player))
-        elif ROW_NUMBER.fullmatch(cell):
+        elif _ROW_NUMBER.fullmatch(cell):
             # Galaxy repeats the row number before a result.
             continue
         else:
@@ -260,7 +260,7 @@ class _Reader:
             self.empty_rows = 0
         elif games and games[-1].heading.score is None and (score := read_score(line)):
             self._take_score(span, *score)
-        elif ROW_NUMBER.match(line) or (games and not self._is_postscript(line)):
+        elif _ROW_NUMBER.match(line) or (games and not self._is_postscript(line)):
             if not games:
                 games.append(Game(Heading(span, 1)))
             self._take_row(line, span.line)
@@ -306,7 +306,7 @@ class _Reader:
     def _take_row(self, line: str, number: int) -> None:
         statements = self.match.games[-1].statements
         row = read_row(line, number, _RIGHT_COLUMN if self.margin is None else self.margin)
-        label = ROW_NUMBER.match(line)
+        label = _ROW_NUMBER.match(line)
         self.empty_rows += not row
         for statement in row:
             if type(statement) is Turn:

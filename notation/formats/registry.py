@@ -101,6 +101,13 @@ def editing(match: Match) -> Editing | None:
     return TEXT_FORMATS[match.format].editing if match.format in TEXT_FORMATS else None
 
 
+def with_lines(match: Match, changed: dict[int, str]) -> Iterator[Match]:
+    """What a match's text reads as, once these lines have another."""
+    first, lines = min(match.lines), match.lines | changed
+    text = "\n".join(lines.get(number, "") for number in range(first, max(lines) + 1))
+    return TEXT_FORMATS[match.format].read(text, first)
+
+
 def _text_format(text: str) -> TextFormat:
     if not text.strip():
         raise NotARecordError("the file is empty")

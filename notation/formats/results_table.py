@@ -14,7 +14,7 @@ from blotbook.notation.records import Format, Match, Player, Tag, Unreadable
 
 _SIDES = r"(?:white|w|player ?[1a]|p1|home)", r"(?:black|b|player ?[2b]|p2|away)"
 _RECORD = re.compile(r'^[ \t]*+(?:game \d+ *(?:$|\()|;? ?\[\w+ ")', re.I | re.M)
-_PLAYERS = re.compile(r"white|player|winner|home|\bp1\b", re.I)
+_PLAYERS = re.compile(r"white|player|winner|home|\b(w|p1)\b", re.I)
 _POINTS = r"(?:score|points|pts)"
 # A bare W or B names no column, since a drawn board has those between its bars.
 _COLUMNS = {
@@ -51,9 +51,7 @@ def _column(title: str) -> str:
 
 def _header(text: str) -> _Header | None:
     for number, line in enumerate(islice(StringIO(text[:30_000]), _HEADER_WITHIN)):
-        for delimiter in (
-            ",;\t|" if re.search(r"(?i)white|player|winner|home|\b(w|p1)\b", line) else ""
-        ):
+        for delimiter in ",;\t|" if _PLAYERS.search(line) else "":
             if delimiter in line:
                 columns = [_column(title) for title in line.split(delimiter)[:100]]
                 if {"White", "Black"} <= {*columns} or {"winner", "loser"} <= {*columns}:

@@ -83,7 +83,7 @@ def _cell(text: str, line: int, start: int, end: int, player: Player, scribe: Sc
 
 
 def _is_cell(text: str) -> bool:
-    return habits.reread(Aside(Span(1, 1, 1)), f"W {text.rstrip(' |')}", Scribe()) is not None
+    return habits.readable(f"W {text.rstrip(' |')}", 1, Scribe()) is not None
 
 
 def _split(bare: str, start: int) -> int | None:
@@ -171,8 +171,7 @@ class _Reader:
             return [habits.read_line(text.replace(";", " ", 1), line, scribe)]
         if words[0] == ";" or not words.strip("-=_+| "):
             return [Aside(span, remarks=(Remark(words[1:]),))] * (words[0] == ";")
-        whole = habits.reread(Aside(span), text, scribe)
-        if whole:
+        if whole := habits.readable(text, line, scribe):
             return [whole]
         if words[0] == "[":
             return [habits.read_line(text, line, scribe)]

@@ -21,7 +21,6 @@ from blotbook.notation.records import (
     Unreadable,
     Wins,
 )
-from blotbook.notation.wording import counted
 
 _LABEL, _NARROWEST, _WIDEST, _GAP = 5, 32, 60, 3
 
@@ -29,8 +28,8 @@ _LABEL, _NARROWEST, _WIDEST, _GAP = 5, 32, 60, 3
 def _cell(statement: Statement) -> str:
     text = statement_text(statement)[2:]
     if isinstance(statement, Wins):
-        text = text.replace(str(statement.points), counted(statement.points, "point"), 1)
-        text = text.replace(f"{statement.points:,}", str(statement.points), 1)
+        points = statement.points
+        text = text.replace(str(points), f"{points} point{'s' * (points != 1)}", 1)
     is_call = isinstance(statement, CubeAction | Resigns | Wins)
     return text[0].upper() + text[1:] if is_call else text
 
