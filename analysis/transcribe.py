@@ -1,11 +1,11 @@
 """Restates a replayed match so that another format can hold it, with the same replay."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from blotbook.analysis.replay.results import Event, GameReplay, MatchReplay, contains
 from blotbook.analysis.rules.checkers.moves import moves_between
 from blotbook.analysis.rules.position import Hop, Position
-from blotbook.analysis.rules.tags import TagReader
 from blotbook.notation.actions import Action, Leg, Move, Piece
 from blotbook.notation.blot.lines import parse_line
 from blotbook.notation.diagnostics import Span
@@ -16,6 +16,7 @@ from blotbook.notation.records import (
     Game,
     Match,
     Resigns,
+    SideLine,
     Statement,
     Tag,
     ToPlay,
@@ -23,11 +24,25 @@ from blotbook.notation.records import (
     Wins,
 )
 
+_Restating = Callable[[GameReplay, Statement, dict[Span, Event]], list[Statement]]
 
-def _events(replay: MatchReplay, game: GameReplay) -> dict[Span, Event]:
-    """The events by their statements' spans. A faulty turn is as written, not as repaired."""
+
+def _restated(game: GameReplay, scenes: dict[Span, Event], restate: _Restating) -> list[Statement]:
+    """A game or a side line. A faulty turn is as written, not as repaired."""
     events = {e.statement.span: e for e in game.events if not isinstance(e.statement, CubeAction)}
-    return events | {scene.statement.span: scene for scene in replay.scenes.values()}
+    events |= {s.span: scenes[s.span] for s in game.game.statements if s.span in scenes}
+    statements: list[Statement] = []
+    for statement in game.game.statements:
+        if isinstance(statement, SideLine) and statement.span in game.side_lines:
+            held = _restated(game.side_lines[statement.span], scenes, restate)
+            statements.append(replace(statement, statements=held))
+        else:
+            statements += restate(game, statement, events)
+    return statements
+
+
+def _scenes(replay: MatchReplay) -> dict[Span, Event]:
+    return {scene.statement.span: scene for scene in replay.scenes.values()}
 
 
 def _is_faulty(game: GameReplay, statement: Statement) -> bool:
@@ -37,9 +52,7 @@ def _is_faulty(game: GameReplay, statement: Statement) -> bool:
 def as_blot(replay: MatchReplay) -> Match:
     """The match as a `.blot` file says it. What a `.blot` file said already is kept."""
     match = replay.match
-    reader = TagReader(match)
-    reader.rules()
-    tidied = {id(match.tags[name]): value for name, value in reader.tidied.items()}
+    tidied = {id(match.tags[name]): value for name, value in replay.tidied.items()}
     header = [
         replace(s, value=tidied[id(s)]) if isinstance(s, Tag) and id(s) in tidied else s
         for s in match.header
@@ -47,12 +60,9 @@ def as_blot(replay: MatchReplay) -> Match:
     if replay.rules.jacoby and "jacoby" not in match.tags:
         header.append(Tag(match.span, "Jacoby", "on"))
     games: list[Game] = []
+    scenes = _scenes(replay)
     for game in replay.games:
-        statements = list(game.game.statements)
-        if not match.is_native:
-            events = _events(replay, game)
-            statements = [new for old in statements for new in _spelled_out(game, old, events)]
-        tidy = [_without_stake(game, statement) for statement in statements]
+        tidy = _restated(game, scenes, _without_stake if match.is_native else _spelled_out)
         # Only a first game needs to say so: later, the scores show it.
         stated = game.game.heading.crawford and (not games or match.is_native)
         possible = replay.rules.crawford and max(game.score) == replay.rules.length - 1 > min(
@@ -71,12 +81,12 @@ def as_sheet(replay: MatchReplay) -> Match:
     return match
 
 
-def _without_stake(game: GameReplay, statement: Statement) -> Statement:
+def _without_stake(game: GameReplay, statement: Statement, _: object) -> list[Statement]:
     """`doubles to 4` as `doubles`, unless the number may be a fault that must not be lost."""
     if not isinstance(statement, CubeAction) or statement.value is None:
-        return statement
+        return [statement]
     checked = any(event.statement is statement and event.sound for event in game.events)
-    return replace(statement, value=None) if checked else statement
+    return [replace(statement, value=None) if checked else statement]
 
 
 def _spelled_out(
@@ -94,7 +104,7 @@ def _spelled_out(
     if isinstance(statement, Turn):
         statement = replace(statement, number=None)
     if not isinstance(statement, Turn) or event is None:
-        return [statement]
+        return _without_stake(game, statement, events)
     if isinstance(event.statement, ToPlay):
         return [event.statement]
     position = event.before.position
@@ -119,21 +129,9 @@ def _single_moves(position: Position, hops: list[Hop]) -> tuple[Action, ...]:
 
 def as_foreign(replay: MatchReplay) -> Match:
     """The match as other programs want it: a move for each die, and all scores and stakes."""
-    games = []
+    games, scenes = [], _scenes(replay)
     for game in replay.games:
-        events = _events(replay, game)
-        stakes = {id(e.statement): e for e in game.events if isinstance(e.statement, CubeAction)}
-        statements: list[Statement] = []
-        for statement in game.game.statements:
-            if isinstance(statement, Turn) and (event := events.get(statement.span)):
-                statement = _die_by_die(statement, event)
-            elif isinstance(statement, CubeAction) and (event := stakes.get(id(statement))):
-                factor = 4 if statement.call is Call.BEAVERS else 2
-                stake = statement.value or factor * event.before.cube.value
-                statement = replace(statement, value=stake)
-            elif isinstance(statement, Wins) and game.result and not _is_faulty(game, statement):
-                statement = replace(statement, points=game.result.points)
-            statements.append(statement)
+        statements = _restated(game, scenes, _in_full)
         result = game.result
         if result and result.ending == "resignation" and Resigns not in map(type, statements):
             statements.append(Resigns(game.game.heading.span, result.winner.opponent))
@@ -146,6 +144,18 @@ def as_foreign(replay: MatchReplay) -> Match:
             Game(replace(heading, score=heading.score or game.score, crawford=crawford), statements)
         )
     return Match(as_blot(replay).header, games)
+
+
+def _in_full(game: GameReplay, statement: Statement, events: dict[Span, Event]) -> list[Statement]:
+    if isinstance(statement, Turn) and (event := events.get(statement.span)):
+        return [_die_by_die(statement, event)]
+    if isinstance(statement, CubeAction) and not statement.value:
+        factor = 4 if statement.call is Call.BEAVERS else 2
+        cubes = (e.before.cube.value for e in game.events if e.statement is statement)
+        return [replace(statement, value=factor * next(cubes, 0) or None)]
+    if isinstance(statement, Wins) and game.result and not _is_faulty(game, statement):
+        return [replace(statement, points=game.result.points)]
+    return [statement]
 
 
 def _die_by_die(turn: Turn, event: Event) -> Statement:

@@ -58,6 +58,7 @@ class Code(StrEnum):
     BAD_TAG = "bad-tag"
     BAD_POSITION = "bad-position", Trait.BEYOND_REPAIR
     CHECKPOINT = "checkpoint"
+    SIDE_LINE = "side-line"
     WRONG_TURN = "wrong-turn", Trait.OWN_LINE | Trait.OUT_OF_TURN | Trait.ANY_PLAY
     WRONG_STARTER = "wrong-starter", Trait.OF_PAIRS | Trait.OUT_OF_TURN | Trait.ANY_PLAY
     OPENING_ROLL = "opening-roll", Trait.OWN_LINE | Trait.ANY_PLAY
@@ -141,6 +142,8 @@ class Diagnostic(NamedTuple):
     guess: str = ""
     # What the repair of several lines does to them.
     together_does: str = "they change places"
+    # It is in a side line of another program's file, which makes it a warning.
+    excused: bool = False
 
     @property
     def repairs(self) -> list[tuple[Fix, ...]]:
@@ -149,7 +152,7 @@ class Diagnostic(NamedTuple):
 
     @property
     def severity(self) -> Severity:
-        return Severity.WARNING if self.stands else self.code.severity
+        return Severity.WARNING if self.stands or self.excused else self.code.severity
 
     @property
     def is_error(self) -> bool:

@@ -14,6 +14,7 @@ MATCH_LINES = int(os.environ.get("BLOTBOOK_MATCH_LINES") or 200_000)
 ARCHIVE_FILES = 100_000
 LINE_CHARACTERS = 10_000
 TURN_ACTIONS = 100
+SIDE_LINE_DEPTH = 50
 MATCH_LENGTH = 999
 CUBE_VALUE = 1 << 20
 # A match with more unreadable lines than this is not a record with a few typos.
@@ -31,6 +32,11 @@ def check_match(lines: int, unreadable: int, line: int) -> None:
     if lines > MATCH_LINES:
         message = f"one match may have at most {MATCH_LINES:,} lines"
         raise too_large(f"{message}: split it, or set BLOTBOOK_MATCH_LINES higher", line)
+
+
+def check_depth(depth: int, line: int) -> None:
+    if depth > SIDE_LINE_DEPTH:
+        raise too_large(f"side lines may lie at most {SIDE_LINE_DEPTH} deep in one another", line)
 
 
 def check_lines(text: str, first_line: int = 1) -> None:

@@ -1,6 +1,6 @@
 """What a file says, in the author's own terms and with its place. Nothing here is checked."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum, StrEnum
 from typing import NamedTuple
@@ -67,6 +67,33 @@ class Aside(Statement):
 
 
 @dataclass(slots=True)
+class Closing(Aside):
+    """The `)` that ends a side line."""
+
+
+@dataclass(slots=True)
+class SideLine(Aside):
+    """An alternative to the statement before it. To the line that holds it, it is only a remark.
+
+    It stands for its `(`, and its statements end with a `Closing` unless that was forgotten.
+    """
+
+    statements: list[Statement] = field(default_factory=list)
+
+    @property
+    def is_closed(self) -> bool:
+        return bool(self.statements) and isinstance(self.statements[-1], Closing)
+
+
+def with_side_lines(statements: Iterable[Statement]) -> Iterator[Statement]:
+    """The statements and all that their side lines hold, in the order written."""
+    for statement in statements:
+        yield statement
+        if type(statement) is SideLine:
+            yield from with_side_lines(statement.statements)
+
+
+@dataclass(slots=True)
 class Unreadable(Statement):
     """Text that could not be parsed, kept so that no rewrite loses it."""
 
@@ -99,6 +126,13 @@ class Heading(Statement):
 class Holds(Statement):
     player: Player
     pairs: tuple[Pair, ...]
+
+
+@dataclass(slots=True)
+class Discards(Statement):
+    """The dominoes that have been played and set aside."""
+
+    tiles: tuple[Pair, ...]
 
 
 @dataclass(slots=True)
@@ -211,7 +245,7 @@ class Match:
     format: Format = Format.BLOT
     # The text that the spans point into, by line number. Blank lines may be left out.
     lines: dict[int, str] = field(default_factory=dict)
-    # What the file holds and this record does not, such as "2 side lines".
+    # What the file holds and this record does not, such as "XG's analysis".
     dropped: list[str] = field(default_factory=list)
     encoding: Encoding = UTF_8
     # It is one position, which was given as an ID.
@@ -257,7 +291,8 @@ class Match:
         return f"<Match {' v '.join(self.names)}, {counted(len(self.games), 'game')}>"
 
     def statements(self) -> Iterator[Statement]:
+        """All of them, side lines included."""
         yield from self.header
         for game in self.games:
             yield game.heading
-            yield from game.statements
+            yield from with_side_lines(game.statements)

@@ -43,6 +43,7 @@ SCRAPS = [
         "\nB holds 21\n",
     ),
     *(
+        *("\n(\n", "\n)\n", "\n(W to play)\n", "\ndiscards 21\n"),
         "\nW doubles\n",
         "\nB raccoons\n",
         "\nB resigns match\n",

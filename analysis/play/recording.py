@@ -9,6 +9,7 @@ from blotbook.analysis.replay.results import MatchReplay
 from blotbook.analysis.rules.rulings import Foul
 from blotbook.analysis.rules.scoring import DEADLOCK, match_winner
 from blotbook.notation import limits
+from blotbook.notation.blot.brackets import has_brackets
 from blotbook.notation.blot.habits import read_line
 from blotbook.notation.blot.parser import parse_blot
 from blotbook.notation.blot.scribe import Scribe
@@ -117,6 +118,9 @@ class Recording:
             message = f"a line may have at most {limits.LINE_CHARACTERS:,} characters"
             self._refuse(Diagnostic(Code.TOO_LARGE, Span(number, 1, 1), message), "", after)
         statement = read_line(line, number, self.scribe)
+        if has_brackets(line) and isinstance(statement, Aside | Unreadable):
+            message = "this is the game as it was played: add side lines afterwards, in an editor"
+            self._refuse(Diagnostic(Code.SIDE_LINE, statement.span, message), line, after)
         if isinstance(statement, Tag | Heading | Aside):
             return statement, after
         if self.finished and self._follows_the_end(statement):

@@ -10,7 +10,7 @@ from blotbook.notation.records import Turn
 
 def offer_hit_marks(replay: MatchReplay) -> None:
     """Gives each warning about a hit mark the fix for its whole line."""
-    fixes = {fix.line: fix for game in replay.games for fix in _fixes(game, replay.match.lines)}
+    fixes = {fix.line: fix for game in replay.games for fix in _fixes(game, replay.match.lines, [])}
     replay.diagnostics[:] = [
         d._replace(fixes=(fixes[d.span.line],))
         if d.code.has(Trait.HIT_MARK) and d.span.line in fixes
@@ -19,10 +19,10 @@ def offer_hit_marks(replay: MatchReplay) -> None:
     ]
 
 
-def _fixes(game: GameReplay, lines: dict[int, str]) -> Iterator[Fix]:
+def _fixes(game: GameReplay, lines: dict[int, str], earlier: list[int]) -> Iterator[Fix]:
     warned = {d.span.line for d in game.diagnostics if d.code.has(Trait.HIT_MARK)}
     # From a slip on, a mark that does not fit is evidence of what was really played.
-    doubted = [
+    doubted = earlier + [
         line
         for d in game.diagnostics
         if (d.is_error and not d.code.has(Trait.OFF_THE_BOARD)) or d.code is Code.TURN_NUMBERS
@@ -37,6 +37,8 @@ def _fixes(game: GameReplay, lines: dict[int, str]) -> Iterator[Fix]:
             and (text := _marked(event, lines[line]))
         ):
             yield Fix(line, text, complete=True, safe=True)
+    for side_line in game.side_lines.values():
+        yield from _fixes(side_line, lines, doubted)
 
 
 def _restarred(actions: tuple[Action, ...], hits: set[int]) -> Iterator[Action]:

@@ -11,7 +11,16 @@ from blotbook.notation.blot.numbering import gaps, in_numbered_order
 from blotbook.notation.blot.scribe import Scribe
 from blotbook.notation.diagnostics import Code, Diagnostic, Span, Trait
 from blotbook.notation.formats.registry import editing
-from blotbook.notation.records import Format, Heading, Match, Statement, Tag, Turn, Unreadable
+from blotbook.notation.records import (
+    Format,
+    Heading,
+    Match,
+    Score,
+    Statement,
+    Tag,
+    Turn,
+    Unreadable,
+)
 
 MOST_ERRORS = 5
 MOST_FIXES = 5
@@ -23,10 +32,11 @@ _CONVINCING = 4
 class Mender:
     """Reads misspelt lines as they were meant. `guess` looks for more, and `finish` replays."""
 
-    def __init__(self, start: GameReferee, match: Match, game: int) -> None:
+    def __init__(
+        self, start: GameReferee, match: Match, written: list[Statement], next_score: Score | None
+    ) -> None:
         self.start, self.match = start, match
-        self.written = match.games[game].statements
-        self.next_score = next((g.heading.score for g in match.games[game + 1 : game + 2]), None)
+        self.written, self.next_score = written, next_score
         # The errors that a repair removed from the replay, which are still reported.
         self.removed: list[Diagnostic] = []
         # The errors that remain in it, with what has been found out about them.
@@ -89,8 +99,8 @@ class Mender:
             )
             self._go_on(named, "the lines belong in the order of their numbers", ordered, after)
             return True
-        # In `.mat`, a game that Black starts has an empty first cell.
-        first = -1 if format is Format.BLOT else 0
+        # In `.mat`, a game that Black starts has an empty first cell. A side line starts anywhere.
+        first = -1 if format is Format.BLOT and not self.start.turns else 0
         gap = next((gap for gap in reversed(gaps(statements)) if first <= gap.after < at), None)
         if gap:
             slip, place = numbers.missing(gap, format), min(at, gap.before)
@@ -187,9 +197,8 @@ class Mender:
         referee.log.diagnostics[:] = [self.explained.get(d, d) for d in referee.log.diagnostics]
         referee.log.diagnostics += self.removed
         referee.log.scenes.update(self.scenes)
-        referee.recovery.guessed_from = min(
-            (guess.span.line for guess in self.guessed), default=None
-        )
+        guessed = (guess.span.line for guess in self.guessed)
+        referee.recovery.guessed_from = min(guessed, default=self.start.recovery.guessed_from)
         own = set(map(id, self.written)) - set(map(id, self.guessed))
         referee.log.events[:] = [
             event if id(event.statement) in own else event._replace(sound=False)

@@ -2,6 +2,7 @@
 
 from blotbook.analysis.repair.trials import run
 from blotbook.analysis.replay.game import GameReferee
+from blotbook.notation.blot.brackets import has_brackets
 from blotbook.notation.blot.numbering import Gap, gaps, in_numbered_order
 from blotbook.notation.diagnostics import Code, Diagnostic, Fix
 from blotbook.notation.records import Format, Match, Statement, Turn
@@ -28,8 +29,8 @@ def swapped(written: list[Statement], ordered: list[Statement], format: Format) 
 
 
 def is_whole(line: str) -> bool:
-    """Whether a line can be changed or moved without cutting through an annotation."""
-    return line.count("{") == line.count("}")
+    """Whether a line can be changed or moved, and cut through no annotation or side line."""
+    return line.count("{") == line.count("}") and not has_brackets(line)
 
 
 def reordering(

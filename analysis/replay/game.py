@@ -12,10 +12,12 @@ from blotbook.notation.records import (
     Aside,
     CubeAction,
     CubeAt,
+    Discards,
     Game,
     Has,
     Holds,
     Resigns,
+    SideLine,
     Statement,
     ToPlay,
     Turn,
@@ -32,15 +34,16 @@ _REPLAYS: dict[type, Callable[[GameState, Any], None]] = {
     Wins: stakes.replay_wins,
     Has: setups.replay_has,
     Holds: setups.replay_holds,
+    Discards: setups.replay_discards,
     CubeAt: setups.replay_cube,
 }
 
 
 class GameReferee(GameState):
     def feed(self, statement: Statement) -> None:
-        kind = type(statement)
-        if kind is Aside:
+        if isinstance(statement, Aside):
             return
+        kind = type(statement)
         if isinstance(statement, Unreadable):
             self.recovery.shaky = False
             self.note(statement.diagnostic, statement)
@@ -48,7 +51,7 @@ class GameReferee(GameState):
         elif self.result and kind is not Wins:
             self._after_the_end(statement)
         elif not self.recovery.overrun:
-            if self.unsaid.position and kind not in (Has, Holds, CubeAt):
+            if self.unsaid.position and kind not in (Has, Holds, Discards, CubeAt):
                 setups.settle_position(self)
             if kind in (CubeAction, Resigns, Wins) and self._deals_in_a_deadlock(statement):
                 self.report_deadlock(statement)
@@ -74,12 +77,13 @@ class GameReferee(GameState):
             self.report(foul, statement, self.result.winner)
         self.recovery.overrun = True
 
-    def finish(self, game: Game) -> GameReplay:
+    def outcome(self, game: Game) -> GameReplay:
+        """What the statements have established, whether or not they end the game."""
         if self.unsaid.position:
             setups.settle_position(self)
         self.recovery.explain(self.log)
         end = None if self.recovery.lost else self.situation
-        replay = GameReplay(
+        return GameReplay(
             game,
             self.scores[0],
             self.log.events,
@@ -91,12 +95,18 @@ class GameReferee(GameState):
             self.recovery.disputed,
             self.recovery.guessed_from,
             self.deadlocked,
+            self.log.last_seen,
         )
+
+    def finish(self, game: Game) -> GameReplay:
+        replay = self.outcome(game)
         last = last_said(game.statements) or game.heading
         if not (
             self.result
             or replay.deadlocked
             or self.recovery.lost
+            # The rest of the game may lie in a side line that was left open.
+            or any(type(s) is SideLine and not s.is_closed for s in game.statements[-1:])
             or (replay.question and (self.native or not self.turns))
         ):
             message = f"game {game.heading.number} stops here, with no result"

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from blotbook.analysis.replay.results import Event
+from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.diagnostics import Diagnostic, Span
 from blotbook.notation.records import Statement
 
@@ -13,6 +14,8 @@ class Log:
     diagnostics: list[Diagnostic] = field(default_factory=list)
     # For each fault in a play, by its span, the turn that it was found in.
     scenes: dict[Span, Event] = field(default_factory=dict)
+    # As in `GameReplay`.
+    last_seen: list[Situation] = field(default_factory=list)
     errors: int = 0
     # The last statement that had an error, since none gets a second.
     faulted: Statement | None = None

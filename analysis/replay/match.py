@@ -13,7 +13,6 @@ from blotbook.notation.diagnostics import Code, Diagnostic, Fix, Span
 from blotbook.notation.records import (
     BLACK,
     WHITE,
-    Aside,
     Format,
     Game,
     Heading,
@@ -24,6 +23,7 @@ from blotbook.notation.records import (
     Turn,
     Unreadable,
     Wins,
+    last_said,
 )
 
 _SCORE = re.compile(r"(\d{1,6})\s*[-–—:]\s*(\d{1,6})")
@@ -54,7 +54,9 @@ class MatchReferee:
         self.match = match
         self.rules = rules or tagged
         self.names = match.names
-        self.replay = MatchReplay(match, self.rules, diagnostics=tags.diagnostics)
+        self.replay = MatchReplay(
+            match, self.rules, diagnostics=tags.diagnostics, tidied=tags.tidied
+        )
         self.playable = tags.sound
         unreadable = [s.diagnostic for s in match.header if isinstance(s, Unreadable)]
         self.replay.diagnostics += unreadable
@@ -130,7 +132,6 @@ class MatchReferee:
         replay = referee.finish(game)
         self.replay.games.append(replay)
         self.replay.diagnostics += replay.diagnostics
-        self.replay.scenes.update(referee.log.scenes)
         self.previous_score = max(self.scores, key=max)
         if replay.disputed:
             self.replay.disputed, self.undisputed = True, self.undisputed or self.scores[0]
@@ -157,12 +158,12 @@ class MatchReferee:
         replay.disputed |= winners >= set(Player)
         if replay.disputed:
             replay.winner, replay.walkover = None, False
-        last = replay.games[-1] if replay.games else None
+        last, header = replay.games[-1] if replay.games else None, self.match.header
         ended = last.result or last.deadlocked if last else replay.score != (0, 0)
         if ended and self.rules.length and replay.winner is None and not replay.errors:
-            said = [s for s in self.match.statements() if not isinstance(s, Aside)]
+            said = last_said([last.game.heading, *last.game.statements] if last else header)
             message = f"the match stops at {score_text(replay.score)}, short of {self.rules.length}"
-            self._report(Code.UNFINISHED, said[-1].span, message)
+            self._report(Code.UNFINISHED, (said or self.match).span, message)
         replay.diagnostics.sort(key=lambda diagnostic: diagnostic.span)
         return replay
 

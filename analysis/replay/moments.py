@@ -20,10 +20,11 @@ class Moment(NamedTuple):
     situation: Situation
     # What the record does at this moment. None at the end of a game.
     event: Event | None = None
+    side_line: GameReplay | None = None
 
     @property
     def game_replay(self) -> GameReplay:
-        return self.replay.games[self.game - 1]
+        return self.side_line or self.replay.games[self.game - 1]
 
     @property
     def turn(self) -> int:
@@ -68,14 +69,20 @@ def _double(record: GameReplay, turn: int) -> Event | None:
     return next(calls, None)
 
 
-def _at(replays: list[MatchReplay], match: int, game: int, event: Event | None) -> Moment:
+def _at(
+    replays: list[MatchReplay],
+    match: int,
+    game: int,
+    event: Event | None,
+    side_line: GameReplay | None = None,
+) -> Moment:
     replay = replays[match - 1]
-    record = replay.games[game - 1]
+    record = side_line or replay.games[game - 1]
     event = event or record.question
     situation = event.before if event else record.end
     if situation is None:
         raise NoSuchMomentError("the replay loses the position before then: run `blotbook check`")
-    return Moment(replay, match, game, situation, event)
+    return Moment(replay, match, game, situation, event, side_line)
 
 
 def _pick(number: int | None, count: int, noun: str, owner: str, plural: str = "") -> int:
@@ -113,15 +120,22 @@ def find_moment(
     return _at(replays, match, game, event)
 
 
+def _side_line_at(record: GameReplay, line: int) -> GameReplay | None:
+    """The innermost one."""
+    for opening, side in record.side_lines.items():
+        if side.game.statements and opening.line <= line <= side.game.statements[-1].span.line:
+            return _side_line_at(side, line) or side
+    return None
+
+
 def moment_at_line(replays: list[MatchReplay], line: int) -> Moment:
-    """Just before the first action on that line or after it."""
+    """Just before the first action on that line or after it, which may be in a side line."""
     for m, replay in enumerate(replays, 1):
         for g, record in enumerate(replay.games, 1):
-            later = (s for s in record.game.statements if s.span.line >= line)
-            if next(later, None) is None:
-                continue
-            event = next((e for e in record.events if e.statement.span.line >= line), None)
-            return _at(replays, m, g, event)
+            side = _side_line_at(record, line)
+            if side or any(s.span.line >= line for s in record.game.statements):
+                later = (e for e in (side or record).events if e.statement.span.line >= line)
+                return _at(replays, m, g, next(later, None), side)
     raise NoSuchMomentError(f"no game reaches line {line}")
 
 

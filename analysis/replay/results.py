@@ -1,5 +1,6 @@
 """What a replay establishes: each action with the situation it was taken in, and the faults."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -47,6 +48,15 @@ class GameReplay:
     guessed_from: int | None = None
     # The game is over with no result, because neither player could move.
     deadlocked: bool = False
+    # The table as it was, each time that the position was lost.
+    last_seen: list[Situation] = field(default_factory=list)
+    # Each side line as a game of its own, by the span of its `(`.
+    side_lines: dict[Span, "GameReplay"] = field(default_factory=dict)
+
+    def every_side_line(self) -> Iterator["GameReplay"]:
+        for side_line in self.side_lines.values():
+            yield side_line
+            yield from side_line.every_side_line()
 
     @property
     def is_over(self) -> bool:
@@ -74,6 +84,8 @@ class MatchReplay:
     diagnostics: list[Diagnostic] = field(default_factory=list)
     # For each fault in a play, by its span, the turn that it was found in.
     scenes: dict[Span, Event] = field(default_factory=dict)
+    # As in `TagReader`.
+    tidied: dict[str, str] = field(default_factory=dict)
     score: Score = (0, 0)
     winner: Player | None = None
     # The match was a bye or a forfeit.
@@ -90,6 +102,12 @@ class MatchReplay:
     @property
     def errors(self) -> list[Diagnostic]:
         return [diagnostic for diagnostic in self.diagnostics if diagnostic.is_error]
+
+    @property
+    def side_line_faults(self) -> list[Diagnostic]:
+        """These have no bearing on what was played."""
+        lines = (line for game in self.games for line in game.every_side_line())
+        return [diagnostic for line in lines for diagnostic in line.diagnostics]
 
     @property
     def guesses(self) -> list[Diagnostic]:

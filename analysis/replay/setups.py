@@ -1,4 +1,4 @@
-"""Replays the lines that state a position: `has`, `holds` and `cube`.
+"""Replays the lines that state a position: `has`, `holds`, `discards` and `cube`.
 
 Before the first turn, or after the position was lost, they set it. Otherwise they are checkpoints.
 """
@@ -14,7 +14,7 @@ from blotbook.notation import limits
 from blotbook.notation.actions import OFF, pair_name
 from blotbook.notation.blot.writer import statement_text
 from blotbook.notation.diagnostics import Code
-from blotbook.notation.records import BLACK, WHITE, CubeAt, Has, Holds, Player
+from blotbook.notation.records import BLACK, WHITE, CubeAt, Discards, Has, Holds, Player
 from blotbook.notation.wording import counted, listed
 
 
@@ -119,6 +119,20 @@ def replay_holds(state: GameState, holds: Holds) -> None:
     state.change(holdings=holdings)
     if first_turn:
         state.change(player=state.situation.starter or WHITE)
+
+
+def replay_discards(state: GameState, line: Discards) -> None:
+    holdings = state.situation.holdings
+    try:
+        stated = holdings.discarded(state.rules, line.tiles)
+    except Foul as foul:
+        state.report(foul, line)
+        state.change(holdings=holdings._replace(aside=None))
+        return
+    if state.turns and holdings.aside is not None and {*holdings.aside} != {*line.tiles}:
+        replayed = " ".join(map(pair_name, holdings.aside)) or "none"
+        state.report(Foul(Code.CHECKPOINT, f"by the replay, the discards are {replayed}"), line)
+    state.change(holdings=stated)
 
 
 def replay_cube(state: GameState, line: CubeAt) -> None:

@@ -28,7 +28,7 @@ class Unsaid:
     position: tuple[tuple[Has, Side], ...] = ()
     # A turn without its re-roll, which is fine if it proves to be the last.
     reroll: Turn | None = None
-    # The scribe wrote no re-rolls in this game, so none is waited for.
+    # The scribe wrote no re-rolls in this game, or this is a side line, so none is waited for.
     no_rerolls: bool = False
 
 
@@ -68,6 +68,13 @@ class GameState:
         """A copy with an empty log, to try a continuation on."""
         return replace(self, unsaid=copy(self.unsaid), recovery=copy(self.recovery), log=Log())
 
+    def branch(self) -> Self:
+        """A fork for a side line, which answers for none of the main line's faults."""
+        side = self.fork()
+        side.unsaid.reroll, side.unsaid.no_rerolls = None, True
+        side.recovery.unchecked, side.recovery.lost_at, side.recovery.out_of_turn = 0, -1, None
+        return side
+
     def change(self, **fields: Any) -> None:
         self.situation = self.situation._replace(**fields)
 
@@ -103,6 +110,7 @@ class GameState:
     def lose_position(self) -> None:
         if not self.recovery.lost:
             self.recovery.lost_at = len(self.log.diagnostics) - 1
+            self.log.last_seen.append(self.situation)
         self.recovery.lost, self.recovery.shaky = True, False
         self.unsaid.reroll, self.unsaid.position = None, ()
         self.change(holdings=Holdings.unknown(self.rules)._replace(aside=None))

@@ -15,6 +15,7 @@ from blotbook.notation.records import (
     Match,
     Player,
     Remark,
+    SideLine,
     Statement,
     Turn,
 )
@@ -84,14 +85,20 @@ def _annotated_game(
     statements = [
         _annotated(s, mistakes.get(s.span, []), names) for s in map(authors, game.statements)
     ]
-    statements = [s for s in statements if s.remarks or not isinstance(s, Aside)]
+    statements = [s for s in statements if s.remarks or type(s) is not Aside]
     if review.decisions:
         summary = " ".join(tally_text(names[p], Tally.of([review], p)) for p in Player)
         if replay.guessed_from is not None:
             summary += (
                 " This game has an error, and its analysis goes on from a guess at the repair."
             )
-        end = max(i for i, s in enumerate(statements) if not isinstance(s, Aside)) + 1
+        # Inside a side line that was left open, a later run would not find it.
+        kept = (
+            i
+            for i, s in enumerate(statements)
+            if not isinstance(s, Aside) or (isinstance(s, SideLine) and s.is_closed)
+        )
+        end = max(kept) + 1
         statements.insert(end, Aside(game.heading.span, remarks=(_note(summary),)))
     return Game(game.heading, statements)
 

@@ -52,6 +52,19 @@ class Holdings(NamedTuple):
             holdings = holdings.with_hand(player, (*holdings.hands[player], pair))
         return holdings
 
+    def discarded(self, rules: Rules, tiles: tuple[Pair, ...]) -> "Holdings":
+        """The holdings once these dominoes, and no others, are set aside."""
+        if not rules.discard:
+            message = 'only dominoes are set aside, and only under [Stock "discard"]'
+            raise Foul(Code.BAD_HOLDING, message)
+        for count, tile in enumerate(tiles):
+            earlier = Holdings(self.hands, tiles[:count])
+            earlier._check_available(rules, WHITE, tile, Code.BAD_HOLDING)
+        # The last tile of the stock brings all the others back (C12).
+        if len(tiles) + 2 * rules.variant.pairs > len(DICE[rules.dice]):
+            raise Foul(Code.BAD_HOLDING, "with these set aside, too few tiles are left to hold")
+        return Holdings(self.hands, tiles)
+
     def picked(self, player: Player, pair: Pair) -> "Holdings":
         """The holdings without the pair that is played. An unknown pair becomes an unheld one."""
         hand = self.hands[player]

@@ -11,7 +11,17 @@ from blotbook.analysis.transcribe import as_blot
 from blotbook.notation.actions import Move
 from blotbook.notation.blot.writer import statement_text
 from blotbook.notation.formats.foreign import spelled_date
-from blotbook.notation.records import Game, Has, Holds, Match, ToPlay, Turn, Unreadable
+from blotbook.notation.records import (
+    CubeAction,
+    Game,
+    Has,
+    Holds,
+    Match,
+    SideLine,
+    ToPlay,
+    Turn,
+    Unreadable,
+)
 
 # Of this many turns, one may differ.
 _TURNS_A_TYPO = 10
@@ -37,9 +47,11 @@ def _setting(game: Game) -> list[str]:
 
 
 def _remarks(match: Match) -> int:
-    """The lines of its author's remarks. The engine's can be made again."""
+    """The lines of its author's remarks and side lines. The engine's notes can be made again."""
     own = (r for s in match.statements() for r in s.remarks if not is_engine_note(r))
-    return sum(remark.text.count("\n") + 1 for remark in own)
+    lines = (s for s in match.statements() if isinstance(s, SideLine))
+    moves = sum(isinstance(s, Turn | CubeAction) for line in lines for s in line.statements)
+    return moves + sum(remark.text.count("\n") + 1 for remark in own)
 
 
 def covers(new: Match, old: Match) -> bool:

@@ -35,6 +35,7 @@ class MatchSummary(NamedTuple):
     winner: Player | None
     walkover: bool
     games: tuple[GameSummary, ...]
+    # Not counting those in side lines.
     errors: int
     # Equal for two records of one match, in any format. Empty for a match without turns.
     fingerprint: bytes
@@ -101,7 +102,8 @@ def _is_unplayable(replay: MatchReplay) -> bool:
 
 
 def summarize(path: str, replay: MatchReplay) -> MatchSummary:
-    match = replay.match
+    match, aside = replay.match, set(replay.side_line_faults)
+    errors = [error for error in replay.errors if error not in aside]
     return MatchSummary(
         path,
         match.span,
@@ -118,12 +120,12 @@ def summarize(path: str, replay: MatchReplay) -> MatchSummary:
             GameSummary(g.result, g.turns, g.unchecked, g.disputed, g.deadlocked)
             for g in replay.games
         ),
-        len(replay.errors),
+        len(errors),
         _fingerprint(replay),
         spelled_date(match.tag("Date"), "-"),
         replay.disputed,
-        bool(replay.guesses),
+        any(error.guess for error in errors),
         replay.result_is_guess,
         _is_unplayable(replay),
-        next((error.message for error in replay.errors if not match.games), ""),
+        next((error.message for error in errors if not match.games), ""),
     )

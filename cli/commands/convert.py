@@ -36,6 +36,12 @@ class _Conversion:
                     raise UnwritableError(f"line {error.span.line}: {error.message}")
                 click.echo(headline(source.name, error), err=True)
                 self.outcome = max(self.outcome, FAULTY)
+            for fault in (fault for fault in replay.diagnostics if fault.excused):
+                click.echo(headline(source.name, fault), err=True)
+            if self.format is Format.MAT and (
+                count := sum(len(g.side_lines) for g in replay.games)
+            ):
+                replay.match.dropped.append(counted(count, "side line"))
             if replay.match.dropped:
                 click.echo(dropped_note(source.name, replay.match), err=True)
             yield _RESTATED.get(self.format, as_foreign)(replay)

@@ -16,7 +16,7 @@ from blotbook.cli.runtime.files import Failure
 from blotbook.notation.actions import Roll
 from blotbook.notation.blot.habits import with_player
 from blotbook.notation.blot.lines import parse_draft
-from blotbook.notation.diagnostics import NotationError
+from blotbook.notation.diagnostics import Code, NotationError
 from blotbook.notation.records import Player
 
 COMMANDS = ("undo", "redo", "hint", "board", "help", "quit")
@@ -123,6 +123,8 @@ class Session:
             self.refused += 1
             diagnostic, replay = refusal.diagnostic, refusal.replay
             self._complain(render_diagnostic(str(self.file.path), diagnostic, replay, board=False))
+            # The side line's moves would follow, and could pass for the game's.
+            self.done = diagnostic.code is Code.SIDE_LINE and not self.screen
             scene = replay.scenes.get(diagnostic.span)
             if self.screen and self.engine_side is None and scene:
                 self.say(_CAN_STAND if scene.after else _CANNOT_STAND)

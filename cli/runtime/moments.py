@@ -90,8 +90,11 @@ def caption(moment: Moment) -> str:
     if moment.is_over:
         return printable(f"Game {moment.game}: {result_text(moment.game_replay, names)}")
     where = f"Game {moment.game}, turn {moment.turn}"
+    where += ", in a side line" * bool(moment.side_line)
     if moment.replay.match.pasted:
         where = f"Position {moment.match}"
+    elif moment.match > 1:
+        where = f"Match {moment.match}, {where.lower()}"
     if moment.is_doubled:
         doubler, taker = names[situation.player], names[situation.player.opponent]
         return printable(f"{where}: {doubler} has doubled, {taker} to take or drop")

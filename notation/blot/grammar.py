@@ -31,13 +31,16 @@ from blotbook.notation.records import (
     WHITE,
     Aside,
     Call,
+    Closing,
     CubeAction,
     CubeAt,
+    Discards,
     Has,
     Heading,
     Holds,
     Player,
     Resigns,
+    SideLine,
     Statement,
     Tag,
     ToPlay,
@@ -210,6 +213,12 @@ class _Builder(Transformer[Token, Any]):
     def aside(self, _: Parts) -> Statement:
         return Aside(NOWHERE)
 
+    def side_line(self, _: Parts) -> Statement:
+        return SideLine(NOWHERE)
+
+    def closing(self, _: Parts) -> Statement:
+        return Closing(NOWHERE)
+
     def tag(self, parts: Parts) -> Statement:
         return Tag(NOWHERE, " ".join(parts[0].split()), unquote(parts[1]), parts[1].value)
 
@@ -224,6 +233,9 @@ class _Builder(Transformer[Token, Any]):
 
     def holds(self, parts: Parts) -> Statement:
         return Holds(NOWHERE, _player(parts[0]), parts[2].value)
+
+    def discards(self, parts: Parts) -> Statement:
+        return Discards(NOWHERE, parts[0].value)
 
     def stack(self, parts: Parts) -> Phrase:
         return Phrase("stack", (_first(parts, "piece", Piece(OFF)), int(_first(parts, "COUNT", 1))))

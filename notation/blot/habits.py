@@ -145,9 +145,11 @@ def resembles_statement(text: str) -> bool:
     """Whether a line is a statement, a misspelt one, or a player's under any name."""
     statement = parse_line(text)
     if not isinstance(statement, Unreadable) or statement.respelling:
-        return not isinstance(statement, Aside)
+        return type(statement) is not Aside
     if "PLAYER" in [token.type for token in tokens(text, "statement")[:-1]]:
         return True
+    if text.lstrip().startswith("("):
+        return resembles_statement(text.replace("(", " ", 1).rstrip(") "))
     naming = unnamed(text, Scribe())
     return bool(naming and naming.end > naming.start and re.search(r"\d[/-]\d|holds", text))
 
@@ -158,5 +160,5 @@ def with_player(typed: str, letter: str, scribe: Scribe) -> str:
     number = [token for token in found if token.type in ("TURN_NUMBER", "STOP")]
     rest = f"{letter} {typed[number[-1].end_pos if number else 0 :].strip()}"
     named = scribe.named(typed) and not _parsed(rest, 1)
-    said = named or len(found) > len(number) or typed.lstrip().startswith(("#", "{"))
+    said = named or len(found) > len(number) or typed.lstrip().startswith(("#", "{", "(", ")"))
     return typed.strip() if said else rest

@@ -4,15 +4,17 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from blotbook.notation import limits
-from blotbook.notation.blot.habits import read_line
+from blotbook.notation.blot.brackets import read_statements
 from blotbook.notation.blot.lines import ANNOTATION, STRING
 from blotbook.notation.blot.scribe import Scribe
 from blotbook.notation.records import (
     Aside,
+    Closing,
     Format,
     Game,
     Heading,
     Match,
+    SideLine,
     Statement,
     Tag,
     Unreadable,
@@ -64,6 +66,8 @@ def gather(text: str, first_line: int, read: Reader, format: Format) -> Iterator
     match = Match(format=format)
     scribe, tags, mendable = Scribe(match), set[str](), set[str]()
     unreadable = paragraph = 0
+    # The side lines that are open, outermost first.
+    opened: list[SideLine] = []
     for source, line, spaced in _sources(text, first_line):
         paragraph = line if spaced else paragraph
         for statement in read(source, line, scribe):
@@ -74,7 +78,7 @@ def gather(text: str, first_line: int, read: Reader, format: Format) -> Iterator
                     following = Match() if match.games else _split_off(match, name, paragraph)
                     yield match
                     match, tags, unreadable = following, set(following.tags), 0
-                    match.format = format
+                    match.format, opened = format, []
                 if isinstance(statement, Unreadable):
                     # One slip with two readings, such as a nickname, may be on every line.
                     fault = statement.diagnostic
@@ -87,12 +91,22 @@ def gather(text: str, first_line: int, read: Reader, format: Format) -> Iterator
                 statement.spaced = spaced
             if isinstance(statement, Heading):
                 match.games.append(Game(statement))
+                opened = []
+            elif opened:
+                opened[-1].statements.append(statement)
             elif match.games:
                 match.games[-1].statements.append(statement)
             elif kind in (Tag, Aside, Unreadable):
                 match.header.append(statement)
             else:
                 match.games.append(Game(Heading(statement.span, 1), [statement]))
+            if type(statement) is SideLine:
+                # The grammar's answers are remembered, and would share one list.
+                statement.statements = []
+                opened.append(statement)
+                limits.check_depth(len(opened), line)
+            elif kind is Closing:
+                del opened[-1:]
         if "\n" in source:
             match.lines.update(enumerate(source.split("\n"), line))
         else:
@@ -102,9 +116,5 @@ def gather(text: str, first_line: int, read: Reader, format: Format) -> Iterator
         yield match
 
 
-def _alone(text: str, line: int, scribe: Scribe) -> tuple[Statement]:
-    return (read_line(text, line, scribe),)
-
-
 def parse_blot(text: str, first_line: int = 1) -> Iterator[Match]:
-    return gather(text, first_line, _alone, Format.BLOT)
+    return gather(text, first_line, read_statements, Format.BLOT)

@@ -14,7 +14,7 @@ _KEYWORDS = (
     *("doubles", "takes", "drops", "beavers", "raccoons", "resigns", "gammon", "backgammon"),
     *("wins", "holds", "has", "play", "pass", "stands", "Game", "cube", "White", "Black"),
     *("bar", "off", "high", "low", "even", "odd", "answer", "Crawford", "settlement"),
-    *("accepts", "passes", "match", "points", "reroll"),
+    *("accepts", "passes", "match", "points", "reroll", "discards"),
 )
 _BY_LOWER = {keyword.lower(): keyword for keyword in _KEYWORDS}
 _SHORTENED = re.compile(r"(re)?double|take|drop|beaver|raccoon|resign|win|hold|accept|point|pts?")
@@ -158,7 +158,7 @@ def _slip(text: str, first_line: int, error: UnexpectedInput, start: Start) -> _
         )
 
     wanted = next((say for name, say in _EXPECTED if name in expected), "the end of the line")
-    if "PIPS" in expected and re.search("holds", before, re.IGNORECASE):
+    if "PIPS" in expected and re.search("holds|discards", before, re.IGNORECASE):
         wanted = "a pair such as 63"
     message = f"expected {wanted}, but {f'found `{word[:30]}`' if word else 'the line ends'}"
     if respelled := _respelled(line, column + len(word)):

@@ -9,13 +9,16 @@ from blotbook.notation.blot.numbering import are_evidence
 from blotbook.notation.records import (
     WIN_NAMES,
     Aside,
+    Closing,
     CubeAction,
     CubeAt,
+    Discards,
     Has,
     Heading,
     Holds,
     Match,
     Resigns,
+    SideLine,
     Statement,
     Tag,
     ToPlay,
@@ -50,6 +53,12 @@ def _words(statement: Statement) -> list[object]:
             return [f"Game {number}", score and f"({score[0]}-{score[1]})", crawford]
         case Holds(player=player, pairs=pairs):
             return [player.letter, "holds", *map(pair_name, pairs)]
+        case Discards(tiles=tiles):
+            return ["discards", *map(pair_name, tiles)]
+        case SideLine():
+            return ["("]
+        case Closing():
+            return [")"]
         case Has(player=player):
             pieces = (repeated(piece, count) for piece, count in statement.pieces)
             unused = zip(("hl", "eo"), statement.buttons, strict=True)
@@ -78,18 +87,25 @@ def statement_text(statement: Statement, number: int | None = None) -> str:
     return " ".join(str(word) for word in words if word)
 
 
-def _numbers(statements: list[Statement]) -> Iterator[int | None]:
-    """Each turn's number. The author's stay where they may tell of a slip."""
-    keep = are_evidence(statements) or Unreadable in map(type, statements)
-    count: int | None = 0
+def _numbers(
+    statements: list[Statement], count: int | None = 0, *, keep: bool = False
+) -> Iterator[int | None]:
+    """Each turn's number, side lines included. The author's stay where they may tell of a slip."""
+    keep = keep or Unreadable in map(type, statements)
+    # The count before the last statement, from which an alternative to it goes on.
+    before = count
     for statement in statements:
+        before = before if isinstance(statement, Aside) else count
         if isinstance(statement, Turn):
             written = statement.number if keep else None
             count = written or (None if count is None else count + 1)
+            before = count and count - 1
         elif isinstance(statement, Unreadable):
             # It may have been a turn, so counting on would be a guess.
             count = None
         yield count if isinstance(statement, Turn) else None
+        if isinstance(statement, SideLine):
+            yield from _numbers(statement.statements, before, keep=not statement.is_closed)
 
 
 def blot_texts(matches: Iterable[Match]) -> Iterator[str]:
@@ -98,13 +114,13 @@ def blot_texts(matches: Iterable[Match]) -> Iterator[str]:
     introduced = started = False
     for match in matches:
         lines: list[str] = []
-        numbers = [None] * len(match.header) + [
-            number for game in match.games for number in (None, *_numbers(game.statements))
-        ]
+        numbers: list[int | None] = [None] * len(match.header)
+        for game in match.games:
+            numbers += [None, *_numbers(game.statements, keep=are_evidence(game.statements))]
         for statement, number in zip(match.statements(), numbers, strict=True):
             if isinstance(statement, Aside):
                 gap = statement.spaced or not lines
-                introduced = introduced or statement.spaced
+                introduced = type(statement) is Aside and (introduced or statement.spaced)
             else:
                 gap = (not lines or isinstance(statement, Heading)) and not introduced
                 introduced = False

@@ -9,14 +9,17 @@ from blotbook.notation.records import (
     Blank,
     Call,
     CubeAction,
+    Discards,
     Format,
     Game,
     Holds,
     Match,
     Resigns,
+    SideLine,
     Turn,
     Unreadable,
     Wins,
+    with_side_lines,
 )
 
 
@@ -40,7 +43,7 @@ def change_sides(game: Game) -> None:
     """For a game in which the players have changed columns or colours."""
     if score := game.heading.score:
         game.heading.score = score[1], score[0]
-    for statement in game.statements:
+    for statement in with_side_lines(game.statements):
         for role in ("player", "owner"):
             if (player := getattr(statement, role, None)) is not None:
                 setattr(statement, role, player.opponent)
@@ -74,7 +77,9 @@ def require_classic(match: Match, format: Format, setups: Collection[str]) -> No
         line = statement.span.line
         if isinstance(statement, Unreadable):
             raise UnwritableError(f"line {line} cannot be read, and would be lost: mend it first")
-        if isinstance(statement, Holds) or (
+        if isinstance(statement, SideLine) and not statement.is_closed:
+            raise UnwritableError(f"the side line on line {line} is never closed: mend it first")
+        if isinstance(statement, Holds | Discards) or (
             isinstance(statement, Turn) and not _is_classic(statement)
         ):
             raise UnwritableError(

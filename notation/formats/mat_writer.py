@@ -27,6 +27,7 @@ from blotbook.notation.records import (
     Has,
     Match,
     Player,
+    SideLine,
     Statement,
     Tag,
     ToPlay,
@@ -97,7 +98,7 @@ def _game_lines(game: Game, number: int, match: Match, length: int) -> tuple[lis
     comments = []
     rows = actions = 0
     right_is_free = False
-    for statement in (game.heading, *game.statements):
+    for statement in (game.heading, *(s for s in game.statements if type(s) is not SideLine)):
         if cell := _cell(statement, length, score):
             player, text = cell
             actions += 1

@@ -1,4 +1,4 @@
-"""Takes an SGF collection apart into main lines, whose nodes know their place in the file."""
+"""Takes an SGF collection apart into lines of play, whose nodes know their place in the file."""
 
 import re
 from collections.abc import Iterator
@@ -15,10 +15,25 @@ _VALUE_OR_MARK = re.compile(r"\[(?:[^\\\]]|\\.)*+\]?|([;()])", re.S)
 _TREE_START = re.compile(r"\(\s*;")
 
 
-class Tree(NamedTuple):
+class Line(NamedTuple):
     nodes: list[tuple[Node, Span]]
-    side_lines: int
+    # By the index of the node that they are alternatives to.
+    side_lines: dict[int, list["Line"]]
+
+
+class Tree(NamedTuple):
+    main: Line
+    # How many nodes it has, side lines included.
+    size: int
     lines: dict[int, str]
+
+
+def value_of(node: Node, key: str) -> str:
+    return node.get(key, [""])[0].strip()
+
+
+def as_number(text: str | None) -> int:
+    return int(text) if text and re.fullmatch(r"[0-9]{1,7}", text) else 0
 
 
 def trees(text: str, first_line: int) -> Iterator[Tree]:
@@ -51,26 +66,25 @@ def trees(text: str, first_line: int) -> Iterator[Tree]:
         # A line that holds many trees is not worth a copy for each.
         indent = spans[0].column - 1
         source = text[start.end() - 1 - indent : end] if indent < limits.LINE_CHARACTERS else ""
-        yield Tree(
-            *_main_line(tree, iter(spans)), dict(enumerate(source.split("\n"), spans[0].line))
-        )
+        lines = dict(enumerate(source.split("\n"), spans[0].line))
+        yield Tree(_main_line(tree, iter(spans)), len(spans), lines)
 
 
-def _main_line(
-    tree: sgf_grammar.Coarse_game_tree, spans: Iterator[Span]
-) -> tuple[list[tuple[Node, Span]], int]:
-    nodes, side_lines = [], 0
-    # Side lines are passed over, but their nodes still take up places in the file.
-    pending = [(tree, True)]
+def _main_line(tree: sgf_grammar.Coarse_game_tree, spans: Iterator[Span]) -> Line:
+    """A line goes on in the first branch of each fork, and the others are its side lines."""
+    main = Line([], {})
+    pending = [(tree, main, 0)]
     while pending:
-        branch, is_main = pending.pop()
+        branch, line, depth = pending.pop()
         for node, span in zip(branch.sequence, spans, strict=False):
-            if is_main:
-                values = {
-                    key: [sgf_grammar.text_value(value).decode() for value in raw]
-                    for key, raw in node.items()
-                }
-                nodes.append((values, span))
-        side_lines += max(len(branch.children) - 1, 0)
-        pending += reversed([(c, is_main and not i) for i, c in enumerate(branch.children)])
-    return nodes, side_lines
+            limits.check_depth(depth, span.line)
+            values = {
+                key: [sgf_grammar.text_value(value).decode() for value in raw]
+                for key, raw in node.items()
+            }
+            line.nodes.append((values, span))
+        others = [(child, Line([], {}), depth + 1) for child in branch.children[1:]]
+        if others:
+            line.side_lines[len(line.nodes)] = [other for _, other, _ in others]
+        pending += [*reversed(others), *((first, line, depth) for first in branch.children[:1])]
+    return main

@@ -1,9 +1,13 @@
 """Writes plain backgammon as GNU Backgammon's `.sgf`."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import dropwhile
+from typing import NamedTuple
 
 from sgfmill.sgf_grammar import escape_text
 
+from blotbook.notation.blot.writer import statement_text
 from blotbook.notation.diagnostics import UnwritableError
 from blotbook.notation.formats.comments import comment_lines
 from blotbook.notation.formats.foreign import require_classic, single_legs, spelled_date
@@ -18,6 +22,7 @@ from blotbook.notation.records import (
     Has,
     Match,
     Resigns,
+    SideLine,
     Statement,
     ToPlay,
     Turn,
@@ -94,20 +99,50 @@ def _nodes(
     return []
 
 
-def _tree(match: Match, game: Game, index: int) -> str:
-    nodes = [_root(match, game, index)]
-    comments = [comment_lines(game.heading, public=True)]
-    said = [s for s in game.statements if not isinstance(s, Aside)]
+class _Node(NamedTuple):
+    text: str
+    comments: list[str]
+    # The alternatives to it, each in its brackets.
+    side_lines: list[str]
+
+
+def _line(statements: list[Statement], first: _Node, *, main: bool = False) -> str:
+    """A line of play in its brackets. Its `first` node takes the remarks before any move."""
+    nodes = [first]
+    said = [s for s in statements if not isinstance(s, Aside)]
     neighbours = iter(zip([None, *said], [*said[1:], None], strict=False))
-    for statement in game.statements:
+    # The root gives the result, so an ending has a node only where a side line needs one.
+    ending = dropwhile(lambda statement: not isinstance(statement, Resigns | Wins), statements)
+    every_ending = not main or SideLine in map(type, ending)
+    replaced = None
+    for statement in statements:
+        if isinstance(statement, SideLine):
+            if replaced is None:
+                raise UnwritableError(
+                    f"the side line on line {statement.span.line} follows nothing"
+                )
+            opening = _Node("", comment_lines(statement, public=True), [])
+            nodes += [_Node(";", [], [])] * (replaced == len(nodes))
+            nodes[replaced].side_lines.append(_line(statement.statements, opening))
+            continue
         if not isinstance(statement, Aside):
-            nodes += _nodes(statement, *next(neighbours))
-        comments += [[] for _ in nodes[len(comments) :]]
-        comments[-1] += comment_lines(statement, public=True)
-    pairs = zip(nodes, comments, strict=True)
-    return "({})\n".format(
-        "\n".join(n + (_property("C", "\n".join(c)) if c else "") for n, c in pairs)
-    )
+            replaced, texts = len(nodes), _nodes(statement, *next(neighbours))
+            if every_ending and isinstance(statement, Resigns | Wins):
+                texts = [";" + _property("XT", statement_text(replace(statement, remarks=())))]
+            nodes += (_Node(text, [], []) for text in texts)
+        nodes[-1].comments.extend(comment_lines(statement, public=True))
+    rows, forks = [], []
+    for text, comments, side_lines in nodes:
+        if text or comments:
+            remarks = _property("C", "\n".join(comments)) if comments else ""
+            rows.append("(" * bool(side_lines) + (text or ";") + remarks)
+            forks += [f")\n{chr(10).join(side_lines)}"] * bool(side_lines)
+    return "({}{})".format("\n".join(rows) or ";", "".join(reversed(forks)))
+
+
+def _tree(match: Match, game: Game, index: int) -> str:
+    root = _Node(_root(match, game, index), comment_lines(game.heading, public=True), [])
+    return _line(game.statements, root, main=True) + "\n"
 
 
 def sgf_texts(matches: Iterable[Match]) -> Iterator[str]:

@@ -8,18 +8,19 @@ from blotbook.notation.diagnostics import UnwritableError
 from blotbook.notation.formats.mat_reader import column_name
 from blotbook.notation.records import (
     BLACK,
-    Aside,
+    Closing,
     CubeAction,
-    CubeAt,
     Game,
     Match,
     Player,
     Resigns,
+    SideLine,
     Statement,
     Tag,
     Turn,
     Unreadable,
     Wins,
+    with_side_lines,
 )
 
 _LABEL, _NARROWEST, _WIDEST, _GAP = 5, 32, 60, 3
@@ -42,11 +43,13 @@ def _game_lines(game: Game, names: list[str]) -> list[str]:
     heading, score = game.heading, game.heading.score or (0, 0)
     lines = ["", f" {statement_text(replace(heading, score=None))}"]
     lines.append(f"{f' {names[0]} : {score[0]}':<{right - _GAP}}   {names[1]} : {score[1]}")
-    rows, waiting = 0, ""
-    for statement in game.statements:
+    rows, waiting, depth = 0, "", 0
+    for statement in with_side_lines(game.statements):
         player: Player | None = getattr(statement, "player", None)
-        if isinstance(statement, Aside | CubeAt) or player is None:
-            lines.append(" " * _LABEL + statement_text(statement))
+        depth = max(depth + isinstance(statement, SideLine) - isinstance(statement, Closing), 0)
+        if player is None or depth:
+            cell = statement_text(statement) if player is None else _cell(statement)
+            lines.append(" " * (right if player else _LABEL) + cell)
             waiting = waiting and "broken"
             continue
         kind = "numbered" if isinstance(statement, Turn | CubeAction) else "plain"

@@ -179,14 +179,13 @@ def test_sgf_matches_are_told_apart_and_read_in_any_case():
     assert replay(read(FORMATS / "micase.sgf")[0]).rules.length == 3
 
 
-def test_sgf_game_information_survives_and_side_lines_are_said_to_be_dropped():
+def test_sgf_game_information_survives():
     back = converted(converted(FORMATS / "gc.sgf", "blot"), "sgf")
     assert [
         kept
         for kept in ("GC[Club final]", "AN[Cy]", "WR[1710]", "BR[1495]", "C[fine]")
         if kept not in back
     ] == []
-    assert "dropped 1 side line" in run("convert", FORMATS / "variation.sgf", "--to=blot").stderr
 
 
 def test_round_0_is_no_round():
