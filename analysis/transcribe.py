@@ -5,16 +5,27 @@ from dataclasses import replace
 
 from blotbook.analysis.replay.results import Event, GameReplay, MatchReplay, contains
 from blotbook.analysis.rules.checkers.moves import moves_between
+from blotbook.analysis.rules.has_lines import has_line
 from blotbook.analysis.rules.position import Hop, Position
-from blotbook.notation.actions import Action, Leg, Move, Piece
+from blotbook.analysis.rules.situation import Situation
+from blotbook.analysis.rules.tags import rule_tags
+from blotbook.notation.actions import Action, Leg, Move, Piece, Roll
 from blotbook.notation.blot.lines import parse_line
 from blotbook.notation.diagnostics import Span
 from blotbook.notation.records import (
+    BLACK,
+    NOWHERE,
+    WHITE,
     Blank,
     Call,
     CubeAction,
+    CubeAt,
+    Discards,
     Game,
+    Heading,
+    Holds,
     Match,
+    Player,
     Resigns,
     SideLine,
     Statement,
@@ -71,6 +82,23 @@ def as_blot(replay: MatchReplay) -> Match:
         crawford = stated and (possible or match.is_native)
         games.append(Game(replace(game.game.heading, crawford=crawford), tidy))
     return Match(header, games)
+
+
+def as_question(situation: Situation, names: tuple[str, str], roll: Roll | None) -> Match:
+    """A record that holds nothing but this table, and ends in `to play`. Pairs must be known."""
+    rules, holdings = situation.rules, situation.holdings
+    tags = {"White": names[WHITE], "Black": names[BLACK]} | rule_tags(rules)
+    lines: list[Statement] = []
+    # `has` lines would do away with the rules of a first turn.
+    if not situation.first_turn:
+        lines += (has_line(rules, situation.sides, player) for player in Player)
+    for player, hand in zip(Player, holdings.hands, strict=True):
+        lines += [Holds(NOWHERE, player, tuple(filter(None, hand)))] * bool(hand)
+    lines += [Discards(NOWHERE, holdings.aside)] if holdings.aside else []
+    lines += [CubeAt(NOWHERE, *situation.cube)] * (situation.cube.value > 1)
+    lines.append(ToPlay(NOWHERE, situation.player, roll))
+    game = Game(Heading(NOWHERE, 1, situation.score, situation.crawford), lines)
+    return Match([Tag(NOWHERE, name, value) for name, value in tags.items()], [game])
 
 
 def as_sheet(replay: MatchReplay) -> Match:

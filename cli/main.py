@@ -13,7 +13,7 @@ import click
 from blotbook.cli.render.text import printable
 
 COMMANDS = (
-    *("check", "explain", "show", "moves", "hint", "analyze", "annotate"),
+    *("check", "explain", "show", "moves", "hint", "analyze", "annotate", "study"),
     *("convert", "fmt", "sheet", "standings", "record", "selfplay", "train"),
 )
 FAILED, INTERRUPTED = 2, 130

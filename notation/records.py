@@ -30,7 +30,7 @@ class Player(IntEnum):
         return "WB"[self]
 
 
-WHITE, BLACK = Player
+BOTH = WHITE, BLACK = Player.WHITE, Player.BLACK
 _OPPONENTS = (BLACK, WHITE)
 
 

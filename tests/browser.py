@@ -1,35 +1,117 @@
-"""Runs a script in a page, in headless Chromium."""
+"""Drives a page in headless Chromium, through the pipe that its developer tools use."""
 
-import html
+import base64
 import json
 import os
-import re
+import select
 import shutil
 import subprocess
 
 import pytest
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-needs_browser = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
+needs_browser = pytest.mark.skipif(not CHROMIUM or os.name != "posix", reason="needs Chromium")
+PHONE, LAPTOP = (390, 664), (1366, 657)
 
-_DRIVER = """<script>
-const seen = [];
+_HELPERS = """
 const $ = (selector) => document.querySelector(selector);
 const visible = (selector) => [...document.querySelectorAll(selector)].filter(
   (each) => each.checkVisibility() && each.getClientRects().length);
-const press = (key) => dispatchEvent(new KeyboardEvent("keydown", { key }));
-%s
-document.title = JSON.stringify(seen);
-</script>"""
+const texts = (selector) => visible(selector).map((each) => each.innerText.trim());
+const onScreen = (selector) => visible(selector).length > 0 && visible(selector).every((each) => {
+  const box = each.getBoundingClientRect();
+  return Math.min(box.top, box.left, innerHeight - box.bottom, innerWidth - box.right) > -1;
+});
+const after = (name, act) => new Promise((done) => {
+  addEventListener(name, () => setTimeout(done), { once: true });
+  act();
+});
+"""
 
 
-def drive(page, script, anchor=""):
-    """What the script pushes onto `seen`."""
-    page.write_text(page.read_text("utf-8") + _DRIVER % script, "utf-8")
-    flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
-    flags += ["--disable-background-networking", "--disable-component-update"]
-    flags += ["--window-size=500,900", f"--user-data-dir={page.parent / 'profile'}"]
-    flags += ["--no-sandbox"] * (os.geteuid() == 0)
-    command = [CHROMIUM, *flags, "--dump-dom", page.as_uri() + anchor]
-    dom = subprocess.run(command, capture_output=True, text=True, timeout=120).stdout
-    return json.loads(html.unescape(re.search("<title>(.*?)</title>", dom)[1]))
+class Browser:
+    def __init__(self, profile):
+        (commands, self._out), (self._in, answers) = os.pipe(), os.pipe()
+        flags = ["--headless", "--disable-gpu", "--no-first-run", "--disable-sync"]
+        flags += ["--disable-background-networking", "--disable-component-update"]
+        flags += ["--hide-scrollbars", "--remote-debugging-pipe", f"--user-data-dir={profile}"]
+        flags += ["--no-sandbox"] * (os.geteuid() == 0)
+        # Chromium reads its commands on descriptor 3, and answers on 4.
+        command = ["sh", "-c", 'exec "$@" 3<&0 4>&1 >/dev/null 2>&1', "sh", CHROMIUM, *flags]
+        self._process = subprocess.Popen(command, stdin=commands, stdout=answers)
+        os.close(commands)
+        os.close(answers)
+        self._count, self._buffer, self._session, self._target = 0, b"", {}, None
+        self._events = []
+
+    def _read(self):
+        while b"\0" not in self._buffer:
+            assert select.select([self._in], [], [], 120)[0], "Chromium does not answer"
+            more = os.read(self._in, 1 << 20)
+            assert more, "Chromium has stopped"
+            self._buffer += more
+        message, _, self._buffer = self._buffer.partition(b"\0")
+        message = json.loads(message)
+        assert message.get("method") != "Runtime.exceptionThrown", message
+        self._events.append(message.get("method"))
+        return message
+
+    def _call(self, method, **params):
+        self._count += 1
+        command = {"id": self._count, "method": method, "params": params, **self._session}
+        os.write(self._out, json.dumps(command).encode() + b"\0")
+        while (answer := self._read()).get("id") != self._count:
+            pass
+        assert "result" in answer, answer
+        return answer["result"]
+
+    def open(self, page, anchor="", size=LAPTOP):
+        """In a new tab, with a history of its own."""
+        self._session, old = {}, self._target
+        self._target = self._call("Target.createTarget", url="about:blank")
+        if old:
+            self._call("Target.closeTarget", **old)
+        self._session = self._call("Target.attachToTarget", **self._target, flatten=True)
+        screen = {"width": size[0], "height": size[1], "deviceScaleFactor": 1, "mobile": False}
+        self._call("Emulation.setDeviceMetricsOverride", **screen)
+        self._call("Page.enable")
+        self._call("Runtime.enable")
+        self._events.clear()
+        self._call("Page.navigate", url=page.as_uri() + anchor)
+        while "Page.loadEventFired" not in self._events:
+            self._read()
+        return self
+
+    def __call__(self, expression):
+        script = f"(async () => {{ {_HELPERS} return {expression}; }})()"
+        found = self._call(
+            "Runtime.evaluate", expression=script, awaitPromise=True, returnByValue=True
+        )
+        assert "exceptionDetails" not in found, found
+        return found["result"].get("value")
+
+    def press(self, *keys):
+        for key in keys:
+            text = {"text": "\r"} if key == "Enter" else {}
+            self._call("Input.dispatchKeyEvent", type="keyDown", key=key, **text)
+            self._call("Input.dispatchKeyEvent", type="keyUp", key=key)
+
+    def click(self, selector):
+        """As a person would: it is scrolled to, and must not be covered."""
+        x, y = self(f"""(() => {{
+            const [target] = visible({json.dumps(selector)});
+            target.scrollIntoView({{ block: "nearest", inline: "nearest" }});
+            const box = target.getClientRects()[0];
+            return [box.x + box.width / 2, box.y + box.height / 2];
+        }})()""")
+        for kind in ("mousePressed", "mouseReleased"):
+            self._call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
+
+    def screenshot(self, path):
+        path.write_bytes(base64.b64decode(self._call("Page.captureScreenshot")["data"]))
+
+    def close(self):
+        # It quits when its pipe closes.
+        os.close(self._out)
+        os.close(self._in)
+        self._process.wait(60)

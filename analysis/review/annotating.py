@@ -1,7 +1,9 @@
 """Writes a review into its transcript, as notes that a later run can tell from the author's."""
 
 import re
+from collections.abc import Container, Iterator
 from dataclasses import replace
+from itertools import groupby
 
 from blotbook.analysis.replay.results import GameReplay, MatchReplay
 from blotbook.analysis.review.decisions import Decision, GameReview, MatchReview, Tally
@@ -17,6 +19,7 @@ from blotbook.notation.records import (
     Remark,
     SideLine,
     Statement,
+    Tag,
     Turn,
 )
 from blotbook.notation.wording import counted
@@ -103,7 +106,26 @@ def _annotated_game(
     return Game(game.heading, statements)
 
 
-def annotated(review: MatchReview, min_loss: float) -> Match:
+def annotated(review: MatchReview, min_loss: float, only: Container[int] | None = None) -> Match:
+    """With `only`, the games of other numbers are left as they are."""
     match = as_blot(review.replay)
-    pairs = zip(match.games, review.replay.games, review.games, strict=True)
-    return Match(match.header, [_annotated_game(*pair, match.names, min_loss) for pair in pairs])
+    games = zip(match.games, review.replay.games, review.games, strict=True)
+    return Match(
+        match.header,
+        [
+            _annotated_game(*game, match.names, min_loss) if only is None or n in only else game[0]
+            for n, game in enumerate(games, 1)
+        ],
+    )
+
+
+def excerpts(match: Match, replay: MatchReplay, only: Container[int]) -> Iterator[Match]:
+    """These games alone. Each run of them is a match of its own, so that its scores add up."""
+    tags = [s for s in match.header if not (isinstance(s, Tag) and s.name.lower() == "result")]
+    for is_wanted, run in groupby(range(len(match.games)), lambda index: index + 1 in only):
+        if is_wanted:
+            first, *others = run
+            game, replayed = match.games[first], replay.games[first]
+            crawford = any(event.before.crawford for event in replayed.events[:1])
+            heading = replace(game.heading, score=replayed.score, crawford=crawford)
+            yield Match(tags, [Game(heading, game.statements), *(match.games[n] for n in others)])

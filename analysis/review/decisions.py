@@ -1,6 +1,6 @@
 """A graded decision, and a player's totals. Equities are the decider's, at a cube of 1."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -8,10 +8,13 @@ from blotbook.analysis.engine.advice import Candidate, Chances
 from blotbook.analysis.replay.results import Event, MatchReplay
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
-from blotbook.notation.actions import Action, play_text
-from blotbook.notation.records import Player
+from blotbook.notation.actions import Action, Roll, play_text
+from blotbook.notation.records import Player, Turn
 
 ERROR, BLUNDER = 0.02, 0.08
+RATING = 500
+# Any less rounds to nothing.
+LEAST_LOSS = 0.0005
 
 
 class Option(NamedTuple):
@@ -45,6 +48,8 @@ class Decision(NamedTuple):
     luck: float = 0.0
     exhaustive: bool = True
     forced: bool = False
+    # A held pair is unknown, so there is no grade: the play's figures are a mean over the pairs.
+    averaged: bool = False
 
     @property
     def kind(self) -> str:
@@ -65,6 +70,30 @@ class Decision(NamedTuple):
     @property
     def line(self) -> int:
         return self.event.statement.span.line
+
+    @property
+    def roll(self) -> Roll | None:
+        """The roll that had to be played, where it was no part of the choice."""
+        turn, rolled = self.event.statement, self.kind == "play" and not self.event.before.hand
+        return turn.roll if rolled and isinstance(turn, Turn) else None
+
+
+class Located(NamedTuple):
+    """A decision with all that it takes to tell of it away from its match."""
+
+    decision: Decision
+    path: str
+    match: int
+    game: int
+    names: tuple[str, str]
+    date: str
+    after_guess: bool
+
+    @property
+    def place(self) -> str:
+        match = f"match {self.match}, " * (self.match > 1)
+        where = f"{match}game {self.game}, turn {self.decision.event.turn}"
+        return f"{self.path}:{self.decision.line}, {where}"
 
 
 class GameReview(NamedTuple):
@@ -108,11 +137,12 @@ class Tally:
     @property
     def rating(self) -> float | None:
         """The performance rating: 500 times the average loss of an unforced decision."""
-        return 500 * self.loss / self.decisions if self.decisions else None
+        return RATING * self.loss / self.decisions if self.decisions else None
 
 
 class MatchReview(NamedTuple):
     replay: MatchReplay
+    # Empty where the engine had no say.
     level: str
     games: list[GameReview]
 
@@ -128,6 +158,14 @@ class MatchReview(NamedTuple):
             part for part in rules.family.loss_parts if part != "pair" or rules.variant.pairs > 1
         )
         return (*plays, "cube") if rules.cube else (*plays,)
+
+    def located(self, path: str, number: int) -> Iterator[Located]:
+        """Each decision, where this is the file's match of that number."""
+        names, date = self.replay.names, self.replay.match.tag("Date")
+        for index, (game, graded) in enumerate(zip(self.replay.games, self.games, strict=True), 1):
+            for decision in graded.decisions:
+                guessed = game.rests_on_guess(decision.line)
+                yield Located(decision, path, number, index, names, date, guessed)
 
     def __repr__(self) -> str:
         return f"<MatchReview {' v '.join(self.replay.names)}, {self.level}>"

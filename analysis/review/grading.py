@@ -1,11 +1,13 @@
 """Grades each decision of a game against its alternatives."""
 
+from collections.abc import Collection
+
 from blotbook.analysis.engine.advice import Candidate, Chances, CubeAdvice, Ranking
 from blotbook.analysis.engine.engine import Engine, engine_for
 from blotbook.analysis.replay.results import Event, GameReplay, MatchReplay
 from blotbook.analysis.review.decisions import Decision, GameReview, MatchReview, Option
 from blotbook.analysis.rules.situation import Situation
-from blotbook.notation.records import Call, CubeAction, Player, Turn
+from blotbook.notation.records import BOTH, Call, CubeAction, Player, Turn
 
 # Not doubling is a decision only when doubling would have cost less than this.
 _CLOSE_CUBE = 0.2
@@ -135,12 +137,17 @@ def grade_event(engine: Engine, event: Event) -> list[Decision]:
     return [held, decision] if held and held.counts else [decision]
 
 
-def review_game(game: GameReplay, level: str, only: Player | None = None) -> GameReview:
-    decisions = []
+def review_game(game: GameReplay, level: str, players: Collection[Player] = BOTH) -> GameReview:
+    """Only these players' decisions are graded."""
+    if not players:
+        return GameReview([], 0)
+    decisions, theirs = [], 0
     for event in with_pairs_revealed(game.events):
-        if event.sound and event.before.holdings.known and only in (None, event.statement.player):
+        if event.statement.player not in players:
+            theirs += isinstance(event.statement, Turn)
+        elif event.sound and event.before.holdings.known:
             decisions += grade_event(engine_for(event.before.rules.variant, level), event)
-    return GameReview(decisions, game.turns - sum(d.kind == "play" for d in decisions))
+    return GameReview(decisions, game.turns - theirs - sum(d.kind == "play" for d in decisions))
 
 
 def review(replay: MatchReplay, level: str = "normal") -> MatchReview:

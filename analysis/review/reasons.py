@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Protocol
 
 from blotbook.analysis.engine.advice import Chances
-from blotbook.analysis.review.decisions import Decision, Option
+from blotbook.analysis.review.decisions import LEAST_LOSS, Decision, Option
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.wording import listed
@@ -92,7 +92,7 @@ def reason(decision: Decision, names: tuple[str, str], best_name: str = "") -> s
 
 def named_losses(parts: dict[str, float]) -> list[str]:
     """Such as "pair 0.050", for each part that does not round to nothing."""
-    return [f"{part} {loss:.3f}" for part, loss in parts.items() if loss >= 0.0005]
+    return [f"{part} {loss:.3f}" for part, loss in parts.items() if loss >= LEAST_LOSS]
 
 
 def verdict(decision: Decision, names: tuple[str, str]) -> str:

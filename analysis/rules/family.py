@@ -25,6 +25,8 @@ class Family(ABC):
     # How many buttons of each kind a player starts with.
     buttons: int = 0
     red_dice: bool = False
+    # Whether a turn is told an action at a time.
+    staged: bool = False
     # Whether a position ID can hold its pieces.
     has_ids: bool = False
     house_rules: tuple[str, ...] = ()

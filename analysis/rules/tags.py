@@ -29,6 +29,26 @@ def _letters(value: str) -> str:
     return re.sub(r"^dice(?=power)|((?<=choice)|(?<=transfer)|^(?=.*race))backgammon", "", letters)
 
 
+def rule_tags(rules: Rules) -> dict[str, str]:
+    """The tags that select these rules, without those that go without saying."""
+    variant, money = rules.variant, not rules.length
+    usual_cube = not (variant.betting_cube and rules.length)
+    tags = {
+        "Variant": variant.name,
+        "Setup": rules.setup not in ("standard", variant.own_setup) and rules.setup,
+        "Dice": rules.dominoes and rules.dice,
+        "Stock": rules.discard and "discard",
+        "Length": str(rules.length),
+        "Cube": rules.cube != usual_cube and ("on" if rules.cube else "off"),
+        "Crawford": rules.length > 1 and not rules.crawford and "off",
+        "Jacoby": rules.jacoby and "on",
+        "Beavers": money and not rules.beavers and "off",
+        "CubeLimit": rules.cube_limit != limits.CUBE_VALUE and str(rules.cube_limit),
+        "House": ", ".join(rules.house.names),
+    }
+    return {name: value for name, value in tags.items() if value}
+
+
 class TagReader:
     """After `rules()`, `sound` says whether the games can be replayed under them."""
 

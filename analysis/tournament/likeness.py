@@ -10,7 +10,7 @@ from blotbook.analysis.tournament.names import name_key
 from blotbook.analysis.transcribe import as_blot
 from blotbook.notation.actions import Move
 from blotbook.notation.blot.writer import statement_text
-from blotbook.notation.formats.foreign import spelled_date
+from blotbook.notation.dates import spelled_date
 from blotbook.notation.records import (
     CubeAction,
     Game,

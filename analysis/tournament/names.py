@@ -34,12 +34,16 @@ class Aliases:
         self._aliases = {name_key(alias): name.strip() for alias, name in pairs}
         self._spellings = {name_key(name): name for name in self._aliases.values()}
 
-    def __call__(self, name: str) -> str:
+    def leads_to(self, name: str) -> str:
         # An alias may lead to another. Counting the steps keeps a circle from running for ever.
         for _ in self._aliases:
             if name_key(name) not in self._aliases:
                 break
             name = self._aliases[name_key(name)]
+        return name
+
+    def __call__(self, name: str) -> str:
+        name = self.leads_to(name)
         return self._spellings.setdefault(name_key(name), name)
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from blotbook.analysis.replay.results import MatchReplay
 from blotbook.analysis.rules.scoring import Result
 from blotbook.analysis.tournament.names import is_unknown, name_key
+from blotbook.notation.dates import spelled_date
 from blotbook.notation.diagnostics import Span
-from blotbook.notation.formats.foreign import spelled_date
 from blotbook.notation.records import Player, Score, Turn, Unreadable
 
 # With this many rolls in common, two records are of one match whatever they call its players.

@@ -1,7 +1,6 @@
 """`blotbook analyze`"""
 
 import json
-from collections import Counter
 
 import click
 
@@ -46,32 +45,34 @@ def analyze(
     far as it replays.
     """
     from blotbook.analysis.review.decisions import ERROR
-    from blotbook.cli.render.reviews import decisions_json, review_text
+    from blotbook.cli.render.reviews import review_text
+    from blotbook.cli.render.rows import decision_json
     from blotbook.cli.runtime.engines import review_batch
 
     if min_loss is None and form == "text":
         min_loss = ERROR
     shown = None if show_all else min_loss
     batch, faulty = Batch(paths), False
-    numbers: Counter[str] = Counter()
+    gap = ""
     with progress("Analysing", batch.size) as bar:
-        for path, review in review_batch(batch, level, jobs, bar):
+        for path, number, review in review_batch(batch, level, jobs, bar):
             if isinstance(review, Diagnostic):
                 bar.echo(headline(path, review), err=form != "text")
                 continue
             replay = review.replay
             faults = replay.diagnostics if strict else replay.errors
             faulty = faulty or bool(faults)
-            numbers[path] += 1
             if form == "jsonl":
                 for fault in faults:
                     bar.echo(brief(path, fault), err=True)
-                rows = decisions_json(path, numbers[path], review)
-                if lines := [json.dumps(row) for row in rows if row["loss"] >= (shown or 0)]:
+                found = review.located(path, number)
+                rows = (row for row in found if round(row.decision.loss, 4) >= (shown or 0))
+                if lines := [json.dumps(decision_json(row)) for row in rows]:
                     bar.echo("\n".join(lines))
                 continue
             title = click.style(match_line(summarize(path, replay)), bold=True)
             errors = [render_diagnostic(path, fault, replay) for fault in faults]
             blocks = filter(None, [title, *errors, review_text(review, shown)])
-            bar.echo("\n" * (numbers.total() > 1) + "\n\n".join(blocks))
+            bar.echo(gap + "\n\n".join(blocks))
+            gap = "\n"
     ctx.exit(batch.status(faulty=faulty))

@@ -7,10 +7,15 @@ from typing import TYPE_CHECKING
 import click
 
 from blotbook.analysis.replay.moments import Moment, questions
-from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.cli.runtime.files import Failure, as_failure, status
-from blotbook.cli.runtime.moments import asked_moments, echo_moment, holds_option, load_position
+from blotbook.cli.runtime.moments import (
+    asked_moments,
+    echo_moment,
+    holds_option,
+    load_position,
+    own_play,
+)
 from blotbook.cli.runtime.options import (
     format_option,
     level_option,
@@ -19,7 +24,6 @@ from blotbook.cli.runtime.options import (
 )
 from blotbook.cli.runtime.workers import progress
 from blotbook.notation.actions import Roll
-from blotbook.notation.blot.lines import parse_draft
 
 if TYPE_CHECKING:
     from blotbook.analysis.review.hints import Hint
@@ -32,19 +36,12 @@ _CUBE_ACTIONS = {
 }
 
 
-def _own_play(moment: Moment, text: str, chosen: Roll | None) -> Play:
-    with as_failure("--play cannot be read: "):
-        roll = parse_draft(text).roll or chosen or (None if moment.situation.hand else moment.roll)
-    with as_failure():
-        return moment.situation.for_roll(roll).parse_play(text, roll, moment.replay.names)
-
-
 def _cube_action(moment: Moment, text: str, chosen: Roll | None) -> str | None:
     """`pass` is also the play of a roll that cannot move."""
     action = _CUBE_ACTIONS.get(" ".join(text.lower().replace("-", " ").split()))
     if action == "pass" and not moment.is_doubled:
         with suppress(Failure):
-            return None if _own_play(moment, text, chosen) else action
+            return None if own_play(moment, text, chosen) else action
     return action
 
 
@@ -59,7 +56,7 @@ def _hint_at(moment: Moment, roll: Roll | None, play: str | None, level: str, to
         )
     if moment.is_doubled and (roll or play):
         raise Failure("a double awaits its answer here, so there is no roll to play yet")
-    played = _own_play(moment, play, roll) if play is not None else None
+    played = own_play(moment, play, roll) if play is not None else None
     with as_failure():
         rolls = moment.rolls(roll)
     known = roll if situation.hand else played.roll if played else next(iter(rolls), None)

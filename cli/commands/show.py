@@ -7,25 +7,28 @@ from blotbook.analysis.rules.power.plays import stages
 from blotbook.analysis.rules.power.steps import throw
 from blotbook.cli.render.board import draw_board
 from blotbook.cli.render.narration import sentence, thrown_text
+from blotbook.cli.render.svg.diagram import draw_diagram
 from blotbook.cli.render.text import printable
 from blotbook.cli.runtime.files import Failure, status
+from blotbook.cli.runtime.looks import look_of, look_options
 from blotbook.cli.runtime.moments import (
     asked_moments,
     caption,
     echo_moment,
     holds_option,
     load_position,
+    own_play,
 )
 from blotbook.cli.runtime.options import force_option, moment_options
 from blotbook.cli.runtime.outputs import Output
 from blotbook.notation.formats.position_ids import write_gnu_id, write_xgid
-from blotbook.notation.records import Turn
+from blotbook.notation.records import NOWHERE, Statement, ToPlay, Turn
 
 
 def _echo_steps(moment: Moment) -> None:
     """Where the record has no turn at this moment, the last one is shown."""
     rules, names = moment.situation.rules, moment.replay.names
-    if not rules.family.red_dice:
+    if not rules.family.staged:
         raise Failure(f"--steps is for power-transfer, and this is {rules.variant.title}")
     turns = [e for e in moment.game_replay.events if isinstance(e.statement, Turn)]
     event = next((e for e in reversed(turns) if e.turn <= moment.turn), None)
@@ -45,6 +48,20 @@ def _echo_steps(moment: Moment) -> None:
         click.echo(f"\n{printable(names[before.player])} passes.")
 
 
+def _drawn(moment: Moment, play: str | None) -> Statement:
+    """With an empty `play`, the one that the record has."""
+    situation = moment.situation
+    if play is None:
+        return ToPlay(NOWHERE, situation.player, moment.roll)
+    if play:
+        own = own_play(moment, play, None)
+        actions = situation.rules.notate(situation.position, own)
+        return Turn(NOWHERE, situation.player, own.roll, actions)
+    if not (moment.event and isinstance(moment.event.statement, Turn)):
+        raise Failure('the record has no play here: give one, as in --play "61: 13/7 8/7"')
+    return moment.event.statement
+
+
 @click.command()
 @click.argument("source", metavar="FILE")
 @moment_options
@@ -57,6 +74,14 @@ def _echo_steps(moment: Moment) -> None:
     help="Write an SVG diagram instead, to OUT or to standard output.",
 )
 @click.option(
+    "--play",
+    is_flag=False,
+    flag_value="",
+    metavar='["PLAY"]',
+    help="Draw the recorded play on the diagram, or this one.",
+)
+@look_options
+@click.option(
     "--steps", is_flag=True, help="Go through a power-transfer turn, an action at a time."
 )
 @force_option
@@ -67,6 +92,9 @@ def show(
     source: str,
     holds: tuple[str, str] | None,
     svg: str | None,
+    play: str | None,
+    bottom: str | None,
+    black_and_white: bool,
     steps: bool,
     force: bool,
     **where: int | None,
@@ -77,18 +105,20 @@ def show(
     """
     if steps and svg:
         raise click.UsageError("--steps is for the terminal, and a diagram shows one moment")
+    if play is not None and not svg:
+        raise click.UsageError("--play goes with --svg")
+    look = look_of(bottom, black_and_white, needs="" if svg else "--svg")
     replays = load_position(source, holds)
-    moments = asked_moments(replays, where)
+    moments = asked_moments(replays, where, undecided=play is not None)
     if svg:
-        from blotbook.cli.render.svg import draw_diagram, draw_position
-
         moment, *others = moments
         if others:
             raise Failure(
                 f"a diagram shows one of the {len(moments)} positions: pick it with --match"
             )
-        picture = draw_position(moment.situation, moment.replay.names, moment.roll)
-        Output(svg, force, source).write_other(draw_diagram(picture, caption(moment)))
+        names, drawn = moment.replay.names, _drawn(moment, play)
+        diagram = draw_diagram(moment.situation, names, drawn, caption(moment), look)
+        Output(svg, force, source).write_other(diagram)
     elif steps:
         _echo_steps(moments[0])
     for index, moment in enumerate([] if svg or steps else moments):

@@ -1,9 +1,7 @@
 """`blotbook standings`"""
 
-import re
 from collections.abc import Iterator
 from functools import partial
-from io import BytesIO
 from pathlib import Path
 
 import click
@@ -11,12 +9,12 @@ import click
 from blotbook.analysis.replay.results import MatchReplay
 from blotbook.analysis.tournament.dice_audit import audit, count_dice
 from blotbook.analysis.tournament.event import Played, Tournament
-from blotbook.analysis.tournament.names import Aliases, Roster
 from blotbook.analysis.tournament.summary import summarize
 from blotbook.cli.render.standings import Entry, Report, render_standings
 from blotbook.cli.render.text import printable
 from blotbook.cli.runtime.batch import Batch
-from blotbook.cli.runtime.files import Failure, note_guess
+from blotbook.cli.runtime.files import Failure
+from blotbook.cli.runtime.name_lists import alias_options, read_aliases, read_roster
 from blotbook.cli.runtime.options import (
     force_option,
     jobs_option,
@@ -26,13 +24,10 @@ from blotbook.cli.runtime.options import (
 )
 from blotbook.cli.runtime.outputs import Output
 from blotbook.cli.runtime.workers import progress
-from blotbook.notation.diagnostics import Diagnostic, UnreadableError
-from blotbook.notation.encoding import decode
-from blotbook.notation.limits import MEGABYTE
+from blotbook.notation.diagnostics import Diagnostic
 from blotbook.notation.wording import counted
 
 _SUFFIXES = {".md": "markdown", ".html": "html", ".csv": "csv", ".jsonl": "jsonl"}
-_LIST_BYTES = 8 * MEGABYTE
 
 
 def _played(path: str, replay: MatchReplay, *, dice: bool) -> Played:
@@ -47,7 +42,7 @@ def _matches(
         if level:
             from blotbook.cli.runtime.engines import review_batch
 
-            for path, review in review_batch(batch, level, jobs, bar):
+            for path, _, review in review_batch(batch, level, jobs, bar):
                 if isinstance(review, Diagnostic):
                     yield path, review
                 else:
@@ -58,45 +53,6 @@ def _matches(
             if chunk.failure:
                 yield chunk.path, chunk.failure
             bar.advance(chunk.size)
-
-
-def _lines(file: Path | None, what: str) -> list[str]:
-    try:
-        with file.open("rb") if file else BytesIO() as stream:
-            data = stream.read(_LIST_BYTES + 1)
-        if len(data) > _LIST_BYTES:
-            raise UnreadableError(f"it may be at most {_LIST_BYTES // MEGABYTE} MB")
-        text, encoding = decode(data)
-    except (OSError, UnreadableError) as error:
-        reason = getattr(error, "strerror", error)
-        raise Failure(f"{file} cannot be read as {what}: {reason}") from error
-    note_guess(str(file), encoding)
-    return text.split("\n")
-
-
-def _roster(file: Path) -> Roster:
-    """A list may be numbered, or saved from a spreadsheet with its heading."""
-    lines = (
-        re.sub(r"^\s*(\d+[.)]|[-*•])\s+|[\s,;]+$", "", line) for line in _lines(file, "a roster")
-    )
-    names = [" ".join(re.sub(r'^"(.*)"$', r"\1", line).split()) for line in lines]
-    names = [name for name in names if name and not name.startswith("#")]
-    if names and re.fullmatch(r"(?i)(names?|players?|roster):?", names[0]):
-        del names[0]
-    if not names:
-        raise Failure(f"{file} names nobody: a roster has one player on each line")
-    return Roster(names)
-
-
-def _aliases(given: tuple[str, ...], file: Path | None) -> Aliases:
-    pairs = []
-    for line in (*_lines(file, "a list of aliases"), *given):
-        alias, _, name = (part.strip() for part in line.partition("="))
-        if alias and name and not alias.startswith("#"):
-            pairs.append((alias, name))
-        elif line.strip() and not alias.startswith("#"):
-            raise Failure(f'an alias is written "A. Finch = Ada Finch", not "{line[:60]}"')
-    return Aliases(pairs)
 
 
 def _entries(event: Tournament, *, analysed: bool, audited: bool, crossed: bool) -> Iterator[Entry]:
@@ -127,12 +83,7 @@ def _entries(event: Tournament, *, analysed: bool, audited: bool, crossed: bool)
 @click.option(
     "--crosstable", is_flag=True, help="Add each player's opponents and results by round."
 )
-@click.option("--alias", multiple=True, metavar="ALIAS=NAME", help="Count one name as another.")
-@click.option(
-    "--aliases",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="A file with one ALIAS = NAME on each line.",
-)
+@alias_options
 @click.option("--analyze", is_flag=True, help="Add each player's rating and luck.")
 @click.option("--no-audit", is_flag=True, help="Leave out the dice audit.")
 @level_option
@@ -165,8 +116,8 @@ def standings(
     if output and Path(output).resolve() in (path.resolve() for path in (roster, aliases) if path):
         raise Failure(f"{output} is an input: name another file")
     target.require_no_record()
-    batch, names = Batch(paths), _aliases(alias, aliases)
-    players = _roster(roster) if roster else None
+    batch, names = Batch(paths), read_aliases(alias, aliases)
+    players = read_roster(roster) if roster else None
     found = list(_matches(batch, level if analyze else None, jobs, dice=not no_audit))
     event = Tournament((match for _, match in found if isinstance(match, Played)), names, players)
     unread = [

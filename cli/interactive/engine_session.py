@@ -111,7 +111,7 @@ class EngineSession(Session):
         person, played = self.sparring.side.opponent, replay(match, repair=False)
         if self.screen:
             self.say("Grading your decisions...")
-        games = [review_game(game, self.level, only=person) for game in played.games]
+        games = [review_game(game, self.level, [person]) for game in played.games]
         self.say(report_card(games, person, self.names))
 
     def undo(self) -> None:

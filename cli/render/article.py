@@ -1,20 +1,20 @@
 """The annotated match as a Markdown article, with a diagram for each key moment."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
-from blotbook.analysis.review.annotating import tally_text
-from blotbook.analysis.review.decisions import Decision, Tally
+from blotbook.analysis.review.annotating import guess_notes, tally_text
+from blotbook.analysis.review.decisions import Decision
 from blotbook.analysis.review.reasons import verdict
-from blotbook.cli.render.frames import played_picture
-from blotbook.cli.render.reviews import listed_options, players_table, review_notes
-from blotbook.cli.render.story import GameStory, MatchStory, Scene
-from blotbook.cli.render.svg import draw_diagram
+from blotbook.cli.render.legend import AVERAGED, LEGEND
+from blotbook.cli.render.reviews import equity_text, listed_options, players_table, review_notes
+from blotbook.cli.render.scenes import Branch, Scene, every_scene
+from blotbook.cli.render.story import GameStory, MatchStory
+from blotbook.cli.render.svg.diagram import Look, draw_diagram
 from blotbook.cli.render.tables import table
 from blotbook.cli.render.text import markdown, printable
-from blotbook.notation.records import Player
 
-SIGNATURE = "Analysed by blotbook at level"
+SIGNATURE = "Arrows show what was played."
 
 
 def _options(decision: Decision) -> str:
@@ -30,58 +30,107 @@ def _options(decision: Decision) -> str:
     return table((heading, "Equity", "Wins"), rows, "lrr", form="markdown")
 
 
+def _move(scene: Scene, *, main: bool = True) -> str:
+    """As a line of a transcript. In a side line, only the author sets marks."""
+    words = (
+        scene.player is not None and f"{f'{scene.turn}. ' * scene.is_turn}{scene.player.letter}",
+        scene.text,
+        scene.mark if main or scene.faults else getattr(scene.statement, "mark", ""),
+        scene.reroll and f"→ {scene.reroll}",
+    )
+    return " ".join(word for word in words if word)
+
+
+def _equity(scene: Scene) -> str:
+    return "".join(f" (equity {equity_text(decision)})" for decision in scene.decisions[-1:])
+
+
+def _quoted(blocks: Iterable[str]) -> str:
+    return "\n".join(f"> {line}".rstrip() for line in "\n\n".join(blocks).split("\n"))
+
+
 class Article:
     """`diagrams` maps each file name that the text refers to, in `folder`, to its SVG."""
 
-    def __init__(self, stories: list[MatchStory], folder: str) -> None:
-        self.folder = folder
+    def __init__(self, stories: list[MatchStory], folder: str, look: Look) -> None:
+        self.folder, self.look = folder, look
         self.diagrams: dict[str, str] = {}
-        self.text = "\n\n".join(block for story in stories for block in self._match(story)) + "\n"
+        self.text = "\n\n".join(block for story in stories for block in self._match(story) if block)
+        self.text += "\n"
 
     def _match(self, story: MatchStory) -> Iterator[str]:
         yield f"# {markdown(story.title)}"
         yield markdown(story.subtitle)
         yield from map(markdown, story.remarks)
-        yield from (f"**{markdown(guess)}**" for guess in story.guesses)
-        yield from (
-            f"**Line {fault.span.line}:** {markdown(fault.message)}." for fault in story.faults
-        )
-        if story.games:
+        for fault, _ in story.faults:
+            yield f"**Line {fault.span.line}:** {markdown(fault.message)}."
+        yield from (f"**{markdown(guess)}**" for guess in guess_notes(story.review.replay))
+        if story.games and story.review.level:
             yield table(*players_table(story.review), form="markdown")
-            method = (
-                f"{SIGNATURE} {story.review.level}. "
-                "A rating is 500 times the average "
-                "loss of a decision, so lower is better. Arrows show what was played."
-            )
-            yield markdown(" ".join([method, *review_notes(story.review)]))
         for game in story.games:
             yield from self._game(game, story.names)
+        if story.games:
+            yield "---"
+            yield from map(markdown, self._method(story))
+
+    def _method(self, story: MatchStory) -> Iterator[str]:
+        if not (level := story.review.level):
+            yield SIGNATURE
+            return
+        scenes = every_scene(scene for game in story.games for scene in game.scenes)
+        averaged = any(decision.averaged for scene in scenes for decision in scene.decisions)
+        notes = [*review_notes(story.review), *[AVERAGED] * averaged]
+        yield " ".join([f"Analysed by blotbook at level {level}.", SIGNATURE, *notes])
+        yield " ".join(f"{term} is {meaning}" for term, meaning in LEGEND.items())
 
     def _game(self, game: GameStory, names: tuple[str, str]) -> Iterator[str]:
         yield f"## {markdown(game.title)}"
-        yield markdown(" ".join(tally_text(names[p], Tally.of([game.review], p)) for p in Player))
+        if game.review.decisions:
+            yield markdown(" ".join(map(tally_text, names, game.tallies)))
+        yield from self._line(game.scenes, names, main=True)
+
+    def _line(self, scenes: list[Scene], names: tuple[str, str], *, main: bool) -> Iterator[str]:
+        """In a side line the author chooses the key moments, and each move has its equity."""
         # The moves since the last key moment.
         passage: list[str] = []
-        for scene in game.scenes:
+        for scene in scenes:
+            is_key = scene.wants_diagram or (scene.is_notable if main else bool(scene.faults))
             if scene.statement:
-                number = f"{scene.number}. " if scene.number else ""
-                player = "" if scene.player is None else f"{scene.player.letter} "
-                passage.append(f"{number}{player}{scene.text} {scene.mark}".rstrip())
-            if passage and (scene.is_notable or scene.remarks or not scene.statement):
+                passage.append(_move(scene, main=main) + _equity(scene) * (not main))
+            stops = is_key or scene.remarks or scene.branches or scene is scenes[-1]
+            if passage and stops:
                 yield "\n".join(f"    {printable(line)}" for line in passage)
                 passage = []
-            if scene.is_notable:
-                yield from self._moment(scene, names)
-            yield from (f"> {markdown(remark)}" for remark in scene.remarks)
+            if is_key:
+                yield f"### {markdown(scene.title)}" * main
+                yield self._diagram(scene, names)
+                yield f"*{markdown(scene.caution)}*" * bool(scene.caution)
+            yield from (f"**{scene.mark.title()}:** {markdown(f.message)}." for f in scene.faults)
+            yield from map(markdown, scene.remarks)
+            if is_key and main:
+                yield from self._verdicts(scene, names)
+            for branch in scene.branches:
+                yield _quoted(filter(None, self._branch(branch, scene, names)))
+                yield from map(markdown, branch.afterword)
 
-    def _moment(self, scene: Scene, names: tuple[str, str]) -> Iterator[str]:
-        yield f"### {markdown(scene.title)}"
-        if scene.situation:
-            name = f"{scene.anchor}.svg"
-            self.diagrams[name] = draw_diagram(played_picture(scene, names), scene.title)
-            yield f"![{markdown(scene.title)}]({quote(f'{self.folder}/{name}')})"
-        for fault in scene.faults:
-            yield f"**Illegal:** {markdown(fault.message)}."
-        for decision in filter(scene.is_mistake, scene.decisions):
-            yield markdown(verdict(decision, names))
+    def _diagram(self, scene: Scene, names: tuple[str, str]) -> str:
+        if scene.situation is None:
+            return ""
+        name = f"{scene.anchor}.svg"
+        self.diagrams[name] = draw_diagram(
+            scene.situation, names, scene.drawn, scene.title, self.look
+        )
+        return f"![{markdown(scene.title)}]({quote(f'{self.folder}/{name}')})"
+
+    def _verdicts(self, scene: Scene, names: tuple[str, str]) -> Iterator[str]:
+        for decision in scene.mistakes:
+            yield f"**Engine:** {markdown(verdict(decision, names))}"
             yield _options(decision)
+        if not scene.mistakes:
+            yield from map(_options, scene.decisions[-1:])
+
+    def _branch(self, branch: Branch, parent: Scene, names: tuple[str, str]) -> Iterator[str]:
+        replaced = _move(parent) + _equity(parent) if parent.statement else parent.title.lower()
+        yield f"**Instead of {markdown(replaced)}:**"
+        yield from map(markdown, branch.foreword)
+        yield from self._line(branch.scenes, names, main=False)

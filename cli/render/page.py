@@ -2,15 +2,16 @@
 
 from typing import NamedTuple
 
-from markupsafe import Markup
-
-from blotbook.analysis.review.reasons import verdict
-from blotbook.cli.render.frames import frames, overlaid
-from blotbook.cli.render.reviews import listed_options, players_table, review_notes
+from blotbook.cli.render.boards_page import render_boards
+from blotbook.cli.render.frames import frames
+from blotbook.cli.render.legend import AVERAGED
+from blotbook.cli.render.reviews import equity_text, players_table, review_notes
+from blotbook.cli.render.scenes import every_scene
 from blotbook.cli.render.story import GameStory, MatchStory
-from blotbook.cli.render.svg import definitions
-from blotbook.cli.render.svg_layout import HEIGHT, WIDTH
-from blotbook.cli.render.web import render
+from blotbook.cli.render.svg.layout import WIDTH
+from blotbook.cli.render.tables import Section
+from blotbook.notation.records import Player
+from blotbook.notation.wording import counted
 
 
 class Graph(NamedTuple):
@@ -36,17 +37,38 @@ def _graph(game: GameStory) -> Graph:
     return Graph(width, height, step, xs, ys, line)
 
 
+def _players(story: MatchStory) -> Section:
+    """A column for each player, which fits a phone."""
+    headers, rows, _ = players_table(story.review)
+    (_, *names), *figures = zip(headers, *rows, strict=True)
+    below = "A kind of mistake shows its number, and then all that it lost."
+    return Section("The players", ["", *map(str, names)], [*figures], "lrr", below)
+
+
+def _ranks(story: MatchStory) -> dict[tuple[str, str], tuple[int, int, str]]:
+    """Of each mistake: its place among its player's, their number, and the next one's anchor."""
+    ranks = {}
+    for worst in map(story.worst, Player):
+        following = [*(mistake.scene.anchor for mistake in worst[1:]), ""]
+        for place, (mistake, anchor) in enumerate(zip(worst, following, strict=False), 1):
+            ranks[mistake.scene.anchor, mistake.decision.kind] = place, len(worst), anchor
+    return ranks
+
+
 def render_page(stories: list[MatchStory]) -> str:
-    return render(
+    scenes = every_scene(s for story in stories for game in story.games for s in game.scenes)
+    notes = [note for story in stories for note in review_notes(story.review)]
+    notes += [AVERAGED] * any(d.averaged for scene in scenes for d in scene.decisions)
+    return render_boards(
         "page.html",
         matches=stories,
-        notes=dict.fromkeys(note for story in stories for note in review_notes(story.review)),
-        definitions=Markup(definitions()),
-        size=f"{WIDTH} {HEIGHT}",
+        level=stories[0].review.level,
+        notes=dict.fromkeys(notes),
+        Player=Player,
+        counted=counted,
+        equity_text=equity_text,
         frames_of=frames,
-        board=lambda frames: Markup(overlaid(frames)),
         graph_of=_graph,
-        listed_options=listed_options,
-        players_table=players_table,
-        verdict=verdict,
+        players_of=_players,
+        ranks_of=_ranks,
     )

@@ -1,13 +1,10 @@
 """Shows graded decisions and the players' table, as text or JSON."""
 
-from collections.abc import Iterator
-from typing import Any
-
 from click import style
 
 from blotbook.analysis.review.decisions import Decision, GameReview, MatchReview, Option, Tally
 from blotbook.analysis.review.reasons import named_losses, reason, verdict
-from blotbook.cli.render.advice import caveats, chances_json, losses_json, rounded
+from blotbook.cli.render.advice import caveats
 from blotbook.cli.render.summaries import result_text
 from blotbook.cli.render.tables import Row, table
 from blotbook.cli.render.text import printable
@@ -16,41 +13,6 @@ from blotbook.notation.records import Player
 from blotbook.notation.wording import counted
 
 _COLOURS = {"??": "red", "?": "yellow"}
-
-
-def _option_json(option: Option) -> dict[str, Any]:
-    action = (
-        {"roll": str(option.play.roll)} if option.play else {"roll": None, "action": option.text}
-    )
-    return (
-        action
-        | {"play": option.text, "equity": rounded(option.equity)}
-        | chances_json(option.chances)
-    )
-
-
-def decisions_json(path: str, number: int, review: MatchReview) -> Iterator[dict[str, Any]]:
-    for game, reviewed in enumerate(review.games, 1):
-        replayed = review.replay.games[game - 1]
-        for decision in reviewed.decisions:
-            yield {
-                "path": path,
-                "match": number,
-                "game": game,
-                "turn": decision.event.turn,
-                "line": decision.line,
-                "player": decision.player.letter,
-                "kind": decision.kind,
-                "played": _option_json(decision.played),
-                "best": _option_json(decision.best),
-                "alternatives": [_option_json(option) for option in decision.options],
-                **losses_json(decision.parts),
-                "luck": rounded(decision.luck),
-                "forced": decision.forced,
-                "counts": decision.counts,
-                "exhaustive": decision.exhaustive,
-                "after_guess": replayed.rests_on_guess(decision.line),
-            }
 
 
 def listed_options(decision: Decision) -> list[Option]:
@@ -70,12 +32,20 @@ def loss_text(decision: Decision) -> str:
     )
 
 
-def _decision_text(decision: Decision, names: tuple[str, str]) -> str:
+def equity_text(decision: Decision) -> str:
+    return f"{'≈' * decision.averaged}{decision.played.equity:+.3f}"
+
+
+def holding_text(decision: Decision) -> str:
     hands = decision.event.before.holdings.hands
     ours, theirs = (
         " ".join(map(pair_name, hands[p])) for p in (decision.player, decision.player.opponent)
     )
-    holding = f", holding {ours} against {theirs}" if ours else ""
+    return f", holding {ours} against {theirs}" if ours else ""
+
+
+def _decision_text(decision: Decision, names: tuple[str, str]) -> str:
+    holding = holding_text(decision)
     where = (
         f"Turn {decision.event.turn} (line {decision.line}), {names[decision.player]}{holding}: "
     )
@@ -121,6 +91,8 @@ def players_table(review: MatchReview) -> tuple[list[str], list[Row], str]:
 
 
 def review_notes(review: MatchReview) -> list[str]:
+    if not review.level:
+        return []
     plays = [d for game in review.games for d in game.decisions if d.kind == "play"]
     notes = caveats(review.replay.rules, exhaustive=True)
     if partial := sum(not decision.exhaustive for decision in plays):

@@ -1,14 +1,12 @@
 """The standings and the dice audit, in each output format."""
 
 import json
-from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from blotbook.analysis.tournament.dice_audit import FEWEST_ROLLS, SIGNIFICANCE, DiceCount
 from blotbook.analysis.tournament.rounds import Meeting
 from blotbook.analysis.tournament.standings import Standing
-from blotbook.cli.render.tables import Row, csv_row, table
-from blotbook.cli.render.text import markdown, printable
+from blotbook.cli.render.tables import Row, Section, csv_row
 from blotbook.notation.wording import listed
 
 _MOST_NAMED = 40
@@ -46,15 +44,6 @@ class Report(NamedTuple):
             more = [f"{len(players) - _MOST_NAMED} more"] * (len(players) > _MOST_NAMED)
             lines.append(f"{_title(name)} has no result for {listed(players[:_MOST_NAMED] + more)}")
         return lines
-
-
-class Section(NamedTuple):
-    title: str
-    headers: Sequence[str]
-    rows: list[Row]
-    align: str
-    below: str = ""
-    points: Sequence[str] = ()
 
 
 def _title(name: str) -> str:
@@ -167,14 +156,6 @@ def _csv_rounds(entry: Entry) -> dict[str, Any]:
     return {_title(name): _meetings(some) for name, some in (entry.rounds or {}).items()}
 
 
-def _blocks(section: Section, form: str) -> Iterator[str]:
-    title, escape = ("## {}", markdown) if form == "markdown" else ("{}", printable)
-    yield title.format(section.title)
-    yield table(section.headers, section.rows, section.align, form=form)
-    yield section.below
-    yield "\n".join(f"- {escape(point)}" for point in section.points)
-
-
 def render_standings(report: Report, form: str) -> str:
     """CSV and JSON Lines have one row for each player, and no place for the notes."""
     entries = report.entries
@@ -192,4 +173,4 @@ def render_standings(report: Report, form: str) -> str:
         from blotbook.cli.render.web import render
 
         return render("standings.html", title=report.title, sections=sections).rstrip()
-    return "\n\n".join(block for section in sections for block in _blocks(section, form) if block)
+    return "\n\n".join(section.text(form) for section in sections)

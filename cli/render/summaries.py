@@ -26,17 +26,19 @@ def result_text(game: Ended, names: tuple[str, str]) -> str:
     return f"{names[result.winner]} wins {result.points}{manner}"
 
 
-def match_line(match: MatchSummary) -> str:
+def outcome_text(match: MatchSummary, dash: str = "-") -> str:
     white, black = match.names
-    outcome = f"{white} {match.score[0]}-{match.score[1]} {black}"
-    if match.walkover and match.winner is not None:
-        winner, loser = match.names[match.winner], match.names[match.winner.opponent]
+    outcome = f"{white} {match.score[0]}{dash}{match.score[1]} {black}"
+    if (match.walkover or match.is_bye) and match.victor is not None:
+        winner, loser = match.names[match.victor], match.names[match.victor.opponent]
         outcome = f"{winner} has a bye" if match.is_bye else f"{loser} forfeits to {winner}"
-        if not match.games:
-            return printable(f"{match.path}: {outcome}")
-    outcome += ", winner disputed" * match.disputed + ", by a guess" * match.result_is_guess
+    return outcome + ", winner disputed" * match.disputed + ", by a guess" * match.result_is_guess
+
+
+def match_line(match: MatchSummary) -> str:
     played = f"{counted(len(match.games), 'game')}, {counted(match.turns, 'turn')}"
-    return printable(f"{match.path}: {outcome}; {match.description}; {played}")
+    details = f"; {match.description}; {played}" * bool(match.games or not match.walkover)
+    return printable(f"{match.path}: {outcome_text(match)}{details}")
 
 
 def game_line(number: int, game: GameSummary, names: tuple[str, str]) -> str:

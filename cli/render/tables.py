@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from blotbook.cli.render.text import csv_cell, markdown, printable
 
@@ -22,6 +23,25 @@ def table(headers: Sequence[str], rows: Iterable[Row], align: str, *, form: str 
         colalign=["left" if side == "l" else "right" for side in align] if cells else None,
         disable_numparse=True,
     )
+
+
+class Section(NamedTuple):
+    title: str
+    headers: Sequence[str]
+    rows: list[Row]
+    align: str
+    below: str = ""
+    points: Sequence[str] = ()
+
+    def text(self, form: str = "text") -> str:
+        title, escape = ("## {}", markdown) if form == "markdown" else ("{}", printable)
+        blocks = (
+            title.format(self.title),
+            table(self.headers, self.rows, self.align, form=form),
+            self.below,
+            "\n".join(f"- {escape(point)}" for point in self.points),
+        )
+        return "\n\n".join(filter(None, blocks))
 
 
 def csv_row(row: Row) -> str:

@@ -6,6 +6,7 @@ from wcwidth import wcswidth
 
 # Control characters, and those that reorder or break a line.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufffe\uffff]")
+_MARKUP = re.compile(r"[\\`*_\[\]|#~$]|^[-+](?!\d)|:(?=//)")
 
 
 def printable(text: object) -> str:
@@ -19,7 +20,9 @@ def width(text: str) -> int:
 
 
 def markdown(text: object) -> str:
-    escaped = re.sub(r"([\\`*_\[\]|#!~$]|^[-+]|(?<=\d)[.)](?= )|:(?=//))", r"\\\1", printable(text))
+    escaped = _MARKUP.sub(r"\\\g<0>", printable(text).lstrip())
+    # Only at its start could a number begin a list.
+    escaped = re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", escaped)
     return escaped.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 

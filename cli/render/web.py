@@ -1,9 +1,10 @@
 """Fills in the templates of the web pages."""
 
+from pathlib import Path
+
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from blotbook.cli.render.svg import TEMPLATES
 from blotbook.cli.render.text import printable
 
 
@@ -16,7 +17,7 @@ def _plain(value: object) -> object:
 
 def render(template: str, **values: object) -> str:
     environment = Environment(
-        loader=FileSystemLoader(TEMPLATES),
+        loader=FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=True,
         undefined=StrictUndefined,
         finalize=_plain,

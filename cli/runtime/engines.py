@@ -1,10 +1,10 @@
 """Starts the engine for a command, and runs it over many games."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Sequence
 from functools import cache, partial
 from random import Random
-from typing import TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import click
 
@@ -18,6 +18,7 @@ from blotbook.analysis.rules.variants import Rules, Variant
 from blotbook.cli.runtime.batch import Batch
 from blotbook.cli.runtime.workers import Progress, core_count, in_order, progress
 from blotbook.notation.diagnostics import Diagnostic
+from blotbook.notation.records import BOTH, Player
 
 Label = TypeVar("Label")
 
@@ -43,29 +44,41 @@ def start_engine(variant: Variant, level: str) -> Engine:
     return engine
 
 
-def _review(level: str, game: GameReplay | None) -> GameReview | None:
-    return review_game(game, level) if game else None
+class Job(NamedTuple, Generic[Label]):
+    label: Label
+    replay: MatchReplay | None
+    # For each game, whose decisions are graded.
+    players: Sequence[Collection[Player]] = ()
+    # Its share of the progress bar.
+    share: int = 0
+
+
+_Task = tuple[GameReplay, Collection[Player]] | None
+
+
+def _review(level: str, task: _Task) -> GameReview | None:
+    return review_game(task[0], level, task[1]) if task else None
 
 
 def review_each(
-    items: Iterable[tuple[Label, MatchReplay | None, int]], level: str, jobs: int, bar: Progress
+    jobs: Iterable[Job[Label]], level: str, workers: int, bar: Progress
 ) -> Iterator[tuple[Label, MatchReview | None]]:
-    """Reviews matches a game at a time. Each comes with a label and its share of the bar."""
-    waiting: deque[tuple[Label, MatchReplay | None, int]] = deque()
+    """Reviews matches a game at a time."""
+    waiting: deque[Job[Label]] = deque()
 
-    def games() -> Iterator[GameReplay | None]:
-        for item in items:
-            waiting.append(item)
-            if replay := item[1]:
-                if replay.games:
+    def games() -> Iterator[_Task]:
+        for job in jobs:
+            waiting.append(job)
+            if replay := job.replay:
+                if any(job.players):
                     start_engine(replay.rules.variant, level)
-                yield from replay.games
+                yield from zip(replay.games, job.players, strict=True)
             # This marks the end of a match, which may have had no games.
             yield None
 
     done: list[GameReview] = []
-    for reviewed in in_order(partial(_review, level), games(), jobs):
-        label, replay, share = waiting[0]
+    for reviewed in in_order(partial(_review, level), games(), workers):
+        label, replay, _, share = waiting[0]
         count = len(replay.games) if replay else 0
         if reviewed:
             done.append(reviewed)
@@ -77,28 +90,56 @@ def review_each(
         done = []
 
 
-def review_all(replays: list[MatchReplay], level: str, jobs: int | None) -> list[MatchReview]:
+def review_all(
+    replays: list[MatchReplay], level: str, jobs: int | None, games: Container[int] | None = None
+) -> list[MatchReview]:
+    """With `games`, only those of each match are graded."""
+
+    chosen = [
+        [BOTH if games is None or n in games else () for n in range(1, len(replay.games) + 1)]
+        for replay in replays
+    ]
     turns = [sum(game.turns for game in replay.games) for replay in replays]
-    jobs = jobs or min(core_count(), max(sum(len(replay.games) for replay in replays), 1))
+    jobs = jobs or min(core_count(), max(sum(each.count(BOTH) for each in chosen), 1))
     with progress("Analysing", sum(turns)) as bar:
-        items = ((None, replay, share) for replay, share in zip(replays, turns, strict=True))
-        return [review for _, review in review_each(items, level, jobs, bar) if review]
+        items = (Job(None, *each) for each in zip(replays, chosen, turns, strict=True))
+        reviews = review_each(items, level, jobs, bar)
+        return [review for _, review in reviews if review]
+
+
+class Reviewed(NamedTuple):
+    path: str
+    # The match's place in its file, from 1.
+    number: int
+    # The reason instead, if the file could not be read.
+    review: MatchReview | Diagnostic
 
 
 def review_batch(
-    batch: Batch, level: str, jobs: int | None, bar: Progress
-) -> Iterator[tuple[str, MatchReview | Diagnostic]]:
-    """Each match of a batch with its path, or the reason why a file could not be read."""
+    batch: Batch,
+    level: str,
+    jobs: int | None,
+    bar: Progress,
+    choose: Callable[[str, MatchReplay], Collection[Player]] = lambda path, replay: BOTH,
+) -> Iterator[Reviewed]:
+    """`choose` says whose decisions are graded in a match. One with nobody's is passed over."""
 
-    def items() -> Iterator[tuple[tuple[str, Diagnostic | None], MatchReplay | None, int]]:
+    def items() -> Iterator[Job[tuple[str, int, Diagnostic | None]]]:
+        number = 0
         for chunk in batch.run(lambda _, replay: replay, jobs=1):
+            number = 0 if chunk.first else number
             for replay in chunk.digests:
-                yield (chunk.path, None), replay, chunk.size // len(chunk.digests)
+                number, share = number + 1, chunk.size // len(chunk.digests)
+                if players := choose(chunk.path, replay):
+                    label = chunk.path, number, None
+                    yield Job(label, replay, [players] * len(replay.games), share)
+                else:
+                    bar.advance(share)
             if chunk.failure:
-                yield (chunk.path, chunk.failure), None, 0
+                yield Job((chunk.path, number, chunk.failure), None)
 
     jobs = jobs or (core_count() if batch.size > _WORTH_WORKERS else 1)
-    for (path, failure), review in review_each(items(), level, jobs, bar):
+    for (path, number, failure), review in review_each(items(), level, jobs, bar):
         outcome = review or failure
         assert outcome is not None
-        yield path, outcome
+        yield Reviewed(path, number, outcome)

@@ -9,13 +9,15 @@ from blotbook.analysis.referee import replay
 from blotbook.analysis.replay.moments import Moment, find_moment
 from blotbook.analysis.replay.results import MatchReplay
 from blotbook.analysis.review.annotating import guess_notes
+from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import tags_for_hands
 from blotbook.cli.render.board import draw_board
 from blotbook.cli.render.summaries import result_text
 from blotbook.cli.render.text import printable
-from blotbook.cli.runtime.files import Failure, replays_in
+from blotbook.cli.runtime.files import Failure, as_failure, replays_in
 from blotbook.cli.runtime.options import pick_moment
-from blotbook.notation.blot.lines import parse_hand
+from blotbook.notation.actions import Roll
+from blotbook.notation.blot.lines import parse_draft, parse_hand
 from blotbook.notation.diagnostics import UnreadableError
 from blotbook.notation.formats.position_ids import is_position_id, read_position_id
 from blotbook.notation.records import CubeAction, Holds, Match, ToPlay
@@ -83,6 +85,13 @@ def asked_moments(
     if replays[0].match.pasted and not any(where.values()):
         return [find_moment(replays, match) for match in range(1, len(replays) + 1)]
     return [pick_moment(replays, where, undecided=undecided)]
+
+
+def own_play(moment: Moment, text: str, chosen: Roll | None) -> Play:
+    with as_failure("--play cannot be read: "):
+        roll = parse_draft(text).roll or chosen or (None if moment.situation.hand else moment.roll)
+    with as_failure():
+        return moment.situation.for_roll(roll).parse_play(text, roll, moment.replay.names)
 
 
 def caption(moment: Moment) -> str:

@@ -31,7 +31,7 @@ class Output(NamedTuple):
         return self.path not in (None, "", "-")
 
     @property
-    def _is_source(self) -> bool:
+    def is_source(self) -> bool:
         with suppress(OSError, ValueError):
             if self.source and self.path:
                 read = (
@@ -43,7 +43,7 @@ class Output(NamedTuple):
     def write_records(self, texts: Iterable[str], format: Format) -> None:
         if not (self.path and self.is_file):
             emit(texts)
-        elif self._is_source and format is Format.BLOT is self._format():
+        elif self.is_source and format is Format.BLOT is self._format():
             try:
                 write_atomically(self.path, rewritten(Path(self.path).read_bytes(), "".join(texts)))
             except UnwritableError as error:
@@ -59,6 +59,10 @@ class Output(NamedTuple):
         else:
             emit([text])
 
+    def require_folder(self) -> None:
+        if not Path(self.path or "").parent.is_dir():
+            raise Failure(f"{self.path} cannot be written: there is no such folder")
+
     def require_no_record(self, signature: str = "") -> None:
         # An article quotes its moves, and can pass for a record.
         ours = (
@@ -66,8 +70,8 @@ class Output(NamedTuple):
             and self._format()
             and signature.encode() in Path(self.path or "").read_bytes()
         )
-        if not self.force and self._format() and (self._is_source or not ours):
-            raise self._refusal("is the input" if self._is_source else "holds a record")
+        if not self.force and self._format() and (self.is_source or not ours):
+            raise self._refusal("is the input" if self.is_source else "holds a record")
 
     def _refusal(self, reason: str) -> Failure:
         return Failure(f"{self.path} {reason}: name another file, or replace it with --force")
@@ -91,7 +95,7 @@ class Output(NamedTuple):
     def _approve(self, draft: Path) -> None:
         if self.force or filecmp.cmp(draft, self.path or "", shallow=False):
             return
-        if self._is_source:
+        if self.is_source:
             raise self._refusal("is the input, and this copy of it may hold less")
         new = one_file(draft).matches()
         for old in self._matches():

@@ -3,6 +3,7 @@
 People also count by rows, count cube actions, or just miscount, and none of that is evidence.
 """
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -100,3 +101,29 @@ def is_miscounted(statements: list[Statement]) -> bool:
     every_turn_alike = len(steps) > 1 and advances.count(-1) == len(steps)
     sparse = any(isinstance(s, Turn) and s.number is None for s in statements)
     return any(step.odd for step in steps) and not (by_rows and (sparse or not every_turn_alike))
+
+
+def _was_a_turn(statements: list[Statement], index: int) -> bool:
+    """Of an unreadable line: it looks like one, or its neighbours are one player's turns."""
+    line = statements[index]
+    assert isinstance(line, Unreadable)
+    if re.search(r"\d\s*[:/>@]", re.split("[#{]", line.text)[0]):
+        return True
+    before, after = (
+        next((s for s in side if isinstance(s, Turn | Unreadable)), None)
+        for side in (reversed(statements[:index]), statements[index + 1 :])
+    )
+    return isinstance(before, Turn) and isinstance(after, Turn) and before.player is after.player
+
+
+def counted_turns(statements: list[Statement], first: int = 1) -> Iterator[tuple[int, bool]]:
+    """For each statement, the turn that it is or leads to, and whether it is one.
+
+    Turns that are missing or unreadable count too.
+    """
+    missing = {gap.before: len(gap.numbers) for gap in gaps(statements) if first == 1}
+    for index, statement in enumerate(statements):
+        first += missing.get(index, 0)
+        unread = isinstance(statement, Unreadable) and _was_a_turn(statements, index)
+        yield first, (is_turn := unread or isinstance(statement, Turn))
+        first += is_turn

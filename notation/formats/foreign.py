@@ -1,6 +1,5 @@
 """What the readers and writers of other programs' formats share."""
 
-import re
 from collections.abc import Collection, Iterator
 
 from blotbook.notation.actions import IN, Action, Leg, Move
@@ -57,12 +56,6 @@ def is_at_match_point(match: Match, game: Game) -> bool:
 
 def has_double(game: Game) -> bool:
     return CubeAction in map(type, game.statements)
-
-
-def spelled_date(date: str, separator: str) -> str:
-    """A date that starts with its year, in one format's spelling. Any other is left as it is."""
-    found = re.fullmatch(r"\s*(\d{4})[-./](\d\d?)[-./](\d\d?)\s*", date)
-    return separator.join(part.zfill(2) for part in found.groups()) if found else date
 
 
 def require_classic(match: Match, format: Format, setups: Collection[str]) -> None:

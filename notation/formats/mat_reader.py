@@ -12,6 +12,7 @@ from blotbook.notation.actions import Action, Roll
 from blotbook.notation.blot.lines import parse_play, parse_roll, too_long
 from blotbook.notation.blot.scribe import Scribe
 from blotbook.notation.boards import board_of, has_lines, mirrored, starting_board
+from blotbook.notation.dates import spelled_date
 from blotbook.notation.diagnostics import Code, Diagnostic, Span
 from blotbook.notation.formats.comments import take_comment
 from blotbook.notation.formats.foreign import (
@@ -20,7 +21,6 @@ from blotbook.notation.formats.foreign import (
     has_double,
     is_at_match_point,
     is_classic_move,
-    spelled_date,
 )
 from blotbook.notation.records import (
     BLACK,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from blotbook.notation.dates import spelled_date
 from blotbook.notation.diagnostics import UnwritableError
 from blotbook.notation.formats.comments import comment_lines
 from blotbook.notation.formats.foreign import (
@@ -9,7 +10,6 @@ from blotbook.notation.formats.foreign import (
     is_at_match_point,
     require_classic,
     single_legs,
-    spelled_date,
 )
 from blotbook.notation.formats.mat_reader import (
     POST_CRAWFORD,

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from blotbook.notation import limits
+from blotbook.notation.dates import spelled_date
 from blotbook.notation.diagnostics import NotARecordError, Span
 from blotbook.notation.formats.comments import take_comment
 from blotbook.notation.formats.foreign import (
@@ -11,7 +12,6 @@ from blotbook.notation.formats.foreign import (
     close_game,
     has_double,
     is_at_match_point,
-    spelled_date,
 )
 from blotbook.notation.formats.sgf import PLAYERS, SETUP_RULES, TAGS
 from blotbook.notation.formats.sgf_lines import LineReader

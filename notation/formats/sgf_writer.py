@@ -8,9 +8,10 @@ from typing import NamedTuple
 from sgfmill.sgf_grammar import escape_text
 
 from blotbook.notation.blot.writer import statement_text
+from blotbook.notation.dates import spelled_date
 from blotbook.notation.diagnostics import UnwritableError
 from blotbook.notation.formats.comments import comment_lines
-from blotbook.notation.formats.foreign import require_classic, single_legs, spelled_date
+from blotbook.notation.formats.foreign import require_classic, single_legs
 from blotbook.notation.formats.sgf import SETUP_RULES, TAGS, letter_of
 from blotbook.notation.records import (
     Aside,

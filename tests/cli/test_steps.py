@@ -6,7 +6,7 @@ import pytest
 
 from blotbook.analysis.rules.power.plays import stages
 from blotbook.cli.render.narration import sentence
-from blotbook.cli.render.svg_plays import draw_play
+from blotbook.cli.render.svg.plays import draw_play
 from blotbook.notation.blot.lines import parse_draft
 from tests.support import POWER, SAMPLES, record, run, situation
 

@@ -1,112 +1,174 @@
 // Without this script the page is a plain list of every position.
-const steps = [...document.querySelectorAll(".step")];
+const steps = all(".step");
+const mainLine = steps.filter((step) => !step.dataset.line);
 let current;
 let frame = 0;
+let whose = "";
 
-// A frame is one picture of a turn: a whole play, or one of its actions.
-const optionsOf = (step) => step.querySelector(".board")?.dataset.options.split(" ") ?? ["played"];
+const part = (selector) => current.closest(".match").querySelector(selector);
+const parentOf = (step) => document.getElementById(step.dataset.parent);
+const inMainLine = (step) => (step.dataset.line ? inMainLine(parentOf(step)) : step);
 
 function draw(step, number) {
   frame = number;
+  drawFrame(step, number);
   const options = optionsOf(step);
-  for (const part of step.querySelectorAll("[data-in]")) {
-    part.classList.toggle("unseen", !part.dataset.in.split(" ").includes(`${number}`));
-  }
-  for (const row of step.querySelectorAll("button.option")) {
-    row.setAttribute("aria-pressed", row.dataset.option === options[number]);
-  }
-  for (const stage of step.querySelectorAll("[data-frame]")) {
+  for (const stage of all("[data-frame]", step)) {
     stage.hidden = options[stage.dataset.frame] !== options[number];
     stage.ariaCurrent = +stage.dataset.frame === number ? "step" : null;
   }
-  const told = step.closest(".game").querySelector(".told");
-  const stages = [...step.querySelectorAll("[data-frame]:not([hidden])")];
+  const stages = all("[data-frame]:not([hidden])", step);
   const at = stages.findIndex((stage) => stage.ariaCurrent);
   const whole = stages.length ? `The whole turn: ${stages.length} action${stages[1] ? "s" : ""}.` : "";
+  const told = part(".told");
   if (told) told.textContent = at < 0 ? whole : `${at + 1} of ${stages.length}: ${stages[at].firstChild.textContent}`;
+}
+
+// Past either end of a side line lies the move that it replaces.
+function neighbour(by) {
+  const line = steps.filter((step) => step.dataset.line === current.dataset.line);
+  return line[line.indexOf(current) + by] ?? parentOf(current);
 }
 
 // Past either end of a play's actions lies the next turn, or the last.
 function stage(by) {
   const options = optionsOf(current);
   if (options[frame + by] === options[frame]) return draw(current, frame + by);
-  const step = steps[steps.indexOf(current) + by];
-  go(step);
+  const step = neighbour(by);
+  go(step, false);
   if (step && by < 0) draw(step, optionsOf(step).lastIndexOf("played"));
 }
 
 function showArrows(shown) {
   document.body.classList.toggle("no-arrows", !shown);
-  for (const box of document.querySelectorAll(".arrows")) box.checked = shown;
+  for (const box of all(".arrows")) box.checked = shown;
+}
+
+function fit() {
+  const above = part(".viewer").getBoundingClientRect().top + scrollY;
+  // With more than this above the board, the page scrolls to it instead.
+  part(".viewer").style.setProperty("--above", `${above < innerHeight / 4 ? above : 8}px`);
+}
+
+// Scrolls no further than it takes to see the board, the buttons, the play and the verdict.
+function reveal() {
+  const box = (element) => element.getBoundingClientRect();
+  const wanted = [part(".console"), ...all("h3, .played, .fault, .caution, .verdict", current)];
+  const bottom = Math.max(...wanted.map((element) => box(element).bottom)) + 6;
+  const astray = part(".astray");
+  const top = box(astray.hidden ? part(".viewer") : astray).top;
+  scrollBy(0, Math.min(top, Math.max(bottom - innerHeight, 0)));
 }
 
 function show(step) {
-  if (!step) return;
-  for (const old of document.querySelectorAll(".current")) old.classList.remove("current");
-  for (const old of document.querySelectorAll("[aria-current]")) old.removeAttribute("aria-current");
+  const focused = document.activeElement;
+  for (const old of all(".current")) old.classList.remove("current");
+  for (const old of all("a[aria-current]")) old.removeAttribute("aria-current");
+  for (const notice of all(".astray")) notice.hidden = true;
   if (current) draw(current, 0);
   current = step;
   draw(step, 0);
   const game = step.closest(".game");
-  for (const part of [step, game, game.closest(".match")]) part.classList.add("current");
-  document.querySelector(`.games a[href="#${game.id}"]`).setAttribute("aria-current", "true");
-
+  for (const each of [step, game, game.closest(".match")]) each.classList.add("current");
+  fit();
+  const tab = part(`.tabs a[href="#${game.id}"]`);
+  tab.ariaCurrent = "true";
+  tab.parentNode.scrollLeft = tab.offsetLeft + 1.6 * tab.offsetWidth - tab.parentNode.clientWidth;
+  for (const entry of all(`:is(.transcript, .worst) a[href="#${step.id}"]`)) entry.ariaCurrent = "step";
   const list = game.querySelector(".transcript");
-  const entry = list.querySelector(`a[href="#${step.id}"]`);
-  entry.setAttribute("aria-current", "step");
-  list.scrollTop = entry.offsetTop - list.clientHeight / 2;
+  list.scrollTop = list.querySelector("[aria-current]").offsetTop - list.clientHeight / 2;
   game.querySelector(".cursor")?.setAttribute("transform", `translate(${step.dataset.x} 0)`);
+  // What had the focus may have gone with its step or its match.
+  if (focused !== document.body && !focused.getClientRects().length) {
+    part(`[data-go="${focused.dataset.go ?? "next"}"]`).focus({ preventScroll: true });
+  }
 }
 
-function go(step) {
+// A jump gets an entry in the history, and so does a step into another game.
+function go(step, jump) {
   if (!step) return;
+  const remembered = step !== current && (jump || step.closest(".game") !== current.closest(".game"));
+  history[remembered ? "pushState" : "replaceState"](null, "", `#${step.id}`);
   show(step);
-  history.replaceState(null, "", `#${step.id}`);
+  reveal();
 }
 
-function stepAt(hash) {
-  const target = document.getElementById(hash.slice(1));
-  return target?.matches(".step") ? target : target?.querySelector(".step");
+function stepAt(name) {
+  const target = document.getElementById(name.toLowerCase().replace(/^m1-(?=g)/, ""));
+  const within = target?.matches(".summary") ? target.closest(".match") : target;
+  return within?.closest(".step") ?? within?.querySelector(".step");
 }
 
-const notable = (step) => step.classList.contains("notable");
-const ofGame = () => [...current.closest(".game").querySelectorAll(".step")];
+// A link to nothing leads to as much of it as there is, and says so.
+function follow() {
+  const name = location.hash.slice(1);
+  const words = name.split("-");
+  const nearest = words.map((_, cut) => stepAt(words.slice(0, words.length - cut).join("-"))).find(Boolean);
+  show(nearest ?? steps[0]);
+  if (!name) return;
+  if (!stepAt(name)) {
+    const place = current.closest(".game").querySelector("h2").textContent.split(" (")[0].toLowerCase();
+    part(".astray").textContent = `There is no #${name.slice(0, 40)} on this page. This is ${place}.`;
+    part(".astray").hidden = false;
+    fit();
+  }
+  reveal();
+}
+
+const isWanted = (step) => step.classList.contains("notable") && [step.dataset.player, ""].includes(whose);
+const ofGame = () => mainLine.filter((step) => step.closest(".game") === current.closest(".game"));
+const place = () => mainLine.indexOf(inMainLine(current));
 const moves = {
-  first: () => ofGame()[0],
-  back: () => steps[steps.indexOf(current) - 1],
-  next: () => steps[steps.indexOf(current) + 1],
-  last: () => ofGame().pop(),
-  earlier: () => steps.slice(0, steps.indexOf(current)).reverse().find(notable),
-  later: () => steps.slice(steps.indexOf(current) + 1).find(notable),
+  first: () => go(ofGame()[0], true),
+  back: () => go(neighbour(-1), false),
+  next: () => go(neighbour(1), false),
+  last: () => go(ofGame().pop(), true),
+  earlier: () => go(mainLine.slice(0, place()).findLast(isWanted), true),
+  later: () => go(mainLine.slice(place() + 1).find(isWanted), true),
 };
-const keys = { Home: "first", ArrowLeft: "back", ArrowRight: "next", End: "last", p: "earlier", n: "later" };
+const keys = { home: "first", arrowleft: "back", arrowright: "next", end: "last", p: "earlier", n: "later" };
 
 if (steps.length) {
-  show(stepAt(location.hash) ?? steps[0]);
-
-  addEventListener("hashchange", () => show(stepAt(location.hash)));
+  history.scrollRestoration = "manual";
+  follow();
+  // The browser scrolls to a link's target by itself, once the page is there.
+  addEventListener("load", () => location.hash && (scrollTo(0, 0), reveal()));
+  addEventListener("hashchange", follow);
+  addEventListener("resize", fit);
+  addEventListener("beforeprint", () => all(".notice").forEach((notice) => (notice.open = true)));
   addEventListener("keydown", (event) => {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
-    const by = current.closest(".game").querySelector(".staging") && { ArrowUp: -1, ArrowDown: 1 }[event.key];
+    const key = event.key.toLowerCase();
+    if (event.target.matches?.("select") && ["arrowup", "arrowdown"].includes(key)) return;
+    const by = part(".staging") && { arrowup: -1, arrowdown: 1 }[key];
     if (by) stage(by);
-    else if (Object.hasOwn(keys, event.key)) go(moves[keys[event.key]]());
-    else if (event.key.toLowerCase() === "a") showArrows(document.body.classList.contains("no-arrows"));
+    else if (Object.hasOwn(keys, key)) moves[keys[key]]();
+    else if (key === "a") showArrows(document.body.classList.contains("no-arrows"));
     else return;
     event.preventDefault();
   });
-  addEventListener("change", (event) => showArrows(event.target.checked));
+  addEventListener("change", ({ target }) => {
+    if (target.matches(".arrows")) return showArrows(target.checked);
+    whose = target.value;
+    for (const menu of all(".whose")) menu.value = whose;
+  });
   addEventListener("click", (event) => {
     const target = event.target.closest("a[href^='#'], [data-go], [data-stage], [data-frame], button.option, .board");
-    if (!target) return;
+    if (!target || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    if (target.matches("a")) go(stepAt(target.getAttribute("href")));
+    const name = target.getAttribute("href")?.slice(1);
+    if (name?.endsWith("-worst")) {
+      if (!target.closest(".match.current")) go(stepAt(name), true);
+      part(".summary").scrollIntoView();
+      part(".worst a")?.focus({ preventScroll: true });
+    } else if (name) go(stepAt(name), true);
     else if (target.matches(".option")) draw(current, optionsOf(current).indexOf(target.dataset.option));
     else if (target.dataset.frame) draw(current, +target.dataset.frame);
     else if (target.dataset.stage) stage(+target.dataset.stage);
-    else if (target.dataset.go) go(moves[target.dataset.go]());
+    else if (target.dataset.go) moves[target.dataset.go]();
     else {
       const box = target.getBoundingClientRect();
-      go(moves[event.clientX < box.left + box.width / 3 ? "back" : "next"]());
+      moves[event.clientX < box.left + box.width / 3 ? "back" : "next"]();
     }
   });
 }

@@ -4,15 +4,33 @@ Arrows run between the ends of the stacks, and lie under any dice that they pass
 """
 
 from collections import Counter
+from collections.abc import Iterator
 from itertools import pairwise
 
-from blotbook.analysis.rules.position import Hop, Shift, opposite
-from blotbook.analysis.rules.power.plays import Stage
-from blotbook.analysis.rules.power.steps import LETTERS
+from blotbook.analysis.rules.position import Hop, Play, Shift, opposite
+from blotbook.analysis.rules.power.plays import Stage, stages
+from blotbook.analysis.rules.power.steps import LETTERS, Throw, Thrown, throw
 from blotbook.analysis.rules.situation import Situation
-from blotbook.cli.render.svg import Picture, arrow, button, draw_position, label, thrown_dice
-from blotbook.cli.render.svg_layout import Spot, column, die_scale, slot, thrown_place, top_of
-from blotbook.notation.actions import BAR, IN, OFF, Action, Charge, Move, Piece, Transfer
+from blotbook.cli.render.narration import sentence
+from blotbook.cli.render.svg.board import Picture, draw_position
+from blotbook.cli.render.svg.layout import Spot, column, die_scale, slot, thrown_place, top_of
+from blotbook.cli.render.svg.shapes import arrow, button, label, use
+from blotbook.notation.actions import BAR, IN, OFF, Action, Charge, Move, Piece, Roll, Transfer
+
+
+def _thrown(die: Thrown, index: int, situation: Situation) -> str:
+    """A spent die is blank, and a double's second set waits behind its first."""
+    player = situation.player
+    x, y = thrown_place(player, index)
+    colour = "red" if die.red or not situation.sides[player].counts[IN] else player.letter
+    parts = [label(x - 28, y + 7, LETTERS[index], "letter")]
+    parts += [use("die0", x + 4, y - 4, colour)] * (die.sets > 1)
+    parts.append(use(f"die{die.value}", x, y, colour) if die.sets else use("die0", x, y, "used"))
+    return "".join(parts)
+
+
+def _thrown_dice(situation: Situation, state: Throw) -> list[str]:
+    return [_thrown(die, index, situation) for index, die in enumerate(state.dice)]
 
 
 class _Marks:
@@ -56,8 +74,7 @@ class _Marks:
         end = (x1, y1 + landing * 7)
         if target == OFF:
             bends, end = [(x0, y0 + leaving * reach), (x1 - 40, y1 + leaving * 40)], (x1 - 4, y1)
-        curve = " ".join(f"{x:.0f} {y:.0f}" for x, y in (*bends, end))
-        self.under.append(arrow(f"M{x0:.0f} {y0:.0f}C{curve}", style))
+        self.under.append(arrow((x0, y0), *bends, end, style=style))
 
     def _ring(self, spot: Spot, half: float, style: str) -> None:
         x, y = spot
@@ -105,7 +122,7 @@ class _Marks:
         for source in {t.source for t in transfers if {t.source, t.target} == set(LETTERS)}:
             x, y = thrown_place(self.player, 0)
             start, way = (x + 22, 1) if source == "a" else (x + 60, -1)
-            self.over.append(arrow(f"M{start} {y + 16}h{30 * way}", "thin"))
+            self.over.append(arrow((start, y + 16), (start + 30 * way, y + 16), style="thin"))
 
     def charge(self, charge: Charge) -> None:
         self.over.append(button(*self._sign(charge.point), charge.button, "new"))
@@ -114,8 +131,13 @@ class _Marks:
         return picture._replace(under=["".join(self.under)], over=["".join(self.over)])
 
 
-def draw_turn(picture: Picture, situation: Situation, actions: tuple[Action, ...]) -> Picture:
-    """A whole turn, which may be an illegal one, on the position before it."""
+def draw_roll(situation: Situation, roll: Roll) -> list[str]:
+    return _thrown_dice(situation, throw(situation.position, roll, situation.rules.house))
+
+
+def mark_play(
+    picture: Picture, situation: Situation, roll: Roll, actions: tuple[Action, ...]
+) -> Picture:
     marks = _Marks(situation)
     marks.transfers([action for action in actions if isinstance(action, Transfer)])
     for charge in (action for action in actions if isinstance(action, Charge)):
@@ -131,12 +153,12 @@ def draw_turn(picture: Picture, situation: Situation, actions: tuple[Action, ...
     return marks.on(picture)
 
 
-def draw_stage(situation: Situation, names: tuple[str, str], stage: Stage) -> Picture:
+def _draw_stage(situation: Situation, names: tuple[str, str], stage: Stage) -> Picture:
     """The position after one stage of a turn, with what it changed."""
     after = situation.with_position(stage.after.position)
     picture, marks = draw_position(after, names), _Marks(after)
     # A die that has entered is still not red, though it may have left the boneyard empty.
-    picture.pieces.extend(thrown_dice(situation, stage.after))
+    picture.pieces.extend(_thrown_dice(situation, stage.after))
     step, action = stage.steps[-1], stage.action
     if isinstance(step, Shift) and isinstance(action, Transfer):
         marks.transfers([action])
@@ -152,3 +174,10 @@ def draw_stage(situation: Situation, names: tuple[str, str], stage: Stage) -> Pi
     elif isinstance(step, Charge):
         marks.ring_theirs(step.point, "ring")
     return marks.on(picture)
+
+
+def draw_stages(
+    situation: Situation, names: tuple[str, str], play: Play
+) -> Iterator[tuple[Picture, str, str]]:
+    for stage in stages(situation.position, play, situation.rules.house):
+        yield _draw_stage(situation, names, stage), str(stage.action), sentence(stage)

@@ -1,11 +1,13 @@
-"""Draws a play on the board: arrows for its moves, and a ring round the pair that it uses."""
+"""Marks a play of checkers: arrows for its moves, and a ring round the pair that it uses."""
 
 import math
+from collections.abc import Iterator
 
+from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
-from blotbook.cli.render.svg import Picture, arrow, draw_position
-from blotbook.cli.render.svg_layout import MIDDLE, Spot, hand_place, slot
-from blotbook.cli.render.svg_power import draw_turn
+from blotbook.cli.render.svg.board import Picture
+from blotbook.cli.render.svg.layout import BAR_X, MIDDLE, Spot, hand_place, slot
+from blotbook.cli.render.svg.shapes import arrow, use
 from blotbook.notation.actions import OFF, Action, Move, Roll
 
 
@@ -16,7 +18,7 @@ def _arrow(start: Spot, end: Spot) -> str:
     cx, cy = (x0 + x1) / 2, (y0 + y1) / 2 + (bow if y0 < MIDDLE else -bow)
     short = 8 / (math.hypot(x1 - cx, y1 - cy) or 1)
     x1, y1 = x1 - (x1 - cx) * short, y1 - (y1 - cy) * short
-    return arrow(f"M{x0:.0f} {y0:.0f}Q{cx:.0f} {cy:.0f} {x1:.0f} {y1:.0f}")
+    return arrow(start, (cx, cy), (x1, y1))
 
 
 class _Sketch:
@@ -48,13 +50,16 @@ class _Sketch:
             self.heights[move.legs[-1].to] += 1
 
 
-def draw_play(
-    situation: Situation, names: tuple[str, str], roll: Roll, actions: tuple[Action, ...]
+def draw_roll(situation: Situation, roll: Roll) -> list[str]:
+    """A held pair is in its owner's hand already."""
+    x, colour = BAR_X + (-175 if situation.player else 133), situation.player.letter
+    dice = () if situation.hand else roll.dice
+    return [use(f"die{die}", x + 42 * index, MIDDLE, colour) for index, die in enumerate(dice)]
+
+
+def mark_play(
+    picture: Picture, situation: Situation, roll: Roll, actions: tuple[Action, ...]
 ) -> Picture:
-    """The position before a play, with the whole play marked on it."""
-    picture = draw_position(situation, names, roll)
-    if situation.rules.family.red_dice:
-        return draw_turn(picture, situation, actions)
     sketch = _Sketch(situation)
     for move in (action for action in actions if isinstance(action, Move)):
         sketch.move(move)
@@ -64,3 +69,10 @@ def draw_play(
             f'<rect x="{x - 38}" y="{y - 21}" width="76" height="42" rx="9" class="picked"/>'
         )
     return picture._replace(over=["".join(sketch.parts)])
+
+
+def draw_stages(
+    situation: Situation, names: tuple[str, str], play: Play
+) -> Iterator[tuple[Picture, str, str]]:
+    """Four moves at most fit in one picture."""
+    return iter(())

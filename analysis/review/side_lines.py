@@ -1,0 +1,55 @@
+"""The engine's view of an author's side lines. It is for show, and enters no rating."""
+
+from collections.abc import Iterator
+from random import Random
+
+import numpy as np
+
+from blotbook.analysis.engine.advice import Chances
+from blotbook.analysis.engine.engine import engine_for
+from blotbook.analysis.replay.results import Event, GameReplay
+from blotbook.analysis.review.decisions import Decision, Option
+from blotbook.analysis.review.grading import grade_event, with_pairs_revealed
+from blotbook.analysis.rules.dealing import draw_pair
+from blotbook.analysis.rules.dice import Holdings
+from blotbook.analysis.rules.variants import Rules
+from blotbook.notation.records import Player
+
+_DEALS = 72
+
+
+def _deals(rules: Rules, holdings: Holdings) -> Iterator[tuple[Holdings, int]]:
+    """Ways to fill in the unknown pairs, with their weights: all for one pair, or else a sample."""
+    holders = [player for player in Player for pair in holdings.hands[player] if pair is None]
+    for player in Player:
+        holdings = holdings.with_hand(player, tuple(filter(None, holdings.hands[player])))
+    if len(holders) == 1:
+        for pair, weight in holdings.draws(rules).items():
+            yield holdings.drawn(rules, holders[0], pair), weight
+        return
+    rng = Random(0)
+    for _ in range(_DEALS):
+        dealt = holdings
+        for player in holders:
+            dealt = dealt.drawn(rules, player, draw_pair(rules, dealt, rng))
+        yield dealt, 1
+
+
+def _averaged(event: Event) -> Decision:
+    """There are many deals to value, so this takes the net's word without a search."""
+    situation, engine = event.before, engine_for(event.before.rules.variant, "fast")
+    deals, weights = zip(*_deals(situation.rules, situation.holdings), strict=True)
+    ranked = (engine.rank(situation._replace(holdings=deal), played=event.play) for deal in deals)
+    plays = [ranking.played for ranking in ranked if ranking.played]
+    equity, *chances = np.average([(p.equity, *p.chances) for p in plays], 0, weights).tolist()
+    option = Option.of(plays[0]._replace(equity=equity, chances=Chances(*chances)), situation)
+    return Decision(event, situation.player, option, (option,), {}, counts=False, averaged=True)
+
+
+def grade_side_lines(game: GameReplay, level: str) -> Iterator[Decision]:
+    for line in game.every_side_line():
+        for event in (event for event in with_pairs_revealed(line.events) if event.sound):
+            if event.before.holdings.known:
+                yield from grade_event(engine_for(event.before.rules.variant, level), event)
+            elif event.play:
+                yield _averaged(event)

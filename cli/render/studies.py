@@ -1,0 +1,155 @@
+"""A study of a player as text, as JSON, and as positions to drill."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from click import style
+
+from blotbook.analysis.review.decisions import Located
+from blotbook.analysis.review.ratings import Rating, change, periods
+from blotbook.analysis.review.reasons import verdict
+from blotbook.analysis.review.study import Study
+from blotbook.analysis.transcribe import as_question
+from blotbook.cli.render.advice import rounded
+from blotbook.cli.render.reviews import holding_text
+from blotbook.cli.render.rows import decision_json
+from blotbook.cli.render.tables import Row, Section
+from blotbook.cli.render.text import printable
+from blotbook.notation.actions import pair_name
+from blotbook.notation.blot.writer import write_blot
+from blotbook.notation.records import Remark
+from blotbook.notation.wording import counted
+
+GUESSED = "The position rests on a guess at an error in the record."
+
+
+def rating_text(rating: Rating) -> str:
+    if rating.value is None:
+        return "-"
+    return f"{rating.value:.1f}" + ("" if rating.error is None else f" ± {rating.error:.1f}")
+
+
+def totals_text(study: Study) -> str:
+    tally = study.tally
+    return (
+        f"{counted(tally.decisions, 'decision')} in {counted(len(study.games), 'game')} of "
+        f"{counted(study.matches, 'match', 'matches')}, with {counted(tally.errors, 'error')} and "
+        f"{counted(tally.blunders, 'blunder')}, lose {tally.loss:.3f} in all."
+    )
+
+
+def trend_text(study: Study) -> str:
+    if moved := change(study.games):
+        size = f"{moved.value:+.1f} ± {moved.error:.1f} from the first date to the last"
+        way = "Getting worse" if moved.value > 0 else "Getting better"
+        text = f"{way if moved.is_clear else 'No clear trend'}: {size}."
+    else:
+        text = "A trend takes three dates, and two of them in one variant."
+    if study.undated:
+        undated = counted(study.undated, "match", "matches")
+        text += f" It leaves out {undated} without a clear Date tag, such as 2026-03-14."
+    return text
+
+
+def _share(loss: float, study: Study) -> str:
+    return f"{loss / study.tally.loss:.0%}" if study.tally.loss else "-"
+
+
+def _ratings(name: str, ratings: dict[str, Rating], study: Study, below: str = "") -> Section:
+    rows: list[Row] = [
+        [key, rating_text(each), each.decisions, f"{each.loss:.3f}", _share(each.loss, study)]
+        for key, each in ratings.items()
+    ]
+    headers = (name.title(), "Rating", "Decisions", "Loss", "Share")
+    return Section(f"By {name}", headers, rows, "lrrrr", below)
+
+
+def sections(study: Study) -> Iterator[Section]:
+    """The trend comes last."""
+    rows: list[Row] = [
+        [kind, leak.mistakes, f"{leak.loss:.3f}", _share(leak.loss, study)]
+        for kind, leak in sorted(study.kinds.items(), key=lambda item: -item[1].loss)
+        if leak.loss or kind == "play"
+    ]
+    yield Section("By kind", ("Kind", "Mistakes", "Loss", "Share"), rows, "lrrr")
+    yield _ratings("phase", study.phases, study)
+    if len(study.variants) > 1:
+        yield _ratings("variant", study.variants, study, "Ratings compare only within a variant.")
+    if dates := {period.name: period.rating for period in periods(study.games)}:
+        yield _ratings("date", dates, study)
+
+
+def _mistake_text(place: int, mistake: Located) -> str:
+    decision, names = mistake.decision, mistake.names
+    against = f"Against {names[decision.player.opponent]}{holding_text(decision)}"
+    lines = [f"{against}: {decision.played} {decision.mark}", verdict(decision, names)]
+    head = style(printable(f"{place:>2}. {decision.loss:.3f}  {mistake.place}"), bold=True)
+    lines += [GUESSED] * mistake.after_guess
+    return "\n    ".join([head, *map(printable, lines)])
+
+
+def study_text(study: Study) -> str:
+    title = style(printable(f"{study.name}: rating {rating_text(study.rating)}"), bold=True)
+    blocks = [f"{title} (lower is better; ± is one standard error)\n{totals_text(study)}"]
+    blocks += (section.text() for section in sections(study))
+    blocks += [trend_text(study)]
+    if study.worst:
+        blocks += ["Worst mistakes", *(_mistake_text(*each) for each in enumerate(study.worst, 1))]
+    return "\n\n".join(blocks)
+
+
+def _rating_json(rating: Rating) -> dict[str, Any]:
+    value, error = (None if each is None else round(each, 2) for each in rating[:2])
+    loss = rounded(rating.loss)
+    return {"rating": value, "rating_error": error, "decisions": rating.decisions, "loss": loss}
+
+
+def study_json(study: Study) -> dict[str, Any]:
+    moved = change(study.games)
+    return {
+        "player": study.name,
+        **_rating_json(study.rating),
+        "matches": study.matches,
+        "games": len(study.games),
+        "errors": study.tally.errors,
+        "blunders": study.tally.blunders,
+        "kinds": {
+            kind: {"mistakes": leak.mistakes, "loss": rounded(leak.loss)}
+            for kind, leak in study.kinds.items()
+        },
+        "phases": {phase: _rating_json(each) for phase, each in study.phases.items()},
+        "variants": {variant: _rating_json(each) for variant, each in study.variants.items()},
+        "trend": [{"date": each.name} | _rating_json(each.rating) for each in periods(study.games)],
+        "change": moved and round(moved.value, 2),
+        "change_error": moved and round(moved.error, 2),
+        "undated": study.undated,
+        "worst": [*map(decision_json, study.worst)],
+    }
+
+
+def task_text(mistake: Located) -> str:
+    """What the player has to decide, without a word on the answer."""
+    decision, names = mistake.decision, mistake.names
+    situation, name = decision.event.before, names[decision.player]
+    if decision.player is not situation.player:
+        return f"{names[situation.player]} doubles. What should {name} do?"
+    if decision.kind == "cube":
+        return f"Should {name} {'double' if situation.cube.owner is None else 'redouble'}?"
+    if len(situation.hand) > 1:
+        return f"Which pair should {name} play, and how?"
+    return f"How should {name} play {decision.roll or pair_name(situation.hand[0])}?"
+
+
+def drills_text(studies: list[Study], signature: str) -> str:
+    """Each mistake as a match of its own, with where it comes from and without its answer."""
+    drills = []
+    for mistake in (mistake for study in studies for mistake in study.worst):
+        decision = mistake.decision
+        drill = as_question(decision.event.before, mistake.names, decision.roll)
+        source = printable(f" From {mistake.place}. {GUESSED * mistake.after_guess}")
+        drill.games[0].heading.remarks = (Remark(source[-1000:]),)
+        drill.games[0].statements[-1].remarks = (
+            Remark(f" {printable(task_text(mistake))}"[:1000]),
+        )
+        drills.append(drill)
+    return f"# {signature}\n{write_blot(drills)}" if drills else ""

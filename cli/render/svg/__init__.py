@@ -1,0 +1,1 @@
+"""Draws the board as SVG, for pages and for diagrams of their own."""

@@ -1,0 +1,144 @@
+"""Draws a position. White is at the bottom, and the points are numbered for the mover."""
+
+from itertools import chain
+from typing import NamedTuple
+
+from blotbook.analysis.rules.position import Side
+from blotbook.analysis.rules.situation import Situation
+from blotbook.cli.render.svg.layout import (
+    LEFT_TRAY,
+    MIDDLE,
+    WIDTH,
+    column,
+    die_scale,
+    hand_place,
+    slot,
+    strip,
+    top_of,
+)
+from blotbook.cli.render.svg.shapes import button, label, use
+from blotbook.cli.render.text import printable, width
+from blotbook.notation.actions import BAR, IN, OFF, Pair
+from blotbook.notation.records import Player
+
+_NAME_CELLS = 20
+
+
+def _stack(side: Side, place: int, player: Player) -> str:
+    count, colour = side.counts[place], player.letter
+    if not side.faces:
+        shown = min(count, 4 if place == BAR else 5)
+        pieces = [use("checker", *slot(place, player, i, count), colour) for i in range(shown)]
+        x, y = slot(place, player, shown - 1, count)
+        return "".join(pieces) + (
+            label(x, y + 6, count, f"count on-{colour}") if count > shown else ""
+        )
+    faces = side.faces[place][::-1]
+    spots = [slot(place, player, index, count, dice=True) for index in range(count)]
+    pieces = [
+        use(f"die{face}", *spot, colour, die_scale(count))
+        for face, spot in zip(faces, spots, strict=True)
+    ]
+    x, inwards = column(place, player)
+    y = top_of(side, place, player) + inwards * 12
+    if count > 1:
+        pieces.append(
+            f'<circle cx="{x}" cy="{y:g}" r="10.5" class="total"/>'
+            + label(x, y + 4.5, sum(faces), "on-button")
+        )
+        y += inwards * 21
+    for showing in (charge.button for charge in side.charges if charge.point == place):
+        pieces.append(button(x, y, showing))
+        y += inwards * 19
+    return "".join(pieces)
+
+
+def _trays(side: Side, player: Player) -> str:
+    off, colour = side.counts[OFF], player.letter
+    parts = [use("slab", *slot(OFF, player, index, off), colour) for index in range(off)]
+    if off:
+        x, y = slot(OFF, player, off, off)
+        parts.append(label(x, y + (13 if player else 1), off, "number"))
+    if side.counts[IN]:
+        x, y = slot(IN, player, 0, 1)
+        parts.append(use("die0" if side.faces else "checker", x, y, colour))
+        parts.append(label(x, y + 6, side.counts[IN], f"count on-{colour}"))
+        for line, word in enumerate(("bone", "yard") if side.faces else ("to", "enter")):
+            parts.append(label(x, y + 12 * line + (31 if player else -35), word, "tray-name"))
+    return "".join(parts)
+
+
+def _cube(situation: Situation) -> str:
+    value, owner = situation.cube
+    if not situation.rules.cube:
+        return ""
+    y = MIDDLE if owner is None else MIDDLE + (-110 if owner else 110)
+    shown = "Cr" if situation.crawford else value
+    style = "count on-cube" + " small" * (value > 64)
+    return use("die0", LEFT_TRAY, y, "cube") + label(LEFT_TRAY, y + 6, shown, style)
+
+
+def pair_of_dice(pair: Pair | None, x: float, y: float, player: Player, *, domino: bool) -> str:
+    colour = player.letter
+    if pair is None or domino:
+        tile = (
+            f'<rect x="{x - 32:g}" y="{y - 15:g}" width="64" height="30" rx="5" class="{colour}"/>'
+        )
+        if pair is None:
+            return tile + label(x, y + 6, "?", f"count on-{colour}")
+        halves = (
+            use(f"spots{n}", x + dx, y, colour, 0.88) for n, dx in zip(pair, (-16, 16), strict=True)
+        )
+        return f'{tile}<path d="M{x:g} {y - 11:g}v22" class="{colour}"/>{"".join(halves)}'
+    return "".join(
+        use(f"die{n}", x + dx, y, colour, 0.88) for n, dx in zip(pair, (-16.5, 16.5), strict=True)
+    )
+
+
+def _player(situation: Situation, player: Player, name: str) -> str:
+    side, y = situation.sides[player], strip(player)
+    while width(name) > _NAME_CELLS:
+        name = name[:-2] + "…"
+    length = situation.rules.length
+    facts = f"{situation.score[player]}{f' of {length}' if length else ''} · {side.pips} pips"
+    parts = [
+        use("checker", 20, y, player.letter, 0.62),
+        label(40, y - 1, name, "name"),
+        label(40, y + 17, f"score {facts}", "facts"),
+    ]
+    for index, pair in enumerate(situation.holdings.hands[player]):
+        parts.append(
+            pair_of_dice(
+                pair,
+                *hand_place(player, index, situation.rules.variant.pairs),
+                player,
+                domino=situation.rules.dominoes,
+            )
+        )
+    for kind, letters in enumerate(("H/L", "E/O")):
+        for index in range(situation.rules.family.buttons):
+            x = WIDTH - 24 - 41 * index - 132 * (1 - kind)
+            parts.append(button(x, y, letters, "" if index < side.buttons[kind] else "spent"))
+    return "".join(parts)
+
+
+class Picture(NamedTuple):
+    """The parts of a board, layer by layer from the bottom."""
+
+    table: list[str]
+    under: list[str]
+    pieces: list[str]
+    over: list[str]
+
+    def __str__(self) -> str:
+        return "".join(chain(*self))
+
+
+def draw_position(situation: Situation, names: tuple[str, str]) -> Picture:
+    table = ['<use href="#table"/>', f'<use href="#numbers-{situation.player.letter}"/>']
+    pieces = [_cube(situation)]
+    for player, side in zip(Player, situation.sides, strict=True):
+        pieces += [_stack(side, place, player) for place in range(1, IN) if side.counts[place]]
+        pieces.append(_trays(side, player))
+        pieces.append(_player(situation, player, printable(names[player])))
+    return Picture(table, [], pieces, [])

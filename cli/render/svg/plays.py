@@ -1,0 +1,54 @@
+"""Draws a roll or a play on its position, in the way of its family."""
+
+from collections.abc import Callable, Iterator
+from typing import Protocol
+
+from blotbook.analysis.rules.position import Play
+from blotbook.analysis.rules.situation import Situation
+from blotbook.cli.render.svg.board import Picture, draw_position, pair_of_dice
+from blotbook.cli.render.svg.layout import BAR_X, MIDDLE
+from blotbook.cli.render.svg.shapes import label
+from blotbook.notation.actions import Action, Roll
+from blotbook.notation.records import Statement, ToPlay, Turn
+
+
+class FamilyDrawing(Protocol):
+    draw_roll: Callable[[Situation, Roll], list[str]]
+    # A whole play, which may be an illegal one, on the position before it.
+    mark_play: Callable[[Picture, Situation, Roll, tuple[Action, ...]], Picture]
+    # The position after each action of a play, with its notation and a sentence.
+    draw_stages: Callable[[Situation, tuple[str, str], Play], Iterator[tuple[Picture, str, str]]]
+
+
+def drawing(situation: Situation) -> FamilyDrawing:
+    return situation.rules.family.module("blotbook.cli.render.svg.{}")
+
+
+def draw_question(situation: Situation, names: tuple[str, str], roll: Roll | None) -> Picture:
+    picture = draw_position(situation, names)
+    picture.pieces.extend(drawing(situation).draw_roll(situation, roll) if roll else ())
+    return picture
+
+
+def draw_play(
+    situation: Situation, names: tuple[str, str], roll: Roll, actions: tuple[Action, ...]
+) -> Picture:
+    picture = draw_question(situation, names, roll)
+    return drawing(situation).mark_play(picture, situation, roll, actions)
+
+
+def draw_statement(
+    situation: Situation, names: tuple[str, str], statement: Statement | None
+) -> Picture:
+    """What a line of the record does, with its re-roll where a roll would lie."""
+    if not isinstance(statement, Turn):
+        roll = statement.roll if isinstance(statement, ToPlay) else None
+        return draw_question(situation, names, roll)
+    picture = draw_play(situation, names, statement.roll, statement.actions)
+    if situation.hand and (statement.reroll or statement.missed):
+        x, player = BAR_X + (-154 if situation.player else 154), situation.player
+        dice = pair_of_dice(
+            statement.reroll, x + 40, MIDDLE, player, domino=situation.rules.dominoes
+        )
+        picture.pieces.append(label(x - 36, MIDDLE + 7, "re-roll", "on-felt") + dice)
+    return picture
