@@ -166,8 +166,7 @@ def as_foreign(replay: MatchReplay) -> Match:
         if game.result and not any(isinstance(s, Wins) for s in statements):
             statements.append(Wins(game.game.heading.span, game.result.winner, game.result.points))
         heading = game.game.heading
-        crawford = any(event.before.crawford for event in game.events[:1])
-        crawford |= heading.crawford and replay.rules.crawford
+        crawford = game.is_crawford or (heading.crawford and replay.rules.crawford)
         games.append(
             Game(replace(heading, score=heading.score or game.score, crawford=crawford), statements)
         )

@@ -230,6 +230,13 @@ def last_said(statements: list[Statement]) -> Statement | None:
     return next((s for s in reversed(statements) if not isinstance(s, Aside)), None)
 
 
+def stated_round(written: str) -> str:
+    """A round, unless it is a program's way of saying that there is none."""
+    return (
+        "" if written.lower().strip().removeprefix("round").strip() in ("0", "?", "-") else written
+    )
+
+
 @dataclass(slots=True)
 class Game:
     heading: Heading
@@ -278,9 +285,7 @@ class Match:
 
     @property
     def round(self) -> str:
-        """The `Round` tag, unless it is a program's way of saying that there is none."""
-        written = self.tag("Round")
-        return "" if written.lower().removeprefix("round").strip() in ("0", "?", "-") else written
+        return stated_round(self.tag("Round"))
 
     @property
     def span(self) -> Span:

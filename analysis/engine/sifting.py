@@ -13,6 +13,7 @@ import numpy as np
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import US
 from blotbook.analysis.engine.lookahead import Lookahead
+from blotbook.analysis.engine.nets.forward import WIN
 from blotbook.analysis.engine.tree import Depth, Sieve, Survey
 
 _SOLVED_PLAYS = 100
@@ -28,6 +29,8 @@ _UNMARKED = 0.015
 # With pairs in view the net can overlook a tactic. So its favourite is searched unless it leads by
 # this much, and if the search takes this much away, more plays are sifted.
 _CLEAR_LEAD, _LET_DOWN = 0.5, 0.12
+# A smaller change in the winning chance does no harm to any play.
+_SOME_WINS = 0.01
 
 
 class Wanted(NamedTuple):
@@ -125,8 +128,13 @@ class Sifter:
             else self._searched(row, sieve.depth) - values[row]
             for row in self._worth_searching(sieve, first)
         }
+        borrowed = changes.get(first, np.zeros_like(values[first]))
         for row in values.keys() - self.exact:
-            change = changes.get(row, changes.get(first, 0))
+            change = changes.get(row, borrowed)
+            # The leader's fall is no estimate for a play that has far less to lose.
+            if row not in changes and -borrowed[WIN] > _SOME_WINS + values[row][WIN] / 2:
+                depth = min(sieve.depth, Depth.TWO_TURNS)
+                change = self._searched(row, depth) - values[row]
             values[row] = values[row] + (1 - sieve.last_share) * change
 
     def _pass_through(self, sieves: Iterable[Sieve]) -> float:

@@ -62,6 +62,10 @@ class GameReplay:
     def is_over(self) -> bool:
         return bool(self.result or self.disputed or self.deadlocked)
 
+    @property
+    def is_crawford(self) -> bool:
+        return any(event.before.crawford for event in self.events[:1])
+
     def rests_on_guess(self, line: int) -> bool:
         return self.guessed_from is not None and line >= self.guessed_from
 

@@ -126,6 +126,5 @@ def excerpts(match: Match, replay: MatchReplay, only: Container[int]) -> Iterato
         if is_wanted:
             first, *others = run
             game, replayed = match.games[first], replay.games[first]
-            crawford = any(event.before.crawford for event in replayed.events[:1])
-            heading = replace(game.heading, score=replayed.score, crawford=crawford)
+            heading = replace(game.heading, score=replayed.score, crawford=replayed.is_crawford)
             yield Match(tags, [Game(heading, game.statements), *(match.games[n] for n in others)])

@@ -60,6 +60,12 @@ class Decision(NamedTuple):
         return self.options[0]
 
     @property
+    def listed(self) -> list[Option]:
+        """The options with the played one among them, best first."""
+        others = [option for option in self.options if str(option) != str(self.played)]
+        return sorted([self.played, *others], key=lambda option: -round(option.equity, 9))
+
+    @property
     def loss(self) -> float:
         return sum(self.parts.values())
 

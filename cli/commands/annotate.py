@@ -78,12 +78,17 @@ def _transcripts(
 def _stories(
     reviews: dict[int, MatchReview], games: set[int] | None, min_loss: float
 ) -> Iterator["MatchStory"]:
-    from blotbook.analysis.review.side_lines import grade_side_lines
     from blotbook.cli.render.story import tell
 
     for number, review in reviews.items():
         told = (g for n, g in enumerate(review.replay.games, 1) if games is None or n in games)
-        graded = [d for game in told if review.level for d in grade_side_lines(game, review.level)]
+        graded = []
+        if review.level:
+            from blotbook.analysis.review.side_lines import grade_side_lines
+
+            graded = [
+                decision for game in told for decision in grade_side_lines(game, review.level)
+            ]
         yield tell(review, number, min_loss, side_lines=graded, only=games)
 
 

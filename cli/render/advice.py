@@ -4,36 +4,15 @@ from typing import Any
 
 from click import style
 
-from blotbook.analysis.engine.advice import Candidate, Chances, CubeAdvice
+from blotbook.analysis.engine.advice import Candidate, CubeAdvice
 from blotbook.analysis.review.hints import MOST_AWAY, Hint
 from blotbook.analysis.review.reasons import named_losses
 from blotbook.analysis.rules.position import Shift
 from blotbook.analysis.rules.situation import Situation
-from blotbook.analysis.rules.variants import Rules
+from blotbook.cli.render.figures import caveats, chances_json, losses_json, rounded
 from blotbook.cli.render.tables import table
 from blotbook.notation.actions import Charge
 from blotbook.notation.records import Score
-
-
-def rounded(number: float) -> float:
-    """To four places, and never minus zero."""
-    return round(number, 4) + 0.0
-
-
-def chances_json(chances: Chances) -> dict[str, float]:
-    return {name: rounded(chance) for name, chance in chances._asdict().items()}
-
-
-def caveats(rules: Rules, *, exhaustive: bool) -> list[str]:
-    notes = []
-    if not exhaustive:
-        notes.append("The search was not exhaustive: a better turn may exist.")
-    if rules.house.declared_answers:
-        notes.append(
-            "The engine cannot know how this table answers: "
-            "it answers at no cost, and never charges."
-        )
-    return notes
 
 
 def _candidate_json(candidate: Candidate, situation: Situation) -> dict[str, Any]:
@@ -91,15 +70,6 @@ def hint_json(hint: Hint) -> dict[str, Any]:
             for (ours, theirs), cube in hint.scores.items()
         ]
     return found
-
-
-def losses_json(parts: dict[str, float]) -> dict[str, float]:
-    """`loss` is always `choice_loss` plus `play_loss`. Power-transfer splits the latter further."""
-    split = {f"{part}_loss": rounded(loss) for part, loss in parts.items()}
-    choice = split.pop("pair_loss", 0.0)
-    play = rounded(sum(split.values()))
-    split.pop("cube_loss", None)
-    return {"loss": rounded(choice + play), "choice_loss": choice, "play_loss": play} | split
 
 
 def _cube_text(hint: Hint, cube: CubeAdvice) -> str:

@@ -6,8 +6,8 @@ from urllib.parse import quote
 from blotbook.analysis.review.annotating import guess_notes, tally_text
 from blotbook.analysis.review.decisions import Decision
 from blotbook.analysis.review.reasons import verdict
-from blotbook.cli.render.legend import AVERAGED, LEGEND
-from blotbook.cli.render.reviews import equity_text, listed_options, players_table, review_notes
+from blotbook.cli.render.figures import AVERAGED, LEGEND
+from blotbook.cli.render.reviews import equity_text, players_table, review_notes
 from blotbook.cli.render.scenes import Branch, Scene, every_scene
 from blotbook.cli.render.story import GameStory, MatchStory
 from blotbook.cli.render.svg.diagram import Look, draw_diagram
@@ -24,7 +24,7 @@ def _options(decision: Decision) -> str:
             f"{option.equity:+.3f}",
             f"{option.chances.win:.1%}",
         )
-        for option in listed_options(decision)
+        for option in decision.listed
     ]
     heading = "Play" if decision.kind == "play" else "Cube action"
     return table((heading, "Equity", "Wins"), rows, "lrr", form="markdown")

@@ -3,9 +3,8 @@
 from markupsafe import Markup
 
 from blotbook.analysis.review.reasons import verdict
+from blotbook.cli.render.figures import LEGEND
 from blotbook.cli.render.frames import overlaid
-from blotbook.cli.render.legend import LEGEND
-from blotbook.cli.render.reviews import listed_options
 from blotbook.cli.render.svg.layout import HEIGHT, WIDTH
 from blotbook.cli.render.svg.shapes import definitions
 from blotbook.cli.render.svg.style import stylesheet
@@ -19,7 +18,6 @@ def render_boards(template: str, **values: object) -> str:
         paints=Markup(stylesheet()),
         size=f"{WIDTH} {HEIGHT}",
         legend=LEGEND,
-        listed_options=listed_options,
         overlaid=overlaid,
         verdict=verdict,
         **values,

@@ -7,7 +7,6 @@ from markupsafe import Markup
 
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
-from blotbook.cli.render.reviews import listed_options
 from blotbook.cli.render.scenes import Scene
 from blotbook.cli.render.svg.board import Picture
 from blotbook.cli.render.svg.plays import draw_play, draw_statement, drawing
@@ -36,7 +35,7 @@ def frames(scene: Scene, names: tuple[str, str]) -> Iterator[Frame]:
     if scene.play:
         yield from _stages(situation, names, "played", scene.play)
     for decision in scene.decisions:
-        for number, option in enumerate(listed_options(decision), 1):
+        for number, option in enumerate(decision.listed, 1):
             if (play := option.play) and option is not decision.played:
                 yield Frame(str(number), draw_play(situation, names, play.roll, option.actions))
                 if option is decision.best and decision in scene.mistakes:

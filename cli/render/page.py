@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from blotbook.cli.render.boards_page import render_boards
+from blotbook.cli.render.figures import AVERAGED
 from blotbook.cli.render.frames import frames
-from blotbook.cli.render.legend import AVERAGED
 from blotbook.cli.render.reviews import equity_text, players_table, review_notes
 from blotbook.cli.render.scenes import every_scene
 from blotbook.cli.render.story import GameStory, MatchStory

@@ -2,9 +2,9 @@
 
 from click import style
 
-from blotbook.analysis.review.decisions import Decision, GameReview, MatchReview, Option, Tally
+from blotbook.analysis.review.decisions import Decision, GameReview, MatchReview, Tally
 from blotbook.analysis.review.reasons import named_losses, reason, verdict
-from blotbook.cli.render.advice import caveats
+from blotbook.cli.render.figures import caveats
 from blotbook.cli.render.summaries import result_text
 from blotbook.cli.render.tables import Row, table
 from blotbook.cli.render.text import printable
@@ -13,12 +13,6 @@ from blotbook.notation.records import Player
 from blotbook.notation.wording import counted
 
 _COLOURS = {"??": "red", "?": "yellow"}
-
-
-def listed_options(decision: Decision) -> list[Option]:
-    """The options with the played one among them, best first."""
-    others = [option for option in decision.options if str(option) != str(decision.played)]
-    return sorted([decision.played, *others], key=lambda option: -round(option.equity, 9))
 
 
 def loss_text(decision: Decision) -> str:
@@ -52,7 +46,7 @@ def _decision_text(decision: Decision, names: tuple[str, str]) -> str:
     verdict = style(
         f"{decision.mark} {loss_text(decision)}".strip(), fg=_COLOURS.get(decision.mark)
     )
-    options = listed_options(decision)
+    options = decision.listed
     width = max(len(str(option)) for option in options)
     lines = [f"  {printable(where)}{verdict}"]
     for option in options:

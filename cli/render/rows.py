@@ -5,7 +5,7 @@ from typing import Any
 from blotbook.analysis.review.decisions import LEAST_LOSS, Located, Option
 from blotbook.analysis.review.reasons import reason
 from blotbook.analysis.transcribe import as_question
-from blotbook.cli.render.advice import chances_json, losses_json, rounded
+from blotbook.cli.render.figures import chances_json, losses_json, rounded
 from blotbook.notation.actions import pair_name
 from blotbook.notation.blot.writer import write_blot
 from blotbook.notation.formats.position_ids import write_xgid

@@ -10,7 +10,7 @@ from blotbook.analysis.review.ratings import Rating, change, periods
 from blotbook.analysis.review.reasons import verdict
 from blotbook.analysis.review.study import Study
 from blotbook.analysis.transcribe import as_question
-from blotbook.cli.render.advice import rounded
+from blotbook.cli.render.figures import rounded
 from blotbook.cli.render.reviews import holding_text
 from blotbook.cli.render.rows import decision_json
 from blotbook.cli.render.tables import Row, Section
@@ -41,13 +41,14 @@ def totals_text(study: Study) -> str:
 def trend_text(study: Study) -> str:
     if moved := change(study.games):
         size = f"{moved.value:+.1f} ± {moved.error:.1f} from the first date to the last"
+        size += ", comparing each variant with itself" * (len(study.variants) > 1)
         way = "Getting worse" if moved.value > 0 else "Getting better"
         text = f"{way if moved.is_clear else 'No clear trend'}: {size}."
     else:
-        text = "A trend takes three dates, and two of them in one variant."
+        text = "There is no trend yet: it takes three dates, with two in one variant."
     if study.undated:
         undated = counted(study.undated, "match", "matches")
-        text += f" It leaves out {undated} without a clear Date tag, such as 2026-03-14."
+        text += f' Left out: {undated} without a clear date, such as [Date "2026-03-14"].'
     return text
 
 

@@ -9,7 +9,6 @@ from blotbook.analysis.review.study import Study
 from blotbook.cli.render import studies
 from blotbook.cli.render.boards_page import render_boards
 from blotbook.cli.render.frames import Frame
-from blotbook.cli.render.reviews import listed_options
 from blotbook.cli.render.svg.plays import draw_play, draw_question
 
 _WIDTH, _HEIGHT = 420, 190
@@ -70,7 +69,7 @@ def _question(mistake: Located) -> Question:
     situation = decision.event.before
     options = [
         ("played" if option is decision.played else str(number), option)
-        for number, option in enumerate(listed_options(decision), 1)
+        for number, option in enumerate(decision.listed, 1)
     ]
     frames = [Frame("", draw_question(situation, names, decision.roll))]
     for name, option in options:

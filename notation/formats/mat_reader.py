@@ -44,7 +44,7 @@ from blotbook.notation.records import (
     last_said,
 )
 
-LENGTH_LINE = re.compile(r"\s*(?:(\d{1,6})[\s-]+points?\s+match|money\s+session)\s*$", re.I)
+_LENGTH_LINE = re.compile(r"\s*(?:(\d{1,6})[\s-]+points?\s+match|money\s+session)\s*$", re.I)
 _GAME_LINE = re.compile(r"\s*game\s+(\d{1,6})\s*$", re.I)
 _TAG_LINE = re.compile(r'\s*;\s*\[(?:(\w[\w .-]*?)\s*["“](.*)["”]|(\w+) (.*))\s*\]([^\]]*)$')
 _PLACED_COMMENT = re.compile(r"; Game (\d{1,6}), action (\d{1,6}):(.*)")
@@ -195,12 +195,18 @@ def reread(old: Statement, line: str, scribe: Scribe) -> Statement | None:
 
 
 def resembles_row(line: str) -> bool:
-    return any(shape.match(line) for shape in (_TELLING_ROW, LENGTH_LINE, _GAME_LINE))
+    return any(shape.match(line) for shape in (_TELLING_ROW, _LENGTH_LINE, _GAME_LINE))
 
 
 def without_preface(text: str) -> str:
     """A report of any length may come before a match."""
     return text[start.start() :] if (start := _START.search(text)) else text
+
+
+def length_tag(line: str, span: Span) -> Tag | None:
+    """What a line such as `5 point match` says."""
+    length = _LENGTH_LINE.match(line)
+    return Tag(span, "Length", str(int(length[1] or 0))) if length else None
 
 
 def read_score(line: str) -> tuple[tuple[str, str], tuple[int, int]] | None:
@@ -383,12 +389,10 @@ def read_mat(text: str, first_line: int = 1) -> Iterator[Match]:
             continue
         column = line.index(words[0]) + 1
         span = Span(number, column, column + len(words))
-        found, tag = _TAG_LINE.match(line), None
+        found, tag = _TAG_LINE.match(line), length_tag(line, span)
         # Among the games, only a quoted value tells a tag from a comment in brackets.
         if found and (found[1] or not (reader.match.games or found[5].strip())):
             tag = _translate_tag(span, found[1] or found[3], found[2] or found[4] or "")
-        elif length := LENGTH_LINE.match(line):
-            tag = Tag(span, "Length", str(int(length[1] or 0)))
         if tag and (
             reader.match.games
             or (tag.name in ("Length", "Result") and tag.name.lower() in reader.tags)

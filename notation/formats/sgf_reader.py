@@ -29,6 +29,7 @@ from blotbook.notation.records import (
     Tag,
     Wins,
     last_said,
+    stated_round,
 )
 
 _SETUPS = {name.lower(): setup for setup, name in SETUP_RULES.items()}
@@ -73,8 +74,7 @@ def _tags(root: Node, span: Span) -> list[Statement]:
             tags["Setup"] = _SETUPS.get(rule, rule)
     extra = (re.fullmatch(r"(\w[\w .-]*)=(.*)", value, re.S) for value in root.get("XT", []))
     tags |= {found[1].strip(): found[2] for found in extra if found}
-    if not Match([Tag(span, "Round", tags["Round"])]).round:
-        del tags["Round"]
+    tags["Round"] = stated_round(tags["Round"])
     return [Tag(span, name, value) for name, value in tags.items() if value]
 
 

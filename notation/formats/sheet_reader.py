@@ -8,7 +8,7 @@ from blotbook.notation.blot.lines import ANNOTATION, lift_remarks
 from blotbook.notation.blot.parser import gather
 from blotbook.notation.blot.scribe import Scribe
 from blotbook.notation.diagnostics import Span
-from blotbook.notation.formats.mat_reader import LENGTH_LINE, read_score
+from blotbook.notation.formats.mat_reader import length_tag, read_score
 from blotbook.notation.records import (
     BLACK,
     WHITE,
@@ -164,8 +164,7 @@ class _Reader:
             self._new_game(game)
         words = text.strip()
         span = Span(line, text.index(words[0]) + 1, len(text.rstrip()) + 1)
-        if length := LENGTH_LINE.match(text):
-            tag = Tag(span, "Length", str(int(length[1] or 0)))
+        if tag := length_tag(text, span):
             return [tag] * bool(game or match.tag("Length") != tag.value)
         if re.match(r";\s*\[", words):
             return [habits.read_line(text.replace(";", " ", 1), line, scribe)]

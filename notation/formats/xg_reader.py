@@ -26,6 +26,7 @@ from blotbook.notation.records import (
     ToPlay,
     Turn,
     Wins,
+    stated_round,
 )
 
 # Where each field lies in its record.
@@ -66,8 +67,7 @@ def _tags(header: Record) -> list[Statement]:
     [days] = struct.unpack_from("<d", header.data, _DATE)
     if 1 < days < 100_000:
         tags["Date"] = str(date(1899, 12, 30) + timedelta(days))
-    if not Match([Tag(header.span, "Round", tags["Round"])]).round:
-        del tags["Round"]
+    tags["Round"] = stated_round(tags["Round"])
     return [Tag(header.span, name, value) for name, value in tags.items() if value]
 
 

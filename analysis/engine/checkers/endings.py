@@ -1,5 +1,6 @@
 """Bear-offs whose winner is already certain from the pairs in view."""
 
+from blotbook.analysis.engine.checkers.kinds import is_race
 from blotbook.analysis.engine.checkers.moves import loss_multiple, rearmost
 from blotbook.analysis.engine.checkers.state import HAND, HAND_SIZE, HIGH, LOW, NO_PAIR, SIDE
 from blotbook.analysis.engine.compiling import Array, kernel
@@ -90,6 +91,6 @@ def certain_points(after: Array) -> int:
 @kernel
 def is_ending(after: Array) -> bool:
     """Whether contact is over and one side needs only a few more turns."""
-    if not rearmost(after, 0) or rearmost(after, 0) + rearmost(after, SIDE) > 25:
+    if not rearmost(after, 0) or not is_race(after):
         return False
     return min(_turns_at_least(after, 0, 4), _turns_at_least(after, SIDE, 4)) <= 2

@@ -193,7 +193,7 @@ def play_on(
     weights: Array,
     values: Array,
 ) -> int:
-    """Plays a trial on from a state, which it changes. Returns the number of turns."""
+    """As in `choice`. One kernel that took the search as an argument could not be cached."""
     for turn in range(len(trial.dice)):
         mover = 1 - mover
         search(after, searcher, stakes, mover, 1, weights, values)

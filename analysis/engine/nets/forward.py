@@ -173,7 +173,7 @@ def cubeless_points(chances: Array) -> float:
 
 def uncertainty(chances: Array) -> float:
     """The standard deviation of the game's result, in points."""
-    win, gammon, backgammon, lost_gammon, lost_backgammon = chances[:CHANCES].tolist()
-    mean = 2 * win - 1 + gammon + backgammon - lost_gammon - lost_backgammon
+    _, gammon, backgammon, lost_gammon, lost_backgammon = chances[:CHANCES].tolist()
+    mean = cubeless_points(chances)
     square = 1 + 3 * (gammon + lost_gammon) + 5 * (backgammon + lost_backgammon)
     return math.sqrt(max(square - mean * mean, 0))

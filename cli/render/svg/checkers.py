@@ -8,7 +8,7 @@ from blotbook.analysis.rules.situation import Situation
 from blotbook.cli.render.svg.board import Picture
 from blotbook.cli.render.svg.layout import BAR_X, MIDDLE, Spot, hand_place, slot
 from blotbook.cli.render.svg.shapes import arrow, use
-from blotbook.notation.actions import OFF, Action, Move, Roll
+from blotbook.notation.actions import IN, OFF, Action, Move, Roll
 
 
 def _arrow(start: Spot, end: Spot) -> str:
@@ -35,7 +35,9 @@ class _Sketch:
 
     def _leave(self, place: int) -> Spot:
         self.heights[place] -= 1
-        return self._top(place)
+        x, y = self._top(place)
+        # The waiting pieces show their number, which an arrow would cover.
+        return x - 17 * (place == IN), y
 
     def move(self, move: Move) -> None:
         # The lowest of several pieces lands lowest, so that their arrows do not cross.

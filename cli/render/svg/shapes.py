@@ -86,7 +86,7 @@ def definitions() -> str:
         "table": _table(),
         "numbers-W": _numbers(WHITE),
         "numbers-B": _numbers(BLACK),
-        "checker": '<circle r="18.5"/><circle r="11.5" fill="none" opacity=".35"/>',
+        "checker": '<circle r="18.5"/><circle r="11.5" fill="none" stroke-opacity=".35"/>',
         "slab": '<rect x="-18" y="-3.5" width="36" height="7" rx="2.5"/>',
     }
     for face, spots in _SPOTS.items():
@@ -114,7 +114,8 @@ def _spots(spots: Iterable[Spot]) -> str:
 
 def arrow(start: Spot, *rest: Spot, style: str = "") -> str:
     """A line or a curve, through its control points. A pick-up has no head."""
-    path = f"M{_spots([start])}{'LQC'[len(rest) - 1]}{_spots(rest)}"
+    # ImageMagick would close the curve, but for a last move.
+    path = f"M{_spots([start])}{'LQC'[len(rest) - 1]}{_spots(rest)}M{_spots(rest[-1:])}"
     (x0, y0), (x1, y1) = (start, *rest)[-2:]
     unit = (2.4 if style else 3.4) / (math.hypot(x1 - x0, y1 - y0) or 1)
     dx, dy = (x1 - x0) * unit, (y1 - y0) * unit

@@ -73,7 +73,7 @@ function show(step) {
   fit();
   const tab = part(`.tabs a[href="#${game.id}"]`);
   tab.ariaCurrent = "true";
-  tab.parentNode.scrollLeft = tab.offsetLeft + 1.6 * tab.offsetWidth - tab.parentNode.clientWidth;
+  tab.parentNode.scrollLeft = tab.offsetLeft - tab.parentNode.firstElementChild.offsetWidth - 6;
   for (const entry of all(`:is(.transcript, .worst) a[href="#${step.id}"]`)) entry.ariaCurrent = "step";
   const list = game.querySelector(".transcript");
   list.scrollTop = list.querySelector("[aria-current]").offsetTop - list.clientHeight / 2;

@@ -17,7 +17,7 @@ from blotbook.analysis.rules.variants import VARIANTS
 from blotbook.notation.actions import Roll
 from tests.analysis.engine.test_frozen_nets import inputs_of
 from tests.benchmarks.duels import EnginePlayer, rules_of, turns
-from tests.support import situation
+from tests.support import CASES, replayed, situation
 
 STAKES = money_stakes()
 GAMES = [
@@ -151,3 +151,13 @@ def test_the_safe_reply_is_found_when_the_first_re_rolls_all_miss_the_bold_one()
     search = Lookahead(tree, STAKES)
     found = search.value(after, Depth.ONE_TURN)[search.now]
     assert found == pytest.approx(slow_value(tree, after, US, 1), abs=0.08)
+
+
+def test_a_play_that_is_far_behind_does_not_fall_further_than_it_can():
+    text = (CASES / "writer" / "variation.blot").read_text("utf-8")
+    event = replayed(text).games[0].events[-1]
+    engine = Engine("triple-choice")
+    listed = engine.rank(event.before, played=event.play).candidates[-1]
+    searched = engine.rank(event.before, count=9).candidates[-1]
+    assert listed.play.roll == searched.play.roll
+    assert listed.equity == pytest.approx(searched.equity, abs=0.05)
