@@ -96,7 +96,7 @@ class _Follower:
             mender = Mender(start, self.match, statements, next_score)
             if self.searches and mender.guess():
                 self.searches -= 1
-            ended, statements = mender.finish(), mender.statements
+            ended, statements = mender.finish(), [*mender.mended()]
         self.scenes |= ended.log.scenes
         return ended, statements
 

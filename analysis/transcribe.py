@@ -45,15 +45,14 @@ def _restated(game: GameReplay, scenes: dict[Span, Event], restate: _Restating) 
     statements: list[Statement] = []
     for statement in game.game.statements:
         if isinstance(statement, SideLine) and statement.span in game.side_lines:
-            held = _restated(game.side_lines[statement.span], scenes, restate)
+            # Its replay may be of a guess at the text, which must not be written out.
+            line = game.side_lines[statement.span]
+            written = replace(line, game=Game(line.game.heading, statement.statements))
+            held = _restated(written, scenes, restate)
             statements.append(replace(statement, statements=held))
         else:
             statements += restate(game, statement, events)
     return statements
-
-
-def _scenes(replay: MatchReplay) -> dict[Span, Event]:
-    return {scene.statement.span: scene for scene in replay.scenes.values()}
 
 
 def _is_faulty(game: GameReplay, statement: Statement) -> bool:
@@ -71,9 +70,9 @@ def as_blot(replay: MatchReplay) -> Match:
     if replay.rules.jacoby and "jacoby" not in match.tags:
         header.append(Tag(match.span, "Jacoby", "on"))
     games: list[Game] = []
-    scenes = _scenes(replay)
+    scenes = replay.faulty_turns
     for game in replay.games:
-        tidy = _restated(game, scenes, _without_stake if match.is_native else _spelled_out)
+        tidy = _restated(game, scenes, _tidied if match.is_native else _spelled_out)
         # Only a first game needs to say so: later, the scores show it.
         stated = game.game.heading.crawford and (not games or match.is_native)
         possible = replay.rules.crawford and max(game.score) == replay.rules.length - 1 > min(
@@ -109,8 +108,8 @@ def as_sheet(replay: MatchReplay) -> Match:
     return match
 
 
-def _without_stake(game: GameReplay, statement: Statement, _: object) -> list[Statement]:
-    """`doubles to 4` as `doubles`, unless the number may be a fault that must not be lost."""
+def _tidied(game: GameReplay, statement: Statement, events: dict[Span, Event]) -> list[Statement]:
+    """What `.blot` said, but with `doubles to 4` as `doubles` unless the number is a fault."""
     if not isinstance(statement, CubeAction) or statement.value is None:
         return [statement]
     checked = any(event.statement is statement and event.sound for event in game.events)
@@ -132,7 +131,7 @@ def _spelled_out(
     if isinstance(statement, Turn):
         statement = replace(statement, number=None)
     if not isinstance(statement, Turn) or event is None:
-        return _without_stake(game, statement, events)
+        return _tidied(game, statement, events)
     if isinstance(event.statement, ToPlay):
         return [event.statement]
     position = event.before.position
@@ -157,7 +156,7 @@ def _single_moves(position: Position, hops: list[Hop]) -> tuple[Action, ...]:
 
 def as_foreign(replay: MatchReplay) -> Match:
     """The match as other programs want it: a move for each die, and all scores and stakes."""
-    games, scenes = [], _scenes(replay)
+    games, scenes = [], replay.faulty_turns
     for game in replay.games:
         statements = _restated(game, scenes, _in_full)
         result = game.result

@@ -4,7 +4,20 @@ import re
 from contextlib import suppress
 from datetime import date
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTHS = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
+_DAY, _NAME, _YEAR = r"(?P<day>\d\d?)", r"(?P<month>[a-z]{3,9})\.?", r"(?P<year>\d{4})"
+_NUMBER, _TH = r"(?P<month>\d\d?)", r"(?:st|nd|rd|th|\.)?"
+_SHAPES = (
+    rf"{_YEAR}[-./]{_NUMBER}[-./]{_DAY}",
+    rf"{_DAY}[-./] ?{_NUMBER}[-./] ?{_YEAR}",
+    # Nobody puts the month first in a date with dots.
+    rf"{_NUMBER}[-/]{_DAY}[-/]{_YEAR}",
+    rf"{_DAY}{_TH}[ -](?:of )?{_NAME},?[ -]{_YEAR}",
+    rf"{_NAME} {_DAY}{_TH},? {_YEAR}",
+)
 
 
 def spelled_date(date: str, separator: str) -> str:
@@ -15,19 +28,11 @@ def spelled_date(date: str, separator: str) -> str:
 
 def read_date(text: str) -> date | None:
     """The day, unless the text leaves it open: `3/4/2026` is in March or in April."""
-    numbers = re.findall(r"[0-9]+", text[:100])
-    months = [n for n, name in enumerate(_MONTHS, 1) if re.search(rf"\b{name}", text[:100], re.I)]
-    readings = set()
-    if len(months) == 1 and numbers[1:]:
-        day, year = sorted(numbers[:2], key=len)
-        readings = {(int(year), months[0], int(day))}
-    elif numbers[2:]:
-        first, second, third = map(int, numbers[:3])
-        readings = {(first, second, third), (third, second, first)}
-        # Nobody puts the month first in a date with dots.
-        readings |= set() if re.match(r"\s*\d+\.", text) else {(third, first, second)}
     days = set()
-    for reading in (reading for reading in readings if 1000 <= reading[0] <= 9999):
-        with suppress(ValueError, OverflowError):
-            days.add(date(*reading))
+    for shape in _SHAPES:
+        for found in re.finditer(rf"\b{shape}(?!\d)", text[:100].lower(), re.ASCII):
+            named = (n for n, name in enumerate(_MONTHS, 1) if name.startswith(found["month"]))
+            with suppress(ValueError):
+                month = next(named, None) or int(found["month"])
+                days.add(date(int(found["year"]), month, int(found["day"])))
     return days.pop() if len(days) == 1 else None

@@ -85,6 +85,10 @@ class SideLine(Aside):
         return bool(self.statements) and isinstance(self.statements[-1], Closing)
 
 
+def without_side_lines(statements: Iterable[Statement]) -> list[Statement]:
+    return [statement for statement in statements if type(statement) not in (SideLine, Closing)]
+
+
 def with_side_lines(statements: Iterable[Statement]) -> Iterator[Statement]:
     """The statements and all that their side lines hold, in the order written."""
     for statement in statements:

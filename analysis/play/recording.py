@@ -9,7 +9,7 @@ from blotbook.analysis.replay.results import MatchReplay
 from blotbook.analysis.rules.rulings import Foul
 from blotbook.analysis.rules.scoring import DEADLOCK, match_winner
 from blotbook.notation import limits
-from blotbook.notation.blot.brackets import has_brackets
+from blotbook.notation.blot.brackets import has_brackets, read_statements
 from blotbook.notation.blot.habits import read_line
 from blotbook.notation.blot.parser import parse_blot
 from blotbook.notation.blot.scribe import Scribe
@@ -20,6 +20,7 @@ from blotbook.notation.records import (
     NOWHERE,
     WHITE,
     Aside,
+    Closing,
     CubeAction,
     Game,
     Heading,
@@ -27,6 +28,7 @@ from blotbook.notation.records import (
     Match,
     Player,
     Remark,
+    SideLine,
     Statement,
     Tag,
     Turn,
@@ -118,7 +120,7 @@ class Recording:
             message = f"a line may have at most {limits.LINE_CHARACTERS:,} characters"
             self._refuse(Diagnostic(Code.TOO_LARGE, Span(number, 1, 1), message), "", after)
         statement = read_line(line, number, self.scribe)
-        if has_brackets(line) and isinstance(statement, Aside | Unreadable):
+        if {SideLine, Closing} & {*map(type, read_statements(line, number, self.scribe))}:
             message = "this is the game as it was played: add side lines afterwards, in an editor"
             self._refuse(Diagnostic(Code.SIDE_LINE, statement.span, message), line, after)
         if isinstance(statement, Tag | Heading | Aside):
@@ -249,9 +251,12 @@ class Recording:
             )
             if not (theirs or _states_the_end(statement)):
                 start = statement.span.line - 1
-                removed = [line for line in self.lines[start:] if line]
+                first = self.lines[start]
+                # What comes before it on its line may be part of a side line.
+                kept = first[: statement.span.column - 1] * has_brackets(first)
+                removed = [*filter(None, [first[len(kept) :], *self.lines[start + 1 :]])]
                 self._undone.append((self.text, removed))
-                self._load("\n".join(self.lines[:start]))
+                self._load("\n".join([*self.lines[:start], kept]))
                 return removed
         return []
 

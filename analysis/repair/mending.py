@@ -1,5 +1,7 @@
 """Replays a faulty game again, going on from the best repair so that one slip gives one error."""
 
+from collections.abc import Iterator
+
 from blotbook.analysis.repair import numbers
 from blotbook.analysis.repair.search import Repair, Search
 from blotbook.analysis.repair.trials import run
@@ -20,6 +22,7 @@ from blotbook.notation.records import (
     Tag,
     Turn,
     Unreadable,
+    without_side_lines,
 )
 
 MOST_ERRORS = 5
@@ -27,6 +30,8 @@ MOST_FIXES = 5
 
 # A repair that replays this many more statements before an unrelated fault is believed.
 _CONVINCING = 4
+# The text of a statement that stands for missing lines, which no line can have.
+_STAND_IN = "\n"
 
 
 class Mender:
@@ -36,7 +41,9 @@ class Mender:
         self, start: GameReferee, match: Match, written: list[Statement], next_score: Score | None
     ) -> None:
         self.start, self.match = start, match
-        self.written, self.next_score = written, next_score
+        # Side lines have no say in how the line that holds them is mended.
+        self.whole, self.written = written, without_side_lines(written)
+        self.next_score = next_score
         # The errors that a repair removed from the replay, which are still reported.
         self.removed: list[Diagnostic] = []
         # The errors that remain in it, with what has been found out about them.
@@ -112,7 +119,7 @@ class Mender:
 
     def _lose_position(self, index: int, error: Diagnostic) -> None:
         """Stands in for lines that are missing, so that nothing after them is checked or graded."""
-        self.statements.insert(index, Unreadable(error.span, "", error))
+        self.statements.insert(index, Unreadable(error.span, _STAND_IN, error))
 
     def _search(self, error: Diagnostic, before: list[GameReferee], after: GameReferee) -> None:
         settled = len(before)
@@ -189,6 +196,14 @@ class Mender:
         self.scenes.update(after.log.scenes)
         self.statements = statements
 
+    def mended(self) -> Iterator[Statement]:
+        """The statements as the replay takes them, with the side lines back in their places."""
+        own, taken = set(map(id, self.written)), iter(self.statements)
+        for statement in self.whole:
+            while id(statement) in own and _is_stand_in(following := next(taken)):
+                yield following
+            yield following if id(statement) in own else statement
+
     def finish(self) -> GameReferee:
         """A referee that has been through the mended game, with what was found on its errors."""
         referee = self.start.fork()
@@ -205,6 +220,10 @@ class Mender:
             for event in referee.log.events
         ]
         return referee
+
+
+def _is_stand_in(statement: Statement) -> bool:
+    return isinstance(statement, Unreadable) and statement.text == _STAND_IN
 
 
 def _worth_showing(repairs: list[Repair], settled: int) -> list[Repair]:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from blotbook.analysis.repair.edits import other_side
@@ -17,7 +17,15 @@ from blotbook.notation.blot.habits import unnamed
 from blotbook.notation.blot.scribe import Scribe
 from blotbook.notation.diagnostics import Code, Diagnostic, Fix, Span
 from blotbook.notation.formats.registry import editing, with_lines
-from blotbook.notation.records import Game, Holds, Match, Player, Turn, Unreadable
+from blotbook.notation.records import (
+    Game,
+    Holds,
+    Match,
+    Player,
+    Turn,
+    Unreadable,
+    without_side_lines,
+)
 from blotbook.notation.wording import counted
 
 # With its pairs swapped, a game that has a typo as well still gets this much further.
@@ -60,7 +68,7 @@ def _swapped_holds(faulty: MatchReplay, game: Game) -> _Edits:
         return []
     swapped = [
         replace(s, player=s.player.opponent) if type(s) is Holds and s in deal else s
-        for s in game.statements
+        for s in without_side_lines(game.statements)
     ]
     match, rules = faulty.match, faulty.rules
     stated, other = (reach(match, Game(game.heading, s), rules) for s in (game.statements, swapped))
@@ -88,7 +96,8 @@ def _unknown_names(faulty: MatchReplay) -> Iterator[_Slip]:
     """A name that stands on line after line is the player whom the record fits better."""
     match, scribe = faulty.match, Scribe(faulty.match)
     uses: dict[str, list[tuple[Diagnostic, Span]]] = defaultdict(list)
-    for statement in match.statements() if match.is_native else ():
+    lines = [match.header, *(game.statements for game in match.games)] if match.is_native else []
+    for statement in chain(*lines):
         if type(statement) is Unreadable and (naming := unnamed(statement.text, scribe)):
             fault = statement.diagnostic
             at = Span(fault.span.line, naming.start + 1, naming.end + 1)

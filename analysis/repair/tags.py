@@ -15,7 +15,7 @@ from blotbook.notation.boards import SETUPS
 from blotbook.notation.diagnostics import Diagnostic, Fix
 from blotbook.notation.formats.mat_reader import VARIATIONS
 from blotbook.notation.formats.registry import editing
-from blotbook.notation.records import NOWHERE, Match, Tag
+from blotbook.notation.records import NOWHERE, Match, Tag, without_side_lines
 from blotbook.notation.wording import listed
 
 # Under the right variant or setup, a game with a typo as well still gets this much further.
@@ -75,7 +75,8 @@ def under_other_tags(
     mistyped = bool(typos) and len(mended.errors) == 1
     # Few moves fit two setups, but a game of one or two may fit another by a mere typo.
     setups = game is mended.games[0] and game.turns > 1 and not mistyped
-    whole, stated = len(game.game.statements), reach(plain.match, game.game, plain.rules) * playable
+    whole = len(without_side_lines(game.game.statements))
+    stated = reach(plain.match, game.game, plain.rules) * playable
     for tag, manner in _candidates(plain, setups=setups, mistyped=mistyped):
         tagged = replace(plain.match, header=[*plain.match.header, tag])
         rules = _rules_with(plain, tagged)

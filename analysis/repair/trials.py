@@ -6,7 +6,7 @@ from blotbook.analysis.replay.game import GameReferee
 from blotbook.analysis.replay.match import MatchReferee
 from blotbook.analysis.rules.variants import Rules
 from blotbook.notation.diagnostics import Diagnostic
-from blotbook.notation.records import Game, Match, Statement
+from blotbook.notation.records import Game, Match, Statement, without_side_lines
 
 
 class Run(NamedTuple):
@@ -28,6 +28,6 @@ def run(referee: GameReferee, statements: list[Statement], start: int = 0) -> Ru
 
 
 def reach(match: Match, game: Game, rules: Rules) -> int:
-    """How many statements of a game replay under these rules."""
+    """How many statements of a main line replay under these rules."""
     start = MatchReferee(match, rules).begin(game.heading, game.statements)
-    return run(start, game.statements).reach
+    return run(start, without_side_lines(game.statements)).reach

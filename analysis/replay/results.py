@@ -53,6 +53,10 @@ class GameReplay:
     # Each side line as a game of its own, by the span of its `(`.
     side_lines: dict[Span, "GameReplay"] = field(default_factory=dict)
 
+    @classmethod
+    def unplayed(cls, game: Game, score: Score, diagnostics: list[Diagnostic]) -> "GameReplay":
+        return cls(game, score, [], diagnostics, result=None, turns=0, unchecked=0, end=None)
+
     def every_side_line(self) -> Iterator["GameReplay"]:
         for side_line in self.side_lines.values():
             yield side_line
@@ -106,6 +110,11 @@ class MatchReplay:
     @property
     def errors(self) -> list[Diagnostic]:
         return [diagnostic for diagnostic in self.diagnostics if diagnostic.is_error]
+
+    @property
+    def faulty_turns(self) -> dict[Span, Event]:
+        """As they were written and not as repaired, by their statements' spans."""
+        return {scene.statement.span: scene for scene in self.scenes.values()}
 
     @property
     def side_line_faults(self) -> list[Diagnostic]:

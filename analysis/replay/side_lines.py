@@ -1,14 +1,25 @@
 """Replays each side line from the table as it was before the statement that it replaces."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from itertools import islice
+from typing import Protocol
 
 from blotbook.analysis.replay.game import GameReferee
 from blotbook.analysis.replay.results import GameReplay
-from blotbook.notation.diagnostics import Code, Diagnostic, Span
-from blotbook.notation.records import Aside, Closing, Game, Heading, SideLine, Statement
+from blotbook.notation.diagnostics import Code, Diagnostic, Fix, Span
+from blotbook.notation.records import Aside, Closing, Game, Match, SideLine, Statement
 
-Follower = Callable[[GameReferee, list[Statement]], tuple[GameReferee, list[Statement]]]
-"""Takes a fork of a referee through a line. Also gives the statements, as it took them."""
+# A forgotten `)` is sought this many statements on.
+_LONGEST_GUESS = 40
+
+
+class Follower(Protocol):
+    match: Match
+
+    def __call__(
+        self, start: GameReferee, statements: list[Statement]
+    ) -> tuple[GameReferee, list[Statement]]:
+        """Takes a fork of a referee through a line. Also gives the statements, as it took them."""
 
 
 def replay_side_lines(
@@ -17,32 +28,65 @@ def replay_side_lines(
     """A bracket that is out of place gives a side line with that fault and no events."""
     found: dict[Span, GameReplay] = {}
     referee, before = start.fork(), None
+
+    def misplace(bracket: Aside, message: str, *fixes: Fix) -> None:
+        held = Game(game.heading, bracket.statements if isinstance(bracket, SideLine) else [])
+        fault = Diagnostic(Code.SIDE_LINE, bracket.span, message, fixes)
+        found[bracket.span] = GameReplay.unplayed(held, start.scores[0], [fault])
+
     for statement in game.statements:
         if not isinstance(statement, Aside):
             before = referee.branch()
             referee.feed(statement)
         elif isinstance(statement, Closing) and not nested:
-            found[statement.span] = _misplaced(start, game, statement, "this `)` has no `(`")
-        elif isinstance(statement, SideLine):
-            if before is None:
-                message = "a side line comes after the statement that it is an alternative to"
-                found[statement.span] = _misplaced(start, game, statement, message)
-            elif statement.is_closed:
-                found[statement.span] = _replayed(before, game.heading, statement, follow)
-            else:
-                message = "this side line is never closed: write `)` where the game goes on"
-                found[statement.span] = _misplaced(start, game, statement, message)
+            misplace(statement, "this `)` has no `(`")
+        elif not isinstance(statement, SideLine):
+            continue
+        elif before is None:
+            misplace(
+                statement, "a side line comes after the statement that it is an alternative to"
+            )
+        elif statement.is_closed:
+            found[statement.span] = _replayed(
+                before, Game(game.heading, statement.statements), follow
+            )
+        else:
+            fixes = _closings(before, referee, statement.statements, follow.match)
+            misplace(statement, "this side line is never closed with `)`", *islice(fixes, 3))
     return found
 
 
-def _replayed(start: GameReferee, heading: Heading, line: SideLine, follow: Follower) -> GameReplay:
+def _replayed(start: GameReferee, line: Game, follow: Follower) -> GameReplay:
     ended, taken = follow(start, line.statements)
-    replay = ended.outcome(Game(heading, line.statements))
-    replay.side_lines = replay_side_lines(start, Game(heading, taken), follow, nested=True)
+    replay = ended.outcome(line)
+    replay.side_lines = replay_side_lines(start, Game(line.heading, taken), follow, nested=True)
+    first = next((s.span.line for s in line.statements if not isinstance(s, Aside)), None)
+    for index, fault in enumerate(replay.diagnostics):
+        if fault.code is Code.WRONG_TURN and fault.span.line == first:
+            # Its author more likely meant to go on from that move than slipped in the player.
+            unsure = tuple(fix._replace(complete=False) for fix in fault.fixes)
+            note = (
+                "a side line replaces the move before it: to go on from that move, repeat it first"
+            )
+            replay.diagnostics[index] = fault._replace(fixes=unsure).with_note(note)
     return replay
 
 
-def _misplaced(start: GameReferee, game: Game, bracket: Aside, message: str) -> GameReplay:
-    held = Game(game.heading, bracket.statements if isinstance(bracket, SideLine) else [])
-    fault = Diagnostic(Code.SIDE_LINE, bracket.span, message)
-    return GameReplay(held, start.scores[0], [], [fault], None, 0, 0, None)
+def _is_legal(start: GameReferee, statements: list[Statement]) -> bool:
+    referee = start.fork()
+    for statement in statements:
+        referee.feed(statement)
+        if referee.log.errors:
+            return False
+    return True
+
+
+def _closings(
+    side: GameReferee, main: GameReferee, swallowed: list[Statement], match: Match
+) -> Iterator[Fix]:
+    """Each place for the `)` that makes both the side line and the rest of the game legal."""
+    for at, first in enumerate(swallowed[1:_LONGEST_GUESS], 1):
+        line, text = first.span.line, match.lines.get(first.span.line, "")
+        alone = not (isinstance(first, Aside) or text[: first.span.column - 1].strip())
+        if alone and _is_legal(side, swallowed[:at]) and _is_legal(main, swallowed[at:]):
+            yield Fix(line, f")\n{text}", complete=True)

@@ -78,6 +78,8 @@ def _cube_reason(decision: Decision, names: tuple[str, str]) -> str:
     # A cash is worth 1, so a player who does better without doubling is too good.
     underrated = best.text in ("double", "pass") or (best.text == "no double" and best.equity > 1)
     underrated |= (best.text, decision.played.text) == ("take", "beaver")
+    if best.text == "no double" and best.equity > 1:
+        figures = f"{names[decision.player]} is too good to double. {figures}"
     claims = islice(_family(situation).cube_claims(situation, underrated, names), 2)
     return " ".join([figures, *claims])
 

@@ -1,14 +1,19 @@
 """What many matches show of one player: the rating, where the equity goes, the worst mistakes."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from itertools import groupby
+from typing import NamedTuple
 
+from blotbook.analysis.replay.results import GameReplay
 from blotbook.analysis.review.decisions import ERROR, Located, MatchReview, Tally
 from blotbook.analysis.review.kinds import KINDS, PHASES, kinds_of, phase_of
 from blotbook.analysis.review.ratings import Rating, Sample
 from blotbook.notation.dates import read_date
 from blotbook.notation.records import Player
+
+# No two games start alike for this long.
+_TELLING_TURNS = 7
 
 
 @dataclass
@@ -19,47 +24,96 @@ class Leak:
     loss: float = 0.0
 
 
+class _Game(NamedTuple):
+    # The file, and the match's place in it.
+    match: tuple[str, int]
+    turns: int
+    tally: Tally
+    whole: Sample
+    phases: dict[str, Sample]
+    kinds: dict[str, Leak]
+
+    @property
+    def worth(self) -> tuple[int, bool]:
+        return self.turns, self.whole.day is not None
+
+
+def _identity(game: GameReplay, player: Player) -> int:
+    """Equal for any record of one game: in another format, cut short, or taken out of its match."""
+    turns = [event for event in game.events if event.play][:_TELLING_TURNS]
+    tables = [event.before for event in (game.events[0], *turns)]
+    course = tuple((table.player is player, table.position, table.hand) for table in tables)
+    rolls = tuple(event.play.roll.pair for event in turns if event.play)
+    score = game.score[player], game.score[player.opponent]
+    return hash((course, rolls, len(turns) < _TELLING_TURNS and score))
+
+
+def _measured(decisions: list[Located], game: GameReplay, tally: Tally) -> _Game:
+    first, setup = decisions[0], game.events[0].before
+    blank = Sample(setup.rules.variant.name, read_date(first.date))
+    whole, phases = replace(blank), defaultdict[str, Sample](lambda: replace(blank))
+    kinds = defaultdict[str, Leak](Leak)
+    for decision, *_ in decisions:
+        for sample in (whole, phases[phase_of(decision, from_setup=setup.first_turn)]):
+            sample.decisions += decision.counts
+            sample.loss += decision.loss
+            sample.squares += decision.loss**2
+        for kind, loss in kinds_of(decision).items():
+            kinds[kind].mistakes += loss >= ERROR
+            kinds[kind].loss += loss
+    return _Game((first.path, first.match), game.turns, tally, whole, phases, kinds)
+
+
 class Study:
     """It keeps a few figures a game, and no more mistakes than are wanted."""
 
     def __init__(self, name: str, top: int) -> None:
         self.name, self.top = name, top
-        self.matches = self.undated = 0
-        self.tally = Tally()
-        self.games: list[Sample] = []
-        self._kinds: dict[str, Leak] = defaultdict(Leak)
-        self._phases: dict[str, list[Sample]] = defaultdict(list)
-        self.worst: list[Located] = []
+        self._games: dict[int, _Game] = {}
+        self._worst: list[tuple[int, Located]] = []
+        # How many games two files have in common.
+        self.copies: Counter[tuple[str, str]] = Counter()
 
     def add(self, review: MatchReview, path: str, number: int, player: Player) -> None:
-        """Takes one side of a match, which is the file's match of that number."""
-        own = [each for each in review.located(path, number) if each.decision.player is player]
-        if not own:
-            return
-        blank = Sample(review.replay.rules.variant.name, read_date(own[0].date))
-        self.matches += 1
-        self.undated += blank.day is None
-        self.tally.add(Tally.of(review.games, player))
-        for game, decisions in groupby(own, lambda each: each.game):
-            from_setup = review.replay.games[game - 1].events[0].before.first_turn
-            self._add_game([*decisions], blank, from_setup=from_setup)
-        marked = (each for each in own if each.decision.mark)
-        self.worst = sorted([*self.worst, *marked], key=lambda each: -each.decision.loss)
-        del self.worst[self.top :]
+        """Takes one side of a match. Of two records of a game, the fuller one counts."""
+        own = (each for each in review.located(path, number) if each.decision.player is player)
+        for index, group in groupby(own, lambda each: each.game - 1):
+            decisions, replay = [*group], review.replay.games[index]
+            game = _measured(decisions, replay, Tally.of([review.games[index]], player))
+            key = _identity(replay, player)
+            if other := self._games.get(key):
+                self.copies[other.match[0], path] += 1
+                if other.worth >= game.worth:
+                    continue
+            self._games[key] = game
+            marked = [(key, each) for each in decisions if each.decision.mark]
+            kept = [each for each in self._worst if each[0] != key]
+            self._worst = sorted(kept + marked, key=lambda each: -each[1].decision.loss)[: self.top]
 
-    def _add_game(self, decisions: list[Located], blank: Sample, *, from_setup: bool) -> None:
-        whole, phases = replace(blank), defaultdict[str, Sample](lambda: replace(blank))
-        for decision, *_ in decisions:
-            for sample in (whole, phases[phase_of(decision, from_setup=from_setup)]):
-                sample.decisions += decision.counts
-                sample.loss += decision.loss
-                sample.squares += decision.loss**2
-            for kind, loss in kinds_of(decision).items():
-                self._kinds[kind].mistakes += loss >= ERROR
-                self._kinds[kind].loss += loss
-        self.games.append(whole)
-        for phase, sample in phases.items():
-            self._phases[phase].append(sample)
+    @property
+    def games(self) -> list[Sample]:
+        return [game.whole for game in self._games.values()]
+
+    @property
+    def matches(self) -> int:
+        return len({game.match for game in self._games.values()})
+
+    @property
+    def undated(self) -> list[str]:
+        """The file of each match that has no clear date."""
+        games = (game for game in self._games.values() if game.whole.day is None)
+        return [path for path, _ in dict.fromkeys(game.match for game in games)]
+
+    @property
+    def worst(self) -> list[Located]:
+        return [mistake for _, mistake in self._worst]
+
+    @property
+    def tally(self) -> Tally:
+        total = Tally()
+        for game in self._games.values():
+            total.add(game.tally)
+        return total
 
     @property
     def rating(self) -> Rating:
@@ -67,11 +121,16 @@ class Study:
 
     @property
     def kinds(self) -> dict[str, Leak]:
-        return {kind: self._kinds.get(kind, Leak()) for kind in KINDS}
+        leaks = {k: [g.kinds[k] for g in self._games.values() if k in g.kinds] for k in KINDS}
+        return {
+            kind: Leak(sum(leak.mistakes for leak in some), sum(leak.loss for leak in some))
+            for kind, some in leaks.items()
+        }
 
     @property
     def phases(self) -> dict[str, Rating]:
-        return {phase: Rating.of(self._phases.get(phase, ())) for phase in PHASES}
+        games = self._games.values()
+        return {p: Rating.of(game.phases[p] for game in games if p in game.phases) for p in PHASES}
 
     @property
     def variants(self) -> dict[str, Rating]:

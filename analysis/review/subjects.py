@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 
 from blotbook.analysis.replay.results import MatchReplay
 from blotbook.analysis.tournament.names import Aliases, Roster, name_key, near_duplicates
-from blotbook.analysis.tournament.summary import summarize
 from blotbook.notation.records import Player
 from blotbook.notation.wording import listed
 
@@ -20,26 +19,16 @@ class Subjects:
         # Everyone who has games, and who met whom.
         self._names: dict[str, None] = {}
         self._met: set[frozenset[str]] = set()
-        self._places: dict[bytes, str] = {}
-        self._copies: list[str] = []
 
     def is_wanted(self, name: str) -> bool:
         return not self._wanted or name_key(self.aliases(name)) in self._wanted
 
-    def choose(self, path: str, replay: MatchReplay) -> list[Player]:
-        """Nobody, in a match that has been seen before."""
+    def choose(self, replay: MatchReplay) -> list[Player]:
         names = [*map(self.aliases, replay.names)]
         if replay.games:
             self._names |= dict.fromkeys(names)
             self._met.add(frozenset(names))
-        players = [player for player in Player if self.is_wanted(names[player])]
-        match = summarize(path, replay)
-        if players and (first := self._places.get(match.fingerprint)):
-            self._copies.append(f"{match.place} is counted once: it is already recorded at {first}")
-            return []
-        if players and match.fingerprint:
-            self._places[match.fingerprint] = match.place
-        return players
+        return [player for player in Player if self.is_wanted(names[player])]
 
     def strangers(self) -> Iterator[str]:
         """What to say of each wanted name that has no games."""
@@ -53,7 +42,7 @@ class Subjects:
             yield message
 
     def notes(self) -> Iterator[str]:
-        yield from self._copies
+        yield from (f"the alias {alias} is nobody's name here" for alias in self.aliases.unused)
         for first, second in near_duplicates(self._names, lambda *two: {*two} in self._met):
             if self.is_wanted(first) or self.is_wanted(second):
                 name, alias = (first, second) if self.is_wanted(first) else (second, first)

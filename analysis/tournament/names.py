@@ -31,14 +31,21 @@ class Aliases:
     """Maps each spelling to one name: its alias's, or else the spelling first seen."""
 
     def __init__(self, pairs: Iterable[tuple[str, str]] = ()) -> None:
+        pairs = [*pairs]
         self._aliases = {name_key(alias): name.strip() for alias, name in pairs}
+        self._unused = {name_key(alias): alias for alias, _ in pairs}
         self._spellings = {name_key(name): name for name in self._aliases.values()}
+
+    @property
+    def unused(self) -> list[str]:
+        return [*self._unused.values()]
 
     def leads_to(self, name: str) -> str:
         # An alias may lead to another. Counting the steps keeps a circle from running for ever.
         for _ in self._aliases:
             if name_key(name) not in self._aliases:
                 break
+            self._unused.pop(name_key(name), None)
             name = self._aliases[name_key(name)]
         return name
 

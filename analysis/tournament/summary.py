@@ -7,7 +7,7 @@ from blotbook.analysis.replay.results import MatchReplay
 from blotbook.analysis.rules.scoring import Result
 from blotbook.analysis.tournament.names import is_unknown, name_key
 from blotbook.notation.dates import spelled_date
-from blotbook.notation.diagnostics import Span
+from blotbook.notation.diagnostics import Code, Span
 from blotbook.notation.records import Player, Score, Turn, Unreadable
 
 # With this many rolls in common, two records are of one match whatever they call its players.
@@ -102,7 +102,11 @@ def _is_unplayable(replay: MatchReplay) -> bool:
 
 
 def summarize(path: str, replay: MatchReplay) -> MatchSummary:
-    match, aside = replay.match, set(replay.side_line_faults)
+    # A bracket that is out of place may have swallowed part of the game.
+    match, aside = (
+        replay.match,
+        {d for d in replay.side_line_faults if d.code is not Code.SIDE_LINE},
+    )
     errors = [error for error in replay.errors if error not in aside]
     return MatchSummary(
         path,

@@ -14,7 +14,7 @@ from blotbook.cli.runtime.options import force_option, paths_argument
 from blotbook.cli.runtime.outputs import Output
 from blotbook.notation.diagnostics import Code, NotARecordError, UnreadableError, UnwritableError
 from blotbook.notation.formats.registry import TEXT_FORMATS
-from blotbook.notation.records import Format, Match
+from blotbook.notation.records import Closing, Format, Match
 from blotbook.notation.sources import Source, find_sources
 from blotbook.notation.wording import counted, listed
 
@@ -38,10 +38,9 @@ class _Conversion:
                 self.outcome = max(self.outcome, FAULTY)
             for fault in (fault for fault in replay.diagnostics if fault.excused):
                 click.echo(headline(source.name, fault), err=True)
-            if self.format is Format.MAT and (
-                count := sum(len(g.side_lines) for g in replay.games)
-            ):
-                replay.match.dropped.append(counted(count, "side line"))
+            closed = sum(isinstance(s, Closing) for s in replay.match.statements())
+            if self.format is Format.MAT and closed:
+                replay.match.dropped.append(counted(closed, "side line"))
             if replay.match.dropped:
                 click.echo(dropped_note(source.name, replay.match), err=True)
             yield _RESTATED.get(self.format, as_foreign)(replay)

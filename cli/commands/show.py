@@ -1,5 +1,7 @@
 """`blotbook show`"""
 
+from pathlib import Path
+
 import click
 
 from blotbook.analysis.replay.moments import Moment
@@ -107,6 +109,8 @@ def show(
         raise click.UsageError("--steps is for the terminal, and a diagram shows one moment")
     if play is not None and not svg:
         raise click.UsageError("--play goes with --svg")
+    if Path(svg or "").suffix.lower() in (".png", ".jpg", ".jpeg", ".gif", ".pdf"):
+        raise click.UsageError("a diagram is SVG: name a .svg file, and convert it afterwards")
     look = look_of(bottom, black_and_white, needs="" if svg else "--svg")
     replays = load_position(source, holds)
     moments = asked_moments(replays, where, undecided=play is not None)

@@ -21,8 +21,15 @@ from blotbook.cli.runtime.outputs import Output
 from blotbook.cli.runtime.workers import progress
 from blotbook.notation.diagnostics import Diagnostic
 from blotbook.notation.records import Player
+from blotbook.notation.wording import counted
 
-_DRILLS = "Drills from blotbook study, which may replace this file."
+
+def _seal_of(target: Output) -> str:
+    """The first line that the file has, if it holds drills as they were written."""
+    from blotbook.cli.render.studies import seal
+
+    path = Path(target.path or "")
+    return seal(path.read_bytes().partition(b"\n")[2]) if path.is_file() else ""
 
 
 def _targets(outputs: tuple[str, ...], force: bool) -> list[tuple[Output, bool]]:
@@ -33,7 +40,7 @@ def _targets(outputs: tuple[str, ...], force: bool) -> list[tuple[Output, bool]]
             raise click.UsageError("OUT must end in .html or .blot")
         target = Output(path, force)
         target.require_folder()
-        target.require_no_record(_DRILLS)
+        target.require_no_record(_seal_of(target))
         targets.append((target, suffix == ".blot"))
     return targets
 
@@ -107,7 +114,12 @@ def study(
                 found.setdefault(name, Study(name, top)).add(review, path, number, player)
     if not batch.matches:
         ctx.exit(batch.status(faulty=faulty))
-    for note in subjects.notes():
+    copies = {files: count for each in found.values() for files, count in each.copies.items()}
+    twice = (
+        f"{second} repeats {counted(count, 'game')} of {first}: each is counted once"
+        for (first, second), count in copies.items()
+    )
+    for note in (*twice, *subjects.notes()):
         click.echo(printable(f"note: {note}"), err=True)
     studies = sorted((each for each in found.values() if each.games), key=lambda each: each.name)
     strangers = [*subjects.strangers()]
@@ -120,9 +132,9 @@ def study(
     for target, drills in targets:
         from blotbook.cli.render.study_page import render_study
 
-        text = drills_text(studies, _DRILLS) if drills else render_study(studies, level)
+        text = drills_text(studies) if drills else render_study(studies, level)
         if text:
-            target.write_other(text, signature=_DRILLS)
+            target.write_other(text, signature=_seal_of(target))
         done = (
             f"Wrote {target.path}" if text else f"{target.path} is not written: no mistake to drill"
         )

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
-from blotbook.analysis.review.annotating import guess_notes, tally_text
+from blotbook.analysis.review.annotating import tally_text
 from blotbook.analysis.review.decisions import Decision
 from blotbook.analysis.review.reasons import verdict
-from blotbook.cli.render.figures import AVERAGED, LEGEND
-from blotbook.cli.render.reviews import equity_text, players_table, review_notes
-from blotbook.cli.render.scenes import Branch, Scene, every_scene
+from blotbook.cli.render.figures import LEGEND
+from blotbook.cli.render.reviews import equity_text, players_table
+from blotbook.cli.render.scenes import Branch, Scene
 from blotbook.cli.render.story import GameStory, MatchStory
 from blotbook.cli.render.svg.diagram import Look, draw_diagram
 from blotbook.cli.render.tables import table
@@ -30,12 +30,12 @@ def _options(decision: Decision) -> str:
     return table((heading, "Equity", "Wins"), rows, "lrr", form="markdown")
 
 
-def _move(scene: Scene, *, main: bool = True) -> str:
-    """As a line of a transcript. In a side line, only the author sets marks."""
+def _move(scene: Scene) -> str:
+    """As a line of a transcript."""
     words = (
         scene.player is not None and f"{f'{scene.turn}. ' * scene.is_turn}{scene.player.letter}",
         scene.text,
-        scene.mark if main or scene.faults else getattr(scene.statement, "mark", ""),
+        scene.mark,
         scene.reroll and f"→ {scene.reroll}",
     )
     return " ".join(word for word in words if word)
@@ -63,8 +63,8 @@ class Article:
         yield markdown(story.subtitle)
         yield from map(markdown, story.remarks)
         for fault, _ in story.faults:
-            yield f"**Line {fault.span.line}:** {markdown(fault.message)}."
-        yield from (f"**{markdown(guess)}**" for guess in guess_notes(story.review.replay))
+            guess = f" The replay goes on from a guess: {fault.guess}." * bool(fault.guess)
+            yield f"**Line {fault.span.line}:** {markdown(f'{fault.message}.{guess}')}"
         if story.games and story.review.level:
             yield table(*players_table(story.review), form="markdown")
         for game in story.games:
@@ -77,10 +77,7 @@ class Article:
         if not (level := story.review.level):
             yield SIGNATURE
             return
-        scenes = every_scene(scene for game in story.games for scene in game.scenes)
-        averaged = any(decision.averaged for scene in scenes for decision in scene.decisions)
-        notes = [*review_notes(story.review), *[AVERAGED] * averaged]
-        yield " ".join([f"Analysed by blotbook at level {level}.", SIGNATURE, *notes])
+        yield " ".join([f"Analysed by blotbook at level {level}.", SIGNATURE, *story.notes])
         yield " ".join(f"{term} is {meaning}" for term, meaning in LEGEND.items())
 
     def _game(self, game: GameStory, names: tuple[str, str]) -> Iterator[str]:
@@ -96,7 +93,7 @@ class Article:
         for scene in scenes:
             is_key = scene.wants_diagram or (scene.is_notable if main else bool(scene.faults))
             if scene.statement:
-                passage.append(_move(scene, main=main) + _equity(scene) * (not main))
+                passage.append(_move(scene) + _equity(scene) * (not main))
             stops = is_key or scene.remarks or scene.branches or scene is scenes[-1]
             if passage and stops:
                 yield "\n".join(f"    {printable(line)}" for line in passage)

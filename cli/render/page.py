@@ -3,10 +3,8 @@
 from typing import NamedTuple
 
 from blotbook.cli.render.boards_page import render_boards
-from blotbook.cli.render.figures import AVERAGED
 from blotbook.cli.render.frames import frames
-from blotbook.cli.render.reviews import equity_text, players_table, review_notes
-from blotbook.cli.render.scenes import every_scene
+from blotbook.cli.render.reviews import equity_text, players_table
 from blotbook.cli.render.story import GameStory, MatchStory
 from blotbook.cli.render.svg.layout import WIDTH
 from blotbook.cli.render.tables import Section
@@ -56,14 +54,11 @@ def _ranks(story: MatchStory) -> dict[tuple[str, str], tuple[int, int, str]]:
 
 
 def render_page(stories: list[MatchStory]) -> str:
-    scenes = every_scene(s for story in stories for game in story.games for s in game.scenes)
-    notes = [note for story in stories for note in review_notes(story.review)]
-    notes += [AVERAGED] * any(d.averaged for scene in scenes for d in scene.decisions)
     return render_boards(
         "page.html",
         matches=stories,
         level=stories[0].review.level,
-        notes=dict.fromkeys(notes),
+        notes=dict.fromkeys(note for story in stories for note in story.notes),
         Player=Player,
         counted=counted,
         equity_text=equity_text,

@@ -51,6 +51,7 @@ class Scene:
     branches: list[Branch] = field(default_factory=list)
     # The anchor of its turn, where that has no roll to take it.
     alias: str = ""
+    in_side_line: bool = False
 
     @property
     def player(self) -> Player | None:
@@ -84,10 +85,10 @@ class Scene:
 
     @property
     def mark(self) -> str:
-        """The author's, or else the engine's."""
+        """The author's or else, in the game as it was played, the engine's."""
         if self.faults:
             return "unreadable" if isinstance(self.statement, Unreadable) else "illegal"
-        marks = (decision.mark for decision in self.mistakes)
+        marks = (decision.mark for decision in self.mistakes if not self.in_side_line)
         return getattr(self.statement, "mark", "") or max(marks, default="")
 
     @property

@@ -7,6 +7,8 @@ from blotbook.analysis.replay.results import MatchReplay
 from blotbook.analysis.review.decisions import Decision, GameReview, MatchReview, Tally
 from blotbook.analysis.tournament.summary import summarize
 from blotbook.analysis.transcribe import as_blot
+from blotbook.cli.render.figures import AVERAGED
+from blotbook.cli.render.reviews import review_notes
 from blotbook.cli.render.scenes import Scene, every_scene
 from blotbook.cli.render.summaries import outcome_text, result_text
 from blotbook.cli.render.telling import Teller, asks_for_diagram, is_fault, paragraphs
@@ -42,6 +44,13 @@ class MatchStory(NamedTuple):
     # Each with its scene's anchor, if it has one.
     faults: list[tuple[Diagnostic, str]]
     games: list[GameStory]
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader should know of the engine's figures."""
+        scenes = every_scene(scene for game in self.games for scene in game.scenes)
+        averaged = any(decision.averaged for scene in scenes for decision in scene.decisions)
+        return [*review_notes(self.review), *[AVERAGED] * averaged]
 
     def worst(self, player: Player) -> list[Mistake]:
         scenes = ((game, scene) for game in self.games for scene in game.scenes)
@@ -87,6 +96,9 @@ def tell(
         games[0].scenes[0].wants_diagram = True
     scenes = [*every_scene(scene for game in games for scene in game.scenes)]
     anchors = {fault: scene.anchor for scene in scenes for fault in scene.faults}
+    untold = (game for index, game in enumerate(replay.games, 1) if only and index not in only)
+    elsewhere = {d for g in untold for line in (g, *g.every_side_line()) for d in line.diagnostics}
+    faults = (fault for fault in replay.diagnostics if is_fault(fault) and fault not in elsewhere)
     return MatchStory(
         review,
         f"m{number}",
@@ -94,6 +106,6 @@ def tell(
         outcome_text(summarize("", replay), "–"),
         _subtitle(replay),
         [text for statement in match.header for text in paragraphs(statement)],
-        [(fault, anchors.get(fault, "")) for fault in filter(is_fault, replay.diagnostics)],
+        [(fault, anchors.get(fault, "")) for fault in faults],
         games,
     )

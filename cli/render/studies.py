@@ -1,6 +1,7 @@
 """A study of a player as text, as JSON, and as positions to drill."""
 
 from collections.abc import Iterator
+from hashlib import blake2b
 from typing import Any
 
 from click import style
@@ -18,8 +19,9 @@ from blotbook.cli.render.text import printable
 from blotbook.notation.actions import pair_name
 from blotbook.notation.blot.writer import write_blot
 from blotbook.notation.records import Remark
-from blotbook.notation.wording import counted
+from blotbook.notation.wording import counted, listed
 
+_MOST_NAMED = 3
 GUESSED = "The position rests on a guess at an error in the record."
 
 
@@ -47,13 +49,18 @@ def trend_text(study: Study) -> str:
     else:
         text = "There is no trend yet: it takes three dates, with two in one variant."
     if study.undated:
-        undated = counted(study.undated, "match", "matches")
-        text += f' Left out: {undated} without a clear date, such as [Date "2026-03-14"].'
+        undated, files = (
+            counted(len(study.undated), "match", "matches"),
+            [*dict.fromkeys(study.undated)],
+        )
+        where = listed(files[:_MOST_NAMED] + ["others"] * (len(files) > _MOST_NAMED))
+        text += f' Left out: {undated} without a date such as [Date "2026-03-14"], in {where}.'
     return text
 
 
 def _share(loss: float, study: Study) -> str:
-    return f"{loss / study.tally.loss:.0%}" if study.tally.loss else "-"
+    total = study.rating.loss
+    return f"{loss / total:.0%}" if total else "-"
 
 
 def _ratings(name: str, ratings: dict[str, Rating], study: Study, below: str = "") -> Section:
@@ -93,7 +100,7 @@ def study_text(study: Study) -> str:
     title = style(printable(f"{study.name}: rating {rating_text(study.rating)}"), bold=True)
     blocks = [f"{title} (lower is better; ± is one standard error)\n{totals_text(study)}"]
     blocks += (section.text() for section in sections(study))
-    blocks += [trend_text(study)]
+    blocks += [printable(trend_text(study))]
     if study.worst:
         blocks += ["Worst mistakes", *(_mistake_text(*each) for each in enumerate(study.worst, 1))]
     return "\n\n".join(blocks)
@@ -123,7 +130,7 @@ def study_json(study: Study) -> dict[str, Any]:
         "trend": [{"date": each.name} | _rating_json(each.rating) for each in periods(study.games)],
         "change": moved and round(moved.value, 2),
         "change_error": moved and round(moved.error, 2),
-        "undated": study.undated,
+        "undated": len(study.undated),
         "worst": [*map(decision_json, study.worst)],
     }
 
@@ -141,7 +148,13 @@ def task_text(mistake: Located) -> str:
     return f"How should {name} play {decision.roll or pair_name(situation.hand[0])}?"
 
 
-def drills_text(studies: list[Study], signature: str) -> str:
+def seal(drills: bytes) -> str:
+    """A first line by which a later run knows that nobody has written in the file."""
+    mark = blake2b(drills, digest_size=4).hexdigest()
+    return f"# Drills from blotbook study, which replaces them unless they are edited ({mark}).\n"
+
+
+def drills_text(studies: list[Study]) -> str:
     """Each mistake as a match of its own, with where it comes from and without its answer."""
     drills = []
     for mistake in (mistake for study in studies for mistake in study.worst):
@@ -153,4 +166,5 @@ def drills_text(studies: list[Study], signature: str) -> str:
             Remark(f" {printable(task_text(mistake))}"[:1000]),
         )
         drills.append(drill)
-    return f"# {signature}\n{write_blot(drills)}" if drills else ""
+    text = write_blot(drills)
+    return text and seal(text.encode()) + text

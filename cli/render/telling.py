@@ -27,6 +27,8 @@ from blotbook.notation.records import (
     Wins,
 )
 
+# A blank line, or the next item of a list.
+_BREAK = re.compile(r"\n[ \t]*+(?:\n|(?=(?:[-*•]|\d\d?[.)]) ))")
 _DIAGRAM = re.compile(r"[ \t]*\[\s*%diagram\s*\]", re.I)
 
 
@@ -36,7 +38,7 @@ def _annotations(statement: Statement) -> list[str]:
 
 
 def paragraphs(statement: Statement) -> list[str]:
-    blocks = (block for text in _annotations(statement) for block in re.split(r"\n\s*\n", text))
+    blocks = (block for text in _annotations(statement) for block in _BREAK.split(text))
     return [words for block in blocks if (words := " ".join(_DIAGRAM.sub("", block).split()))]
 
 
@@ -83,7 +85,7 @@ class Teller:
         self.faults: dict[int, list[Diagnostic]] = defaultdict(list)
         for fault in filter(is_fault, replay.diagnostics):
             self.faults[fault.span.line].append(fault)
-        self.as_written = {scene.statement.span: scene for scene in replay.scenes.values()}
+        self.as_written = replay.faulty_turns
         self.anchors: Counter[str] = Counter()
 
     def scenes(self, game: Game, replay: GameReplay, anchor: str) -> list[Scene]:
@@ -126,7 +128,7 @@ class Teller:
                 if event and not boards.replay.last_seen:
                     shift = event.turn - turn
                 current = self._scene(authors(statement), anchor, turn + shift, is_turn=is_turn)
-                current.faults, words = faults, current.remarks
+                current.faults, current.in_side_line, words = faults, not end, current.remarks
                 self._set(current, statement, boards)
                 scenes.append(current)
             if not isinstance(statement, SideLine | Closing):
@@ -159,7 +161,7 @@ class Teller:
         boards.place(scene, situation, statement.span.line)
 
     def _branch(self, line: SideLine, replay: GameReplay, parent: Scene) -> Branch:
-        unplayed = GameReplay(replay.game, replay.score, [], [], None, 0, 0, None)
+        unplayed = GameReplay.unplayed(replay.game, replay.score, [])
         boards = _Boards(self.replay, replay.side_lines.get(line.span, unplayed), parent.caution)
         boards.last = parent.situation
         start = Scene("", "", turn=parent.turn, remarks=paragraphs(line))

@@ -120,7 +120,7 @@ def review_batch(
     level: str,
     jobs: int | None,
     bar: Progress,
-    choose: Callable[[str, MatchReplay], Collection[Player]] = lambda path, replay: BOTH,
+    choose: Callable[[MatchReplay], Collection[Player]] = lambda replay: BOTH,
 ) -> Iterator[Reviewed]:
     """`choose` says whose decisions are graded in a match. One with nobody's is passed over."""
 
@@ -130,7 +130,7 @@ def review_batch(
             number = 0 if chunk.first else number
             for replay in chunk.digests:
                 number, share = number + 1, chunk.size // len(chunk.digests)
-                if players := choose(chunk.path, replay):
+                if players := choose(replay):
                     label = chunk.path, number, None
                     yield Job(label, replay, [players] * len(replay.games), share)
                 else:

@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
-from blotbook.notation.records import Holds, Match, Player
+from blotbook.notation.records import Holds, Match, Player, SideLine
 from blotbook.notation.wording import folded
 
 # What may come before a player: a turn's number, or the cube's value.
@@ -74,6 +74,14 @@ class Scribe:
     def who(self, name: str) -> Player | None:
         players = self._spellings.get(_words(name), ())
         return players[0] if len(players) == 1 else None
+
+    @property
+    def depth(self) -> int:
+        """How many side lines are open."""
+        depth, last = 0, self.match.games[-1].statements[-1:] if self.match.games else []
+        while last and isinstance(line := last[0], SideLine) and not line.is_closed:
+            depth, last = depth + 1, line.statements[-1:]
+        return depth
 
     @property
     def expects_rerolls(self) -> bool:

@@ -116,7 +116,9 @@ def blot_texts(matches: Iterable[Match]) -> Iterator[str]:
         lines: list[str] = []
         numbers: list[int | None] = [None] * len(match.header)
         for game in match.games:
-            numbers += [None, *_numbers(game.statements, keep=are_evidence(game.statements))]
+            # A `)` without its `(` means that a side line's turns stand among the game's.
+            keep = are_evidence(game.statements) or Closing in map(type, game.statements)
+            numbers += [None, *_numbers(game.statements, keep=keep)]
         for statement, number in zip(match.statements(), numbers, strict=True):
             if isinstance(statement, Aside):
                 gap = statement.spaced or not lines

@@ -98,7 +98,7 @@ def _game_lines(game: Game, number: int, match: Match, length: int) -> tuple[lis
     comments = []
     rows = actions = 0
     right_is_free = False
-    for statement in (game.heading, *(s for s in game.statements if type(s) is not SideLine)):
+    for statement in (game.heading, *game.statements):
         if cell := _cell(statement, length, score):
             player, text = cell
             actions += 1
@@ -116,9 +116,18 @@ def _game_lines(game: Game, number: int, match: Match, length: int) -> tuple[lis
     return lines, comments
 
 
+def _main_lines(match: Match) -> Match:
+    """A side line that is left open stays, to be refused: the game may go on inside it."""
+    games = []
+    for game in match.games:
+        kept = (s for s in game.statements if not (isinstance(s, SideLine) and s.is_closed))
+        games.append(Game(game.heading, [*kept]))
+    return Match(match.header, games)
+
+
 def mat_texts(matches: Iterable[Match]) -> Iterator[str]:
     """The text of each match in turn."""
-    for index, match in enumerate(matches):
+    for index, match in enumerate(map(_main_lines, matches)):
         require_classic(match, Format.MAT, VARIATIONS)
         lines: list[str] = []
         for statement in match.header:

@@ -77,12 +77,11 @@ class LineReader:
             if said:
                 place = said[1] if said[1:] else len(self.statements)
                 self.statements[place:place], waiting = waiting, []
-        players = (getattr(s, "player", None) for each in waiting for s in each.statements)
-        if (
-            not self.question
-            and (player := next((p for p in players if p is not None), None)) is not None
-        ):
-            self.question = ToPlay(line.nodes[-1][1], player)
+        # Where the line itself stops, its side lines answer the question that it leaves open.
+        first = next((s for each in waiting for s in each.statements if _is_said(s)), None)
+        doubles = isinstance(first, CubeAction) and first.call is Call.DOUBLES
+        if isinstance(first, Turn | CubeAction) and (doubles or isinstance(first, Turn)):
+            self.question = self.question or ToPlay(line.nodes[-1][1], first.player)
         self.statements += [*filter(None, [self.question]), *waiting]
 
     def _side_line(self, line: Line) -> SideLine:

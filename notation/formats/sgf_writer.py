@@ -101,56 +101,68 @@ def _nodes(
 
 
 class _Node(NamedTuple):
-    text: str
+    properties: str
     comments: list[str]
-    # The alternatives to it, each in its brackets.
-    side_lines: list[str]
+    # The alternatives to it.
+    side_lines: list[list["_Node"]]
 
 
-def _line(statements: list[Statement], first: _Node, *, main: bool = False) -> str:
-    """A line of play in its brackets. Its `first` node takes the remarks before any move."""
-    nodes = [first]
+def _line(statements: list[Statement], first: _Node, *, main: bool = False) -> list[_Node]:
+    """Its `first` node takes the remarks that come before any move."""
     said = [s for s in statements if not isinstance(s, Aside)]
     neighbours = iter(zip([None, *said], [*said[1:], None], strict=False))
-    # The root gives the result, so an ending has a node only where a side line needs one.
+    # The root gives the result, so an ending has a node only if something hangs on it.
     ending = dropwhile(lambda statement: not isinstance(statement, Resigns | Wins), statements)
-    every_ending = not main or SideLine in map(type, ending)
-    replaced = None
+    every_ending = not main or any(
+        isinstance(s, SideLine) or (s.remarks and not isinstance(s, Aside)) for s in ending
+    )
+    nodes, replaced = [first], None
     for statement in statements:
+        remarks = comment_lines(statement, public=True)
         if isinstance(statement, SideLine):
             if replaced is None:
-                raise UnwritableError(
-                    f"the side line on line {statement.span.line} follows nothing"
-                )
-            opening = _Node("", comment_lines(statement, public=True), [])
+                message = f"the side line on line {statement.span.line} follows nothing"
+                raise UnwritableError(f"{message}: mend it first")
+            *held, closing = statement.statements
+            # The first of two `has` lines has no node to fork at.
             nodes += [_Node(";", [], [])] * (replaced == len(nodes))
-            nodes[replaced].side_lines.append(_line(statement.statements, opening))
+            nodes[replaced].side_lines.append(_line(held, _Node(";", remarks, [])))
+            # Remarks after a side line need a node of their own to stay after it.
+            nodes.append(_Node(";", comment_lines(closing, public=True), []))
             continue
         if not isinstance(statement, Aside):
-            replaced, texts = len(nodes), _nodes(statement, *next(neighbours))
+            texts = _nodes(statement, *next(neighbours))
             if every_ending and isinstance(statement, Resigns | Wins):
                 texts = [";" + _property("XT", statement_text(replace(statement, remarks=())))]
+            replaced = len(nodes)
             nodes += (_Node(text, [], []) for text in texts)
-        nodes[-1].comments.extend(comment_lines(statement, public=True))
+        nodes[-1].comments.extend(remarks)
+    return nodes
+
+
+def _tree(nodes: list[_Node]) -> str:
+    """At each fork the line goes on in the first branch, so the side lines come after its end."""
     rows, forks = [], []
-    for text, comments, side_lines in nodes:
-        if text or comments:
-            remarks = _property("C", "\n".join(comments)) if comments else ""
-            rows.append("(" * bool(side_lines) + (text or ";") + remarks)
-            forks += [f")\n{chr(10).join(side_lines)}"] * bool(side_lines)
+    for properties, comments, side_lines in nodes:
+        row = properties + (_property("C", "\n".join(comments)) if comments else "")
+        if side_lines:
+            rows.append(f"({row}")
+            forks.append("\n".join([")", *map(_tree, side_lines)]))
+        elif row != ";":
+            rows.append(row)
     return "({}{})".format("\n".join(rows) or ";", "".join(reversed(forks)))
 
 
-def _tree(match: Match, game: Game, index: int) -> str:
+def _game(match: Match, game: Game, index: int) -> str:
     root = _Node(_root(match, game, index), comment_lines(game.heading, public=True), [])
-    return _line(game.statements, root, main=True) + "\n"
+    return _tree(_line(game.statements, root, main=True)) + "\n"
 
 
 def sgf_texts(matches: Iterable[Match]) -> Iterator[str]:
     """The text of each match in turn."""
     for match in matches:
         require_classic(match, Format.SGF, SETUP_RULES)
-        yield "".join(_tree(match, game, index) for index, game in enumerate(match.games))
+        yield "".join(_game(match, game, index) for index, game in enumerate(match.games))
 
 
 def write_sgf(matches: Iterable[Match]) -> str:

@@ -99,7 +99,79 @@ def test_fix_puts_a_hit_mark_into_one(write):
 def test_brackets_may_share_a_line_with_a_move():
     typed = ARTICLE.replace("(\n4.", "(4)").replace("(2)\n)", "(2))")
     assert run("fmt", "-", stdin=typed).stdout == ARTICLE
-    assert faults(record("W 31: 8/5 6/5; (a fine move)")) == [(3, "syntax")]
+    chess = record("W 31: 8/5 6/5 (W 31: 24/20 (W 31: 13/9) B 11: 6/5(2) 8/7(2)) B to play")
+    assert skeleton(run("fmt", "-", stdin=chess).stdout) == [
+        *("1. W 31", "(", "1. W 31", "(", "1. W 31", ")", "2. B 11", ")", "B to play")
+    ]
+
+
+@pytest.mark.parametrize(
+    "line", ["(a fine move)", "B 42: 8/4 6/4 (fine)", "B 33: 8/5(2 6/3(2)", "B 33: 8/5 2) 6/3(2)"]
+)
+def test_other_brackets_open_and_close_nothing(line):
+    text = record(f"W 31: 8/5 6/5; {line}")
+    assert (faults(text), replayed(text).games[0].side_lines) == ([(3, "syntax")], {})
+
+
+@pytest.mark.parametrize("lines", ["(B doubles; W taks)", "(B doubels; W takes)", "(42: 24/18)"])
+def test_a_typo_beside_a_bracket_stays_in_its_side_line(lines):
+    replay = replayed(record(f"W 31: 8/5 6/5; B 42: 8/4 6/4; {lines}; W resigns gammon"))
+    assert (replay.score, replay.errors) == ((0, 2), replay.side_line_faults)
+
+
+def test_square_brackets_round_a_move_are_no_tag():
+    text = record("W 31: 8/5 6/5; [W 31: 24/20 {[%diagram]}; B 21: 13/10]; [1. W 31: 13/9]")
+    assert (faults(text), len(replayed(text).games[0].side_lines)) == ([], 2)
+
+
+def test_a_forgotten_bracket_is_put_back_or_leaves_the_numbers_alone(write):
+    path = write("m.blot", ARTICLE.replace("\n)\n", "\n"))
+    run("check", "--fix", "--guess", path)
+    assert skeleton(path.read_text()) == skeleton(ARTICLE)
+    unopened = ARTICLE.replace("\n(\n", "\n")
+    assert run("fmt", "-", stdin=unopened).stdout == unopened
+
+
+def test_one_that_goes_on_from_the_move_is_explained_and_not_rewritten(write):
+    path = write(
+        "m.blot", text := record("W 31: 8/5 6/5; B 42: 8/4 6/4; (; W 21: 13/10; ); W to play")
+    )
+    assert "repeat it first" in run("check", "--fix", "--guess", path).stdout
+    assert path.read_text() == text
+
+
+def test_standings_report_a_side_line_that_swallows_the_game():
+    assert run("standings", "-", stdin=ARTICLE.replace("\n)\n", "\n")).exit_code == 1
+
+
+@pytest.mark.parametrize("last", ["3. W 61: 14/7 8/7", "2. B 42: 8/4 6/4; 3. W 65: 24/13"])
+def test_they_have_no_say_in_the_main_lines_repair(last):
+    def repairs(text):
+        errors = replayed(text, repair=True).errors
+        return [(e.code, bool(e.guess), [fix.text for fix in e.fixes]) for e in errors][:1]
+
+    body = "1. W 31: 8/5 6/5; 2. B 42: 8/4 6/4; (; B 42: 24/18; ); {}; (; {{So.}}; )"
+    assert repairs(record(body.format(last))) == repairs(main_line(record(body.format(last))))
+
+
+def test_a_guess_at_a_name_is_not_written_into_one():
+    text = NESTED.replace(". B ", ". Zed ").replace("B resigns", "Zed resigns")
+    assert run("annotate", "-", "--no-engine", stdin=text).stdout.count("Zed") == text.count("Zed")
+
+
+def test_words_after_one_stay_after_it_in_sgf():
+    text = record("W 31: 8/5 6/5; (; W 31: 24/20; ) {After.}; B to play")
+    assert ")\n{After.}\nB to play" in converted(converted(text, "sgf"), "blot")
+
+
+def test_an_unreadable_variation_does_not_keep_a_match_from_mat():
+    assert "42: 8/4 6/4" in converted("(;GM[6];W[31hefe](;B[42qusu])(;B[zz]))", "mat")
+
+
+def test_undo_leaves_a_bracket_that_shares_the_line(write):
+    path = write("m.blot", record("W 31: 8/5 6/5; (W 31: 24/20; ) B 42: 8/4 6/4"))
+    run("record", path, stdin="undo\n61: 13/7 8/7\n")
+    assert path.read_text().endswith("(W 31: 24/20\n)\n2. B 61: 13/7 8/7\n")
 
 
 def test_fmt_numbers_them_from_the_turn_that_they_replace():
@@ -133,7 +205,7 @@ def test_an_illegal_side_line_in_sgf_is_kept_with_a_warning():
 
 def test_mat_says_that_it_drops_them():
     done = run("convert", "-", "--to=mat", stdin=NESTED)
-    assert "dropped 3 side lines" in done.stderr
+    assert "dropped 4 side lines" in done.stderr
     assert course(replayed(done.stdout)) == course(replayed(NESTED))
 
 

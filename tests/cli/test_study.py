@@ -49,6 +49,16 @@ def test_without_a_player_it_covers_everyone_and_a_copy_counts_once(club):
     assert "is counted once" in run("study", club, FAST).stderr
 
 
+def test_of_two_records_of_a_game_the_longer_and_dated_one_counts(club, write):
+    whole, text = rows("study", club / "c.blot", FAST), (club / "c.blot").read_text()
+    write("parts/a.blot", "".join(text.splitlines(keepends=True)[:20]))
+    write("parts/b.blot", text.replace("[Date", "# "))
+    run("annotate", club / "c.blot", "--game=2", "--no-engine", "-o", club.parent / "parts/z.blot")
+    assert rows("study", club.parent / "parts/a.blot", club / "c.blot", FAST) == whole
+    assert rows("study", club.parent / "parts/b.blot", club / "c.blot", FAST) == whole
+    assert rows("study", club / "c.blot", club.parent / "parts", FAST) == whole
+
+
 def test_a_name_that_is_not_there_fails_with_the_nearest(club):
     done = run("study", club, FAST, "--player", "Clio")
     assert (done.exit_code, "was Cleo meant?" in done.stderr) == (2, True)
@@ -86,7 +96,7 @@ def test_the_text_gives_each_mistake_its_file_and_turn(club):
     assert f"Ana: rating {study['rating']:.1f} ± " in text
 
 
-def test_drills_are_answered_by_hint_and_replace_only_drills(club):
+def test_drills_are_answered_by_hint_and_are_not_replaced_once_edited(club):
     drills = club / "drills.blot"
     [study] = rows("study", club, FAST, "--player=Ana", "--top=5", "-o", drills)
     assert run("check", "--strict", drills).exit_code == 0
@@ -95,9 +105,9 @@ def test_drills_are_answered_by_hint_and_replace_only_drills(club):
     best = [hint["candidates"][0]["equity"] for row, hint in answers if row["kind"] == "play"]
     assert best == pytest.approx([row["best"]["equity"] for row in asked], abs=0.02)
     assert rows("study", club, FAST, "--player=Ana", "--top=5", "-o", drills) == [study]
-    kept = (club / "a.blot").read_text()
-    assert run("study", club, FAST, "-o", club / "a.blot").exit_code == 2
-    assert (club / "a.blot").read_text() == kept
+    drills.write_text(edited := drills.read_text() + "# I would run.\n")
+    assert run("study", club, FAST, "-o", drills).exit_code == 2
+    assert drills.read_text() == edited
 
 
 def test_users_text_stays_text_in_the_page_and_the_drills(write, tmp_path):
@@ -166,6 +176,8 @@ def test_many_dates_go_by_month():
     [
         *((t, date(2026, 3, 4)) for t in ("2026-3-4", "2026.03.04 19:30", "4.3.2026")),
         *((t, date(2026, 3, 4)) for t in ("March 4th, 2026", "Wed 4 Mar 2026")),
+        ("2026-05-12 (mardi)", date(2026, 5, 12)),
+        *((t, None) for t in ("2026.03.?? 12:00", "March 2026, round 2")),
         *((t, date(2026, 3, 25)) for t in ("25/3/2026", "3/25/2026")),
         *(
             (t, None)

@@ -44,7 +44,7 @@ class _Sketch:
         for start in [self._leave(move.piece.place) for _ in range(move.times)][::-1]:
             for leg in move.legs:
                 end = self._top(leg.to)
-                if leg.hit and leg.to != OFF:
+                if leg.hit and leg.to != OFF and not self.heights[leg.to]:
                     ring = f'<circle cx="{end[0]:g}" cy="{end[1]:g}" r="22" class="hit"/>'
                     self.parts.append(ring)
                 self.parts.append(_arrow(start, end))
