@@ -9,6 +9,7 @@ from blotbook.analysis.replay.game import GameReferee
 from blotbook.analysis.replay.results import Event
 from blotbook.analysis.replay.stakes import MISSING_CUBE
 from blotbook.analysis.rules.scoring import scored
+from blotbook.notation.blot.lines import lift_remarks
 from blotbook.notation.blot.numbering import gaps, in_numbered_order
 from blotbook.notation.blot.scribe import Scribe
 from blotbook.notation.diagnostics import Code, Diagnostic, Span, Trait
@@ -148,7 +149,8 @@ class Mender:
         # On the last line there is nothing to go on to, and the play as written is left standing.
         elif settled < len(self.statements) and self._is_believed(best, after, settled):
             first, *second = best.fixes
-            guess = f"line {first.line} is `{first.text.strip()}`"
+            # Pages show the guess, and must not show the author's comments.
+            guess = f"line {first.line} is `{lift_remarks(first.text)[0].strip()}`"
             if second:
                 guess = f"lines {first.line} and {second[0].line} change places"
             elif not first.text:

@@ -33,6 +33,9 @@ class _Game(NamedTuple):
     phases: dict[str, Sample]
     kinds: dict[str, Leak]
 
+    def is_of_another_day(self, other: "_Game") -> bool:
+        return len({self.whole.day, other.whole.day} - {None}) > 1
+
     @property
     def worth(self) -> tuple[int, bool]:
         return self.turns, self.whole.day is not None
@@ -81,7 +84,10 @@ class Study:
             decisions, replay = [*group], review.replay.games[index]
             game = _measured(decisions, replay, Tally.of([review.games[index]], player))
             key = _identity(replay, player)
-            if other := self._games.get(key):
+            # The same dice may be played again on another day, as against the engine with a seed.
+            while (other := self._games.get(key)) and other.is_of_another_day(game):
+                key += 1
+            if other:
                 self.copies[other.match[0], path] += 1
                 if other.worth >= game.worth:
                     continue

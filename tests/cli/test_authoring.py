@@ -83,9 +83,10 @@ def test_picking_games_in_place_loses_none(write):
 
 
 def test_a_guessed_repair_is_announced_at_the_top_and_on_each_board_that_follows_it(made):
-    faulty = record(OPENING.replace("42: 8/4", "42: 7/4"))
+    faulty = record(OPENING.replace("42: 8/4 6/4", "42: 7/4 6/4 # private"))
     page = made(faulty, "a.html", ALONE)
     assert words(page).index("has 1 fault, and the replay goes on from a guess") < 200
+    assert "private" not in page
     cautioned = ["rests on a guess" in step for step in page.split('<div class="step')[1:]]
     assert cautioned == [False] * 2 + [True] * 4
 
