@@ -41,6 +41,7 @@ from blotbook.analysis.engine.power.state import (
     clone,
     is_new,
     moves_key,
+    plan_key,
     turn_key,
 )
 from blotbook.analysis.engine.power.steps import (
@@ -122,12 +123,14 @@ def _is_stranded(state: Array, thrown: int) -> bool:
 
 @kernel
 def _consider(state: Array, pip_worth: float, judge: Judge, space: Workspace) -> None:
-    key = turn_key(state)
+    every_plan = space.effort.every_plan
+    plan = plan_key(state) if every_plan else moves_key(state)
+    key = turn_key(state) + plan * every_plan
     if not is_new(space.seen, key + state[STEP_COUNT]):
         return
     score = score_turn(state, judge)
     if may_end(state):
-        offer(space.results, state, score, moves_key(state))
+        offer(space.results, state, score, plan)
     unplayed = 0
     for thrown in range(2):
         if state[SETS + thrown]:

@@ -25,7 +25,7 @@ from blotbook.analysis.engine.power.state import (
     THROWN_A,
     clone,
     is_new,
-    moves_key,
+    plan_key,
     position_key,
 )
 from blotbook.analysis.engine.power.steps import (
@@ -114,7 +114,7 @@ def move_pips(
     It always goes on from the best turn not yet tried, even a worse one, and stops after `patience`
     tries in a row have gained nothing. Several pips often have to move before any of it pays.
     """
-    neighbours, current, salt = space.neighbours, space.spare[1], moves_key(turn) + patience
+    neighbours, current, salt = space.neighbours, space.spare[1], plan_key(turn) + patience
     clear(neighbours)
     clone(turn, current)
     is_new(space.seen, position_key(turn) + salt)

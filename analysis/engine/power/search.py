@@ -23,11 +23,13 @@ NARROW = Effort(width=3, polished=2, patience=1, thorough=False, pickups=2, stat
 # For training, where more turns teach more than better ones do.
 HASTY = NARROW._replace(width=2, polished=1, pickups=1, either_first=False)
 MEDIUM = Effort(width=8, polished=4, patience=1, thorough=False, pickups=3, states=0)
-WIDE = Effort(width=384, polished=640, patience=16, thorough=True, pickups=7, states=60_000)
+WIDE = Effort(
+    width=512, polished=1024, patience=16, thorough=True, pickups=9, states=60_000, every_plan=True
+)
 # A double has three more sets to play, each as costly as the beam is wide.
-WIDE_DOUBLE = WIDE._replace(width=64, polished=128)
+WIDE_DOUBLE = WIDE._replace(width=64, polished=128, pickups=7, every_plan=False)
 # Without transfers there are few turns, and nothing to polish.
-MOVES_ONLY = WIDE._replace(width=32, polished=8, states=0)
+MOVES_ONLY = WIDE_DOUBLE._replace(width=32, polished=8, states=0)
 
 # A turn is promising if a first polish brings it this close to the best.
 _PROMISING = 0.04

@@ -110,6 +110,8 @@ class Effort(NamedTuple):
     states: int
     # Either thrown die may move first. Otherwise b goes first only if a cannot.
     either_first: bool = True
+    # The same moves are kept apart if they are made in another order, or by the other die.
+    every_plan: bool = False
 
 
 class Workspace(NamedTuple):

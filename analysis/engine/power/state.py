@@ -101,6 +101,19 @@ def moves_key(state: Array) -> int:
 
 
 @kernel
+def plan_key(state: Array) -> int:
+    """Like `moves_key`, with which thrown die made each move and in what order.
+
+    Polishing changes neither, and they decide which dice a set can trade with.
+    """
+    key = 0
+    for at in range(STEPS, STEPS + 4 * state[STEP_COUNT], 4):
+        if state[at] == HOP:
+            key = 37 * key + 16 * state[at + 1] + state[at + 2] + 1
+    return int(moves_key(state) + (key << 20))
+
+
+@kernel
 def is_new(table: Array, key: int) -> bool:
     """Adds a key to a hash set, whose size is a power of two. A crowded set forgets."""
     mask = len(table) - 1
