@@ -1,6 +1,6 @@
 """Files that a release accepted open, whole, in every later one.
 
-The files of a format use every alternative of its grammar. Each `.replay` was written by the
+The files of a format use what its grammar added. Each `.replay` was written by the
 release that brought the format, and neither is ever changed.
 """
 
