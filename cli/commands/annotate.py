@@ -151,7 +151,7 @@ def annotate(
     jobs: int | None,
     force: bool,
 ) -> None:
-    """Write an analysis into the transcript, a web page or an article.
+    """Write an analysis as a transcript, a web page or an article.
 
     An article's diagrams go in a folder beside it. FILE is only changed if it is also OUT.
     """

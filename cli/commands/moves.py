@@ -69,11 +69,10 @@ def moves(
     form: str,
     **where: int | None,
 ) -> None:
-    """List the legal plays at a turn, for every pair that could be picked.
+    """List the legal plays at a turn, for every held pair.
 
     FILE may also be an XGID or a GNU Backgammon ID, or hold some. Where the roll is not yet known,
-    every roll is listed. Power-transfer plays come without charges, fewest
-    transferred pips first.
+    every roll is listed. Power-transfer plays come without charges, fewest transferred pips first.
     """
     replays = load_position(source, holds)
     moments = asked_moments(replays, where, undecided=True)

@@ -42,7 +42,10 @@ def selfplay(
     force: bool,
     **options: Any,
 ) -> None:
-    """The engine plays itself, and prints a .blot money session or, with --length, a match."""
+    """Let the engine play itself.
+
+    It prints a .blot money session or, with --length, a match.
+    """
     from blotbook.analysis.play.selfplay import play_match
     from blotbook.cli.runtime.engines import start_engine
 
