@@ -62,6 +62,7 @@ from blotbook.notation.actions import IN, OFF
 _URGENT = 10.0
 # A turn that is likely to prove illegal goes on only if the beam has room.
 _STRANDED = 10.0
+_MOST_MIXES = 2048
 
 
 @kernel
@@ -174,6 +175,23 @@ def _nth_subset(state: Array, mask: int, n: int) -> int:
 
 
 @kernel
+def _nth_mix(state: Array, mask: int, n: int) -> tuple[int, int]:
+    """One of the subsets of a mask that differ by more than a twin, and how many do."""
+    subset, count = 0, 1
+    for die in range(DICE):
+        if mask >> die & 1 and not has_twin(state, die):
+            twins = 0
+            for other in range(die, DICE):
+                twins += first_alike(state, other) == die
+            taken = n // count % (twins + 1)
+            count *= twins + 1
+            for other in range(die, DICE):
+                if taken and first_alike(state, other) == die:
+                    subset, taken = subset | 1 << other, taken - 1
+    return subset, count
+
+
+@kernel
 def _try_moves(
     node: Array, thrown: int, pips: int, pip_worth: float, judge: Judge, space: Workspace
 ) -> bool:
@@ -189,9 +207,15 @@ def _try_moves(
         for other in range(DICE if mask else 0):
             within += mask >> other & 1
         subsets = 1 << min(within, space.effort.pickups)
-        for n in range(subsets + (within > space.effort.pickups)):
+        # Tall stacks have few mixes, and a hit with nearly all their dice can decide the game.
+        mixes = _nth_mix(node, mask, 0)[1] if space.effort.thorough else _MOST_MIXES
+        by_mix = mixes < _MOST_MIXES
+        for n in range(mixes if by_mix else subsets + (within > space.effort.pickups)):
             clone(node, child)
-            pickups = mask if n == subsets else _nth_subset(node, mask, n)
+            if by_mix:
+                pickups = _nth_mix(node, mask, n)[0]
+            else:
+                pickups = mask if n == subsets else _nth_subset(node, mask, n)
             if _moved(child, thrown, pips, die, pickups, space.prices):
                 _consider(child, pip_worth, judge, space)
     return playable

@@ -26,8 +26,8 @@ MEDIUM = Effort(width=8, polished=4, patience=1, thorough=False, pickups=3, stat
 WIDE = Effort(
     width=512, polished=1024, patience=16, thorough=True, pickups=9, states=60_000, every_plan=True
 )
-# A double has three more sets to play, each as costly as the beam is wide.
-WIDE_DOUBLE = WIDE._replace(width=64, polished=128, pickups=7, every_plan=False)
+# A double has three more sets to play, and a good turn may look poor after any of them.
+WIDE_DOUBLE = WIDE._replace(width=1024, polished=128, pickups=7, every_plan=False)
 # Without transfers there are few turns, and nothing to polish.
 MOVES_ONLY = WIDE_DOUBLE._replace(width=32, polished=8, states=0)
 

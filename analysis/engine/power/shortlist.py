@@ -103,7 +103,7 @@ class Effort(NamedTuple):
     polished: int
     # How long the polishing of the most promising turns goes on without a gain.
     patience: int
-    # Every mix of transfers is tried, and every choice among this many pick-ups.
+    # Every mix of transfers and of pick-ups is tried, or else every choice among this many.
     thorough: bool
     pickups: int
     # A turn with no more states than this is enumerated instead.
