@@ -60,3 +60,14 @@ def _either_order(text):
     words = text.split()
     cuts = (at + 1 for at, word in enumerate(words) if "/" in word)
     return [" ".join(words[cut:] + words[:cut]) for cut in cuts]
+
+
+def test_a_hit_that_takes_nearly_every_die_is_found():
+    table = situation(
+        "W has 5@19 6@15(2) 6@14(2) 6@13(2) 6@12(5) 5@12 in(2); "
+        "B has 6@24 5@24 6@23(2) 6@21(2) 6@20(2) 6@19(6) 6@14; W to play",
+        Variant="power-transfer",
+        Cube="off",
+    )
+    best = Engine("power-transfer").best(table, Roll((2, 6))).candidates[0].play
+    assert best.after.them.counts[25] == 7
