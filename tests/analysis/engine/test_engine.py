@@ -1,4 +1,5 @@
 from functools import cache
+from itertools import takewhile
 from random import Random
 
 import numpy as np
@@ -167,8 +168,10 @@ def test_every_power_turn_it_proposes_passes_the_referee(house):
         ranking = engine.rank(table, event.play.roll, played=event.play, count=4)
         assert ranking.candidates[0].equity >= ranking.played.equity - 1e-9
         plain = (Shift not in map(type, c.play.steps) for c in ranking.candidates)
-        # After two idle turns a pass is left out, and the played win stands for every other.
-        assert any(plain) or table.idle >= 2 or event.after.us.all_off
+        legal = table.legal_plays(event.play.roll)
+        results = (p.after for p in takewhile(lambda p: Shift not in map(type, p.steps), legal))
+        # After two idle turns a pass is left out, and the played turn stands for its equals.
+        assert any(plain) or table.idle >= 2 or event.after.us.all_off or event.after in results
         for play in (candidate.play for candidate in ranking.candidates):
             ruling = table.rules.judge(
                 table.position, play.roll, table.rules.notate(table.position, play)

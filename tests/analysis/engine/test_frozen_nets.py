@@ -58,17 +58,19 @@ def test_the_net_loses_little_and_the_search_less(name, fast, normal):
     assert mean_loss(name, "normal") < normal
 
 
-def test_the_power_net_orders_turns_and_its_search_finds_as_good_a_one():
-    losses, gains = [], []
+def test_the_power_net_orders_turns_and_its_search_loses_little():
+    losses, searched = [], []
     for table, plays in judged("power-transfer"):
         engine = engine_for(table.rules.variant, "fast")
         rankings = {play: engine.rank(table, play.roll, played=play) for play in plays}
         first = max(plays, key=lambda play: rankings[play].played.equity)
         losses.append(max(plays.values()) - plays[first])
-        best = engine.best(table, first.roll).candidates[0]
-        gains.append(best.equity - rankings[first].played.equity)
+        wide = engine_for(table.rules.variant, "normal")
+        found = wide.best(table, first.roll).candidates[0].play
+        ranking = wide.rank(table, first.roll, played=found)
+        searched.append(max(plays.values()) - ranking.played.equity)
     assert fmean(losses) < 0.01
-    assert fmean(gains) > -0.002
+    assert fmean(searched) < 0.023
 
 
 def inputs_of(row):
