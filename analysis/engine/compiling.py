@@ -72,13 +72,22 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
             super().save_overload(signature, compiled)
 
 
+def _widest(given: types.Type) -> types.Type:
+    plain = types.unliteral(given)
+    return types.int64 if plain in types.signed_domain else plain
+
+
 def kernel(function: Function) -> Function:
-    """Compiles a function that allocates nothing, which spares it all reference counting."""
+    """Compiles a function that allocates nothing, which spares it all reference counting.
+
+    Kernels take rows by index. A row from `for row in table` is not known to be contiguous, so
+    every kernel that it reached would be compiled twice.
+    """
     options = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
     compiled = numba.njit(**options)(function)
-    # Numba would compile a kernel once more for each constant that another kernel passes to it.
+    # Numba would compile it once more for each constant and width of integer that a kernel passes.
     typed = compiled.get_call_template
-    compiled.get_call_template = lambda given, named: typed((*map(types.unliteral, given),), named)
+    compiled.get_call_template = lambda given, named: typed((*map(_widest, given),), named)
     if folder := cache_folder():
         theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         try:

@@ -71,7 +71,8 @@ def _list_plays(turn: int, path: _Path) -> int:
     plays = path.plays[turn]
     deal(path.afters[turn], path.pairs[turn], path.state)
     path.counts[turn] = count = generate(path.state, path.work, plays)
-    for play in plays[:count]:
+    for row in range(count):
+        play = plays[row]
         if certain_points(play) == loss_multiple(play, SIDE):
             copy(play, plays[0])
             path.counts[turn] = 1

@@ -301,7 +301,8 @@ def search_moves(root: Array, judge: Judge, space: Workspace) -> None:
         if not count:
             return
         clear(space.next_beam)
-        for node in space.beam[:count]:
+        for row in range(count):
+            node = space.beam[row]
             _expand(node, pip_worth, judge, space)
             for slot in range(CHARGE_SLOTS):
                 for way in range(4 if node[CHARGE_POINT + slot] else 0):

@@ -72,7 +72,8 @@ def search(root: Array, judge: Judge, space: Workspace) -> bool:
     clear(results)
     lift_all(root)
     count = enumerate_turn(root, space.queue, space.seen, space.spare[0])
-    for state in space.queue[:count]:
+    for row in range(count):
+        state = space.queue[row]
         if may_end(state):
             offer(results, state, score_turn(state, judge), moves_key(state))
     if count:

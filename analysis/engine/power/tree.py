@@ -18,6 +18,7 @@ from blotbook.analysis.engine.power.search import (
     MOVES_ONLY,
     NARROW,
     WIDE,
+    WIDE_DOUBLE,
     search,
     wide_effort,
 )
@@ -43,8 +44,6 @@ from blotbook.notation.actions import IN, OFF, Roll
 
 # An outcome is 7a + b, where b is 0 on the first turn. With one die in the boneyard, b is red.
 _OUTCOMES = 49
-_WIN_STACK = 4096
-_WIN_TABLE = 1 << 22
 _SIEVES = {
     Level.FAST: (),
     Level.NORMAL: (Sieve(Depth.ONE_TURN, 3, 0.06, reported=0.06),),
@@ -79,7 +78,11 @@ class PowerTree:
         self.net = net
         # Benchmarks turn these off, to measure what each is worth.
         self.transfers = self.charges = True
-        self._workspace = cache(Workspace.new)
+        # One search runs at a time, so all share the largest of their arrays.
+        self._queue = np.zeros((WIDE.states, SIZE), np.int16)
+        self._workspace = cache(
+            lambda effort: Workspace.new(effort)._replace(queue=self._queue[: effort.states])
+        )
 
     def on_turn(self, situation: Situation, roll: Roll | None) -> Array:
         assert roll is not None
@@ -162,7 +165,7 @@ class PowerTree:
             return []
         root = state.copy()
         lift_all(root)
-        stack, seen = np.zeros((_WIN_STACK, SIZE), np.int16), np.zeros(_WIN_TABLE, np.int64)
+        stack, seen = self._queue, self._workspace(WIDE_DOUBLE).seen
         turn, trial = np.zeros((2, SIZE), np.int16)
         return [turn] if find_win(root, stack, seen, turn, trial) else []
 
