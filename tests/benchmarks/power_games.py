@@ -107,7 +107,9 @@ def power_against_release(options):
     points = [game["points"] for game in white] + [-game["points"] for game in black]
     yield (
         f"against its net, with today's search and rules: wins {share(p > 0 for p in points)} of "
-        f"{len(points)} games, {statistics.fmean(points):+.2f} a game, {points.count(0)} unwon"
+        f"{len(points)} games, {statistics.fmean(points):+.2f} a game; "
+        f"{sum(game['deadlock'] for game in white + black)} deadlocks, "
+        f"{sum(game['turns'] == TOO_LONG for game in white + black)} stopped at {TOO_LONG}"
     )
 
 

@@ -7,6 +7,7 @@ improves on that for the turns that come out on top.
 import numpy as np
 
 from blotbook.analysis.engine.compiling import Array, kernel
+from blotbook.analysis.engine.power.answers import WAYS, answered
 from blotbook.analysis.engine.power.shortlist import (
     Judge,
     Workspace,
@@ -18,16 +19,12 @@ from blotbook.analysis.engine.power.shortlist import (
 from blotbook.analysis.engine.power.state import (
     BOUND,
     CHARGE_POINT,
-    CHARGE_SIDE,
     CHARGE_SLOTS,
     DICE,
     DIRECTION,
     FACE,
-    FITTING,
     FREE_PASS,
-    HIGH,
     LAST_PIP,
-    LOW,
     NO_TRANSFERS,
     PARKED,
     PLACE,
@@ -258,27 +255,6 @@ def _expand(node: Array, pip_worth: float, judge: Judge, space: Workspace) -> No
 
 
 @kernel
-def _answered(state: Array, point: int, first: int, upwards: bool) -> bool:
-    """Answers every button on a point, using thrown die `first` for as long as it can."""
-    for slot in range(CHARGE_SLOTS):
-        button = state[CHARGE_SIDE + slot]
-        for die in range(DICE):
-            while state[CHARGE_POINT + slot] == point == state[PLACE + die]:
-                face = state[FACE + die]
-                if FITTING[button, face]:
-                    break
-                up = button == HIGH or (button != LOW and face < 6 and (upwards or face == 1))
-                turned = False
-                for thrown in (THROWN_A + first, THROWN_A + 1 - first):
-                    turned = turned or (
-                        shift(state, thrown, die) if up else shift(state, die, thrown)
-                    )
-                if not turned:
-                    return False
-    return True
-
-
-@kernel
 def search_moves(root: Array, judge: Judge, space: Workspace) -> None:
     """Offers finished turns to `space.results`."""
     pip_worth = _price_pips(root, judge, space)
@@ -305,12 +281,10 @@ def search_moves(root: Array, judge: Judge, space: Workspace) -> None:
             node = space.beam[row]
             _expand(node, pip_worth, judge, space)
             for slot in range(CHARGE_SLOTS):
-                for way in range(4 if node[CHARGE_POINT + slot] else 0):
+                for way in range(len(WAYS) if node[CHARGE_POINT + slot] else 0):
                     clone(node, freed)
                     point = int(node[CHARGE_POINT + slot])
-                    if _answered(freed, point, way % 2, way < 2) and is_new(
-                        space.seen, -turn_key(freed)
-                    ):
+                    if answered(freed, point, way) and is_new(space.seen, -turn_key(freed)):
                         if may_end(freed):
                             offer(space.results, freed, score_turn(freed, judge), moves_key(freed))
                         _expand(freed, pip_worth, judge, space)

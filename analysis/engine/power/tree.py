@@ -130,6 +130,11 @@ class PowerTree:
         judge = Judge(self.net, stakes, US)
         effort = MEDIUM if level is Level.FAST else wide_effort(state)
         turns, exhaustive = self._search(state, judge, effort)
+        if stalls(state, 0.0) and not exhaustive:
+            # The staged search could miss the only move for ever. Without charges all can be seen.
+            bare = state.copy()
+            bare[layout.NO_CHARGES] = True
+            turns += self._search(bare, judge, wide_effort(state))[0]
         if not any(map(points_won, turns)):
             turns += self._win(state)
         if not varied:

@@ -27,6 +27,30 @@ def test_under_free_pass_the_leader_does_not_repeat_the_position(level):
         assert Hop in map(type, best.play.steps)
 
 
+def moves(table, dice):
+    best = Engine("power-transfer", "fast").best(table, Roll(dice)).candidates[0]
+    return Hop in map(type, best.play.steps)
+
+
+@pytest.mark.parametrize(
+    ("white", "black", "dice"),
+    [
+        ("3@2(6)", "high@23 6@24(3)", (6, 5)),
+        ("3@2(6)", "high@23 6@24(3)", (5, 5)),
+        ("5@14(2) 3@14(2)", "even@11 6@17(2) 6@16(2) 6@14(2) 6@13(2) 6@12(2)", (5, 3)),
+        ("3@14(3) 4@14(3)", "high@11 odd@11 6@16(2) 6@14(2) 6@12(2)", (6, 1)),
+    ],
+)
+def test_the_thrown_dice_share_an_answer_so_that_both_can_be_played(white, black, dice):
+    assert moves(situation(f"W has {white}; B has {black} 6@1(2); W to play", **POWER), dice)
+
+
+def test_the_only_move_is_found_once_the_game_stands_still():
+    black = "odd@9 odd@11 low@11 4@17(2) 6@10(2) 6@16(2) 6@15(2) 6@13(2) 6@12(2) 6@14(2)"
+    table = situation(f"W has 5@16(3) 6@16(2) 5@14; B has {black}; W to play", **POWER)
+    assert moves(table._replace(idle=50), (5, 2))
+
+
 def test_normal_values_a_turn_by_the_replies_to_it():
     table = situation("W has 6@24(9) 1@12(6); B has 6@19(5) 6@24(10); W to play", **POWER)
     engine, play = Engine("power-transfer"), table.parse_play("21: 24/21")
