@@ -45,7 +45,7 @@ def _excuse_side_lines(found: MatchReplay) -> None:
 
 def _main_line(match: Match, *, repair: bool = True) -> MatchReplay:
     found = _replay(match, None, _Mending.NONE)
-    if found.errors and _jacoby_is_unstated(match, found.rules):
+    if found.errors and found.jacoby_is_assumed:
         other = _replay(match, found.rules._replace(jacoby=True), _Mending.NONE)
         found = min(found, other, key=lambda each: len(each.errors))
     if found.errors:
@@ -117,8 +117,3 @@ def _replay(match: Match, rules: Rules | None, mending: _Mending) -> MatchReplay
             replayed.side_lines = replay_side_lines(start, mended, follow_side_line)
     referee.replay.scenes = follow.scenes | follow_side_line.scenes
     return referee.finish()
-
-
-def _jacoby_is_unstated(match: Match, rules: Rules) -> bool:
-    foreign = not match.is_typed
-    return foreign and rules.cube and not rules.length and "jacoby" not in match.tags

@@ -122,7 +122,7 @@ def _spelled_out(
     """A foreign statement with what it leaves unsaid: hits, forced plays and resignations."""
     result = game.result
     if isinstance(statement, Wins) and result and result.ending and not _is_faulty(game, statement):
-        wins = replace(statement, points=result.points)
+        wins = replace(statement, points=result.points, has_points=True)
         resigned = any(isinstance(s, Resigns) for s in game.game.statements)
         if result.ending != "resignation" or resigned:
             return [wins]
@@ -180,7 +180,7 @@ def _in_full(game: GameReplay, statement: Statement, events: dict[Span, Event]) 
         cubes = (e.before.cube.value for e in game.events if e.statement is statement)
         return [replace(statement, value=factor * next(cubes, 0) or None)]
     if isinstance(statement, Wins) and game.result and not _is_faulty(game, statement):
-        return [replace(statement, points=game.result.points)]
+        return [replace(statement, points=game.result.points, has_points=True)]
     return [statement]
 
 

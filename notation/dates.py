@@ -26,8 +26,8 @@ def spelled_date(date: str, separator: str) -> str:
     return separator.join(part.zfill(2) for part in found.groups()) if found else date
 
 
-def read_date(text: str) -> date | None:
-    """The day, unless the text leaves it open: `3/4/2026` is in March or in April."""
+def possible_dates(text: str) -> set[date]:
+    """`3/4/2026` is in March or in April."""
     days = set()
     for shape in _SHAPES:
         for found in re.finditer(rf"\b{shape}(?!\d)", text[:100].lower(), re.ASCII):
@@ -35,4 +35,10 @@ def read_date(text: str) -> date | None:
             with suppress(ValueError):
                 month = next(named, None) or int(found["month"])
                 days.add(date(int(found["year"]), month, int(found["day"])))
+    return days
+
+
+def read_date(text: str) -> date | None:
+    """The day, unless the text leaves it open."""
+    days = possible_dates(text)
     return days.pop() if len(days) == 1 else None

@@ -56,6 +56,7 @@ class Code(StrEnum):
     NO_GAMES = "no-games"
     SYNTAX = "syntax", Trait.SELF_CONTAINED
     BAD_TAG = "bad-tag"
+    WRONG_NAMES = "wrong-names", Trait.BEYOND_REPAIR
     BAD_POSITION = "bad-position", Trait.BEYOND_REPAIR
     CHECKPOINT = "checkpoint"
     SIDE_LINE = "side-line"
@@ -96,6 +97,7 @@ class Code(StrEnum):
     UNMARKED_HIT = "unmarked-hit", Trait.WARNING | Trait.HIT_MARK | Trait.NO_BOARD
     FALSE_HIT = "false-hit", Trait.WARNING | Trait.HIT_MARK | Trait.NO_BOARD
     OMITTED_PLAY = "omitted-play", Trait.WARNING
+    HALF_PLAY = "half-play", Trait.WARNING | Trait.NO_BOARD
     NO_REROLLS = "no-rerolls", Trait.WARNING | Trait.NO_BOARD
     SIMILAR_TAG = "similar-tag", Trait.WARNING
     IGNORED_TAG = "ignored-tag", Trait.WARNING
@@ -184,6 +186,10 @@ class UnwritableError(Exception):
 
 class NotARecordError(UnreadableError):
     """A file that is something else altogether, which a folder may well hold."""
+
+
+class UnrelatedError(NotARecordError):
+    """A file that has been recognised for what it is, so that no look-alike need be feared."""
 
 
 class NotationError(ValueError):

@@ -7,13 +7,11 @@ from collections.abc import Callable, Iterator
 from io import BufferedIOBase, IncrementalNewlineDecoder
 from typing import NamedTuple
 
-from chardetng_py import detect
-
 from blotbook.notation.diagnostics import UnreadableError, UnwritableError
 
 _MARK = "\ufeff"
 _MARKED = ("utf-8", "utf-16-le", "utf-16-be")
-# Files and the detector name these, but mean the wider Windows code pages.
+# Files name these, but mean the wider Windows code pages.
 _CODECS = {
     **dict.fromkeys(("iso-8859-1", "latin1", "latin-1", "ascii", "us-ascii"), "cp1252"),
     "shift_jis": "cp932",
@@ -23,6 +21,13 @@ _CODECS = {
     "big5": "big5hkscs",
     "windows-874": "cp874",
 }
+# What text that is not UTF-8 may be guessed to be.
+_LEGACY = (
+    *(f"windows-{page}" for page in range(1250, 1257)),
+    *("cp932", "gb18030", "cp949", "big5hkscs"),
+)
+# A name or two is little evidence, so the commonest encoding gets this much more weight.
+_WESTERN, _WESTERN_WEIGHT = "windows-1252", 1.5
 _SGF_CHARSET = re.compile(
     rb"(?:\A|\))\s*\(\s*;(?:\s*[A-Z]+(?:\s*\[(?:\\.|[^\\\]])*+\])+){0,40}?\s*CA\s*\[\s*([^\s\]]+)"
 )
@@ -49,15 +54,33 @@ class Encoding(NamedTuple):
 UTF_8 = Encoding("utf-8")
 
 
+def _guess(data: bytes) -> str:
+    # Importing it takes 30 ms, which most runs can save.
+    import chardet
+
+    # Words in plain ASCII are mostly notation, and say nothing of the language.
+    words = (word for word in re.split(rb'[\s",;:]+', data) if not word.isascii())
+    guesses = chardet.detect_all(b" ".join(words) + b" ", True, include_encodings=_LEGACY)
+    odds = {(guess["encoding"] or _WESTERN).lower(): guess["confidence"] for guess in guesses}
+    odds[_WESTERN] = odds.get(_WESTERN, 0) * _WESTERN_WEIGHT
+    return max(odds, key=odds.__getitem__)
+
+
+def _is_utf_8(data: bytes) -> bool:
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
 def encoding_of(data: bytes) -> Encoding:
     for name in _MARKED:
         if data.startswith(_MARK.encode(name)):
             return Encoding(name)
-    # Plain lines are no evidence. A Western origin is assumed where the rest leaves it open.
-    evidence = b"\n".join(line for line in data.splitlines() if not line.isascii())
-    name = detect(evidence, allow_utf8=True, tld=b"fr").lower()
+    is_utf_8 = _is_utf_8(data)
     # ISO 2022 shifts by escapes, so it passes for UTF-8.
-    if (name != "utf-8" or b"\x1b$" in data) and re.match(rb"\s*\(", data):
+    if (not is_utf_8 or b"\x1b$" in data) and re.match(rb"\s*\(", data):
         declared = {found.decode("latin-1").lower() for found in _SGF_CHARSET.findall(data)}
         if len(declared) > 1:
             raise UndecodableError(
@@ -65,7 +88,8 @@ def encoding_of(data: bytes) -> Encoding:
             )
         if declared:
             return Encoding(declared.pop())
-    return Encoding(name, guessed=name != "utf-8")
+    # No guess could make text of a NUL.
+    return UTF_8 if is_utf_8 or b"\0" in data else Encoding(_guess(data), guessed=True)
 
 
 def decode(data: bytes, first_line: int = 1) -> tuple[str, Encoding]:

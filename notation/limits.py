@@ -12,6 +12,7 @@ MATCH_BYTES = 32 * MEGABYTE
 # A replay takes about 2 KB a line. Only self-play makes longer sessions, so it can be raised.
 MATCH_LINES = int(os.environ.get("BLOTBOOK_MATCH_LINES") or 200_000)
 ARCHIVE_FILES = 100_000
+SPREADSHEET_CELLS = 2_000_000
 LINE_CHARACTERS = 10_000
 TURN_ACTIONS = 100
 SIDE_LINE_DEPTH = 50

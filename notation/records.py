@@ -181,6 +181,8 @@ class Turn(Statement):
     mark: str = ""
     stands: bool = False
     blank: Blank | None = None
+    # A result follows it, so a resignation may have cut it short.
+    is_last: bool = field(default=False, compare=False)
     # Some formats give the mover's `Board` after the play, instead of its moves.
     outcome: tuple[int, ...] | None = None
     # As written. In `.mat`, each row has two numbers.
@@ -227,6 +229,8 @@ class Wins(Statement):
     and_match: bool = False
     # The players agreed on the points instead of playing on.
     settled: bool = False
+    # Without them, the line only names the winner.
+    has_points: bool = True
 
 
 def last_said(statements: list[Statement]) -> Statement | None:

@@ -13,7 +13,7 @@ from pathlib import Path, PurePath
 from typing import IO, NamedTuple
 
 from blotbook.notation import limits
-from blotbook.notation.diagnostics import UnreadableError
+from blotbook.notation.diagnostics import UnreadableError, UnrelatedError
 from blotbook.notation.formats.registry import SUFFIXES, binary_format, parse_bytes, require_record
 from blotbook.notation.records import Match
 
@@ -37,10 +37,11 @@ class Part(NamedTuple):
     """Whole matches from a file, still as bytes so that a worker can read them."""
 
     data: bytes
-    first_line: int = 1
+    first_line: int
+    suffix: str
 
     def matches(self, *, ids: bool = False) -> Iterator[Match]:
-        return parse_bytes(self.data, self.first_line, ids=ids)
+        return parse_bytes(self.data, self.first_line, suffix=self.suffix, ids=ids)
 
 
 class Source(NamedTuple):
@@ -59,7 +60,7 @@ class Source(NamedTuple):
             with self.open() as stream:
                 if self.size > limits.FILE_BYTES:
                     _refuse(stream.read(4096), "a file", limits.FILE_BYTES, 1)
-                yield from _cut(stream)
+                yield from _cut(stream, PurePath(self.name).suffix.lower())
         except OSError as error:
             raise UnreadableError(f"the file cannot be read: {error.strerror or error}") from error
         except _ARCHIVE_FAULTS as error:
@@ -87,17 +88,17 @@ def _next_match(data: bytes) -> int | None:
     return None
 
 
-def _cut(stream: IO[bytes]) -> Iterator[Part]:
+def _cut(stream: IO[bytes], suffix: str) -> Iterator[Part]:
     data, line = b"", 1
     while more := stream.read(max(len(data), 2 * _PART_BYTES)):
         data += more
         while not binary_format(data) and (cut := _next_match(data)):
-            yield Part(data[:cut], line)
+            yield Part(data[:cut], line, suffix)
             line += data.count(b"\n", 0, cut)
             data = data[cut:]
         if len(data) > limits.MATCH_BYTES:
             _refuse(data, "one match", limits.MATCH_BYTES, line)
-    yield Part(data, line)
+    yield Part(data, line, suffix)
 
 
 def _file(path: Path, *, named: bool) -> Source:
@@ -107,14 +108,16 @@ def _file(path: Path, *, named: bool) -> Source:
 
 
 def _hidden(path: PurePath) -> bool:
-    return any(part.startswith(".") or part == "__MACOSX" for part in path.parts if part != "..")
+    """Office programs keep a `~$` file beside each one that is open."""
+    return any(part.startswith((".", "~$", "__MACOSX")) for part in path.parts if part != "..")
 
 
 def _failing(name: str, error: Exception) -> Source:
     def fail() -> IO[bytes]:
         raise error
 
-    return Source(name, fail)
+    meant = PurePath(name).suffix.lower() in SUFFIXES
+    return Source(name, fail, expected=meant or not isinstance(error, UnrelatedError))
 
 
 def _archive(path: Path) -> Iterator[Source]:
@@ -132,8 +135,11 @@ def _archive(path: Path) -> Iterator[Source]:
         yield _failing(str(path), limits.too_large(message))
         return
     for member in sorted(members, key=lambda member: _natural(member.filename)):
-        expected = PurePath(member.filename).suffix.lower() in SUFFIXES
-        name = f"{path}/{member.filename}"
+        name, suffix = f"{path}/{member.filename}", PurePath(member.filename).suffix.lower()
+        if suffix == ".zip":
+            yield _failing(name, UnreadableError("an archive within an archive: unpack it first"))
+            continue
+        expected = suffix in SUFFIXES
         yield Source(name, partial(archive.open, member), member.file_size, expected, archived=True)
 
 
@@ -142,14 +148,17 @@ def _natural(name: object) -> list[str]:
     return [re.sub(r"\d+", lambda n: n[0].zfill(12), part) for part in PurePath(str(name)).parts]
 
 
-def _files_under(root: Path, closed: dict[Path, OSError]) -> Iterator[Path]:
-    """Folders that cannot be listed go into `closed`, since they may hold records."""
+def _files_under(root: Path, closed: dict[Path, Exception]) -> Iterator[Path]:
+    """What cannot be opened goes into `closed` with the reason, since it may hold records."""
     for folder, folders, names in os.walk(
         root, onerror=lambda e: closed.update({Path(e.filename): e})
     ):
         folders[:] = [name for name in folders if not _hidden(PurePath(name))]
-        paths = (Path(folder, name) for name in names if not _hidden(PurePath(name)))
-        yield from filter(os.path.isfile, paths)
+        for path in (Path(folder, n) for n in (*names, *folders) if not _hidden(PurePath(n))):
+            if os.path.isfile(path):  # noqa: PTH113
+                yield path
+            elif os.path.islink(path):  # noqa: PTH114
+                closed[path] = UnrelatedError("this is a link that does not lead to a file")
 
 
 def find_sources(path: str | Path) -> Iterator[Source]:
@@ -158,7 +167,7 @@ def find_sources(path: str | Path) -> Iterator[Source]:
         yield Source("-", lambda: nullcontext(sys.stdin.buffer))
         return
     root = Path(path)
-    files, closed = [root], dict[Path, OSError]()
+    files, closed = [root], dict[Path, Exception]()
     if root.is_dir():
         files = sorted([*_files_under(root, closed), *closed], key=_natural)
     for file in files:

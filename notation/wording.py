@@ -1,7 +1,9 @@
 """Small pieces of English."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+
+_TYPOGRAPHY = str.maketrans("’‘ʼ´`‐‑–", "'''''---")
 
 
 def listed(items: Iterable[object], joint: str = "and") -> str:
@@ -10,11 +12,22 @@ def listed(items: Iterable[object], joint: str = "and") -> str:
     return f"{', '.join(others)} {joint} {last}" if others else last
 
 
+def listed_briefly(items: Sequence[object], most: int = 3) -> str:
+    """`a, b, c and 4 more`."""
+    rest = [f"{len(items) - most:,} more"] if len(items) > most else []
+    return listed([*items[:most], *rest])
+
+
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
+def straightened(name: str) -> str:
+    """A name with the apostrophes and hyphens of a keyboard, which word processors replace."""
+    return name.translate(_TYPOGRAPHY)
+
+
 def folded(name: str) -> str:
     """A name without its case and its accents."""
-    letters = unicodedata.normalize("NFKD", name)
+    letters = unicodedata.normalize("NFKD", straightened(name))
     return "".join(c for c in letters if not unicodedata.combining(c)).casefold()

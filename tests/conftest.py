@@ -16,6 +16,12 @@ def _tracebacks(monkeypatch):
     monkeypatch.setenv("BLOTBOOK_TRACEBACK", "1")
 
 
+@pytest.fixture(autouse=True)
+def _own_receipts(monkeypatch, tmp_path_factory):
+    folder = tmp_path_factory.getbasetemp() / "state"
+    monkeypatch.setattr("blotbook.cli.runtime.receipts.user_state_path", lambda *_, **__: folder)
+
+
 @pytest.fixture
 def case(write):
     """A copy of one of the cases, which a test may change."""

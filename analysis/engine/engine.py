@@ -2,6 +2,8 @@
 
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
+from random import Random
+from statistics import fmean
 
 import numpy as np
 
@@ -15,12 +17,13 @@ from blotbook.analysis.engine.nets.forward import CHANCES, WIN, Net, cubeless_po
 from blotbook.analysis.engine.rollout import roll_out
 from blotbook.analysis.engine.sifting import Sifter, Wanted
 from blotbook.analysis.engine.tree import Depth, Level, Tree
+from blotbook.analysis.rules.dealing import deal_opening
 from blotbook.analysis.rules.dice import Holdings
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
-from blotbook.analysis.rules.variants import Variant
+from blotbook.analysis.rules.variants import Rules, Variant
 from blotbook.notation.actions import Pair, Roll
-from blotbook.notation.records import Player
+from blotbook.notation.records import Player, Score
 
 # Plays that differ by less than this are all one to a player, as they are to XG.
 _ALL_ONE = 0.001
@@ -28,6 +31,7 @@ _ALL_ONE = 0.001
 _NO_CUBE = 0.12
 # A double or an answer that gains less than this over the other choice is worth a rollout.
 _CLOSE_CUBE = 0.06
+_OPENING_DEALS = 24
 # How many plays an ending may take to solve. Somebody who asks for a list of plays can wait.
 _SOLVER_BUDGETS = {
     Level.FAST: (0, 0),
@@ -66,6 +70,7 @@ class Engine:
         self.tree, self._shipped = new_tree(variant, weights), weights is None
         self.sieves = self.tree.sieves[self.level]
         self.model = model or cube_model(variant.name)
+        self._starter_equity = cache(self._mean_starter_equity)
         self._rolls = lru_cache(maxsize=2)(self._value_rolls)
 
     def __repr__(self) -> str:
@@ -223,9 +228,40 @@ class Engine:
         search = self._search(situation)
         equities = values[:, search.now]
         rolled = float(equities[search.tree.outcome(waiting, roll)])
-        # Before the opening roll either player may start, so the game is even.
-        even = situation.first_turn and not situation.rules.variant.white_opens
-        return rolled if even else rolled - float(weights @ equities / weights.sum())
+        if situation.first_turn and not situation.rules.variant.white_opens:
+            return rolled - self.opening_equity(situation)
+        return rolled - float(weights @ equities / weights.sum())
+
+    def opening_equity(self, situation: Situation) -> float:
+        """The equity of the player on turn before the first roll or deal, when either may start."""
+        if not situation.rules.length or situation.score[0] == situation.score[1]:
+            return 0.0
+        ours, theirs = (
+            self._starter_equity(situation.rules, situation.score, situation.crawford, player)
+            for player in (situation.player, situation.player.opponent)
+        )
+        return (ours - theirs) / 2
+
+    def _mean_starter_equity(
+        self, rules: Rules, score: Score, crawford: bool, starter: Player
+    ) -> float:
+        opening = Situation.opening(rules)._replace(score=score, crawford=crawford).seen_by(starter)
+        search = Lookahead(self._tree(opening), stakes_of(opening, self.model))
+        if not rules.variant.pairs:
+            waiting = search.tree.before_roll(opening)
+            values = search.tree.replies(waiting, search.stakes, US)[1]
+            rolls = (Roll((high, low)) for high in range(1, 7) for low in range(1, high))
+            return fmean(values[search.tree.outcome(waiting, roll), search.now] for roll in rolls)
+        # Both starters get the same deals, so most of the sampling error cancels.
+        rng, equities = Random(0), []
+        for _ in range(_OPENING_DEALS):
+            deal = deal_opening(rules, rng)
+            hands = deal.holdings.hands[:: 1 if deal.player is starter else -1]
+            dealt = opening._replace(holdings=deal.holdings._replace(hands=(hands[0], hands[1])))
+            options = search.tree.options(search.tree.on_turn(dealt, None), search.stakes, US)
+            best = options.merits.argmax()
+            equities.append(search.value(options.states[best].copy(), Depth.ONE_TURN)[search.now])
+        return fmean(equities)
 
     def reroll_luck(self, situation: Situation, play: Play, pair: Pair) -> float:
         """What a re-roll was worth to the player who made it, above the average one."""

@@ -110,6 +110,8 @@ def _tag_fix(match: Match, tag: Tag) -> Iterator[Fix]:
         return
     if old := match.tags.get(tag.name.lower()):
         line, (number, start, end) = match.lines[old.span.line], old.span
+        # In a header as on paper, a tag's span is that of its value.
+        text = text if line[start - 1] in "[;" else tag.value
         yield Fix(number, line[: start - 1] + text + line[end - 1 :], complete=True)
     else:
         number = match.tags["variant"].span.line if "variant" in match.tags else min(match.lines)

@@ -1,7 +1,7 @@
 """The referee of one match: its tags, its running score and its result."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from blotbook.analysis.replay.game import GameReferee
 from blotbook.analysis.replay.results import GameReplay, MatchReplay
@@ -13,6 +13,7 @@ from blotbook.notation.diagnostics import Code, Diagnostic, Fix, Span
 from blotbook.notation.records import (
     BLACK,
     WHITE,
+    CubeAction,
     Format,
     Game,
     Heading,
@@ -28,11 +29,15 @@ from blotbook.notation.records import (
 
 _SCORE = re.compile(r"(\d{1,6})\s*[-–—:]\s*(\d{1,6})")
 _CONTRADICTION = "the record contradicts itself about who won"
-_WALKOVERS = {"w": WHITE, "white": WHITE, "b": BLACK, "black": BLACK}
+_WINNER = re.compile(r"(w|white|b|black)(\s+wins)?", re.I)
 
 
 def score_text(score: Score) -> str:
     return f"{score[0]}-{score[1]}"
+
+
+def _may_follow(earlier: Score, later: Score) -> bool:
+    return later != earlier and later[0] >= earlier[0] and later[1] >= earlier[1]
 
 
 def _first_without_rerolls(statements: Iterable[Statement]) -> Turn | None:
@@ -61,7 +66,9 @@ class MatchReferee:
         unreadable = [s.diagnostic for s in match.header if isinstance(s, Unreadable)]
         self.replay.diagnostics += unreadable
         # A tag that could not be read may have been one of the rules.
-        self.shaky = bool(unreadable)
+        self.shaky = any(fault.code is not Code.WRONG_NAMES for fault in unreadable)
+        # Nobody can tell who won, unless it is known whose column is whose.
+        self.replay.disputed = any(fault.code is Code.WRONG_NAMES for fault in unreadable)
         # The replay's own score comes first. After a bookkeeping error the record's follows it,
         # and later lines may agree with either.
         self.scores: tuple[Score, ...] = ((0, 0),)
@@ -69,13 +76,15 @@ class MatchReferee:
         self.score_open = True
         self.previous_score: Score | None = None
         self.overrun = False
+        # The record's score comes first instead, because games seem to be missing.
+        self.after_a_gap = False
         # The score before a game whose winner is disputed, until a heading gives a later one.
         self.undisputed: Score | None = None
 
     def _report(self, code: Code, span: Span, message: str, fixes: tuple[Fix, ...] = ()) -> None:
         self.replay.diagnostics.append(Diagnostic(code, span, message, fixes))
 
-    def begin(self, heading: Heading, written: Iterable[Statement] = ()) -> GameReferee:
+    def begin(self, heading: Heading, written: Sequence[Statement] = ()) -> GameReferee:
         """`written` is the game's statements, where they are known in advance."""
         self._check_score(heading)
         winners = {match_winner(self.rules, score) for score in self.scores}
@@ -89,6 +98,8 @@ class MatchReferee:
             message = "the Crawford game is played when one player is a point from winning"
             self._report(Code.WRONG_SCORE, heading.span, message)
         crawford = all(is_crawford_game(self.rules, self.previous_score, s) for s in self.scores)
+        if self.after_a_gap and CubeAction not in map(type, written):
+            crawford = is_crawford_game(self.rules, self.previous_score, self.scores[0])
         crawford = crawford or (heading.crawford and self.rules.crawford)
         opening = Situation.opening(self.rules)._replace(score=self.scores[0], crawford=crawford)
         referee = GameReferee(opening, self.names, self.scores, self.match.is_native)
@@ -110,23 +121,29 @@ class MatchReferee:
             return
         if self.score_open or written in self.scores:
             self.scores = (written,)
-            self.score_open, self.undisputed = False, None
+            self.score_open, self.undisputed, self.after_a_gap = False, None, False
             return
         score = self.scores[0]
-        line = self.match.lines.get(heading.span.line, "")
-        mended = _SCORE.sub(score_text(score), line, 1)
         previous = self.replay.games[-1].game if self.replay.games else Game(heading)
-        # Otherwise a whole game may be missing, or the cube lines of the last.
-        witnessed = heading.number == previous.heading.number + 1 and Wins in map(
-            type, previous.statements
-        )
-        fixes = (Fix(heading.span.line, mended, complete=witnessed),)
+        skipped = heading.number - previous.heading.number - 1
         message = f"the games so far make the score {score_text(score)}, not {score_text(written)}"
-        if heading.number > previous.heading.number + 1:
-            message += f": game {previous.heading.number + 1} is missing"
-        native = self.match.is_native
-        self._report(Code.WRONG_SCORE, heading.span, message, fixes if native else ())
-        self.scores = (score, written)
+        # A higher score means that games are missing, unless the next one shows it to be a slip.
+        number = len(self.replay.games)
+        later = [game.heading.score for game in self.match.games[number + 1 : number + 2]]
+        is_gap = _may_follow(score, written) and all(_may_follow(written, s) for s in later if s)
+        if is_gap:
+            missing = f"game {heading.number - 1} is" if skipped == 1 else "games seem to be"
+            message += f": {missing} missing, so the replay goes on from the written score"
+        # A slip in one figure cannot raise both scores.
+        one_figure = written[0] == score[0] or written[1] == score[1]
+        witnessed = not skipped and Wins in map(type, previous.statements)
+        line = _SCORE.sub(score_text(score), self.match.lines.get(heading.span.line, ""), 1)
+        fix = Fix(heading.span.line, line, complete=witnessed and (one_figure or not is_gap))
+        self._report(
+            Code.WRONG_SCORE, heading.span, message, (fix,) if self.match.is_native else ()
+        )
+        self.scores = (written, score) if is_gap else (score, written)
+        self.after_a_gap = is_gap
 
     def end(self, referee: GameReferee, game: Game) -> GameReplay:
         replay = referee.finish(game)
@@ -147,6 +164,9 @@ class MatchReferee:
 
     def finish(self) -> MatchReplay:
         replay = self.replay
+        if self.after_a_gap and match_winner(self.rules, self.scores[-1]) is not None:
+            # The games that are here make a whole match, so none was missing.
+            self.scores = self.scores[::-1]
         replay.score = self.undisputed or self.scores[0]
         replay.winner = match_winner(self.rules, replay.score)
         written = self.match.tag("Result")
@@ -169,21 +189,22 @@ class MatchReferee:
 
     def _check_result(self, written: str) -> None:
         span = self.match.tags["result"].span
-        if written.lower() in _WALKOVERS:
-            self._take_walkover(_WALKOVERS[written.lower()], span)
+        if found := _WINNER.fullmatch(written):
+            winner = WHITE if written[0] in "wW" else BLACK
+            self._take_winner(winner, span, walkover=not found[2])
         elif found := _SCORE.fullmatch(written):
             self._take_final_score((int(found[1]), int(found[2])), span)
         elif self.match.is_typed:
-            message = "Result is a score such as 5-3, or W or B for a bye or a forfeit"
+            message = "Result is a score such as 5-3, W wins, or W or B for a bye or a forfeit"
             self._report(Code.BAD_TAG, span, message)
 
-    def _take_walkover(self, winner: Player, span: Span) -> None:
+    def _take_winner(self, winner: Player, span: Span, *, walkover: bool) -> None:
         if self.replay.winner is winner.opponent:
             message = f"{_CONTRADICTION}: by the games, it was {self.names[winner.opponent]}"
             self.replay.disputed = True
             self._report(Code.WRONG_RESULT, span, message)
         elif self.replay.winner is None:
-            self.replay.winner, self.replay.walkover = winner, True
+            self.replay.winner, self.replay.walkover = winner, walkover
 
     def _take_final_score(self, written: Score, span: Span) -> None:
         replay, length = self.replay, self.rules.length

@@ -112,6 +112,12 @@ class MatchReplay:
         return [diagnostic for diagnostic in self.diagnostics if diagnostic.is_error]
 
     @property
+    def jacoby_is_assumed(self) -> bool:
+        """Another program's money session need not say. In `.blot`, no tag means no such rule."""
+        is_money = self.rules.cube and not self.rules.length
+        return is_money and not self.match.is_typed and "jacoby" not in self.match.tags
+
+    @property
     def faulty_turns(self) -> dict[Span, Event]:
         """As they were written and not as repaired, by their statements' spans."""
         return {scene.statement.span: scene for scene in self.scenes.values()}

@@ -1,5 +1,7 @@
 """Replays cube actions, resignations and stated results."""
 
+from dataclasses import replace
+
 from blotbook.analysis.replay.results import Event
 from blotbook.analysis.replay.state import GameState
 from blotbook.analysis.rules.rulings import Foul
@@ -81,6 +83,9 @@ def replay_resignation(state: GameState, resigns: Resigns) -> None:
 
 
 def replay_wins(state: GameState, wins: Wins) -> None:
+    if not wins.has_points:
+        points = state.result.points if state.result else state.situation.cube.value
+        wins = replace(wins, points=points)
     claimed, result = Result(wins.player, wins.points), state.result
     # Who dropped is as doubtful as the cube, but who resigned or bore off is not.
     witnessed = result and not (state.recovery.stakes_unknown and result.ending in ("drop", ""))

@@ -29,7 +29,11 @@ def replay_turn(state: GameState, turn: Turn) -> None:
 
     before = state.situation.seen_by(player)
     ruling = _judge(state, turn, before.position)
-    if turn.blank is Blank.LAST and (ruling.foul or ruling.warnings):
+    is_short = ruling.foul and ruling.foul.code is Code.UNPLAYED_DIE and not turn.stands
+    if is_half := is_short and turn.is_last and turn.moves:
+        message = f"{{us}}'s {turn.roll} is half played when the game is resigned, and is left out"
+        state.report(Foul(Code.HALF_PLAY, message), turn, player)
+    if is_half or (turn.blank is Blank.LAST and (ruling.foul or ruling.warnings)):
         log.events.append(Event(ToPlay(turn.span, player, turn.roll), before, state.turns + 1))
         return
     if ruling.foul and turn.moves and not turn.stands and state.deadlocked:

@@ -26,10 +26,20 @@ from blotbook.notation.wording import counted
 
 # `{blotbook: ...}`, or `{blotbook ?: ...}` where the mark on the line is the engine's too.
 _NOTE = re.compile(r"blotbook ?(\?{0,2}):")
+_LEVEL = re.compile(r"blotbook: Level (fast|normal|deep)\.")
 
 
 def is_engine_note(remark: Remark) -> bool:
     return remark.braced and bool(_NOTE.match(remark.text))
+
+
+def noted_level(game: Game) -> str:
+    """The level of a game's engine notes, if it has any. Unless they say, it is the default."""
+    notes = [
+        r.text for statement in game.statements for r in statement.remarks if is_engine_note(r)
+    ]
+    stated = (found[1] for note in notes if (found := _LEVEL.match(note)))
+    return next(stated, "normal") if notes else ""
 
 
 def _note(text: str, mark: str = "") -> Remark:
@@ -72,6 +82,15 @@ def guess_notes(replay: MatchReplay) -> list[str]:
     ]
 
 
+def jacoby_notes(replay: MatchReplay) -> list[str]:
+    if not replay.jacoby_is_assumed:
+        return []
+    verb = "does" if replay.rules.jacoby else "does not"
+    return [
+        f"The file does not say whether the Jacoby rule applies: the analysis assumes it {verb}."
+    ]
+
+
 def tally_text(name: str, tally: Tally) -> str:
     rating = "no rating" if tally.rating is None else f"rating {tally.rating:.1f}"
     mistakes = f"{counted(tally.errors, 'error')}, {counted(tally.blunders, 'blunder')}"
@@ -79,8 +98,9 @@ def tally_text(name: str, tally: Tally) -> str:
 
 
 def _annotated_game(
-    game: Game, replay: GameReplay, review: GameReview, names: tuple[str, str], min_loss: float
+    game: Game, replay: GameReplay, review: GameReview, whole: MatchReview, min_loss: float
 ) -> Game:
+    names = whole.replay.names
     mistakes: dict[Span, list[Decision]] = {}
     for decision in review.decisions:
         if decision.loss >= min_loss and decision.loss > 0:
@@ -90,7 +110,8 @@ def _annotated_game(
     ]
     statements = [s for s in statements if s.remarks or type(s) is not Aside]
     if review.decisions:
-        summary = " ".join(tally_text(names[p], Tally.of([review], p)) for p in Player)
+        tallies = (tally_text(names[player], Tally.of([review], player)) for player in Player)
+        summary = " ".join([f"Level {whole.level}.", *tallies, *jacoby_notes(whole.replay)])
         if replay.guessed_from is not None:
             summary += (
                 " This game has an error, and its analysis goes on from a guess at the repair."
@@ -113,7 +134,7 @@ def annotated(review: MatchReview, min_loss: float, only: Container[int] | None 
     return Match(
         match.header,
         [
-            _annotated_game(*game, match.names, min_loss) if only is None or n in only else game[0]
+            _annotated_game(*game, review, min_loss) if only is None or n in only else game[0]
             for n, game in enumerate(games, 1)
         ],
     )

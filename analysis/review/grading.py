@@ -66,8 +66,9 @@ def grade_play(engine: Engine, event: Event) -> tuple[Decision, CubeAdvice | Non
         luck = engine.roll_luck(situation, play.roll)
     else:
         luck = engine.reroll_luck(situation, play, turn.reroll) if turn.reroll else 0.0
-        # The deal is luck too. Before it the game was even.
-        luck += ranking.candidates[0].equity * situation.first_turn
+        if situation.first_turn:
+            # The deal is luck too.
+            luck += ranking.candidates[0].equity - engine.opening_equity(situation)
     played = Option.of(ranking.played, situation)
     options = (
         played if c is ranking.played else Option.of(c, situation)
@@ -104,9 +105,7 @@ def grade_double(event: Event, advice: CubeAdvice, *, doubled: bool) -> Decision
         advice.no_double - advice.double < _CLOSE_CUBE
         and abs(advice.no_double - advice.double) > 1e-6
     )
-    return decision._replace(
-        counts=doubled or decision.loss > 1e-6 or (close and advice.chances.win > 0.25)
-    )
+    return decision._replace(counts=doubled or decision.loss > 1e-6 or close)
 
 
 def grade_answer(event: Event, advice: CubeAdvice, call: Call) -> Decision:

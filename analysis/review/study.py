@@ -1,19 +1,17 @@
 """What many matches show of one player: the rating, where the equity goes, the worst mistakes."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import NamedTuple
 
+from blotbook.analysis.identity.transcripts import FirstSeen
 from blotbook.analysis.replay.results import GameReplay
 from blotbook.analysis.review.decisions import ERROR, Located, MatchReview, Tally
 from blotbook.analysis.review.kinds import KINDS, PHASES, kinds_of, phase_of
 from blotbook.analysis.review.ratings import Rating, Sample
 from blotbook.notation.dates import read_date
 from blotbook.notation.records import Player
-
-# No two games start alike for this long.
-_TELLING_TURNS = 7
 
 
 @dataclass
@@ -25,33 +23,21 @@ class Leak:
 
 
 class _Game(NamedTuple):
-    # The file, and the match's place in it.
-    match: tuple[str, int]
+    path: str
+    # Equal for all records of one match.
+    match: int
     turns: int
     tally: Tally
     whole: Sample
     phases: dict[str, Sample]
     kinds: dict[str, Leak]
 
-    def is_of_another_day(self, other: "_Game") -> bool:
-        return len({self.whole.day, other.whole.day} - {None}) > 1
-
     @property
     def worth(self) -> tuple[int, bool]:
         return self.turns, self.whole.day is not None
 
 
-def _identity(game: GameReplay, player: Player) -> int:
-    """Equal for any record of one game: in another format, cut short, or taken out of its match."""
-    turns = [event for event in game.events if event.play][:_TELLING_TURNS]
-    tables = [event.before for event in (game.events[0], *turns)]
-    course = tuple((table.player is player, table.position, table.hand) for table in tables)
-    rolls = tuple(event.play.roll.pair for event in turns if event.play)
-    score = game.score[player], game.score[player.opponent]
-    return hash((course, rolls, len(turns) < _TELLING_TURNS and score))
-
-
-def _measured(decisions: list[Located], game: GameReplay, tally: Tally) -> _Game:
+def _measured(decisions: list[Located], game: GameReplay, tally: Tally, match: int) -> _Game:
     first, setup = decisions[0], game.events[0].before
     blank = Sample(setup.rules.variant.name, read_date(first.date))
     whole, phases = replace(blank), defaultdict[str, Sample](lambda: replace(blank))
@@ -64,7 +50,7 @@ def _measured(decisions: list[Located], game: GameReplay, tally: Tally) -> _Game
         for kind, loss in kinds_of(decision).items():
             kinds[kind].mistakes += loss >= ERROR
             kinds[kind].loss += loss
-    return _Game((first.path, first.match), game.turns, tally, whole, phases, kinds)
+    return _Game(first.path, match, game.turns, tally, whole, phases, kinds)
 
 
 class Study:
@@ -72,25 +58,23 @@ class Study:
 
     def __init__(self, name: str, top: int) -> None:
         self.name, self.top = name, top
-        self._games: dict[int, _Game] = {}
-        self._worst: list[tuple[int, Located]] = []
-        # How many games two files have in common.
-        self.copies: Counter[tuple[str, str]] = Counter()
+        self._games: dict[object, _Game] = {}
+        self._worst: list[tuple[object, Located]] = []
 
-    def add(self, review: MatchReview, path: str, number: int, player: Player) -> None:
+    def add(
+        self, review: MatchReview, path: str, number: int, player: Player, known: FirstSeen
+    ) -> None:
         """Takes one side of a match. Of two records of a game, the fuller one counts."""
         own = (each for each in review.located(path, number) if each.decision.player is player)
         for index, group in groupby(own, lambda each: each.game - 1):
             decisions, replay = [*group], review.replay.games[index]
-            game = _measured(decisions, replay, Tally.of([review.games[index]], player))
-            key = _identity(replay, player)
-            # The same dice may be played again on another day, as against the engine with a seed.
-            while (other := self._games.get(key)) and other.is_of_another_day(game):
-                key += 1
-            if other:
-                self.copies[other.match[0], path] += 1
-                if other.worth >= game.worth:
-                    continue
+            game = _measured(
+                decisions, replay, Tally.of([review.games[index]], player), known.match
+            )
+            # With an alias, a player may have both sides of a game.
+            key = known.games[index], player is replay.events[0].before.player
+            if (other := self._games.get(key)) and other.worth >= game.worth:
+                continue
             self._games[key] = game
             marked = [(key, each) for each in decisions if each.decision.mark]
             kept = [each for each in self._worst if each[0] != key]
@@ -108,7 +92,7 @@ class Study:
     def undated(self) -> list[str]:
         """The file of each match that has no clear date."""
         games = (game for game in self._games.values() if game.whole.day is None)
-        return [path for path, _ in dict.fromkeys(game.match for game in games)]
+        return [*{game.match: game.path for game in games}.values()]
 
     @property
     def worst(self) -> list[Located]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+from blotbook.analysis.identity.names import Aliases, Roster, name_key, near_duplicates
 from blotbook.analysis.replay.results import MatchReplay
-from blotbook.analysis.tournament.names import Aliases, Roster, name_key, near_duplicates
 from blotbook.notation.records import Player
 from blotbook.notation.wording import listed
 

@@ -1,22 +1,23 @@
 """Decides which of an event's matches count, with notes on those that a director should look at."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from blotbook.analysis.review.decisions import Tally
-from blotbook.analysis.tournament.clashes import Clashes, round_of
-from blotbook.analysis.tournament.dice_audit import DiceCount
-from blotbook.analysis.tournament.names import (
+from blotbook.analysis.identity.matches import Matches
+from blotbook.analysis.identity.names import (
     Aliases,
     Roster,
     is_unknown,
     name_key,
     near_duplicates,
 )
+from blotbook.analysis.identity.occasions import Occasion
+from blotbook.analysis.identity.summary import MatchSummary
+from blotbook.analysis.review.decisions import Tally
+from blotbook.analysis.tournament.dice_audit import DiceCount
 from blotbook.analysis.tournament.rounds import Rounds
 from blotbook.analysis.tournament.standings import Standings
-from blotbook.analysis.tournament.summary import MatchSummary
 from blotbook.notation.diagnostics import Code
 from blotbook.notation.records import Player
 from blotbook.notation.wording import counted, listed
@@ -76,16 +77,15 @@ class Tournament:
             names = map(aliases, played.summary.names)
             white, black = ((roster and roster.spelling(name)) or name for name in names)
             records.append(played._replace(summary=played.summary._replace(names=(white, black))))
-        summaries = [played.summary for played in records]
-        reasons = [self._check_roster(match) or _why_not_counted(match) for match in summaries]
-        remarks, copies = self._compare(summaries, reasons)
-        for number, played in enumerate(records):
-            match = played.summary
+        self.matches = Matches(played.summary for played in records)
+        self.has_errors = any(played.summary.errors for played in records)
+        reasons = [self._check_roster(m) or _why_not_counted(m) for m in self.matches.records]
+        counted_as = dict(self._one_record(n, records, reasons) for n in self.matches.records_of)
+        for number, match in enumerate(self.matches.records):
             where = f"{match.place}: {match.names[0]} v {match.names[1]}"
-            self.has_errors |= match.errors > 0
-            self.notes += [where + remark for remark in remarks[number]]
-            if number not in copies:
-                self.notes += [f"{where} {note}" for note in self._add(played, reasons[number])]
+            self.notes += [where + remark for remark in self._remarks(number)]
+            if number in counted_as:
+                self.notes += [f"{where} {note}" for note in self._add(*counted_as[number])]
         unlisted = () if roster else self.standings.players
         for first, second in near_duplicates(unlisted, self._sat_together):
             self.notes.append(
@@ -107,29 +107,38 @@ class Tournament:
             self.errors.append(f"{match.place}: {name} is not on the roster{advice}")
         return f"{listed(strangers)} {'are' if strangers[1:] else 'is'} not on the roster"
 
-    @staticmethod
-    def _compare(
-        matches: list[MatchSummary], reasons: list[str]
-    ) -> tuple[dict[int, list[str]], set[int]]:
-        """What the clashes say of each match, and which are copies. Conflicts go into `reasons`."""
-        clashes, remarks, copies = Clashes(), defaultdict(list), set()
-        # For the first record of a match, the one of its copies that is used.
-        chosen: dict[int, int] = {}
-        for number, match in enumerate(matches):
-            for (code, _, message, *_), first in clashes.check(match):
-                other = chosen.get(first, first)
-                if code is Code.CONFLICTING_RESULTS:
-                    reasons[number] = f"it conflicts with {matches[other].place} about who won"
-                    reasons[other] = f"it conflicts with {match.place} about who won"
-                elif code is Code.DUPLICATE_MATCH and match.fingerprint:
-                    remarks[number].append(f" is counted once: {message}")
-                    better = _why_not_counted(matches[other]) and not reasons[number]
-                    chosen[first] = number if better else other
-                    copies.add(other if better else number)
-                else:
-                    counts = ", and is counted too" * (code is Code.DUPLICATE_MATCH)
-                    remarks[number].append(f": {message}{counts}")
-        return remarks, copies
+    def _one_record(
+        self, match: int, records: list[Played], reasons: list[str]
+    ) -> tuple[int, tuple[Played, str]]:
+        """The number of a match's best record, what they all say, and why it is not counted."""
+        numbers = self.matches.records_of[match]
+        best = min(numbers, key=lambda number: bool(reasons[number]))
+        summary, reason = records[best].summary, reasons[best]
+        for number in numbers:
+            other = records[number].summary
+            summary = summary._replace(
+                event=summary.event or other.event,
+                round=summary.round or other.round,
+                date=summary.date or other.date,
+            )
+            if (rival := self.matches.conflicts.get(number)) is not None:
+                rival = number if rival == best else rival
+                reason = f"it conflicts with {records[rival].summary.place} about who won"
+        # A bare result has neither dice nor decisions.
+        played = next((records[n] for n in (best, *numbers) if records[n].summary.games), None)
+        if played is None or played is records[best]:
+            return best, (records[best]._replace(summary=summary), reason)
+        sides = slice(None, None, 1 if played.summary.names == summary.names else -1)
+        return best, (Played(summary, played.dice[sides], played.tallies[sides]), reason)
+
+    def _remarks(self, number: int) -> Iterator[str]:
+        for fault in self.matches.faults.get(number, ()):
+            if fault.code is Code.DOUBLE_BOOKED:
+                yield f": {fault.message}"
+            elif fault.code is Code.DUPLICATE_MATCH and self.matches.records[number].is_transcript:
+                yield f" is counted once: {fault.message}"
+            elif fault.code is Code.DUPLICATE_MATCH:
+                yield f": {fault.message}, and is counted too"
 
     def _add(self, played: Played, reason: str) -> list[str]:
         match = played.summary
@@ -142,7 +151,7 @@ class Tournament:
                 continue
             self._seats[name] |= {
                 match.place,
-                (round_of(match), match.date) if match.round else match.place,
+                Occasion.of(match) if match.round else match.place,
             }
             if played.dice:
                 self.dice[name].add(played.dice[player])

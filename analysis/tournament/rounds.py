@@ -1,20 +1,13 @@
 """Who met whom in each round, and who has no result in it."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from blotbook.analysis.tournament.names import is_unknown, name_key
-from blotbook.analysis.tournament.summary import MatchSummary
+from blotbook.analysis.identity.names import is_unknown
+from blotbook.analysis.identity.occasions import round_name
+from blotbook.analysis.identity.summary import MatchSummary
 from blotbook.notation.records import Player, Score
-
-
-def round_name(written: str) -> str:
-    """`Round 2`, `R2` and `02` are all round 2."""
-    key = name_key(written)
-    numbered = re.fullmatch(r"(?:round|rd|r)?\W*0*(\d+)\.?", key)
-    return numbered[1] if numbered else key.removeprefix("round").strip()
 
 
 class Meeting(NamedTuple):
@@ -24,8 +17,9 @@ class Meeting(NamedTuple):
     opponent: str | None
     # "win", "loss", "draw", "bye" or "not counted".
     result: str
-    # The player's own points first. A bye or a forfeit has none.
+    # The player's own points first. A bye or a forfeit has none, nor has a win without a score.
     score: Score | None
+    forfeit: bool
 
 
 class Rounds:
@@ -40,12 +34,13 @@ class Rounds:
                 continue
             result = {player: "win", other: "loss", None: "draw"}[match.victor]
             result = ("bye" if match.is_bye else result) if counted else "not counted"
-            scored = counted and not (match.walkover or match.is_bye)
+            scored = counted and match.has_score
             self.meetings[round_name(match.round)][name].append(
                 Meeting(
                     None if is_unknown(match.names[other], other) else match.names[other],
                     result,
                     (match.points[player], match.points[other]) if scored else None,
+                    match.walkover,
                 )
             )
 

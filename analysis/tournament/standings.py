@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from blotbook.analysis.tournament.names import is_unknown, name_key
-from blotbook.analysis.tournament.summary import MatchSummary
+from blotbook.analysis.identity.names import is_unknown, name_key
+from blotbook.analysis.identity.summary import MatchSummary
 from blotbook.notation.records import Player
 
 

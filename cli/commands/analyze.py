@@ -4,7 +4,7 @@ import json
 
 import click
 
-from blotbook.analysis.tournament.summary import summarize
+from blotbook.analysis.identity.summary import summarize
 from blotbook.cli.render.diagnostics import brief, headline, render_diagnostic
 from blotbook.cli.render.summaries import match_line
 from blotbook.cli.runtime.batch import Batch
@@ -55,7 +55,7 @@ def analyze(
     batch, faulty = Batch(paths), False
     gap = ""
     with progress("Analysing", batch.size) as bar:
-        for path, number, review in review_batch(batch, level, jobs, bar):
+        for path, number, review in review_batch(batch, level, jobs, bar, notes=form != "text"):
             if isinstance(review, Diagnostic):
                 bar.echo(headline(path, review), err=form != "text")
                 continue

@@ -1,31 +1,32 @@
 """`blotbook annotate`"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from blotbook.analysis.replay.results import MatchReplay
-from blotbook.analysis.review.annotating import annotated, excerpts
+from blotbook.analysis.review.annotating import annotated, excerpts, noted_level
 from blotbook.analysis.review.decisions import BLUNDER, ERROR, GameReview, MatchReview
 from blotbook.analysis.transcribe import as_blot
 from blotbook.cli.render.diagnostics import brief
 from blotbook.cli.render.svg.diagram import Look
 from blotbook.cli.render.text import printable
-from blotbook.cli.runtime.files import Failure, dropped_note, replays_in, status, write_atomically
+from blotbook.cli.runtime.files import Failure, dropped_note, replays_in, status
 from blotbook.cli.runtime.looks import look_of, look_options
 from blotbook.cli.runtime.options import (
     COUNT,
+    LEVELS,
     force_option,
     jobs_option,
     level_option,
     min_loss_option,
 )
-from blotbook.cli.runtime.outputs import Output
+from blotbook.cli.runtime.outputs import Output, Rewrite, is_blot_in_place
 from blotbook.notation.blot.writer import blot_texts
-from blotbook.notation.records import Format, Match
+from blotbook.notation.records import Match
 from blotbook.notation.wording import counted
 
 if TYPE_CHECKING:
@@ -92,21 +93,37 @@ def _stories(
         yield tell(review, number, min_loss, side_lines=graded, only=games)
 
 
-def _write_article(stories: list["MatchStory"], output: Output, look: Look) -> None:
-    from blotbook.cli.render.article import SIGNATURE, Article
+def _write_article(stories: list["MatchStory"], target: Output, look: Look) -> None:
+    from blotbook.cli.render.article import Article
 
-    output.require_no_record(SIGNATURE)
-    path = Path(output.path or "")
-    folder = path.with_name(f"{path.stem}-diagrams")
+    assert target.path
+    folder = target.path.with_name(f"{target.path.stem}-diagrams")
     article = Article(stories, folder.name, look)
     try:
         if article.diagrams:
             folder.mkdir(exist_ok=True)
     except OSError as error:
         raise Failure(f"{folder} cannot be made: {error.strerror}") from error
-    for name, diagram in article.diagrams.items():
-        write_atomically(folder / name, diagram)
-    output.write_other(article.text, signature=SIGNATURE)
+    # Each is checked before any is written.
+    diagrams = [target.beside(folder / name) for name in article.diagrams]
+    target.write(article.text)
+    for output, diagram in zip(diagrams, article.diagrams.values(), strict=True):
+        output.write(diagram)
+
+
+def _require_as_deep(
+    path: str, replays: Iterable[MatchReplay], games: set[int] | None, level: str
+) -> None:
+    """`level` is empty where the engine's notes are only to be removed."""
+    depths = ("", *LEVELS)
+    for replay in replays:
+        for number, game in enumerate(replay.match.games, 1):
+            noted = noted_level(game) if games is None or number in games else ""
+            if depths.index(noted) > depths.index(level):
+                raise Failure(
+                    f"{path} has notes of level {noted} in game {number}, which would be lost: "
+                    f"use --level {noted}, name another file, or replace them with --force"
+                )
 
 
 @click.command()
@@ -159,10 +176,12 @@ def annotate(
     if kind is None:
         raise click.UsageError("OUT must end in .blot, .html or .md")
     look = look_of(bottom, black_and_white, needs="" if kind == ".md" else "an article, OUT.md")
-    target = Output(output, force, path)
-    target.require_folder()
+    in_place = kind == ".blot" and is_blot_in_place(output, path)
+    target = Rewrite(output) if in_place else Output(output, force, "annotate", [path])
     replays = list(replays_in(path))
     picked, only = _picked(replays, match, games)
+    if in_place and not force:
+        _require_as_deep(output, picked.values(), only, "" if no_engine else level)
     for replay in picked.values():
         for fault in replay.errors:
             click.echo(brief(path, fault), err=True)
@@ -179,14 +198,15 @@ def annotate(
         found = review_all([*picked.values()], level, jobs, only)
     reviews = dict(zip(picked, found, strict=True))
     if kind == ".blot":
-        matches = _transcripts(replays, reviews, only, min_loss, whole=target.is_source)
-        target.write_records(blot_texts(matches), Format.BLOT)
+        matches = _transcripts(replays, reviews, only, min_loss, whole=in_place)
+        target.write(blot_texts(matches))
     elif kind == ".md":
+        assert isinstance(target, Output)
         _write_article([*_stories(reviews, only, min_loss)], target, look)
     else:
         from blotbook.cli.render.page import render_page
 
-        target.write_other(render_page([*_stories(reviews, only, min_loss)]))
+        target.write([render_page([*_stories(reviews, only, min_loss)])])
     if output != "-":
         click.echo(f"Wrote {printable(output)}", err=True)
     ctx.exit(status([*picked.values()]))

@@ -5,9 +5,9 @@ from functools import partial
 
 import click
 
+from blotbook.analysis.identity.matches import Matches
+from blotbook.analysis.identity.summary import MatchSummary, summarize
 from blotbook.analysis.replay.results import MatchReplay
-from blotbook.analysis.tournament.clashes import Clashes
-from blotbook.analysis.tournament.summary import MatchSummary, summarize
 from blotbook.cli.render.check_report import (
     ConciseReport,
     CsvReport,
@@ -18,7 +18,7 @@ from blotbook.cli.render.check_report import (
 )
 from blotbook.cli.render.diagnostics import render_diagnostic
 from blotbook.cli.runtime.batch import Batch
-from blotbook.cli.runtime.files import FAILED
+from blotbook.cli.runtime.files import FAILED, note_results_with_transcripts
 from blotbook.cli.runtime.options import format_option, jobs_option, paths_argument, strict_option
 from blotbook.cli.runtime.workers import progress
 from blotbook.notation.diagnostics import Severity
@@ -71,7 +71,7 @@ def check(
 
         ask = sys.stdin.isatty() and sys.stderr.isatty() and sys.stdout.isatty()
         saved = [fix_file(s, guess=guess, ask=ask, to_stderr=form != "text") for s in batch.sources]
-    clashes = Clashes()
+    summaries = []
     with progress("Checking", batch.size, wanted=batch.is_large) as bar:
         report: Report
         if form == "text":
@@ -80,18 +80,21 @@ def check(
         else:
             report = _REPORTS[form](bar.echo)
         for chunk in batch.run(partial(_digest, text=form == "text"), jobs):
-            if chunk.first:
-                report.begin_file(chunk.path)
+            report.path = chunk.path
             for summary, findings in chunk.digests:
-                between = (
-                    Finding(d, render_diagnostic(chunk.path, d)) for d, _ in clashes.check(summary)
-                )
-                for finding in (*between, *findings):
+                summaries.append(summary)
+                for finding in findings:
                     report.finding(finding)
                 report.match(summary)
             if chunk.failure:
                 report.finding(Finding(chunk.failure, render_diagnostic(chunk.path, chunk.failure)))
             bar.advance(chunk.size)
-        report.close(batch.files, batch.skipped)
+        matches = Matches(summaries)
+        for number, clashes in sorted(matches.faults.items()):
+            report.path = summaries[number].path
+            for clash in clashes:
+                report.finding(Finding(clash, render_diagnostic(report.path, clash)))
+        report.close(batch.files, len(batch.skipped))
+    note_results_with_transcripts(matches)
     faults = report.count(Severity.ERROR) + strict * report.count(Severity.WARNING)
     ctx.exit(batch.status(faulty=faults > 0) if all(saved) else FAILED)

@@ -9,10 +9,19 @@ import click
 from blotbook.analysis.transcribe import as_blot, as_foreign, as_sheet
 from blotbook.cli.render.diagnostics import headline
 from blotbook.cli.render.text import printable
-from blotbook.cli.runtime.files import CLEAN, FAILED, FAULTY, Failure, dropped_note, replays_in
+from blotbook.cli.runtime.files import (
+    CLEAN,
+    FAILED,
+    FAULTY,
+    Failure,
+    dropped_note,
+    note_skipped,
+    replays_in,
+)
 from blotbook.cli.runtime.options import force_option, paths_argument
-from blotbook.cli.runtime.outputs import Output
+from blotbook.cli.runtime.outputs import Output, Rewrite, is_blot_in_place, is_same_file
 from blotbook.notation.diagnostics import Code, NotARecordError, UnreadableError, UnwritableError
+from blotbook.notation.formats.mat_writer import misreadings
 from blotbook.notation.formats.registry import TEXT_FORMATS
 from blotbook.notation.records import Closing, Format, Match
 from blotbook.notation.sources import Source, find_sources
@@ -43,18 +52,26 @@ class _Conversion:
                 replay.match.dropped.append(counted(closed, "side line"))
             if replay.match.dropped:
                 click.echo(dropped_note(source.name, replay.match), err=True)
-            yield _RESTATED.get(self.format, as_foreign)(replay)
+            match = _RESTATED.get(self.format, as_foreign)(replay)
+            yield match
+            if self.format is Format.MAT and (ways := [*misreadings(match)]):
+                note = f"GNU Backgammon will read the .mat file {listed(ways)}"
+                click.echo(
+                    printable(f"note: {source.name}:{replay.match.span.line}: {note}"), err=True
+                )
 
     def write(self, sources: list[Source], output: str | None) -> None:
         """All the matches of these files, as one."""
-        alone = sources[0].name if len(sources) == 1 else None
-        if output and not alone and any(_is_same(output, each.name) for each in sources):
+        names = [source.name for source in sources]
+        if len(names) > 1 and any(is_same_file(output, name) for name in names):
             raise Failure(f"{output} is one of the inputs: name another file")
-        matches = (match for source in sources for match in self._matches(source))
+        target: Output | Rewrite
+        if output and self.format is Format.BLOT and is_blot_in_place(output, names[0]):
+            target = Rewrite(output)
+        else:
+            target = Output(output, self.force, "convert", names)
         try:
-            Output(output, self.force, alone).write_records(
-                _WRITERS[self.format](matches), self.format
-            )
+            target.write(_WRITERS[self.format](m for each in sources for m in self._matches(each)))
         except UnwritableError as error:
             raise Failure(f"{self._reading}: {error}") from error
 
@@ -77,10 +94,6 @@ class _Conversion:
         click.echo(printable(f"Wrote {counted(len(written), 'file')} in {folder}."), err=True)
 
 
-def _is_same(first: str, second: str) -> bool:
-    return Path(first).resolve() == Path(second).resolve()
-
-
 def _holds_a_record(source: Source) -> bool:
     try:
         return source.expected or bool(next(source.matches()))
@@ -90,11 +103,16 @@ def _holds_a_record(source: Source) -> bool:
 
 def _sources(paths: tuple[str, ...]) -> Iterator[tuple[Path, Source]]:
     """Each file, with its path inside the folder or archive that was named."""
+    skipped = []
     for path in paths:
-        for source in filter(_holds_a_record, find_sources(path)):
+        for source in find_sources(path):
+            if not _holds_a_record(source):
+                skipped.append(source.name)
+                continue
             # An archive's own names may point anywhere.
             parts = Path(source.name).parts[len(Path(path).parts) :] or [Path(path).name]
             yield Path(*(part for part in parts if part != "..")), source
+    note_skipped(skipped)
 
 
 @click.command()

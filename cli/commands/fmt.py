@@ -105,7 +105,8 @@ def fmt(ctx: click.Context, paths: tuple[str, ...], check: bool, diff: bool) -> 
             if not (check or diff):
                 _save(source.name, file)
         except UnreadableError as error:
-            if not (isinstance(error, NotARecordError) and Path(path).is_dir()):
+            is_other = isinstance(error, NotARecordError) or not source.expected
+            if not (is_other and Path(path).is_dir()):
                 click.echo(headline(source.name, error.diagnostic), err=True)
                 outcome = FAILED
             continue

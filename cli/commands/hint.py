@@ -119,6 +119,7 @@ def hint(
     FILE may also be an XGID or a GNU Backgammon ID, or hold some. Unless a moment is picked,
     every game that ends in `to play` is answered, or failing that the end of the record.
     """
+    from blotbook.analysis.review.annotating import jacoby_notes
     from blotbook.analysis.review.hints import (
         rolled_out,
         with_action,
@@ -129,6 +130,8 @@ def hint(
     from blotbook.cli.runtime.engines import start_engine
 
     replays = load_position(source, holds)
+    for note in dict.fromkeys(note for each in replays for note in jacoby_notes(each)):
+        click.echo(f"note: {note}", err=True)
     moments = [] if any(where.values()) or replays[0].match.pasted else questions(replays)
     for index, asked in enumerate(moments or asked_moments(replays, where, undecided=True)):
         moment = with_known_pairs(asked)

@@ -12,7 +12,7 @@ from blotbook.cli.runtime.tag_options import new_match, rule_options
 from blotbook.cli.runtime.workers import progress
 from blotbook.notation import limits
 from blotbook.notation.blot.writer import write_blot
-from blotbook.notation.records import Format, Match
+from blotbook.notation.records import Match
 
 _LONGEST_MATCH = 10_000
 
@@ -53,8 +53,9 @@ def selfplay(
     options["black"] = options["black"] or "Engine B"
     match = new_match(options, Source=f"blotbook selfplay, level {level}, seed {seed}")
     rules = TagReader(match).rules()
+    tags = write_blot([match])
+    target = Output(output, force, "selfplay", [tags])
     engine = start_engine(rules.variant, level)
-    target, tags = Output(output, force), write_blot([match])
     pieces, lines = [tags], len(match.header)
     with progress("Playing", games or 0) as bar:
         for game in play_match(
@@ -66,9 +67,9 @@ def selfplay(
                 pieces.append("\n" + tags)
                 lines = len(match.header) + len(game.statements) + 1
             pieces.append("\n" + write_blot([Match(games=[game])]))
-            if not target.is_file:
+            if not target.path:
                 bar.clear()
                 emit(pieces)
                 pieces.clear()
             bar.advance(1)
-    target.write_records(pieces, Format.BLOT)
+    target.write(pieces)

@@ -122,7 +122,7 @@ def show(
             )
         names, drawn = moment.replay.names, _drawn(moment, play)
         diagram = draw_diagram(moment.situation, names, drawn, caption(moment), look)
-        Output(svg, force, source).write_other(diagram)
+        Output(svg, force, "show", [source, *(holds or ())]).write(diagram)
     elif steps:
         _echo_steps(moments[0])
     for index, moment in enumerate([] if svg or steps else moments):

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import click
 
+from blotbook.analysis.identity.summary import summarize
 from blotbook.analysis.replay.results import MatchReplay
 from blotbook.analysis.tournament.dice_audit import audit, count_dice
 from blotbook.analysis.tournament.event import Played, Tournament
-from blotbook.analysis.tournament.summary import summarize
 from blotbook.cli.render.standings import Entry, Report, render_standings
 from blotbook.cli.render.text import printable
 from blotbook.cli.runtime.batch import Batch
-from blotbook.cli.runtime.files import Failure
+from blotbook.cli.runtime.files import Failure, note_results_with_transcripts
 from blotbook.cli.runtime.name_lists import alias_options, read_aliases, read_roster
 from blotbook.cli.runtime.options import (
     force_option,
@@ -25,7 +25,6 @@ from blotbook.cli.runtime.options import (
 from blotbook.cli.runtime.outputs import Output
 from blotbook.cli.runtime.workers import progress
 from blotbook.notation.diagnostics import Diagnostic
-from blotbook.notation.wording import counted
 
 _SUFFIXES = {".md": "markdown", ".html": "html", ".csv": "csv", ".jsonl": "jsonl"}
 
@@ -112,10 +111,9 @@ def standings(
     difference. A PATH may also be a spreadsheet's CSV, with the columns white, black and score.
     """
     form = form or _SUFFIXES.get(Path(output or "").suffix.lower(), "text")
-    target = Output(output, force)
     if output and Path(output).resolve() in (path.resolve() for path in (roster, aliases) if path):
         raise Failure(f"{output} is an input: name another file")
-    target.require_no_record()
+    target = Output(output, force, "standings", paths)
     batch, names = Batch(paths), read_aliases(alias, aliases)
     players = read_roster(roster) if roster else None
     found = list(_matches(batch, level if analyze else None, jobs, dice=not no_audit))
@@ -129,13 +127,12 @@ def standings(
     missing = event.rounds.without_result(entry.standing.name for entry in entries)
     report = Report(title, entries, notes, missing)
     if entries:
-        target.write_other(render_standings(report, form) + "\n")
+        target.write(render_standings(report, form) + "\n")
     remarks = [f"error: {error}" for error in event.errors]
-    if form in ("csv", "jsonl") or target.is_file or not entries:
+    if form in ("csv", "jsonl") or target.path or not entries:
         remarks += [f"warning: {note}" for note in notes]
         remarks += [f"note: {line}" for line in report.missing_lines]
     for remark in remarks:
         click.echo(printable(remark), err=True)
-    if batch.skipped:
-        click.echo(f"note: skipped {counted(batch.skipped, 'unrelated file')}", err=True)
+    note_results_with_transcripts(event.matches)
     ctx.exit(batch.status(faulty=event.has_errors or bool(event.errors or (strict and notes))))

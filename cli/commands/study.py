@@ -5,6 +5,8 @@ from pathlib import Path
 
 import click
 
+from blotbook.analysis.identity.summary import summarize
+from blotbook.analysis.identity.transcripts import Transcripts
 from blotbook.cli.render.diagnostics import brief, headline
 from blotbook.cli.render.text import printable
 from blotbook.cli.runtime.batch import Batch
@@ -21,28 +23,12 @@ from blotbook.cli.runtime.outputs import Output
 from blotbook.cli.runtime.workers import progress
 from blotbook.notation.diagnostics import Diagnostic
 from blotbook.notation.records import Player
-from blotbook.notation.wording import counted
 
 
-def _seal_of(target: Output) -> str:
-    """The first line that the file has, if it holds drills as they were written."""
-    from blotbook.cli.render.studies import seal
-
-    path = Path(target.path or "")
-    return seal(path.read_bytes().partition(b"\n")[2]) if path.is_file() else ""
-
-
-def _targets(outputs: tuple[str, ...], force: bool) -> list[tuple[Output, bool]]:
-    """Each with whether it takes the drills. They are checked first, since analysis takes long."""
-    targets = []
-    for path in outputs:
-        if (suffix := Path(path).suffix.lower()) not in (".blot", ".html", ".htm"):
-            raise click.UsageError("OUT must end in .html or .blot")
-        target = Output(path, force)
-        target.require_folder()
-        target.require_no_record(_seal_of(target))
-        targets.append((target, suffix == ".blot"))
-    return targets
+def _target(path: str, force: bool, paths: tuple[str, ...]) -> Output:
+    if Path(path).suffix.lower() not in (".blot", ".html", ".htm"):
+        raise click.UsageError("OUT must end in .html or .blot")
+    return Output(path, force, "study", paths)
 
 
 @click.command()
@@ -97,9 +83,10 @@ def study(
     from blotbook.cli.render.studies import drills_text, study_json, study_text
     from blotbook.cli.runtime.engines import review_batch
 
-    targets, batch = _targets(outputs, force), Batch(paths)
+    targets, batch = [_target(path, force, paths) for path in outputs], Batch(paths)
     subjects, faulty = Subjects(players, read_aliases(alias, aliases)), False
     found: dict[str, Study] = {}
+    transcripts, twice = Transcripts(), []
     with progress("Analysing", batch.size) as bar:
         for path, number, review in review_batch(batch, level, jobs, bar, subjects.choose):
             if isinstance(review, Diagnostic):
@@ -108,17 +95,16 @@ def study(
             for fault in review.replay.errors:
                 bar.echo(brief(path, fault), err=True)
                 faulty = True
-            for player, name in zip(
-                Player, map(subjects.aliases, review.replay.names), strict=True
-            ):
-                found.setdefault(name, Study(name, top)).add(review, path, number, player)
+            white, black = map(subjects.aliases, review.replay.names)
+            match = summarize(path, review.replay)._replace(names=(white, black))
+            for copy in transcripts.add(match):
+                original = transcripts.records[copy.original]
+                twice.append(f"{match.place} is counted once: {copy.describe(original)}")
+            for player, name in zip(Player, match.names, strict=True):
+                subject = found.setdefault(name, Study(name, top))
+                subject.add(review, path, number, player, transcripts.first_seen[-1])
     if not batch.matches:
         ctx.exit(batch.status(faulty=faulty))
-    copies = {files: count for each in found.values() for files, count in each.copies.items()}
-    twice = (
-        f"{second} repeats {counted(count, 'game')} of {first}: each is counted once"
-        for (first, second), count in copies.items()
-    )
     for note in (*twice, *subjects.notes()):
         click.echo(printable(f"note: {note}"), err=True)
     studies = sorted((each for each in found.values() if each.games), key=lambda each: each.name)
@@ -129,12 +115,13 @@ def study(
         click.echo("\n".join(json.dumps(study_json(each)) for each in studies))
     else:
         click.echo("\n\n\n".join(map(study_text, studies)))
-    for target, drills in targets:
+    for target in targets:
         from blotbook.cli.render.study_page import render_study
 
+        drills = str(target.path).lower().endswith(".blot")
         text = drills_text(studies) if drills else render_study(studies, level)
         if text:
-            target.write_other(text, signature=_seal_of(target))
+            target.write(text)
         done = (
             f"Wrote {target.path}" if text else f"{target.path} is not written: no mistake to drill"
         )

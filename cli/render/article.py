@@ -14,7 +14,8 @@ from blotbook.cli.render.svg.diagram import Look, draw_diagram
 from blotbook.cli.render.tables import table
 from blotbook.cli.render.text import markdown, printable
 
-SIGNATURE = "Arrows show what was played."
+# `is_published` knows an article by this, in its last part.
+_ARROWS = "Arrows show what was played."
 
 
 def _options(decision: Decision) -> str:
@@ -75,9 +76,9 @@ class Article:
 
     def _method(self, story: MatchStory) -> Iterator[str]:
         if not (level := story.review.level):
-            yield SIGNATURE
+            yield _ARROWS
             return
-        yield " ".join([f"Analysed by blotbook at level {level}.", SIGNATURE, *story.notes])
+        yield " ".join([f"Analysed by blotbook at level {level}.", _ARROWS, *story.notes])
         yield " ".join(f"{term} is {meaning}" for term, meaning in LEGEND.items())
 
     def _game(self, game: GameStory, names: tuple[str, str]) -> Iterator[str]:

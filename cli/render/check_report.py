@@ -1,13 +1,13 @@
 """The forms of `check`'s output. Each takes files' findings as they come."""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
 from click import style, unstyle
 
-from blotbook.analysis.tournament.summary import MatchSummary
+from blotbook.analysis.identity.summary import MatchSummary
 from blotbook.cli.render.diagnostics import diagnostic_json, headline
 from blotbook.cli.render.summaries import game_line, match_json, match_line
 from blotbook.cli.render.tables import csv_row, table
@@ -26,15 +26,13 @@ class Finding(NamedTuple):
 class Report:
     def __init__(self, echo: Echo) -> None:
         self.echo = echo
+        # The file that the next findings are in.
         self.path = ""
         self.by_file: dict[str, Counter[Severity]] = {}
         self.by_code: Counter[tuple[Severity, str]] = Counter()
 
     def count(self, severity: Severity) -> int:
         return sum(counts[severity] for counts in self.by_file.values())
-
-    def begin_file(self, path: str) -> None:
-        self.path = path
 
     def finding(self, finding: Finding) -> None:
         diagnostic = finding.diagnostic
@@ -97,32 +95,24 @@ class ConciseReport(Report):
 
 
 class JsonReport(Report):
+    """It prints at the end, since a later file may show a fault in an earlier one."""
+
     def __init__(self, echo: Echo) -> None:
         super().__init__(echo)
-        # Kept as text, which is far smaller than the objects of a long log.
-        self.diagnostics: list[str] = []
-        self.matches: list[str] = []
-
-    def begin_file(self, path: str) -> None:
-        self._flush()
-        super().begin_file(path)
+        # Each file's diagnostics and matches as text, which is far smaller than their objects.
+        self.files: dict[str, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
 
     def finding(self, finding: Finding) -> None:
         super().finding(finding)
-        self.diagnostics.append(json.dumps(diagnostic_json(finding.diagnostic)))
+        self.files[self.path][0].append(json.dumps(diagnostic_json(finding.diagnostic)))
 
     def match(self, match: MatchSummary) -> None:
-        self.matches.append(json.dumps(match_json(match)))
+        self.files[self.path][1].append(json.dumps(match_json(match)))
 
     def close(self, files: int, skipped: int) -> None:
-        self._flush()
-
-    def _flush(self) -> None:
-        if self.diagnostics or self.matches:
-            diagnostics, matches = ", ".join(self.diagnostics), ", ".join(self.matches)
-            path = json.dumps(self.path)
+        for name, found in self.files.items():
+            path, (diagnostics, matches) = json.dumps(name), map(", ".join, found)
             self.echo(f'{{"path": {path}, "diagnostics": [{diagnostics}], "matches": [{matches}]}}')
-        self.diagnostics, self.matches = [], []
 
 
 class CsvReport(Report):

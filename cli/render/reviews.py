@@ -2,6 +2,7 @@
 
 from click import style
 
+from blotbook.analysis.review.annotating import jacoby_notes
 from blotbook.analysis.review.decisions import Decision, GameReview, MatchReview, Tally
 from blotbook.analysis.review.reasons import named_losses, reason, verdict
 from blotbook.cli.render.figures import caveats
@@ -88,7 +89,7 @@ def review_notes(review: MatchReview) -> list[str]:
     if not review.level:
         return []
     plays = [d for game in review.games for d in game.decisions if d.kind == "play"]
-    notes = caveats(review.replay.rules, exhaustive=True)
+    notes = caveats(review.replay.rules, exhaustive=True) + jacoby_notes(review.replay)
     if partial := sum(not decision.exhaustive for decision in plays):
         notes.append(
             f"The search was not exhaustive in {partial} of {counted(len(plays), 'turn')}."

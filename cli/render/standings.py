@@ -52,9 +52,10 @@ def _title(name: str) -> str:
 
 def _meetings(meetings: list[Meeting]) -> str:
     cells = []
-    for opponent, result, score in meetings:
+    for opponent, result, score, forfeit in meetings:
         if result in ("win", "loss", "draw"):
-            result = f"{result[0].upper()} {'{}-{}'.format(*score) if score else 'forfeit'}"
+            how = " {}-{}".format(*score) if score else " forfeit" if forfeit else ""
+            result = result[0].upper() + how
         cells.append(f"{result} v {opponent}" if opponent else result)
     return "; ".join(cells)
 
@@ -148,7 +149,11 @@ def _audit(entries: list[Entry]) -> Section:
 
 def _json_rounds(entry: Entry) -> dict[str, Any]:
     rounds = (entry.rounds or {}).items()
-    met = [{"round": name, **meeting._asdict()} for name, some in rounds for meeting in some]
+    met = [
+        {"round": name, "opponent": each.opponent, "result": each.result, "score": each.score}
+        for name, meetings in rounds
+        for each in meetings
+    ]
     return {} if entry.rounds is None else {"rounds": met}
 
 

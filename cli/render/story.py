@@ -3,9 +3,9 @@
 from collections.abc import Container, Iterable
 from typing import NamedTuple
 
+from blotbook.analysis.identity.summary import summarize
 from blotbook.analysis.replay.results import MatchReplay
 from blotbook.analysis.review.decisions import Decision, GameReview, MatchReview, Tally
-from blotbook.analysis.tournament.summary import summarize
 from blotbook.analysis.transcribe import as_blot
 from blotbook.cli.render.figures import AVERAGED
 from blotbook.cli.render.reviews import review_notes

@@ -1,7 +1,6 @@
 """A study of a player as text, as JSON, and as positions to drill."""
 
 from collections.abc import Iterator
-from hashlib import blake2b
 from typing import Any
 
 from click import style
@@ -19,9 +18,8 @@ from blotbook.cli.render.text import printable
 from blotbook.notation.actions import pair_name
 from blotbook.notation.blot.writer import write_blot
 from blotbook.notation.records import Remark
-from blotbook.notation.wording import counted, listed
+from blotbook.notation.wording import counted, listed_briefly
 
-_MOST_NAMED = 3
 GUESSED = "The position rests on a guess at an error in the record."
 
 
@@ -49,11 +47,8 @@ def trend_text(study: Study) -> str:
     else:
         text = "There is no trend yet: it takes three dates, with two in one variant."
     if study.undated:
-        undated, files = (
-            counted(len(study.undated), "match", "matches"),
-            [*dict.fromkeys(study.undated)],
-        )
-        where = listed(files[:_MOST_NAMED] + ["others"] * (len(files) > _MOST_NAMED))
+        undated = counted(len(study.undated), "match", "matches")
+        where = listed_briefly([*dict.fromkeys(study.undated)])
         text += f' Left out: {undated} without a date such as [Date "2026-03-14"], in {where}.'
     return text
 
@@ -148,12 +143,6 @@ def task_text(mistake: Located) -> str:
     return f"How should {name} play {decision.roll or pair_name(situation.hand[0])}?"
 
 
-def seal(drills: bytes) -> str:
-    """A first line by which a later run knows that nobody has written in the file."""
-    mark = blake2b(drills, digest_size=4).hexdigest()
-    return f"# Drills from blotbook study, which replaces them unless they are edited ({mark}).\n"
-
-
 def drills_text(studies: list[Study]) -> str:
     """Each mistake as a match of its own, with where it comes from and without its answer."""
     drills = []
@@ -166,5 +155,4 @@ def drills_text(studies: list[Study]) -> str:
             Remark(f" {printable(task_text(mistake))}"[:1000]),
         )
         drills.append(drill)
-    text = write_blot(drills)
-    return text and seal(text.encode()) + text
+    return write_blot(drills)

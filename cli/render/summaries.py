@@ -2,8 +2,8 @@
 
 from typing import Any, Protocol
 
+from blotbook.analysis.identity.summary import GameSummary, MatchSummary
 from blotbook.analysis.rules.scoring import Result
-from blotbook.analysis.tournament.summary import GameSummary, MatchSummary
 from blotbook.cli.render.text import printable
 from blotbook.notation.wording import counted
 
@@ -29,15 +29,18 @@ def result_text(game: Ended, names: tuple[str, str]) -> str:
 def outcome_text(match: MatchSummary, dash: str = "-") -> str:
     white, black = match.names
     outcome = f"{white} {match.score[0]}{dash}{match.score[1]} {black}"
-    if (match.walkover or match.is_bye) and match.victor is not None:
+    if match.victor is not None and not match.has_score:
         winner, loser = match.names[match.victor], match.names[match.victor.opponent]
-        outcome = f"{winner} has a bye" if match.is_bye else f"{loser} forfeits to {winner}"
+        outcome = f"{loser} forfeits to {winner}" if match.walkover else f"{winner} beats {loser}"
+        outcome = f"{winner} has a bye" if match.is_bye else outcome
     return outcome + ", winner disputed" * match.disputed + ", by a guess" * match.result_is_guess
 
 
 def match_line(match: MatchSummary) -> str:
     played = f"{counted(len(match.games), 'game')}, {counted(match.turns, 'turn')}"
-    details = f"; {match.description}; {played}" * bool(match.games or not match.walkover)
+    details = f"; {match.description}; {played}" * bool(
+        match.games or match.has_score or match.victor is None
+    )
     return printable(f"{match.path}: {outcome_text(match)}{details}")
 
 

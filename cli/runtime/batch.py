@@ -11,7 +11,7 @@ import click
 
 from blotbook.analysis.referee import replay
 from blotbook.analysis.replay.results import MatchReplay
-from blotbook.cli.runtime.files import CLEAN, FAILED, FAULTY, note_guess
+from blotbook.cli.runtime.files import CLEAN, FAILED, FAULTY, note_guess, note_skipped
 from blotbook.cli.runtime.workers import core_count, in_order
 from blotbook.notation import limits
 from blotbook.notation.diagnostics import Diagnostic, NotARecordError, UnreadableError
@@ -70,7 +70,8 @@ class Batch:
         self.sources = [source for path in paths for source in find_sources(path)]
         self.size = sum(source.size for source in self.sources)
         self.missing = any(path != "-" and not Path(path).exists() for path in paths)
-        self.files = self.skipped = self.unreadable = self.matches = 0
+        self.files = self.unreadable = self.matches = 0
+        self.skipped: list[str] = []
 
     @property
     def is_large(self) -> bool:
@@ -108,7 +109,8 @@ class Batch:
         for chunks in in_order(partial(_digest, digest), self._tasks(), jobs):
             for chunk in chunks:
                 skipping = chunk.skipped if chunk.first else skipping
-                self.skipped += chunk.skipped
+                if chunk.skipped:
+                    self.skipped.append(chunk.path)
                 if not skipping:
                     self.files += chunk.first
                     self.unreadable += chunk.failure is not None
@@ -118,6 +120,8 @@ class Batch:
                     yield chunk
 
     def status(self, *, faulty: bool) -> int:
+        """Also names the files that were skipped."""
+        note_skipped(self.skipped)
         if not self.files:
             click.echo("Nothing to read: no backgammon records were found.", err=True)
         if self.missing or not self.matches:

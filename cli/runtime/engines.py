@@ -11,14 +11,17 @@ import click
 from blotbook.analysis.engine.compiling import on_first_compile
 from blotbook.analysis.engine.engine import Engine, engine_for
 from blotbook.analysis.replay.results import GameReplay, MatchReplay
+from blotbook.analysis.review.annotating import jacoby_notes
 from blotbook.analysis.review.decisions import GameReview, MatchReview
 from blotbook.analysis.review.grading import review_game
 from blotbook.analysis.rules.dealing import deal_opening, roll_dice
 from blotbook.analysis.rules.variants import Rules, Variant
+from blotbook.cli.render.text import printable
 from blotbook.cli.runtime.batch import Batch
 from blotbook.cli.runtime.workers import Progress, core_count, in_order, progress
 from blotbook.notation.diagnostics import Diagnostic
 from blotbook.notation.records import BOTH, Player
+from blotbook.notation.wording import listed_briefly
 
 Label = TypeVar("Label")
 
@@ -121,8 +124,14 @@ def review_batch(
     jobs: int | None,
     bar: Progress,
     choose: Callable[[MatchReplay], Collection[Player]] = lambda replay: BOTH,
+    *,
+    notes: bool = True,
 ) -> Iterator[Reviewed]:
-    """`choose` says whose decisions are graded in a match. One with nobody's is passed over."""
+    """`choose` says whose decisions are graded in a match. One with nobody's is passed over.
+
+    With `notes`, what the analysis assumes is said on standard error at the end.
+    """
+    assumed: dict[str, dict[str, None]] = {}
 
     def items() -> Iterator[Job[tuple[str, int, Diagnostic | None]]]:
         number = 0
@@ -142,4 +151,8 @@ def review_batch(
     for (path, number, failure), review in review_each(items(), level, jobs, bar):
         outcome = review or failure
         assert outcome is not None
+        for note in jacoby_notes(review.replay) if review and notes else ():
+            assumed.setdefault(note, {})[path] = None
         yield Reviewed(path, number, outcome)
+    for note, paths in assumed.items():
+        bar.echo(printable(f"note: {listed_briefly([*paths])}: {note}"), err=True)

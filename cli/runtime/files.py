@@ -5,18 +5,19 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import click
 
+from blotbook.analysis.identity.matches import Matches
 from blotbook.analysis.referee import replay
 from blotbook.analysis.replay.results import MatchReplay
 from blotbook.cli.render.text import printable
 from blotbook.notation import Match, UnreadableError
 from blotbook.notation.encoding import UTF_8, Encoding
 from blotbook.notation.sources import Source, one_file
-from blotbook.notation.wording import listed
+from blotbook.notation.wording import counted, listed, listed_briefly
 
 CLEAN, FAULTY, FAILED = 0, 1, 2
 
@@ -43,6 +44,22 @@ def note_guess(path: str, encoding: Encoding) -> None:
     if encoding.guessed:
         note = f"note: {path} is not UTF-8, and its encoding is taken to be {encoding.name}"
         click.echo(printable(f"{note}: if a name looks wrong, save it as UTF-8"), err=True)
+
+
+def note_skipped(paths: list[str]) -> None:
+    if paths:
+        note = f"note: skipped {counted(len(paths), 'unrelated file')}: {listed(paths)}"
+        click.echo(printable(note), err=True)
+
+
+def note_results_with_transcripts(matches: Matches) -> None:
+    pairs = [
+        f"{matches.records[result].place} is {matches.records[transcript].place}"
+        for result, transcript in sorted(matches.transcript_of.items())
+    ]
+    if pairs:
+        note = f"note: a result and its transcript are one match: {listed_briefly(pairs)}"
+        click.echo(printable(note), err=True)
 
 
 def dropped_note(path: str, match: Match) -> str:
@@ -74,6 +91,15 @@ def is_read_only(path: Path) -> bool:
     return path.is_file() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK))
 
 
+def _copy_permissions(old: Path, new: Path) -> None:
+    if sys.platform != "win32":
+        # A user who may not give a file away may still give it to a group.
+        for owner, group in ((-1, old.stat().st_gid), (old.stat().st_uid, -1)):
+            with suppress(OSError):
+                os.chown(new, owner, group)
+    shutil.copymode(old, new)
+
+
 def write_atomically(
     path: str | Path,
     content: str | bytes | Iterable[str],
@@ -102,7 +128,7 @@ def write_atomically(
                 os.fsync(stream.fileno())
             if target.exists():
                 approve(draft)
-                shutil.copymode(target, draft)
+                _copy_permissions(target, draft)
             draft.replace(target)
     except OSError as error:
         raise Failure(f"{path} cannot be written: {error.strerror}") from error

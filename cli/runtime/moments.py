@@ -1,7 +1,7 @@
 """What `show`, `moves` and `hint` share: a moment from a file or a position ID."""
 
+import os
 from dataclasses import replace
-from pathlib import Path
 
 import click
 
@@ -19,7 +19,7 @@ from blotbook.cli.runtime.options import pick_moment
 from blotbook.notation.actions import Roll
 from blotbook.notation.blot.lines import parse_draft, parse_hand
 from blotbook.notation.diagnostics import UnreadableError
-from blotbook.notation.formats.position_ids import is_position_id, read_position_id
+from blotbook.notation.formats.pasted import has_position_id, read_pasted
 from blotbook.notation.records import CubeAction, Holds, Match, ToPlay
 from blotbook.notation.wording import counted
 
@@ -60,9 +60,9 @@ def _position(match: Match, holds: tuple[str, str] | None, where: str = "") -> M
 
 def load_position(source: str, holds: tuple[str, str] | None) -> list[MatchReplay]:
     """The replays of a file, or of the positions that an ID or a file of them describes."""
-    if is_position_id(source) and not Path(source).exists():
+    if has_position_id(source) and not os.path.exists(source):  # noqa: PTH110
         try:
-            return [_position(read_position_id(source).as_match(), holds)]
+            return [_position(match, holds) for match in read_pasted(source)]
         except UnreadableError as error:
             raise Failure(error) from error
     replays = list(replays_in(source, ids=True))

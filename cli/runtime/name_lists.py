@@ -1,16 +1,18 @@
 """The lists of names that a user brings: a roster, and aliases."""
 
-import re
-from io import BytesIO
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
-from blotbook.analysis.tournament.names import Aliases, Roster
+from blotbook.analysis.identity.names import Aliases, Roster
 from blotbook.cli.runtime.files import Failure, note_guess
 from blotbook.cli.runtime.options import Command
 from blotbook.notation.diagnostics import UnreadableError
 from blotbook.notation.encoding import decode
+from blotbook.notation.formats.roster import names_in_sheets, names_in_text
+from blotbook.notation.formats.tables import is_workbook, workbook_sheets
 from blotbook.notation.limits import MEGABYTE
 
 _LIST_BYTES = 8 * MEGABYTE
@@ -27,37 +29,42 @@ def alias_options(command: Command) -> Command:
     )(command)
 
 
-def _lines(file: Path | None, what: str) -> list[str]:
+@contextmanager
+def _contents(file: Path, what: str) -> Iterator[bytes]:
     try:
-        with file.open("rb") if file else BytesIO() as stream:
+        with file.open("rb") as stream:
             data = stream.read(_LIST_BYTES + 1)
         if len(data) > _LIST_BYTES:
             raise UnreadableError(f"it may be at most {_LIST_BYTES // MEGABYTE} MB")
-        text, encoding = decode(data)
+        yield data
     except (OSError, UnreadableError) as error:
         reason = getattr(error, "strerror", error)
         raise Failure(f"{file} cannot be read as {what}: {reason}") from error
+
+
+def _text(file: Path, data: bytes) -> str:
+    text, encoding = decode(data)
     note_guess(str(file), encoding)
-    return text.split("\n")
+    return text
 
 
 def read_roster(file: Path) -> Roster:
-    """A list may be numbered, or saved from a spreadsheet with its heading."""
-    lines = (
-        re.sub(r"^\s*(\d+[.)]|[-*•])\s+|[\s,;]+$", "", line) for line in _lines(file, "a roster")
-    )
-    names = [" ".join(re.sub(r'^"(.*)"$', r"\1", line).split()) for line in lines]
-    names = [name for name in names if name and not name.startswith("#")]
-    if names and re.fullmatch(r"(?i)(names?|players?|roster):?", names[0]):
-        del names[0]
+    with _contents(file, "a roster") as data:
+        if is_workbook(data):
+            names = names_in_sheets(workbook_sheets(data))
+        else:
+            names = names_in_text(_text(file, data))
     if not names:
         raise Failure(f"{file} names nobody: a roster has one player on each line")
     return Roster(names)
 
 
 def read_aliases(given: tuple[str, ...], file: Path | None) -> Aliases:
-    pairs = []
-    for line in (*_lines(file, "a list of aliases"), *given):
+    pairs, lines = [], []
+    if file:
+        with _contents(file, "a list of aliases") as data:
+            lines = _text(file, data).split("\n")
+    for line in (*lines, *given):
         alias, _, name = (part.strip() for part in line.partition("="))
         if alias and name and not alias.startswith("#"):
             pairs.append((alias, name))

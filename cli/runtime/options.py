@@ -35,7 +35,7 @@ level_option = click.option(
     "--level", type=click.Choice(LEVELS), default="normal", show_default=True, help="Search depth."
 )
 force_option = click.option(
-    "--force", is_flag=True, help="Let OUT replace a record that would be lost."
+    "--force", is_flag=True, help="Replace OUT even if it is not this command's own work."
 )
 strict_option = click.option("--strict", is_flag=True, help="Count warnings as errors.")
 

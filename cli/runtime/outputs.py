@@ -1,106 +1,92 @@
-"""Writes what a command makes, without replacing a record that would then be lost."""
+"""Writes what a command makes. Unless it is forced to, it replaces only its own earlier work."""
 
-import filecmp
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
-from zipfile import is_zipfile
 
-from blotbook.analysis.tournament.likeness import covers
-from blotbook.cli.runtime.files import Failure, emit, write_atomically
-from blotbook.notation.diagnostics import NotARecordError, UnreadableError, UnwritableError
+from blotbook.cli.runtime.files import Failure, emit, unchanged, write_atomically
+from blotbook.cli.runtime.receipts import Receipt, content_hash
+from blotbook.notation.diagnostics import UnreadableError, UnwritableError
 from blotbook.notation.encoding import rewritten
-from blotbook.notation.records import Format, Match
 from blotbook.notation.sources import one_file
-from blotbook.notation.wording import listed
 
 
-class Output(NamedTuple):
-    """Where an output option points. None or `-` is standard output."""
+def is_same_file(output: str | None, source: str) -> bool:
+    """The source may be `-`, if standard input comes from a file."""
+    with suppress(OSError, ValueError):
+        if output and output != "-":
+            read = os.fstat(sys.stdin.fileno()) if source == "-" else Path(source).stat()
+            return os.path.samestat(read, Path(output).stat())
+    return False
 
-    path: str | None
-    force: bool
-    # The file that the command reads.
-    source: str | None = None
 
-    @property
-    def is_file(self) -> bool:
-        return self.path not in (None, "", "-")
+class Output:
+    """Where an output option points. None or `-` is standard output.
 
-    @property
-    def is_source(self) -> bool:
-        with suppress(OSError, ValueError):
-            if self.source and self.path:
-                read = (
-                    os.fstat(sys.stdin.fileno()) if self.source == "-" else Path(self.source).stat()
-                )
-                return os.path.samestat(read, Path(self.path).stat())
-        return False
+    It refuses a file as soon as it is made, so that no long analysis is wasted.
+    """
 
-    def write_records(self, texts: Iterable[str], format: Format) -> None:
-        if not (self.path and self.is_file):
-            emit(texts)
-        elif self.is_source and format is Format.BLOT is self._format():
-            try:
-                write_atomically(self.path, rewritten(Path(self.path).read_bytes(), "".join(texts)))
-            except UnwritableError as error:
-                raise Failure(f"{self.path} cannot be rewritten: {error}") from error
+    def __init__(self, path: str | None, force: bool, command: str, inputs: Sequence[str]) -> None:
+        self.path = Path(path) if path and path != "-" else None
+        self.force, self.command, self.inputs = force, command, inputs
+        if self.path and not self.path.parent.is_dir():
+            raise Failure(f"{path} cannot be written: there is no such folder")
+        self._require_ours()
+
+    def _require_ours(self, draft: Path | None = None) -> None:
+        if self.force or not (self.path and self.path.is_file()):
+            return
+        then, now = Receipt.load(self.path), Receipt.of(self.command, self.path, self.inputs)
+        # A pipe has no name to be known by, so only its result shows that it is the same.
+        is_other_pipe = draft and "-" in self.inputs and content_hash(draft) != now.content
+        if then is None:
+            is_input = any(is_same_file(str(self.path), each) for each in self.inputs)
+            reason = "is the input" if is_input else "exists already"
+        elif then.content != now.content:
+            reason = "has been changed since blotbook wrote it"
+        elif then.command != now.command:
+            reason = f"was written by `blotbook {then.command}`"
+        elif is_other_pipe or not now.has_inputs_of(then):
+            reason = "was written from other input"
         else:
-            write_atomically(self.path, texts, self._approve)
+            return
+        raise Failure(f"{self.path} {reason}: name another file, or replace it with --force")
 
-    def write_other(self, text: str, *, signature: str = "") -> None:
-        """For what is not a record. A file with the `signature` in it is an earlier run's."""
-        self.require_no_record(signature)
-        if self.path and self.is_file:
-            write_atomically(self.path, text)
-        else:
-            emit([text])
+    def beside(self, path: Path) -> "Output":
+        """Another file of the same run."""
+        return Output(str(path), self.force, self.command, self.inputs)
 
-    def require_folder(self) -> None:
-        if not Path(self.path or "").parent.is_dir():
-            raise Failure(f"{self.path} cannot be written: there is no such folder")
+    def write(self, texts: str | Iterable[str]) -> None:
+        if self.path is None:
+            emit([texts] if isinstance(texts, str) else texts)
+            return
+        write_atomically(self.path, texts, self._require_ours)
+        if self.path.is_file():
+            Receipt.of(self.command, self.path, self.inputs).keep(self.path)
 
-    def require_no_record(self, signature: str = "") -> None:
-        # An article quotes its moves, and can pass for a record.
-        ours = (
-            signature
-            and self._format()
-            and signature.encode() in Path(self.path or "").read_bytes()
-        )
-        if not self.force and self._format() and (self.is_source or not ours):
-            raise self._refusal("is the input" if self.is_source else "holds a record")
 
-    def _refusal(self, reason: str) -> Failure:
-        return Failure(f"{self.path} {reason}: name another file, or replace it with --force")
+class Rewrite:
+    """A `.blot` file that is both a command's input and its output. Make it before reading."""
 
-    def _matches(self) -> Iterator[Match]:
-        """What the file holds now."""
+    def __init__(self, path: str) -> None:
+        self.path = Path(path)
+        self._data = self.path.read_bytes()
+
+    def write(self, texts: Iterable[str]) -> None:
         try:
-            if self.path and self.is_file and Path(self.path).is_file():
-                if is_zipfile(self.path):
-                    raise UnreadableError("it is an archive")
-                yield from one_file(self.path).matches()
-        except NotARecordError:
-            return
-        except UnreadableError as error:
-            if not self.force:
-                raise self._refusal(f"may hold a record ({error})") from error
+            data = rewritten(self._data, "".join(texts))
+        except UnwritableError as error:
+            raise Failure(f"{self.path} cannot be rewritten: {error}") from error
+        write_atomically(self.path, data, unchanged(self.path, self._data))
 
-    def _format(self) -> Format | None:
-        return next((match.format for match in self._matches()), None)
 
-    def _approve(self, draft: Path) -> None:
-        if self.force or filecmp.cmp(draft, self.path or "", shallow=False):
-            return
-        if self.is_source:
-            raise self._refusal("is the input, and this copy of it may hold less")
-        new = one_file(draft).matches()
-        for old in self._matches():
-            # The file's matches must all come again, in order, though others may lie between.
-            if not any(covers(match, old) for match in new):
-                raise self._refusal(f"holds another match, or more of it ({' v '.join(old.names)})")
-            if old.dropped:
-                raise self._refusal(f"holds {listed(old.dropped)}, which would be lost")
+def is_blot_in_place(output: str | None, source: str) -> bool:
+    """Whether the output is the input itself, and writing `.blot` to it would lose nothing."""
+    if not (output and is_same_file(output, source) and Path(output).is_file()):
+        return False
+    try:
+        return next(one_file(output).matches()).is_native
+    except UnreadableError:
+        return False

@@ -269,6 +269,8 @@ class _Builder(Transformer[Token, Any]):
         return Resigns(NOWHERE, _player(parts[0]), multiple)
 
     def wins(self, parts: Parts) -> Statement:
+        if len(parts) == 1:
+            return Wins(NOWHERE, _player(parts[0]), 0, has_points=False)
         return Wins(NOWHERE, _player(parts[0]), int(parts[1]), settled=parts[-1].type == "SETTLED")
 
 

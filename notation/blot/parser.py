@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from blotbook.notation import limits
 from blotbook.notation.blot.brackets import read_statements
 from blotbook.notation.blot.lines import ANNOTATION, STRING
+from blotbook.notation.blot.paper import Paper
 from blotbook.notation.blot.scribe import Scribe
 from blotbook.notation.records import (
     Aside,
@@ -66,11 +67,13 @@ def gather(text: str, first_line: int, read: Reader, format: Format) -> Iterator
     match = Match(format=format)
     scribe, tags, mendable = Scribe(match), set[str](), set[str]()
     unreadable = paragraph = 0
+    paper = Paper(text, first_line)
     # The side lines that are open, outermost first.
     opened: list[SideLine] = []
     for source, line, spaced in _sources(text, first_line):
         paragraph = line if spaced else paragraph
-        for statement in read(source, line, scribe):
+        fields = paper.read(source, line, scribe)
+        for statement in read(source, line, scribe) if fields is None else fields:
             kind = type(statement)
             if kind is Tag or kind is Unreadable:
                 name = statement.name.lower() if isinstance(statement, Tag) else ""

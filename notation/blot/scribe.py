@@ -10,6 +10,7 @@ from blotbook.notation.wording import folded
 # What may come before a player: a turn's number, or the cube's value.
 _LEAD = re.compile(r"\s*(?:\d{1,6}\s*[.)]|cube\s+\d+)?\s*", re.I)
 _WORD = re.compile(r"[^\s,:]+")
+_SURNAME = re.compile(r"[^\W\d_](?:['-]?[^\W\d_])+")
 _LONGEST_NAME = 8
 
 
@@ -49,7 +50,7 @@ class Scribe:
         found: dict[tuple[str, ...], tuple[Player, ...]] = {}
         names = [*map(_words, self.names)]
         for spellings in (
-            [[(word,) for word in name[1:] if word[1:] and word.isalpha()] for name in names],
+            [[(word,) for word in name[1:] if _SURNAME.fullmatch(word)] for name in names],
             [[name[:1]] for name in names],
             [[name] for name in names],
             [[(player.letter.lower(),), (player.name.lower(),)] for player in Player],
@@ -57,6 +58,11 @@ class Scribe:
             for spelling in (*spellings[0], *spellings[1]):
                 found[spelling] = tuple(p for p in Player if spelling in spellings[p])
         return found
+
+    def forget_names(self) -> None:
+        """For when the match has been given others."""
+        for remembered in ("names", "_spellings"):
+            vars(self).pop(remembered, None)
 
     def namings(self, text: str) -> list[Naming]:
         """Each run of words at the start that could be a name, longest first."""
@@ -74,6 +80,11 @@ class Scribe:
     def who(self, name: str) -> Player | None:
         players = self._spellings.get(_words(name), ())
         return players[0] if len(players) == 1 else None
+
+    def called(self, name: str) -> Player | None:
+        """Like `who`, but a player who is named White or Black comes before that colour."""
+        named = [player for player in Player if _words(self.names[player]) == _words(name)]
+        return named[0] if len(named) == 1 else self.who(name)
 
     @property
     def depth(self) -> int:

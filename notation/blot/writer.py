@@ -73,7 +73,8 @@ def _words(statement: Statement) -> list[object]:
         case Resigns(player=player, multiple=multiple):
             return [player.letter, "resigns", multiple != 1 and WIN_NAMES[multiple]]
         case Wins(player=player, points=points):
-            return [player.letter, f"wins {points}", statement.settled and "by settlement"]
+            settled = statement.settled and "by settlement"
+            return [player.letter, "wins", statement.has_points and str(points), settled]
         case Unreadable(text=text):
             return [text]
     return []

@@ -35,6 +35,11 @@ def comment_lines(statement: Statement, *, public: bool) -> list[str]:
     return lines
 
 
+def is_private(line: str) -> bool:
+    """Whether a line from `comment_lines`, among public ones, is the author's own comment."""
+    return bool(_PRIVATE.match(line))
+
+
 def take_comment(statements: list[Statement], span: Span, text: str, *, public: bool) -> None:
     """Adds a foreign comment, reading back what `comment_lines` wrote."""
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from blotbook.notation.actions import IN, Action, Leg, Move
 from blotbook.notation.diagnostics import UnwritableError
 from blotbook.notation.records import (
+    Aside,
     Blank,
     Call,
     CubeAction,
@@ -15,9 +16,11 @@ from blotbook.notation.records import (
     Match,
     Resigns,
     SideLine,
+    Statement,
     Turn,
     Unreadable,
     Wins,
+    last_said,
     with_side_lines,
 )
 
@@ -29,6 +32,8 @@ def close_game(game: Game) -> None:
     match actions[-2:]:
         case [*_, Turn(blank=Blank.MIDGAME) as last]:
             last.blank = Blank.LAST
+        case [*_, Turn() as last]:
+            last.is_last = isinstance(last_said(statements), Wins | Resigns)
         case [
             CubeAction(call=Call.BEAVERS | Call.RACCOONS) as refused,
             CubeAction(call=Call.DROPS) as drop,
@@ -108,3 +113,15 @@ def single_legs(turn: Turn) -> Iterator[tuple[int, Leg]]:
         sources = [move.piece.place, *(leg.to for leg in move.legs)]
         for _ in range(move.times):
             yield from zip(sources, move.legs, strict=False)
+
+
+def with_takes(statements: list[Statement]) -> list[Statement]:
+    """Other programs want the last beaver or raccoon to be taken in so many words."""
+    written: list[Statement] = []
+    for statement in statements:
+        if not isinstance(statement, Aside | CubeAction):
+            last = last_said(written)
+            if isinstance(last, CubeAction) and last.call in (Call.BEAVERS, Call.RACCOONS):
+                written.append(CubeAction(last.span, last.player.opponent, Call.TAKES))
+        written.append(statement)
+    return written

@@ -8,7 +8,7 @@ from io import StringIO
 from typing import TypeGuard
 
 from blotbook.notation import limits
-from blotbook.notation.actions import Action, Roll
+from blotbook.notation.actions import OFF, Action, Roll
 from blotbook.notation.blot.lines import parse_play, parse_roll, too_long
 from blotbook.notation.blot.scribe import Scribe
 from blotbook.notation.boards import board_of, has_lines, mirrored, starting_board
@@ -21,10 +21,13 @@ from blotbook.notation.formats.foreign import (
     has_double,
     is_at_match_point,
     is_classic_move,
+    single_legs,
 )
 from blotbook.notation.records import (
     BLACK,
+    THE_MATCH,
     WHITE,
+    Aside,
     Blank,
     Call,
     CubeAction,
@@ -61,7 +64,17 @@ _WORD = re.compile(r"\S+")
 _TELLING_ROW = re.compile(r"\s*(;\s*\[|\d+\)\s+(\d\d:|doubles))", re.I)
 _START = re.compile(r"^ *\d+ point match\s+Game \d+ *\n.*:.*:.*\s+1\)", re.M)
 _NO_MOVE = re.compile(r"(cannot|can['’]?t) move|no (move|play)|\.{3}", re.I)
-_CALL = re.compile(r"([a-z]+)(?:\s*(?:=>|to)?\s*(\d{1,7}))?(?:\s+points?)?( and the match)?", re.I)
+_CALL = re.compile(
+    r"([a-z]+)(?:\s*(?:[=-]{1,3}>|to)?\s*(\d{1,7}))?(?:\s+points?)?( and the match)?", re.I
+)
+_RESIGNATION = re.compile(
+    r"resign(?:s|ed)?(?: (?:an? |the )?(normal|single|game|gammon|backgammon|match))?(?: game)?",
+    re.I,
+)
+# Sites write these in the winner's column. `Losses` may stand in either.
+_RESIGNED = re.compile(r"resigned\s+(game|match)", re.I)
+_MULTIPLES = {"gammon": 2, "backgammon": 3, "match": THE_MATCH}
+_GAM_NAMES = re.compile(r"\s*([^\s:;][^:]*?)\s{3,}([^\s:][^:]*?)\s*")
 _CALLS = {call.value: call for call in Call} | {
     "accepts": Call.TAKES,
     "passes": Call.DROPS,
@@ -114,6 +127,9 @@ def _move(word: str) -> Action | None:
 def _turn(line: str, span: Span, player: Player) -> Statement:
     number, start, end = span.line, span.column + 2, span.end - 1
     cell = line[start - 3 : end]
+    if re.fullmatch(r"00:[\s?]*", cell):
+        # No dice were rolled, because the game was resigned.
+        return Aside(span)
     if cell[:2].strip("123456"):
         return _unreadable(cell, span, Span(number, start - 2, start), "a die shows 1 to 6")
     roll, actions, words = parse_roll(cell[:2]), [], []
@@ -122,6 +138,9 @@ def _turn(line: str, span: Span, player: Player) -> Statement:
         if move := _move(word[0]):
             actions.append(move)
             words.append(at)
+            continue
+        if word[0] == "0/0":
+            # A die that was not needed for the last checker.
             continue
         play = line[start:end].strip()
         if _NO_MOVE.fullmatch(play):
@@ -146,6 +165,8 @@ def _call(cell: str, span: Span, player: Player) -> Statement:
         return CubeAction(span, player, _CALLS[verb], value)
     if verb == "wins" and value is not None:
         return Wins(span, player, value, bool(words and words[3]))
+    if resigned := _RESIGNATION.fullmatch(" ".join(cell.split())):
+        return Resigns(span, player, _MULTIPLES.get((resigned[1] or "").lower(), 1))
     if verb in ("losses", "resign", "resigns"):
         return Resigns(span, player)
     message = f"expected a roll and its moves, a cube action or a result, but found `{cell[:30]}`"
@@ -182,9 +203,11 @@ def read_row(line: str, number: int, margin: int = _RIGHT_COLUMN) -> list[Statem
             if isinstance(said, Wins | Resigns) and row and _may_share_cell(last := row[-1]):
                 own_cell = last.player is BLACK or len(line[:start].expandtabs()) <= margin
                 said.player = player = last.player if own_cell else player
+            if isinstance(said, Resigns) and _RESIGNED.match(cell):
+                said.player = player.opponent
             row.append(said)
         player = player.opponent
-    return row
+    return [statement for statement in row if not isinstance(statement, Aside)]
 
 
 def reread(old: Statement, line: str, scribe: Scribe) -> Statement | None:
@@ -268,6 +291,8 @@ class _Reader:
             self._take_score(span, *score)
         elif _ROW_NUMBER.match(line) or (games and not self._is_postscript(line)):
             if not games:
+                self._take_lone_names()
+            if not games:
                 games.append(Game(Heading(span, 1)))
             self._take_row(line, span.line)
         else:
@@ -286,6 +311,17 @@ class _Reader:
             return []
         owned = [CubeAt(span, 2 ** abs(cube), BLACK if cube > 0 else WHITE)] if cube else []
         return [*has_lines(span, board), *owned]
+
+    def _take_lone_names(self) -> None:
+        """A `.gam` file is one game, with nothing but the names above its columns."""
+        last = self.match.header[-1] if self.match.header else None
+        if isinstance(last, Aside):
+            line = self.match.lines[last.span.line]
+            scored, found = read_score(line), _GAM_NAMES.fullmatch(line)
+            if names := scored[0] if scored else found and (found[1], found[2]):
+                self.match.header.pop()
+                self.match.games.append(Game(Heading(last.span, 1)))
+                self._take_score(last.span, names, scored[1] if scored else (0, 0))
 
     def _is_postscript(self, line: str) -> bool:
         """Whether this is free text after a game's result."""
@@ -338,10 +374,20 @@ class _Reader:
             ) as raccoon:
                 raccoon.call = Call.RACCOONS
             case Resigns() as resigns, Wins() as wins:
-                # `Wins` gives the size. Sites put `Losses` in either column, but not `Resigns`.
+                # `Wins` gives the size. Only `Resigns` is sure to be in the loser's column.
                 cell = self.match.lines[resigns.span.line][resigns.span.column - 1 :]
-                if resigns.player is not wins.player or cell.lower().startswith("losses"):
+                if resigns.player is not wins.player or re.match("losses|resigned", cell, re.I):
+                    wins.and_match |= resigns.multiple == THE_MATCH
                     statements.remove(resigns)
+            case Turn() as turn, Wins() as wins if wins.span.line == turn.span.line:
+                # Some sites put it in the next free cell, whoever has won.
+                if self._has_borne_off(turn.player, statements):
+                    wins.player = turn.player
+
+    def _has_borne_off(self, player: Player, statements: list[Statement]) -> bool:
+        turns = (s for s in statements if isinstance(s, Turn) and s.player is player)
+        off = sum(leg.to == OFF for turn in turns for _, leg in single_legs(turn))
+        return off == sum(count for count in starting_board(self.match.tag("Setup")) if count > 0)
 
     def _place_comments(self) -> None:
         for number, game in enumerate(self.match.games, 1):

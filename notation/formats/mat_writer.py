@@ -10,6 +10,7 @@ from blotbook.notation.formats.foreign import (
     is_at_match_point,
     require_classic,
     single_legs,
+    with_takes,
 )
 from blotbook.notation.formats.mat_reader import (
     POST_CRAWFORD,
@@ -36,6 +37,7 @@ from blotbook.notation.records import (
 )
 
 _CELL_WIDTH = 33
+_GNU_LONGEST_MATCH = 64
 _FOREIGN_TAGS = {ours.lower(): theirs for theirs, ours in RENAMED_TAGS.items()}
 _SWITCHES = ("crawford", "jacoby", "beavers", "cube")
 # Free text in `.blot`, which must not come back as rules.
@@ -98,7 +100,7 @@ def _game_lines(game: Game, number: int, match: Match, length: int) -> tuple[lis
     comments = []
     rows = actions = 0
     right_is_free = False
-    for statement in (game.heading, *game.statements):
+    for statement in (game.heading, *with_takes(game.statements)):
         if cell := _cell(statement, length, score):
             player, text = cell
             actions += 1
@@ -138,6 +140,9 @@ def mat_texts(matches: Iterable[Match]) -> Iterator[str]:
         if is_at_match_point(match, first) and first.heading.crawford == has_double(first):
             lines.append(f'; [{POST_CRAWFORD} "{"Off" if first.heading.crawford else "On"}"]')
         length = int(match.tag("Length") or 0)
+        if not (length or "jacoby" in match.tags):
+            # Without this, each program would assume what it likes.
+            lines.append('; [Jacoby "Off"]')
         games = [_game_lines(game, n, match, length) for n, game in enumerate(match.games, 1)]
         lines += [comment for _, comments in games for comment in comments]
         if index and lines and not lines[0].startswith("; ["):
@@ -146,6 +151,23 @@ def mat_texts(matches: Iterable[Match]) -> Iterator[str]:
         lines += [*([""] if lines else []), f" {length} point match"]
         lines += [line for rows, _ in games for line in rows]
         yield "\n" * (index > 0) + "".join(f"{line}\n" for line in lines)
+
+
+def misreadings(match: Match) -> Iterator[str]:
+    """How GNU Backgammon 1.07 reads this match otherwise, once it is a `.mat` file."""
+    length = int(match.tag("Length") or 0)
+    if length > _GNU_LONGEST_MATCH:
+        yield f"not at all, since its longest match is to {_GNU_LONGEST_MATCH}"
+    if match.tag("Setup").lower() == "longgammon":
+        yield "from the standard setup"
+    first = next((game for game in match.games if is_at_match_point(match, game)), None)
+    if first and not first.heading.crawford:
+        yield f"with game {first.heading.number} as the Crawford game"
+    for game in match.games:
+        cube = max((s.value or 1 for s in game.statements if isinstance(s, CubeAction)), default=1)
+        for wins in (s for s in game.statements if isinstance(s, Wins) and s.points > 3 * cube):
+            points = f"{3 * cube} points, not {wins.points}"
+            yield f"with game {game.heading.number} resigned for {points}"
 
 
 def write_mat(matches: Iterable[Match]) -> str:

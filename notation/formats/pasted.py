@@ -8,25 +8,60 @@ from blotbook.notation.formats.position_ids import Snapshot, is_position_id, rea
 from blotbook.notation.records import Match
 
 _DIGIT = "[A-Za-z0-9+/]"
+# These are loose on purpose: what has only the look of an ID is named, and not passed over.
 _ID = re.compile(
-    rf"""(?P<xg>XGID=[-\w:]*\w | (?<![-\w])[-a-oA-O]{{26}}:[-\w:]*\w)
-    | (?<!{_DIGIT})(?P<gnu>{_DIGIT}{{14}}:{_DIGIT}{{12}})(?!{_DIGIT})
-    | Position\ ID\ *:\ *(?P<position>{_DIGIT}{{14}})
-      (?:\s+Match\ ID\ *:\ *(?P<match>{_DIGIT}{{12}}))?""",
+    rf"""(?i:xgid)\ *[=:]\ *(?P<xg>(?=[^\s:]*[-:])[-\w:]*\w|[-a-oA-O]+)
+    | (?<![-\w])(?P<bare>[-a-oA-O]{{18,32}}:[-\w]*:[-\w:]*\w)
+    | (?i:position\ *id)\ *[:=]?\ *(?P<position>{_DIGIT}{{10,}}+(?::{_DIGIT}+)?)
+    | (?i:match\ *id)\ *[:=]?\ *(?P<match>(?!\d+\b){_DIGIT}{{9,}})
+    | (?<!{_DIGIT})(?P<gnu>{_DIGIT}{{14}}[:\ ](?=.{{0,11}}AA){_DIGIT}{{12}}(?!{_DIGIT})
+        |{_DIGIT}{{12,16}}:{_DIGIT}{{9,14}}(?!{_DIGIT}))
+    | (?P<other>\bOGID\ *[=:]\ *\w+:\S*)""",
     re.X,
 )
+_WRAPPED = re.compile(r"(?<=[-:\w])[\u200b-\u200d\u2060\xad]+|[`*]")
+
+
+def _as_typed(text: str) -> str:
+    """Undoes what mail programs, forums and word processors do to an ID."""
+    text = _WRAPPED.sub("", re.sub(r"[^\S\n]", " ", text))
+    return re.sub("[‐‑‒–−]", "-", text).replace("—", "--")
 
 
 def _ids(text: str) -> Iterator[tuple[int, str]]:
     """Each with its line, from 0. A position ID alone could be a word, except in a list of IDs."""
-    rows = [(line, row.strip()) for line, row in enumerate(text.split("\n")) if row.strip()]
-    if all(is_position_id(row) and " " not in row for _, row in rows):
-        yield from rows
-        return
-    line = at = 0
-    for found in _ID.finditer(text):
-        line, at = line + text.count("\n", at, found.start()), found.start()
-        yield line, ":".join(filter(None, found.groups()))
+    rows = [row.strip("> ") for row in _as_typed(text).split("\n")]
+    is_list = all(is_position_id(row) or _ID.fullmatch(row) for row in rows if row)
+    # A Position ID and a Match ID belong together, in either order.
+    half: tuple[int, str, str] | None = None
+    for line, row in enumerate(rows):
+        found = [(each.lastgroup or "", each[each.lastgroup or 0]) for each in _ID.finditer(row)]
+        for kind, written in found or ([("gnu", row)] if is_list and row else []):
+            if half and {half[1], kind} == {"position", "match"}:
+                halves = {half[1]: half[2], kind: written}
+                yield half[0], f"{halves['position']}:{halves['match']}"
+                half = None
+                continue
+            yield from _alone(half)
+            half = (
+                (line, kind, written)
+                if kind in ("position", "match") and ":" not in written
+                else None
+            )
+            if not half:
+                yield line, written.replace(" ", ":")
+    yield from _alone(half)
+
+
+def _alone(half: tuple[int, str, str] | None) -> Iterator[tuple[int, str]]:
+    if half:
+        line, kind, written = half
+        yield line, written if kind == "position" else f":{written}"
+
+
+def has_position_id(text: str) -> bool:
+    """Whether a text has an ID in it, or something like one."""
+    return is_position_id(text.strip()) or bool(_ID.search(_as_typed(text)))
 
 
 def _moment(snapshot: Snapshot) -> object:

@@ -72,7 +72,7 @@ class Snapshot(NamedTuple):
 
 
 def is_position_id(text: str) -> bool:
-    return text.startswith("XGID=") or bool(_XGID.fullmatch(text) or _GNU_ID.fullmatch(text))
+    return bool(_XGID.fullmatch(text) or _GNU_ID.fullmatch(text))
 
 
 def read_position_id(text: str) -> Snapshot:
@@ -80,6 +80,17 @@ def read_position_id(text: str) -> Snapshot:
         return _read_xgid(found)
     if found := _GNU_ID.fullmatch(text.strip()):
         return _read_gnu_id(found[1], found[2])
+    if text.startswith("OGID"):
+        raise UnreadableError("an OGID is not read: give the XGID instead")
+    if text.startswith(":"):
+        raise UnreadableError("this Match ID has no Position ID beside it")
+    position, colon, match = text.strip().partition(":")
+    if colon and ":" not in match:
+        for name, part, size in (("Position", position, 14), ("Match", match, 12)):
+            if len(part) != size:
+                raise UnreadableError(
+                    f"a {name} ID has {size} characters, and this one has {len(part)}"
+                )
     raise UnreadableError("this is not a whole XGID or GNU Backgammon ID")
 
 
@@ -106,7 +117,7 @@ def _read_xgid(found: re.Match[str]) -> Snapshot:
         jacoby=money and bool(int(flags) & 1),
         beavers=money and bool(int(flags) & 2),
         doubled=dice == "D",
-        cube_limit=2 ** int(limit) if limit else max(USUAL_LIMIT, 2 << int(cube)),
+        cube_limit=2 ** int(limit) if int(limit or 0) else max(USUAL_LIMIT, 2 << int(cube)),
     )
 
 

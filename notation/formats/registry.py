@@ -8,7 +8,7 @@ from typing import NamedTuple
 from blotbook.notation import limits
 from blotbook.notation.blot import habits, parser, writer
 from blotbook.notation.blot.scribe import Scribe
-from blotbook.notation.diagnostics import NotARecordError
+from blotbook.notation.diagnostics import NotARecordError, UnrelatedError
 from blotbook.notation.encoding import UndecodableError, decode
 from blotbook.notation.formats import (
     mat_reader,
@@ -18,6 +18,8 @@ from blotbook.notation.formats import (
     sgf_writer,
     sheet_reader,
     sheet_writer,
+    tables,
+    unrecognised,
     xg_reader,
 )
 from blotbook.notation.formats.pasted import read_pasted
@@ -48,7 +50,7 @@ class TextFormat(NamedTuple):
 
 
 class BinaryFormat(NamedTuple):
-    magic: bytes
+    recognise: Callable[[bytes], bool]
     read: Callable[[bytes], Iterator[Match]]
 
 
@@ -62,8 +64,11 @@ def _share(text: str, resembles: Callable[[str], object]) -> float:
     return sum(found) / max(len(found), 1)
 
 
-FORMATS: dict[Format, TextFormat | BinaryFormat] = {
-    Format.XG: BinaryFormat(b"RGMH", xg_reader.read_xg),
+_BINARY_FORMATS = (
+    BinaryFormat(lambda data: data.startswith(b"RGMH"), xg_reader.read_xg),
+    BinaryFormat(tables.is_workbook, results_table.read_workbook),
+)
+TEXT_FORMATS = {
     Format.SGF: TextFormat(sgf_reader.recognise, sgf_reader.read_sgf, sgf_writer.sgf_texts),
     Format.CSV: TextFormat(results_table.recognise, results_table.read_results),
     Format.SHEET: TextFormat(
@@ -87,14 +92,12 @@ FORMATS: dict[Format, TextFormat | BinaryFormat] = {
 }
 """In the order in which they are tried."""
 
-TEXT_FORMATS = {name: format for name, format in FORMATS.items() if isinstance(format, TextFormat)}
-SUFFIXES = {".blot", ".sheet", ".mat", ".sgf", ".xg", ".xgp"}
+SUFFIXES = {".blot", ".sheet", ".mat", ".sgf", ".gam", ".xg", ".xgp"}
 """A file with one of these is meant to be a record."""
 
 
 def binary_format(data: bytes) -> BinaryFormat | None:
-    binary = (format for format in FORMATS.values() if isinstance(format, BinaryFormat))
-    return next((format for format in binary if data.startswith(format.magic)), None)
+    return next((format for format in _BINARY_FORMATS if format.recognise(data)), None)
 
 
 def editing(match: Match) -> Editing | None:
@@ -111,6 +114,8 @@ def with_lines(match: Match, changed: dict[int, str]) -> Iterator[Match]:
 def _text_format(text: str) -> TextFormat:
     if not text.strip():
         raise NotARecordError("the file is empty")
+    if unrecognised.is_published(text):
+        raise UnrelatedError("this is a report or an article that blotbook wrote, and not a record")
     best, most = None, _LEAST_SHARE
     for format in TEXT_FORMATS.values():
         if most <= 0.5 and (share := format.recognise(text[:_SNIFFED_CHARACTERS])) >= most:
@@ -143,18 +148,19 @@ def parse(text: str, first_line: int = 1) -> Iterator[Match]:
 
 
 def _record_or_ids(text: str, first_line: int) -> Iterator[Match]:
-    if text.lstrip().startswith("XGID=") and (positions := list(read_pasted(text, first_line))):
+    if text.lstrip()[:5].upper() == "XGID=" and (positions := list(read_pasted(text, first_line))):
         return iter(positions)
     try:
         return parse(text, first_line)
+    except UnrelatedError:
+        raise
     except NotARecordError:
         if positions := list(read_pasted(text, first_line)):
             return iter(positions)
         raise
 
 
-def parse_bytes(data: bytes, first_line: int = 1, *, ids: bool = False) -> Iterator[Match]:
-    """With `ids`, a text that is no record may hold position IDs."""
+def _matches(data: bytes, first_line: int, ids: bool) -> Iterator[Match]:
     if binary := binary_format(data):
         yield from binary.read(data)
         return
@@ -166,3 +172,18 @@ def parse_bytes(data: bytes, first_line: int = 1, *, ids: bool = False) -> Itera
     for match in (_record_or_ids if ids else parse)(text, first_line):
         match.encoding = encoding
         yield match
+
+
+def parse_bytes(
+    data: bytes, first_line: int = 1, *, suffix: str = "", ids: bool = False
+) -> Iterator[Match]:
+    """With `ids`, a text that is no record may hold position IDs.
+
+    The file's `suffix` serves only to name a format that is not read.
+    """
+    try:
+        yield from _matches(data, first_line, ids)
+    except UnrelatedError:
+        raise
+    except NotARecordError as error:
+        raise unrecognised.explained(error, data[:_SNIFFED_CHARACTERS], suffix) from None

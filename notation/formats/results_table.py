@@ -1,15 +1,26 @@
-"""Reads results from a spreadsheet's CSV: a header, and then one match a row."""
+"""Reads results from a table: a header, and then one match a row."""
 
-import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from io import StringIO
 from itertools import islice
-from typing import NamedTuple
 
-from blotbook.notation import limits
 from blotbook.notation.blot.scribe import Scribe
-from blotbook.notation.diagnostics import Code, Diagnostic, NotARecordError, Span, UnreadableError
+from blotbook.notation.diagnostics import Code, Diagnostic, Span, UnreadableError, UnrelatedError
+from blotbook.notation.formats.tables import (
+    DELIMITERS,
+    HEADER_WITHIN,
+    Row,
+    split_row,
+    text_rows,
+    title_words,
+    workbook_sheets,
+)
+from blotbook.notation.formats.unrecognised import (
+    headless_results,
+    resemble_results,
+    resembles_result,
+)
 from blotbook.notation.records import Format, Match, Player, Tag, Unreadable
 
 _SIDES = r"(?:white|w|player ?[1a]|p1|home)", r"(?:black|b|player ?[2b]|p2|away)"
@@ -24,13 +35,14 @@ _COLUMNS = {
     "black points": rf"{_SIDES[1]}(?: s)? {_POINTS}|{_POINTS} ?(?:{_SIDES[1]}|2)",
     "winner": "winner|won by",
     "loser": "loser",
-    "score": r"(?:final |match )?(?:score|result)s?(?: w b)?",
+    "score": r"(?:final |match )?(?:score|result|outcome)s?(?: w b)?",
     "Round": r"(?:round|rd|rnd)(?: no| number)?",
     "Length": r"(?:match )?length|(?:match|played) to",
     **{name: name.lower() for name in ("Event", "Date", "Variant", "Site")},
 }
-# A title and notes may come above the header.
-_HEADER_WITHIN = 30
+# A table with no other columns than these and the players' is a list of pairings.
+_PAIRING = re.compile(r"|no|nr|(?:table|board|match|start|time|room|note|comment)s?(?: \w+)?")
+_TOTAL = re.compile(r"(grand )?(totals?|sum|average)\W*", re.I)
 _SCORE = re.compile(r"(0|[1-9]\d{0,5})\s*(?:[-‐‑–—−:/]|to)\s*(0|[1-9]\d{0,5})", re.I)
 _MANGLED = re.compile(
     r"\d+([-/.:])\d+\1\d+.*|\d{5}(\.0*)?|0\d[-/.:]\d+|\d+[-/.:]0\d"
@@ -38,25 +50,27 @@ _MANGLED = re.compile(
 )
 
 
-class _Header(NamedTuple):
-    line: int
-    delimiter: str
-    columns: list[str]
-
-
 def _column(title: str) -> str:
-    words = " ".join(re.findall(r"[^\W_]+", title.lower()))
+    words = title_words(title)
     return next((name for name, shape in _COLUMNS.items() if re.fullmatch(shape, words)), "")
 
 
-def _header(text: str) -> _Header | None:
-    for number, line in enumerate(islice(StringIO(text[:30_000]), _HEADER_WITHIN)):
-        for delimiter in ",;\t|" if _PLAYERS.search(line) else "":
-            if delimiter in line:
-                columns = [_column(title) for title in line.split(delimiter)[:100]]
-                if {"White", "Black"} <= {*columns} or {"winner", "loser"} <= {*columns}:
-                    titles = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-                    return _Header(number, delimiter, [*map(_column, titles)])
+def _columns(row: Row) -> list[str] | None:
+    """What each column holds, if this row is a header."""
+    if not _PLAYERS.search(row.text):
+        return None
+    columns = [*map(_column, row.cells)]
+    has_players = {"White", "Black"} <= {*columns} or {"winner", "loser"} <= {*columns}
+    # Two people may be called White and Black.
+    return columns if has_players and not any(map(_SCORE.fullmatch, row.cells)) else None
+
+
+def _header(text: str) -> tuple[int, str] | None:
+    """How many lines come before the first header, and its delimiter."""
+    for number, line in enumerate(islice(StringIO(text[:30_000]), HEADER_WITHIN)):
+        for delimiter in DELIMITERS:
+            if delimiter in line and _columns(split_row(line, delimiter)):
+                return number, delimiter
     return None
 
 
@@ -65,19 +79,15 @@ def recognise(text: str) -> float:
     return float(not _RECORD.search(text) and bool(_header(text)))
 
 
-def _plain(cell: str) -> str:
-    """Without what keeps a spreadsheet from reading a cell as a date, or adds to a number."""
-    return re.sub(r"^=\"(.*)\"$|^'(\d.*)|^(\d+)[.,]0+$", r"\1\2\3", " ".join(cell.split()))
-
-
 def _result(row: dict[str, str], match: Match) -> str:
     """The value of a `Result` tag, or nothing if none is given. Raises `ValueError`."""
     scribe, written = Scribe(match), row.get("score", "")
     points = row.get("white points", ""), row.get("black points", "")
     written = "-".join(points) if any(points) else written
-    winner = scribe.who(row.get("winner", ""))
-    if row.get("winner") and winner is None:
-        raise ValueError(f"the winner, {row['winner'][:40]}, is not one of the two players")
+    named = row.get("winner", "").strip("-*?")
+    winner = scribe.called(named)
+    if named and winner is None:
+        raise ValueError(f"the winner, {named[:40]}, is not one of the two players")
     present = [p for p in Player if match.tag(p.name).lower() not in ("", "bye", "-")]
     if len(present) == 1 and "bye" in (*map(str.lower, match.names), written.lower()):
         return present[0].letter
@@ -92,8 +102,10 @@ def _result(row: dict[str, str], match: Match) -> str:
         return f"{white}-{black}"
     if written.lower() in ("w", "b") or (winner is not None and "forfeit" in written.lower()):
         return written.upper() if winner is None else winner.letter
-    if written in ("", "-", "*", "?") and winner is None:
-        return ""
+    if written in ("", "-", "*", "?"):
+        return "" if winner is None else f"{winner.letter} wins"
+    if winner is None and (winner := scribe.called(written.removesuffix(" wins"))) is not None:
+        return f"{winner.letter} wins"
     if _MANGLED.fullmatch(written):
         raise ValueError(
             f"the spreadsheet seems to have made a date or a time of this score, {written[:30]}: "
@@ -103,54 +115,102 @@ def _result(row: dict[str, str], match: Match) -> str:
     raise ValueError(f"a score is written 5-3, or W or B for the winner of a forfeit{found}")
 
 
-def _match(row: dict[str, str], span: Span, line: str) -> Match:
-    sides = {} if "White" in row else {"White": row.get("winner"), "Black": row.get("loser")}
-    tags = (Tag(span, name, value) for name, value in (sides | row).items() if value)
+def _fault(row: Row, message: str) -> Unreadable:
+    span = Span(row.line, 1, len(row.text) + 1)
+    return Unreadable(span, row.text, Diagnostic(Code.SYNTAX, span, message))
+
+
+def _refused(row: Row, message: str) -> Match:
+    return Match([_fault(row, message)], format=Format.CSV, lines={row.line: row.text})
+
+
+def _match(row: Row, values: dict[str, str]) -> Match:
+    span = Span(row.line, 1, len(row.text) + 1)
+    sides = {} if "White" in values else {"White": values["winner"], "Black": values["loser"]}
+    tags = (Tag(span, name, value) for name, value in (sides | values).items() if value)
     match = Match([tag for tag in tags if tag.name.istitle()], format=Format.CSV)
-    match.lines[span.line] = line
+    match.lines[row.line] = row.text
     try:
-        match.header.append(Tag(span, "Result", _result(row, match) or "*"))
+        match.header.append(Tag(span, "Result", _result(values, match) or "*"))
     except ValueError as error:
-        match.header.append(Unreadable(span, line, Diagnostic(Code.SYNTAX, span, str(error))))
+        match.header.append(_fault(row, str(error)))
     return match
+
+
+def _has_results(header: Row, columns: list[str]) -> bool:
+    """False for a list of pairings. Raises `UnreadableError` for a header that is unclear."""
+    named = [column for column in columns if column]
+    if twice := next((column for column in named if named.count(column) > 1), None):
+        message = f"two columns both give the {twice.lower()}: rename one"
+        raise UnreadableError(message, line=header.line)
+    if "score" in named or "winner" in named or {"white points", "black points"} <= {*named}:
+        return True
+    for title, column in zip(header.cells, columns, strict=True):
+        if "points" in column or not (column or _PAIRING.fullmatch(title_words(title))):
+            message = "this table names the players, but has no column called score or winner"
+            raise UnreadableError(message, line=header.line)
+    return False
+
+
+def _read_row(row: Row, values: dict[str, str], width: int) -> Match | None:
+    """None for a row that is a title, a note or a total."""
+    sides = ("White", "Black") if "White" in values else ("winner", "loser")
+    names = [values[side] for side in sides if values[side]]
+    results = [values.get(name) for name in ("score", "white points", "black points")]
+    if row.cells and row.cells[0].startswith("# "):
+        is_result = any(results) or resembles_result(row.text)
+        message = "a result that starts with # is not counted: delete the # or the row"
+        return _refused(row, message) if is_result else None
+    if len(names) < 2 and any(map(_TOTAL.fullmatch, row.cells)):
+        return None
+    if sum(map(bool, row.cells)) < 2 or not (names or _SCORE.fullmatch(values.get("score", ""))):
+        message = "this looks like a result, but does not have the columns of the header"
+        return _refused(row, message) if resembles_result(row.text) else None
+    if any(row.cells[width:]):
+        return _refused(row, "this row has more cells than the header: does a name need quotes?")
+    return _match(row, values)
+
+
+def _read_table(rows: Iterable[Row]) -> Iterator[Match]:
+    """Each header holds until the next one."""
+    columns, stage = list[str](), ""
+    for row in rows:
+        if found := _columns(row):
+            columns, stage = found if _has_results(row, found) else [], ""
+        elif columns:
+            values = dict(zip(columns, row.cells + [""] * len(columns), strict=False))
+            values.pop("", None)
+            # A merged cell is saved in its first row only.
+            values["Round"] = stage = values.get("Round") or stage
+            if match := _read_row(row, values, len(columns)):
+                yield match
+        elif resembles_result(row.text):
+            yield _refused(row, "this looks like a result, but no header above it has a score")
+
+
+def _not_empty(matches: Iterator[Match], reason: str) -> Iterator[Match]:
+    if (first := next(matches, None)) is None:
+        raise UnrelatedError(reason)
+    yield first
+    yield from matches
 
 
 def read_results(text: str, first_line: int = 1) -> Iterator[Match]:
     header = _header(text)
     assert header is not None
-    named = [column for column in header.columns if column]
-    if not ("score" in named or {"white points", "black points"} <= {*named}):
-        raise NotARecordError("this table names the players, but has no column called score")
-    if twice := next((column for column in named if named.count(column) > 1), None):
-        message = f"two columns both give the {twice.lower()}: rename one"
-        raise UnreadableError(message, line=first_line + header.line)
-    limits.check_lines(text, first_line)
-    lines = text.split("\n")
-    body = (f"{line}\n" for line in lines[header.line + 1 :])
-    reader = csv.reader(body, delimiter=header.delimiter, skipinitialspace=True, strict=True)
-    at, stage, count = header.line + 1, "", 0
-    try:
-        for cells in reader:
-            line, number, at = lines[at], first_line + at, header.line + 1 + reader.line_num
-            row = dict(zip(header.columns, map(_plain, cells + [""] * 100), strict=False))
-            row.pop("", None)
-            # A merged cell is saved in its first row only.
-            row["Round"] = stage = row.get("Round") or stage
-            players = [row.get(name, "") for name in ("White", "Black", "winner", "loser")]
-            is_header = [*map(_column, cells)][: len(header.columns)] == header.columns
-            is_note = line.startswith("#") or sum(bool(cell.strip()) for cell in cells) < 2
-            is_total = any(re.match(r"(?i)(grand )?(totals?|sum)\W*$", cell) for cell in cells)
-            if not any(players) or is_header or is_total or is_note:
-                continue
-            span = Span(number, 1, len(line) + 1)
-            if any(map(str.strip, cells[len(header.columns) :])):
-                message = "this row has more cells than the header: does a name need quotes?"
-                fault = Unreadable(span, line, Diagnostic(Code.SYNTAX, span, message))
-                yield Match([fault], format=Format.CSV, lines={number: line})
-            else:
-                yield _match(row, span, line)
-            count += 1
-    except csv.Error as error:
-        raise UnreadableError(f"a quote is out of place: {error}", line=first_line + at) from error
-    if not count:
-        raise NotARecordError("this table has no results yet")
+    titles, delimiter = header
+    rows = text_rows(text, delimiter, first_line, titles)
+    return _not_empty(_read_table(rows), "this table names players, but has no results")
+
+
+def _read_sheets(data: bytes) -> Iterator[Match]:
+    for rows in workbook_sheets(data):
+        if any(map(_columns, rows)):
+            yield from _read_table(rows)
+        elif resemble_results(row.text for row in rows):
+            raise headless_results(rows[0].line)
+
+
+def read_workbook(data: bytes) -> Iterator[Match]:
+    reason = "this spreadsheet has no results under a header such as white, black, score"
+    return _not_empty(_read_sheets(data), reason)

@@ -57,6 +57,7 @@ class LineReader:
         self.earlier: Statement | None = None
         self.cube: CubeAt | None = None
         self.question: ToPlay | None = None
+        self.on_turn = Player.WHITE
         self.begun = self.no_cube = False
         # Set-up properties change the board that is there: each side's checkers, by its own places.
         start = [max(count, 0) for count in starting_board(setup)]
@@ -107,7 +108,8 @@ class LineReader:
             self._set_cube(value_of(node, "CV"), owner.upper(), span)
         if value_of(node, "PL").upper() in PLAYERS:
             self.question = ToPlay(span, PLAYERS[value_of(node, "PL").upper()])
-        if self.question and re.fullmatch(r"[1-6]{2}", dice := value_of(node, "DI")):
+        if re.fullmatch(r"[1-6]{2}", dice := value_of(node, "DI")):
+            self.question = self.question or ToPlay(span, self.on_turn)
             self.question.roll = Roll((int(dice[0]), int(dice[1])))
         for letter, player in PLAYERS.items():
             text = value_of(node, letter)
@@ -116,14 +118,18 @@ class LineReader:
             if letter in node and (text or self.begun) and not _HAGGLING.fullmatch(text):
                 self.question = self.cube = None
                 self.begun, self.stated = True, []
-                self.statements.append(self._action(text, span, player))
+                self.statements.append(action := self._action(text, span, player))
+                if isinstance(action, Turn):
+                    self.on_turn = player.opponent
+                elif isinstance(action, CubeAction) and action.call is Call.DOUBLES:
+                    self.on_turn = player
         if "XT" in node and not root:
             ending = parse_line(value_of(node, "XT"), span.line)
             if isinstance(ending, Resigns | Wins):
                 ending.span = span
                 self.statements.append(ending)
-        if "C" in node:
-            take_comment(self.statements, span, "\n".join(node["C"]), public=True)
+        for key in filter(node.__contains__, ("C", "XC")):
+            take_comment(self.statements, span, "\n".join(node[key]), public=True)
 
     def _letters(self, values: list[str], span: Span) -> Iterator[str]:
         for value in values:

@@ -46,7 +46,22 @@ _PLAIN_RULES = {
 _RULE_TAGS = ("Setup", "Jacoby", "Cube")
 _ANALYSIS = {"A", "DA", "GS", "LU", "MR", "BC", "DC", "GB", "GW"}
 _READ = {
-    *("FF", "GM", "CA", "AP", "MI", "RU", "RE", "XT", "GC", "C", *PLAYERS, *TAGS.values()),
+    *(
+        "FF",
+        "GM",
+        "CA",
+        "AP",
+        "MI",
+        "RU",
+        "RE",
+        "XT",
+        "GC",
+        "C",
+        "XG",
+        "XC",
+        *PLAYERS,
+        *TAGS.values(),
+    ),
     *("AE", "AW", "AB", "PL", "DI", "CV", "CO", "CP"),
 }
 
@@ -83,7 +98,8 @@ class _MatchReader:
         root, span = tree.main.nodes[0]
         self.match = Match(_tags(root, span), [], Format.SGF)
         self.comment = value_of(root, "GC")
-        take_comment(self.match.header, span, self.comment, public=True)
+        for key in ("GC", "XG"):
+            take_comment(self.match.header, span, value_of(root, key), public=True)
         self.first = self.last = as_number(_match_info(root).get("game"))
         self.nodes = 0
         self.no_cube = False

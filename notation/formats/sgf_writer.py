@@ -10,8 +10,8 @@ from sgfmill.sgf_grammar import escape_text
 from blotbook.notation.blot.writer import statement_text
 from blotbook.notation.dates import spelled_date
 from blotbook.notation.diagnostics import UnwritableError
-from blotbook.notation.formats.comments import comment_lines
-from blotbook.notation.formats.foreign import require_classic, single_legs
+from blotbook.notation.formats.comments import comment_lines, is_private
+from blotbook.notation.formats.foreign import require_classic, single_legs, with_takes
 from blotbook.notation.formats.sgf import SETUP_RULES, TAGS, letter_of
 from blotbook.notation.records import (
     Aside,
@@ -40,6 +40,15 @@ def _property(key: str, *values: object) -> str:
     return key + "".join(f"[{value}]" for value in escaped) if values else ""
 
 
+def _comments(lines: list[str], public: str, private: str) -> str:
+    """The author's own comments go in a property that other programs do not show."""
+    kinds = {
+        key: [line for line in lines if is_private(line) == (key == private)]
+        for key in (public, private)
+    }
+    return "".join(_property(key, "\n".join(some)) for key, some in kinds.items() if some)
+
+
 def _root(match: Match, game: Game, index: int) -> str:
     length = int(match.tag("Length") or 0)
     white, black = game.heading.score or (0, 0)
@@ -55,8 +64,11 @@ def _root(match: Match, game: Game, index: int) -> str:
     resigned = any(isinstance(s, Resigns) for s in game.statements)
     values = {key: match.tag(name) for name, key in TAGS.items()}
     values["DT"] = spelled_date(values["DT"], "-")
-    remarks = (line for statement in match.header for line in comment_lines(statement, public=True))
-    values["GC"] = "" if index else "\n".join(remarks)
+    remarks = (
+        []
+        if index
+        else [line for each in match.header for line in comment_lines(each, public=True)]
+    )
     properties = [
         ";FF[4]GM[6]CA[UTF-8]AP[blotbook:1]",
         _property("MI", f"length:{length}", f"game:{index}", f"ws:{white}", f"bs:{black}"),
@@ -64,6 +76,7 @@ def _root(match: Match, game: Game, index: int) -> str:
         _property("RU", ":".join(rule for rule, holds in rules.items() if holds)),
         _property("RE", f"{wins.player.letter}+{wins.points}{'R' * resigned}") if wins else "",
         _property("XT", *others),
+        _comments(remarks, "GC", "XG"),
     ]
     return "".join(properties)
 
@@ -83,10 +96,8 @@ def _nodes(
             return [f";{player.letter}[{roll}{letters}]"]
         case CubeAction(player=player, call=Call.TAKES | Call.DROPS as call):
             return [f";{player.letter}[{call[:4]}]"]
-        case CubeAction(player=player, call=call):
-            # The last beaver or raccoon has to be taken in so many words.
-            unanswered = call is not Call.DOUBLES and not isinstance(following, CubeAction)
-            return [f";{player.letter}[double]", *[f";{player.opponent.letter}[take]"] * unanswered]
+        case CubeAction(player=player):
+            return [f";{player.letter}[double]"]
         case ToPlay(player=player, roll=thrown):
             return [f";PL[{player.letter}]" + (f"DI[{thrown}]" if thrown else "")]
         case CubeAt(value=value, owner=owner):
@@ -109,6 +120,7 @@ class _Node(NamedTuple):
 
 def _line(statements: list[Statement], first: _Node, *, main: bool = False) -> list[_Node]:
     """Its `first` node takes the remarks that come before any move."""
+    statements = with_takes(statements)
     said = [s for s in statements if not isinstance(s, Aside)]
     neighbours = iter(zip([None, *said], [*said[1:], None], strict=False))
     # The root gives the result, so an ending has a node only if something hangs on it.
@@ -142,10 +154,12 @@ def _line(statements: list[Statement], first: _Node, *, main: bool = False) -> l
 
 def _tree(nodes: list[_Node]) -> str:
     """At each fork the line goes on in the first branch, so the side lines come after its end."""
-    rows, forks = [], []
+    rows, forks = list[str](), []
     for properties, comments, side_lines in nodes:
-        row = properties + (_property("C", "\n".join(comments)) if comments else "")
+        row = properties + _comments(comments, "C", "XC")
         if side_lines:
+            # A tree must have a node before it forks.
+            rows = rows or [";"]
             rows.append(f"({row}")
             forks.append("\n".join([")", *map(_tree, side_lines)]))
         elif row != ";":

@@ -1,14 +1,15 @@
 """Reads the two-column score sheet: the `.mat` layout, with `.blot` statements in its cells."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from blotbook.notation.blot import habits
 from blotbook.notation.blot.lines import ANNOTATION, lift_remarks
 from blotbook.notation.blot.parser import gather
 from blotbook.notation.blot.scribe import Scribe
-from blotbook.notation.diagnostics import Span
+from blotbook.notation.diagnostics import Code, Diagnostic, Span
 from blotbook.notation.formats.mat_reader import length_tag, read_score
+from blotbook.notation.formats.sheet_layout import Layout, Place, left_player, with_tabs
 from blotbook.notation.records import (
     BLACK,
     WHITE,
@@ -19,18 +20,22 @@ from blotbook.notation.records import (
     Match,
     Player,
     Remark,
+    Score,
     Statement,
     Tag,
     Turn,
     Unreadable,
     last_said,
 )
+from blotbook.notation.wording import listed
 
-_LABEL = re.compile(r"\s*(\d{1,6})\s*[.)]")
 _OPENER = r"[0-6]r?-?[0-6]?r?(?::|\s|$)|holds?|(?:re)?double|take|drop|pass|beaver|resign|win"
+# In a cell of its own, a row's number needs no stop.
+_NUMBER = r"(\d{1,6}) *(?:[.)]|(?=[\t|][ \t|]*+(?:[0-6]-?[0-6][: \t]|[dtrwh][a-z]{2}|$)))"
+_LABEL = re.compile(rf"[\s|]*+{_NUMBER}", re.I)
 _CELL_START = re.compile(rf"{_OPENER}|accept|raccoon|has\b|to play", re.I)
 _GAP = re.compile(r"[ \t|]+")
-_ROW = re.compile(rf"^[ \t]*+\d{{1,6}}[.)][ \t|]++(?:{_OPENER})", re.I | re.M)
+_ROW = re.compile(rf"^[ \t|]*+{_NUMBER}[ \t|]++(?:{_OPENER})", re.I | re.M)
 _GAME = re.compile(r"^[ \t]*+game[ \t]*\d", re.I | re.M)
 # This much is looked at, on each side of the first game's start.
 _SNIFFED = 1000
@@ -39,19 +44,22 @@ _PLAYERS_LINE = re.compile(r"^[ \t]*+(?:\d{1,6}[.)])?[ \t]*+[^\W\d][^\n:/]*+:[^\
 # No program writes any of these into a `.mat` file.
 _NOT_MAT = re.compile(
     r"^[ \t]*+(?:\[(?:white|black|variant|length)\b|;\s*\[variant \"?(?!\"|backgammon)"
-    r"|holds? \d|\d+\)[^;\n]*(?:-> ?\d\d|\bin/\d)|\d+\.[ \t]+\d\d:)",
+    r"|holds? \d|\d+\)[^;\n]*(?:-> ?\d\d|\bin/\d)|\d+\.[ \t]+\d\d:"
+    r"|(?:white|black)(?: *:[ \t]*+[^\d\s]|\b.*\bscore\b)"
+    r"|[ |]*\d+\)?[^;\n]*[\t|][ \t|]*\d\d[: \t])",
     re.I | re.M,
 )
 # A gap this wide parts two cells, wherever each makes sense by itself.
 _WIDE = 3
 _TRIED_GAPS = 8
+_MEASURED_LINES, _MEASURED_ROWS = 80, 6
 
 
 def recognise(text: str) -> float:
     text = re.sub(ANNOTATION, "", text)
     game = _GAME.search(text)
     start = game.start() if game else 0
-    text = text[max(start - _SNIFFED, 0) : start + _SNIFFED]
+    text = with_tabs(text[max(start - _SNIFFED, 0) : start + _SNIFFED])
     rows = len(_ROW.findall(text)) + len(_SCORES.findall(text))
     return float(bool(rows and _NOT_MAT.search(text)) and rows > len(_PLAYERS_LINE.findall(text)))
 
@@ -64,9 +72,18 @@ def _moved(span: Span, line: int, by: int) -> Span:
     )
 
 
+def _joined(cell: str) -> str:
+    """A roll, its play and its re-roll may each have a column."""
+    if "|" not in cell:
+        return cell
+    return "".join(
+        " " if bare == "|" else c for c, bare in zip(cell, lift_remarks(cell)[0], strict=True)
+    )
+
+
 def _cell(text: str, line: int, start: int, end: int, player: Player, scribe: Scribe) -> Statement:
     """The statement in a stretch of a row, with its places and fixes in terms of the row."""
-    said = f"{player.letter} {text[start:end]}"
+    said = f"{player.letter} {_joined(text[start:end])}"
     statement = habits.read_line(said.rstrip(" \t|"), line, scribe)
     statement.span = _moved(statement.span, line, start - 2)._replace(column=start + 1)
     if isinstance(statement, Turn):
@@ -83,7 +100,7 @@ def _cell(text: str, line: int, start: int, end: int, player: Player, scribe: Sc
 
 
 def _is_cell(text: str) -> bool:
-    return habits.readable(f"W {text.rstrip(' |')}", 1, Scribe()) is not None
+    return habits.readable(f"W {_joined(text)}", 1, Scribe()) is not None
 
 
 def _split(bare: str, start: int) -> int | None:
@@ -105,14 +122,23 @@ def _split(bare: str, start: int) -> int | None:
     return faulty[0].end() if faulty and not whole else None
 
 
-def _cells(text: str, line: int, scribe: Scribe, left: Player, middle: int) -> list[Statement]:
-    bare = lift_remarks(text)[0]
+def _starts(bare: str) -> list[int]:
+    """Where each of a row's cells starts."""
     label = _LABEL.match(bare)
-    body = label.end() if label else 0
-    start = len(bare) - len(bare[body:].lstrip(" \t|\n"))
+    start = len(bare) - len(bare[label.end() if label else 0 :].lstrip(" \t|\n"))
     if start == len(bare):
-        return [Aside(Span(line, 1, len(text) + 1), remarks=lift_remarks(text)[1])] * (bare != text)
-    if (right := _split(bare, start)) is not None:
+        return []
+    return [start] if (right := _split(bare, start)) is None else [start, right]
+
+
+def _cells(
+    text: str, line: int, scribe: Scribe, left: Player, layout: Callable[[], Layout]
+) -> list[Statement]:
+    bare, remarks = lift_remarks(text)
+    if not (starts := _starts(bare)):
+        return [Aside(Span(line, 1, len(text) + 1), remarks=remarks)] if remarks else []
+    start, right = starts[0], starts[-1]
+    if right > start:
         gap = len(bare[:right].rstrip(" \t|"))
         # A remark between the cells is the left one's.
         end = max(gap, len(text[:right].rstrip(" \t|")))
@@ -121,9 +147,7 @@ def _cells(text: str, line: int, scribe: Scribe, left: Player, middle: int) -> l
             _cell(text, line, right, len(text), left.opponent, scribe),
         ]
     else:
-        lead = bare[body:start]
-        on_right = len(bare[:start].expandtabs()) > middle or lead.count("\t") > 1
-        player = left.opponent if on_right or "|" in lead else left
+        player = left.opponent if layout().is_right(Place.after(bare[:start])) else left
         cells = [_cell(text, line, start, len(text), player, scribe)]
     if early := lift_remarks(text[:start])[1]:
         cells[0].remarks = early + cells[0].remarks
@@ -147,50 +171,101 @@ def reread(old: Statement, text: str, scribe: Scribe) -> Statement | None:
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, text: str, first_line: int) -> None:
+        self._lines, self._first_line = text.split("\n"), first_line
+        self._layout = Layout()
+        # Headings that have been reported, which a sheet may repeat in every game.
+        self._strangers: list[str] = []
         self._game: Game | None = None
-        self._new_game(None)
+        self._new_game(None, Match(), first_line)
 
-    def _new_game(self, game: Game | None) -> None:
-        self._game, self.left = game, WHITE
-        # A lone cell that starts past this column is the right one.
-        self.middle = 20
+    def _new_game(self, game: Game | None, match: Match, line: int) -> None:
+        self._game, self._start, self._is_measured = game, line, False
         self.empty_rows = 0
+        # On paper, two names that share a line stand over their columns.
+        white, black = (match.tags.get(side, match).span for side in ("white", "black"))
+        self.left = BLACK if white.line == black.line and black < white else WHITE
+
+    def _following(self, line: int) -> list[str]:
+        at = line - self._first_line
+        return self._lines[at : at + _MEASURED_LINES]
+
+    def _measure(self) -> Layout:
+        """From the rows of this game that have two cells. Without any, the last layout stays."""
+        pairs, lone = list[list[Place]](), list[Place]()
+        for text in () if self._is_measured else self._following(self._start):
+            if len(pairs) == _MEASURED_ROWS or (pairs and _GAME.match(text)):
+                break
+            if _ROW.match(bare := lift_remarks(text)[0]):
+                places = [Place.after(bare[:start]) for start in _starts(bare)]
+                if len(places) == 2:
+                    pairs.append(places)
+                else:
+                    lone += places
+        if pairs:
+            left, right = zip(*pairs, strict=True)
+            self._layout = Layout(left, right, tuple(lone))
+        self._is_measured = True
+        return self._layout
 
     def __call__(self, text: str, line: int, scribe: Scribe) -> list[Statement]:
         match = scribe.match
         game = match.games[-1] if match.games else None
         if game is not self._game:
-            self._new_game(game)
+            self._new_game(game, match, line)
         words = text.strip()
         span = Span(line, text.index(words[0]) + 1, len(text.rstrip()) + 1)
         if tag := length_tag(text, span):
             return [tag] * bool(game or match.tag("Length") != tag.value)
         if re.match(r";\s*\[", words):
             return [habits.read_line(text.replace(";", " ", 1), line, scribe)]
-        if words[0] == ";" or not words.strip("-=_+| "):
+        if words[0] == ";" or not words.strip("-=_+|: \t"):
             return [Aside(span, remarks=(Remark(words[1:]),))] * (words[0] == ";")
         if whole := habits.readable(text, line, scribe):
             return [whole]
         if words[0] == "[":
             return [habits.read_line(text, line, scribe)]
-        if not (game and last_said(game.statements)) and self._take_names(text, span, match):
+        if game and last_said(game.statements):
+            return self._row(text, line, scribe)
+        if self._take_names(text, span, match):
+            scribe.forget_names()
             return []
+        if not (
+            game or _ROW.match(text) or _CELL_START.match(words.lstrip("| ")) or "/" in words[:12]
+        ):
+            # A title
+            return [Aside(span, remarks=(Remark(f" {words}"),))]
         return self._row(text, line, scribe)
 
+    def _headings(self, text: str, line: int) -> tuple[list[str], Score | None] | None:
+        """The two names at the head of the columns, with or without the score."""
+        if _LABEL.match(text):
+            return None
+        if scored := read_score(text.replace("|", " ")):
+            return [*scored[0]], scored[1]
+        names = re.split(r"\s*[\t|][\s|]*|\s{3,}", text.strip(" \t|#"))
+        if len(names) != 2 or any(map(_is_cell, names)) or re.search(r"[:/]|\d\d \d", text):
+            return None
+        # A title may have two parts as well, but more of the header follows it.
+        following = next((each for each in self._following(line + 1) if each.strip()), "")
+        return None if re.match(r"(?i)\s*(\[|[\w ]+:\s*[^\W\d])", following) else (names, None)
+
     def _take_names(self, text: str, span: Span, match: Match) -> bool:
-        """Reads the line that heads the columns, with or without the score."""
-        written, score = read_score(text) or (re.split(r"\s*[\t|]\s*|\s{3,}", text.strip()), None)
-        if len(written) != 2 or _LABEL.match(text) or (not score and any(map(_is_cell, written))):
+        if not (found := self._headings(text, span.line)):
             return False
-        if not score and re.search(r"[:/]|\d\d \d", text):
-            return False
+        written, score = found
         if not match.games:
             match.games.append(Game(Heading(span, 1)))
-            self._new_game(match.games[0])
-        known = [*map(Scribe(match).who, written)]
-        if known[0] is not WHITE and known[1] is not BLACK and known != [None, None]:
-            self.left = BLACK
+            self._new_game(match.games[0], match, span.line)
+        if (left := left_player(written, match)) is not None:
+            self.left = left
+        elif written != self._strangers:
+            self._strangers = written
+            message = (
+                f"the columns are headed {listed(written)}, but the tags name "
+                f"{listed(match.names)}: write the same names in both"
+            )
+            match.header.append(Unreadable(span, text, Diagnostic(Code.WRONG_NAMES, span, message)))
         for player, name in zip((self.left, self.left.opponent), written, strict=True):
             side = player.name.title()
             if name and not match.tag(side) and name.lower() not in (side.lower(), side[0].lower()):
@@ -198,11 +273,13 @@ class _Reader:
         if score:
             heading = match.games[-1].heading
             heading.span, heading.score = span, (score[self.left], score[self.left.opponent])
-        self.middle = min(max(len(text[: text.rfind(written[1])].expandtabs()) * 2 // 3, 8), 20)
+        if all(written):
+            leads = text[: text.find(written[0])], text[: text.rfind(written[1])]
+            self._layout = Layout((Place.after(leads[0]),), (Place.after(leads[1]),))
         return True
 
     def _row(self, text: str, line: int, scribe: Scribe) -> list[Statement]:
-        cells, label = _cells(text, line, scribe, self.left, self.middle), _LABEL.match(text)
+        cells, label = _cells(text, line, scribe, self.left, self._measure), _LABEL.match(text)
         self.empty_rows += not cells
         for turn in cells:
             if label and isinstance(turn, Turn):
@@ -211,4 +288,5 @@ class _Reader:
 
 
 def read_sheet(text: str, first_line: int = 1) -> Iterator[Match]:
-    return gather(text, first_line, _Reader(), Format.SHEET)
+    text = with_tabs(text)
+    return gather(text, first_line, _Reader(text, first_line), Format.SHEET)

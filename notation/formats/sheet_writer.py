@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from blotbook.notation.blot.writer import statement_text
 from blotbook.notation.diagnostics import UnwritableError
-from blotbook.notation.formats.mat_reader import column_name
+from blotbook.notation.formats.sheet_layout import column_headings
 from blotbook.notation.records import (
     BLACK,
     Closing,
@@ -28,7 +28,7 @@ _LABEL, _NARROWEST, _WIDEST, _GAP = 5, 32, 60, 3
 
 def _cell(statement: Statement) -> str:
     text = statement_text(statement)[2:]
-    if isinstance(statement, Wins):
+    if isinstance(statement, Wins) and statement.has_points:
         points = statement.points
         text = text.replace(str(points), f"{points} point{'s' * (points != 1)}", 1)
     is_call = isinstance(statement, CubeAction | Resigns | Wins)
@@ -82,11 +82,6 @@ def sheet_texts(matches: Iterable[Match]) -> Iterator[str]:
         for statement in match.statements():
             if isinstance(statement, Unreadable):
                 raise UnwritableError(f"line {statement.span.line} cannot be read: mend it first")
-        # The tags have the names in full.
-        names = [column_name(name.translate(dict.fromkeys(b'#{}["|', " "))) for name in match.names]
-        names = [
-            name if name[:1].isalpha() else side.letter
-            for side, name in zip(Player, names, strict=True)
-        ]
+        names = column_headings(match)
         games = (line for game in match.games for line in _game_lines(game, names))
         yield "\n" * (index > 0) + "".join(f"{line}\n" for line in (*_header_lines(match), *games))

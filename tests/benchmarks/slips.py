@@ -6,13 +6,13 @@ from functools import partial
 from random import Random
 
 from blotbook.analysis.engine.engine import engine_for
+from blotbook.analysis.identity.names import Aliases
+from blotbook.analysis.identity.summary import summarize
 from blotbook.analysis.play.selfplay import play_match
 from blotbook.analysis.referee import replay
 from blotbook.analysis.repair.applying import repaired, the_unique_guess
 from blotbook.analysis.rules.variants import VARIANTS
 from blotbook.analysis.tournament.event import Played, Tournament
-from blotbook.analysis.tournament.names import Aliases
-from blotbook.analysis.tournament.summary import summarize
 from blotbook.cli.runtime.workers import in_order
 from blotbook.notation import parse, write_blot
 from tests.benchmarks.measuring import sized

@@ -7,7 +7,17 @@ from xml.etree import ElementTree
 import pytest
 
 from blotbook.analysis.rules.variants import VARIANTS
-from tests.support import EVERY_KIND, POWER, course, random_match, record, replayed, rows, run
+from tests.support import (
+    CASES,
+    EVERY_KIND,
+    POWER,
+    course,
+    random_match,
+    record,
+    replayed,
+    rows,
+    run,
+)
 
 SLOPPY = random_match(8, games=1, turns=14, Variant="triple-choice", White="Ana", Black="Ben")
 FAST = "--level=fast"
@@ -212,3 +222,16 @@ def test_the_article_has_a_diagram_for_each_key_moment(tmp_path):
     assert all(ElementTree.parse(tmp_path / "my final-diagrams" / name) for name in diagrams)
     assert "<i>" not in article
     assert "[Ana](x)" not in article
+
+
+@pytest.mark.parametrize(
+    ("name", "least", "most"), [("opening-luck", -0.12, 0.05), ("opening-luck-choice", -0.3, 0.3)]
+)
+def test_the_first_rolls_luck_is_measured_from_the_mean_opening_at_that_score(name, least, most):
+    [row] = rows("analyze", CASES / "analysis" / f"{name}.blot")
+    assert least < row["luck"] < most
+
+
+def test_a_close_cube_is_a_decision_however_few_the_wins():
+    found = rows("analyze", CASES / "analysis" / "close-cube.blot")
+    assert [row["kind"] for row in found if row["counts"]] == ["cube"]

@@ -1,8 +1,12 @@
 """An event against its roster, by rounds, and from a spreadsheet."""
 
+import zipfile
+
 import pytest
 
-from tests.support import rows, run
+from tests.support import CASES, random_match, rows, run
+
+EVENTS = CASES / "events"
 
 RESULTS = """\
 white,black,round,score
@@ -62,7 +66,7 @@ def test_other_tables_in_the_folder_are_skipped(write):
     write("pairings.csv", "white,black\nAna Ruiz,Dov Katz\n")
     assert run("standings", folder, "-o", folder / "table.csv").exit_code == 0
     assert table(folder) == TABLE
-    assert "holds a record" in run("standings", folder, "-o", folder / "results.csv").stderr
+    assert "exists already" in run("standings", folder, "-o", folder / "results.csv").stderr
 
 
 def test_a_name_that_is_not_on_the_roster_is_an_error_and_no_player(write):
@@ -100,3 +104,135 @@ def test_the_page_keeps_names_as_text(write):
     page = run("standings", path, "--crosstable", "--format", "html").stdout
     assert page.startswith("<!doctype html>")
     assert (page.count("&lt;i&gt;Cleo"), page.count("<i>")) == (3, 0)
+
+
+def workbook(path, *sheets):
+    """An .ods file with a sheet for each CSV text. Digits alone are a number."""
+
+    def cell(text):
+        kind = f'"float" office:value="{text}"' if text.isdigit() else '"string"'
+        value = f" office:value-type={kind}><text:p>{text}</text:p>" if text else ">"
+        return f"<table:table-cell{value}</table:table-cell>"
+
+    def row(line):
+        return f"<table:table-row>{''.join(map(cell, line.split(',')))}</table:table-row>"
+
+    tables = "".join(
+        f'<table:table table:name="{n}">{"".join(map(row, text.splitlines()))}</table:table>'
+        for n, text in enumerate(sheets)
+    )
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f"<office:spreadsheet>{tables}</office:spreadsheet>")
+    return path
+
+
+def test_a_workbook_may_hold_the_roster_and_the_results(tmp_path):
+    roster = "Entrants\n\nNo,Name,Club\n" + "".join(f"1,{n},Oslo\n" for n in ROSTER.splitlines())
+    path = workbook(tmp_path / "club.ods", roster, "Club night\n\n" + RESULTS)
+    assert table(path) == TABLE
+    assert ("Dov Katz", 0, 0, 0) in table(path, "--roster", path)
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("dropped-rows.csv", {"Ada": 1, "Sum": 1, "#1 Fay": 1}),
+        ("skipped-rows.csv", {"Ana": 1, "Cy": 1, "Flo": 1, "Sum": 1}),
+        ("second-header.csv", {"Ada": 2}),
+        ("passed-over", {"Ana Ruiz": 2, "Cy": 1, "Di": 1}),
+    ],
+)
+def test_every_row_with_two_players_is_a_match(name, expected):
+    assert {player: wins for player, wins, *_ in table(EVENTS / name) if wins} == expected
+
+
+def test_a_winner_without_a_score_is_no_forfeit():
+    path = EVENTS / "passed-over" / "results.csv"
+    converted = run("convert", path, "--to=blot").stdout
+    for best, _ in (rows("standings", path), rows("standings", "-", stdin=converted)):
+        assert (best["player"], best["wins"], best["forfeits_won"]) == ("Cy", 1, 0)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        RESULTS + "Dov Katz;Ana Ruiz;3;5-1\n",
+        RESULTS + "# Dov Katz,Ana Ruiz,3,5-1\n",
+        "Dov Katz,Ana Ruiz,3,5-1\n" + RESULTS,
+    ],
+    ids=["another delimiter", "commented out", "above the header"],
+)
+def test_a_row_that_is_not_counted_is_an_error(write, text):
+    path = write("results.csv", text)
+    assert (run("standings", path).exit_code, table(path)) == (1, TABLE)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("more.csv", "Ana Ruiz,Dov Katz,5-3\n", "no header row"),
+        (
+            "more.csv",
+            "Spieler;Gegner;Punkte;Gegenpunkte\nAna;Dov;5;3\nBen;Cy;0;5\n",
+            "no header row",
+        ),
+        ("more.txt", "Round 3\nAna Ruiz beat Dov Katz 5-3\n", "no header row"),
+        ("more.csv", "white,black,Ergebnis\nAna,Dov,Ana\n", "no column called score"),
+        (
+            "mail.txt",
+            "Dear all, " + random_match(1, turns=9).replace("\n", " "),
+            "has backgammon moves",
+        ),
+        ("more.xlsx", b"PK\3\4\0\0", "damaged"),
+        (
+            "m.bgf",
+            b"\x1f\x8b\0",
+            "BGBlitz .bgf file, which blotbook does not read: export the match as .mat",
+        ),
+        ("m.dat", b'{"format":"BGF"}\n\x1f\x8b\0', "BGBlitz"),
+        ("m.ogxm", '{"games": []}', ".ogxm file"),
+    ],
+    ids=range(9),
+)
+def test_a_file_that_looks_like_results_or_a_record_is_never_skipped(write, name, content, cause):
+    write("results.csv", RESULTS)
+    folder = write(name, content).parent
+    for command in ("check", "standings"):
+        done = run(command, folder)
+        assert (done.exit_code, cause in done.stdout) == (1, True)
+
+
+def test_unrelated_files_are_named(write):
+    write("results.csv", RESULTS)
+    write("notes.txt", "Club Night, 2-3 May\nRounds 1-3, Main Hall\nLunch, Bar, 12:15\n")
+    folder = write("photo.jpg", b"\xff\xd8\0").parent
+    for command in (["check"], ["standings"], ["analyze"], ["convert", "--to=blot"]):
+        done = run(*command, folder)
+        assert (done.exit_code, "notes.txt and" in done.stderr, "photo.jpg" in done.stderr) == (
+            0,
+            True,
+            True,
+        )
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        (EVENTS / "roster-columns.csv").read_text(),
+        "Players;;\r\n;;\r\nNO.;CLUB;PLAYER NAME\r\n1;Oslo;Ana Ruiz\r\n;;\r\n2;Bergen;Ben Li\r\n",
+        "Surname\tFirst name\nRuiz\tAna\nLi\tBen\n",
+        "1,Ana Ruiz,Oslo\n2,Ben Li,Bergen\n",
+        "Club night\n\nPlayers:\n- Ana Ruiz\n# Cy is away\n- Ben Li,\n",
+    ],
+    ids=range(5),
+)
+def test_a_roster_may_have_a_header_and_other_columns(write, saved):
+    found = table(EVENTS / "record-and-row", "--roster", write("roster.csv", saved))
+    assert found == [("Ana Ruiz", 1, 0, 1), ("Ben Li", 0, 1, 0)]
+
+
+def test_a_name_on_a_roster_may_have_a_comma(write):
+    results = write("r.csv", 'white,black,score\n"Ruiz, Ana","Li, Ben",5-3\n')
+    assert table(results, "--roster", write("roster.txt", "Ruiz, Ana\nLi, Ben\n"))[0][1] == 1

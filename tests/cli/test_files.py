@@ -1,6 +1,7 @@
 """No command loses a user's file, and a run that fails says so in one line."""
 
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -12,10 +13,9 @@ import pytest
 
 from blotbook.cli.runtime import workers
 from blotbook.notation import limits, read
-from tests.support import CASES, SAMPLES, random_match, record, run
+from tests.support import CASES, SAMPLES, record, run
 
 BLOTBOOK = [sys.executable, "-m", "blotbook.cli"]
-OURS = random_match(1, turns=30, White="Ana", Black="Ben")
 posix = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's devices and /proc")
 
 
@@ -28,72 +28,16 @@ def as_a_user(*arguments, **streams):
     )
 
 
-@pytest.mark.parametrize(
-    "command",
-    [
-        "convert IN -o out.blot",
-        "convert IN -o out.mat",
-        "convert IN -o out.sgf",
-        "annotate IN --level=fast -o out.blot",
-        "annotate IN --level=fast -o out.md",
-        "annotate IN --level=fast -o out.html",
-        "show IN --svg out.svg",
-        "selfplay --level=fast -o out.blot",
-    ],
-)
-@pytest.mark.parametrize(
-    "other",
-    [
-        random_match(2, White="Ana", Black="Ben"),
-        OURS.replace("Ben", "Cy"),
-        record("", White="Ana", Black="Ben", Result="5-3"),
-    ],
-    ids=["other games", "other player", "a result"],
-)
-def test_an_output_does_not_replace_another_match(write, tmp_path, monkeypatch, command, other):
-    monkeypatch.chdir(tmp_path)
-    write("IN", OURS)
-    *arguments, name = command.split()
-    output = write(name, other.replace("Game 1\n\n", ""))
-    before = output.read_text()
-    done = run(*arguments, name)
-    assert (done.exit_code, "--force" in done.stderr, output.read_text()) == (2, True, before)
-    assert run(*arguments, name, "--force").exit_code == run(*arguments, name).exit_code == 0
-
-
-def test_an_output_is_replaced_by_its_match_grown_or_mended_but_not_cut(write, tmp_path):
-    output, lines = tmp_path / "out.mat", OURS.split("\n")
-    for text, status in (
-        ("\n".join(lines[:20]), 0),
-        (OURS.replace(": 24/", ": 23/", 1), 1),
-        (OURS, 0),
-        ("\n".join(lines[:20]), 2),
-    ):
-        assert run("convert", write("m.blot", text), "-o", output).exit_code == status
-
-
-def test_the_input_is_replaced_only_by_what_holds_as_much(case, write):
-    for path, command in (
-        (case("formats/variation.sgf"), "convert -o"),
-        (case("formats/nack.xg"), "convert --to=blot -o"),
-        (write("m.blot", OURS), "show --svg"),
-        (write("m.html", OURS), "annotate --level=fast -o"),
-    ):
-        before, (name, *options) = path.read_bytes(), command.split()
-        assert (run(name, path, *options, path).exit_code, path.read_bytes()) == (2, before)
-    path = write("m.blot", OURS)
-    assert run("annotate", path, "--level=fast", "-o", path).exit_code == 0
-    assert "{blotbook" in path.read_text()
-
-
 def test_comments_stay_the_authors_own(write, tmp_path):
     body = "# secret 1; W 31: 8/5 6/5 {for readers} # secret 2; B 42: 8/4 ?x # secret 3"
     blot = write("m.blot", "# secret 0\n" + record(body))
     sgf = tmp_path / "m.sgf"
     run("convert", "-", "-o", sgf, stdin=blot.read_text().replace("?x", "6/4"))
+    assert "secret" not in re.sub(r"X[CG]\[.*?\]", "", sgf.read_text(), flags=re.S)
+    assert run("convert", sgf, "--to=blot").stdout.count("# secret") == 4
     for source in (blot, sgf):
         for name in ("out.html", "out.md"):
-            run("annotate", source, "--level=fast", "-o", tmp_path / name)
+            run("annotate", source, "--level=fast", "-o", tmp_path / name, "--force")
             text = (tmp_path / name).read_text("utf-8")
             assert ("for readers" in text, "secret" in text) == (True, False)
 
@@ -225,22 +169,6 @@ def test_a_damaged_archive_is_an_error_and_the_batch_goes_on(name):
     done = run("check", CASES / "formats" / name, SAMPLES / "backgammon.mat")
     assert (done.exit_code, "the archive cannot be read" in done.stdout) == (1, True)
     assert "1 match" in done.stdout
-
-
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        ("W has 6(2); B has 5(2); W to play 61", "W has 6(3); B has 5(2); W to play 61"),
-        ("W 31: 8/5 6/5 {my note}", "W 31: 8/5 6/5"),
-        ("W 31: 8/5 6/5; B resigns", "W 31: 8/5 6/5; W resigns"),
-        ("W 31: 8/5 6/5; B resigns", "W 31: 8/5 6/5"),
-        ("W 31: eight to five", "W 61: 13/7 8/7"),
-    ],
-    ids=["position", "remark", "winner", "result", "unreadable"],
-)
-def test_what_only_the_old_output_holds_is_not_lost(write, old, new):
-    done = run("convert", "-", "-o", path := write("m.blot", record(old)), stdin=record(new))
-    assert (done.exit_code, path.read_text()) == (2, record(old))
 
 
 @posix

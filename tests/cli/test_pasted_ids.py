@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import rows, run
+from tests.support import CASES, rows, run
 
 START = "XGID=-b----E-C---eE---c-e----B-:0:0:1:{}:0:0:0:5:10"
 FIRST, SECOND = START.format(42), START.format(61)
@@ -64,3 +64,46 @@ def test_notes_that_quote_a_position_are_no_match_in_a_folder(tmp_path):
 def test_a_text_that_only_starts_like_an_id_is_refused(command):
     done = run(*command, stdin="XGID= to follow\n")
     assert (done.exit_code, "not a backgammon record" in done.stderr) == (2, True)
+
+
+QUOTED = (CASES / "formats" / "id-quoted.txt").read_text()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        QUOTED,
+        QUOTED.replace(" ", "\xa0"),
+        "".join(reversed(QUOTED.splitlines(keepends=True))),
+        QUOTED.replace("\n>", "\n> the board comes between\n>").replace("ID", "Id"),
+        "GNUbg ID: `4HPwATDgc/ABMA:QYkqASAAIAAA`",
+    ],
+)
+def test_a_match_id_stays_with_its_position(text):
+    assert ":1:-1:1:52:4:2:0:9:10" in run("show", "-", stdin=text).stdout
+
+
+def test_an_autocorrected_id_is_read():
+    text = (CASES / "formats" / "ids-autocorrected.txt").read_text("utf-8")
+    assert run("show", "-", stdin=text).stdout.count("XGID=") == 3
+    assert best(FIRST.replace("--", "—")) == ["8/4 6/4"]
+
+
+@pytest.mark.parametrize(
+    ("bad", "why"),
+    [
+        ("4HPwATDgc/ABMA:cAkAAAAAAAA", "a Match ID has 12 characters"),
+        ("Position ID: 4HPwATDgc/ABM Match ID: cAkAAAAAAAAA", "a Position ID has 14 characters"),
+        ("Match ID: cAkAAAAAAAAA", "no Position ID"),
+        (FIRST[6:], "not a whole"),
+    ],
+)
+def test_what_only_looks_like_an_id_is_named(bad, why):
+    done = run("show", "-", stdin=f"Try {FIRST}\nand {bad}\n")
+    assert (done.exit_code, "-:2: " in done.stderr, why in done.stderr) == (2, True, True)
+    assert why in run("show", bad).stderr
+
+
+def test_a_cube_limit_of_0_is_no_limit():
+    [row] = rows("hint", CASES / "formats" / "max-cube-zero.txt", "--level=fast")
+    assert row["cube"]["available"]

@@ -49,7 +49,9 @@ def test_convert_takes_the_format_from_the_suffix(write, tmp_path):
 
 def test_a_refused_conversion_gives_its_reason_and_leaves_the_output_alone(write):
     output = write("out.mat", "precious")
-    done = run("convert", "-", "-o", output, stdin=record("W holds 21", Variant="single-choice"))
+    done = run(
+        "convert", "-", "-o", output, "--force", stdin=record("W holds 21", Variant="single-choice")
+    )
     assert (done.exit_code, "held pairs" in done.stderr, output.read_text()) == (
         2,
         True,

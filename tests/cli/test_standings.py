@@ -3,6 +3,7 @@ from random import Random
 
 import pytest
 
+from blotbook.analysis.identity.names import near_duplicates
 from blotbook.analysis.tournament.dice_audit import (
     DiceCount,
     audit,
@@ -10,7 +11,6 @@ from blotbook.analysis.tournament.dice_audit import (
     doubles_p_value,
     faces_p_value,
 )
-from blotbook.analysis.tournament.names import near_duplicates
 from tests.support import CASES, SAMPLES, random_match, record, replayed, rows, run
 
 

@@ -57,8 +57,8 @@ def test_of_two_records_of_a_game_the_longer_and_dated_one_counts(club, write):
     assert rows("study", club.parent / "parts/a.blot", club / "c.blot", FAST) == whole
     assert rows("study", club.parent / "parts/b.blot", club / "c.blot", FAST) == whole
     assert rows("study", club / "c.blot", club.parent / "parts", FAST) == whole
-    again = write("again.blot", text.replace("5 March", "6 March"))
-    assert rows("study", club / "c.blot", again, FAST)[0]["matches"] == 2
+    misdated = write("again.blot", text.replace("5 March", "6 March"))
+    assert rows("study", club / "c.blot", misdated, FAST) == whole
 
 
 def test_a_name_that_is_not_there_fails_with_the_nearest(club):

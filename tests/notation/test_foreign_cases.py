@@ -1,5 +1,6 @@
 """A field that changes the game is honoured, or refused by name."""
 
+import re
 import struct
 import zlib
 
@@ -257,3 +258,66 @@ def test_a_mat_match_is_found_after_a_long_report():
     assert (
         replayed("It was a fine evening.\n" * 99 + (FORMATS / "date.mat").read_text()).winner == 0
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "score"),
+    [
+        ("resigned-game.mat", (0, 3)),
+        ("long-arrow.mat", (0, 2)),
+        ("resign-gammon-word.mat", (0, 2)),
+        ("no-roll-slot.mat", (2, 0)),
+        ("zero-die.mat", (1, 0)),
+        ("half-play-then-resign.mat", (1, 1)),
+        ("wins-on-bearoff-row.mat", (1, 0)),
+        ("one-game.gam", (1, 0)),
+    ],
+)
+@pytest.mark.parametrize("form", ["", "blot", "mat", "sgf", "sheet"])
+def test_what_sites_write_has_the_score_that_gnu_backgammon_gives(name, score, form):
+    found = replayed(converted(FORMATS / name, form) if form else (FORMATS / name).read_text())
+    assert (found.errors, found.score, found.names[0][:4]) == ([], score, "Ines")
+
+
+@pytest.mark.parametrize(("second", "end"), [((7, 6), (8, 6)), ((7, 2), (8, 2))])
+def test_an_excerpt_is_graded_at_its_written_scores(second, end):
+    text = (FORMATS / "excerpt.mat").read_text().replace("Lind : 6", f"Lind : {second[1]}")
+    found = replayed(text)
+    [error] = found.errors
+    assert "missing" in error.message
+    assert (found.games[1].events[0].before.score, found.score) == (second, end)
+
+
+def test_dice_without_a_player_are_the_next_players():
+    assert "W to play 61" in converted(FORMATS / "dice-without-pl.sgf", "blot")
+
+
+def test_a_beaver_is_taken_in_so_many_words():
+    assert re.search(r"Beavers => 4\n.*Takes", converted(FORMATS / "beaverresign.blot", "mat"))
+
+
+@pytest.mark.parametrize(
+    ("name", "how"),
+    [
+        ("long.blot", "from the standard setup"),
+        ("nocraw.blot", "with game 2 as the Crawford game"),
+        ("resmatch.blot", "with game 1 resigned for 3 points, not 7"),
+    ],
+)
+def test_convert_says_where_gnu_backgammon_will_read_otherwise(name, how):
+    assert f"will read the .mat file {how}" in run("convert", FORMATS / name, "--to=mat").stderr
+
+
+def test_the_analysis_says_what_it_assumes_of_the_jacoby_rule():
+    for command in (
+        "analyze",
+        "analyze --format=jsonl",
+        "annotate",
+        "study",
+        "hint",
+        "standings --analyze",
+    ):
+        arguments = [*command.split(), "--level=fast"]
+        assert "assumes it does not" in run(*arguments, FORMATS / "one-game.gam").output
+    stated = converted(FORMATS / "beaverresign.blot", "mat")
+    assert "Jacoby" not in run("analyze", "-", "--level=fast", stdin=stated).output

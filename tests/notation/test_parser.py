@@ -77,7 +77,7 @@ def test_habits_are_read_and_written_tidily(typed, tidy):
         ("W 61: 13/7 28/22", 12, "does not exist", None),
         ("W 61: 13/7 -> 5", 12, "a re-roll is one pair", None),
         ("W dubles", 3, "doubles, takes", "W doubles"),
-        ("W wins", 7, "expected a number, but the line ends", None),
+        ("cube", 5, "expected a number, but the line ends", None),
         ("[White Ana", 11, "ends with", '[White "Ana"]'),
         ("W 61: 13/7 {open", 12, "never closed", "W 61: 13/7 {open}"),
     ],

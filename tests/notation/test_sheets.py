@@ -167,3 +167,104 @@ def test_a_blank_sheet_has_the_players_as_text_and_a_two_line_guide():
     assert "&lt;b&gt;Ana" in page
     assert re.search('class="guide">(.*?)</div>', page, re.S)[1].count("<p>") == 2
     assert "holds 44 61" in page
+
+
+def winner(text):
+    sheet = replayed(text)
+    assert sheet.diagnostics == []
+    return sheet.names[sheet.winner]
+
+
+@pytest.mark.parametrize("name", ["pipes.sheet", "tabs.sheet"])
+def test_a_lone_cell_lies_in_the_column_that_the_other_rows_show(name):
+    assert winner((SHEETS / name).read_text()) == "Ben"
+
+
+GRID = [
+    ["Club night", "March"],
+    [],
+    ['[White "Ana"]'],
+    ['[Black "Ben"]'],
+    ["Match to 1"],
+    ["Game 1"],
+    ["", "Ana", "Ben"],
+    ["1)", "", "31: 8/5 6/5"],
+    ["2)", "21: 13/11 6/5", "21: 13/11 6/5"],
+    ["", "", ""],
+]
+
+
+@pytest.mark.parametrize("case", [str, str.upper, str.lower])
+@pytest.mark.parametrize("label", [")", ""])
+@pytest.mark.parametrize("separator", ["\t", "|", " | ", ",", ";"])
+@pytest.mark.parametrize(("last", "won"), [(["Resigns", ""], "ben"), (["", "Resigns"], "ana")])
+def test_a_sheet_reads_the_same_however_it_is_saved(case, label, separator, last, won):
+    text = "\n".join(separator.join(row) for row in (*GRID, ["3)", *last]))
+    assert winner(case(text.replace(")", label))).lower() == won
+
+
+NICKNAMES = (SHEETS / "nickname-head.sheet").read_text()
+
+
+def test_a_heading_may_shorten_a_name_but_not_contradict_the_tags():
+    assert winner(NICKNAMES) == "Ana Ruiz"
+    for strangers in (NICKNAMES.replace("Ben :", "Cy  :"), NICKNAMES.replace("Anita", "Dov")):
+        sheet = replayed(strangers)
+        assert ([error.code for error in sheet.errors], sheet.winner) == (["wrong-names"], None)
+
+
+def test_players_called_after_the_other_colour_keep_their_columns():
+    assert replayed(sheet_of((SHEETS / "surname-white.blot").read_text())).score == (1, 0)
+
+
+def test_an_apostrophe_may_be_curly():
+    assert replayed((SHEETS / "apostrophe.blot").read_text("utf-8")).errors == []
+
+
+def test_a_header_as_on_paper_is_read_as_tags():
+    sheet = replayed((SHEETS / "paper-header.txt").read_text(), repair=True)
+    assert {tag.name: tag.value for tag in sheet.match.tags.values()} == {
+        **{"Event": "Thursday Triple", "Round": "1", "Variant": "Triple-Choice", "Length": "1"},
+        **{"White": "Marta Kowal", "Black": "Tom Reed"},
+    }
+    assert (sheet.score, len(sheet.errors)) == ((0, 1), 3)
+
+
+def test_so_is_that_of_a_sheet_in_one_column():
+    text = "White: Black\nBlack: Ben\nTable: 4\n\nGame 1\nW 31: 8/5 6/5\nBlack: dubles\n"
+    [match] = parse(text)
+    assert (match.names, match.tag("Table")) == (("Black", "Ben"), "4")
+    assert [error.span.line for error in replay(match).errors] == [7]
+
+
+BLANK = """\
+Double-Choice Backgammon (nackgammon)
+Event{c} Club night   Round{c} 2   Date{c} 3.1.2026   Match to{c} 3   Game{c} {game}
+White{c} Ana Ruiz   Score{c} {score}   Black{c} Ben Li   Score{c} 0
+   | Pair | White’s play | Re-roll | Pair | Black’s play | Re-roll
+   | holds 63 31 | | | holds 42 21 | |
+1) | 31 | 8/5 6/5 | → 52 | 42 | 8/4 6/4 | → 11
+Winner{c} Ana   Points{c} {points}   Signed{c} AR, BL
+"""
+
+
+@pytest.mark.parametrize("colon", [":", ""])
+def test_our_own_blank_sheets_are_read_as_they_are_filled_in(colon):
+    pages = (BLANK.format(c=colon, game=n + 1, score=n, points=n + 1) for n in range(2))
+    sheet = replayed("\n".join(pages))
+    assert sheet.diagnostics == []
+    assert (sheet.names, sheet.score, sheet.rules.setup) == (
+        ("Ana Ruiz", "Ben Li"),
+        (3, 0),
+        "nackgammon",
+    )
+    assert [sheet.match.tag(name) for name in ("Event", "Round", "Date")] == [
+        "Club night",
+        "2",
+        "3.1.2026",
+    ]
+
+
+def test_a_wrong_variant_in_a_paper_header_is_mended_in_place(write):
+    right = COLUMNS.replace('[Variant "triple-choice"]', "triple-choice, Round 1")
+    assert guessed(write, right.replace("triple", "single")) == right

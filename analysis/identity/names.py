@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from itertools import combinations
 
 from blotbook.notation.records import Player
-from blotbook.notation.wording import folded
+from blotbook.notation.wording import folded, straightened
 
 _NOBODY = ("", "?", "??", "???", "-", "*", "bye", "nn", "n.n.", "unknown")
 # More names than this with one thing in common are a series, and not slips.
@@ -18,8 +18,8 @@ _RESEMBLING = 0.45
 
 
 def name_key(name: str) -> str:
-    """Letter case and spacing never tell two names apart."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    """Letter case, spacing and the style of an apostrophe never tell two names apart."""
+    return " ".join(unicodedata.normalize("NFKC", straightened(name)).casefold().split())
 
 
 def is_unknown(name: str, player: Player) -> bool:

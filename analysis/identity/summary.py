@@ -1,17 +1,13 @@
 """A match in brief: small enough to keep for every match of a batch."""
 
-from hashlib import blake2b
 from typing import NamedTuple
 
-from blotbook.analysis.replay.results import MatchReplay
+from blotbook.analysis.identity.names import is_unknown, name_key
+from blotbook.analysis.replay.results import GameReplay, MatchReplay
 from blotbook.analysis.rules.scoring import Result
-from blotbook.analysis.tournament.names import is_unknown, name_key
 from blotbook.notation.dates import spelled_date
 from blotbook.notation.diagnostics import Code, Span
 from blotbook.notation.records import Player, Score, Turn, Unreadable
-
-# With this many rolls in common, two records are of one match whatever they call its players.
-_TELLING_ROLLS = 20
 
 
 class GameSummary(NamedTuple):
@@ -20,6 +16,10 @@ class GameSummary(NamedTuple):
     unchecked: int
     disputed: bool
     deadlocked: bool
+    starter: Player | None
+    # A byte for each turn: its dice, such as 65, and a hash of the mover's pieces after it.
+    rolls: bytes
+    boards: bytes
 
 
 class MatchSummary(NamedTuple):
@@ -37,8 +37,6 @@ class MatchSummary(NamedTuple):
     games: tuple[GameSummary, ...]
     # Not counting those in side lines.
     errors: int
-    # Equal for two records of one match, in any format. Empty for a match without turns.
-    fingerprint: bytes
     date: str
     disputed: bool
     # The replay goes on from a guess, and then whether the result depends on it.
@@ -52,6 +50,20 @@ class MatchSummary(NamedTuple):
     @property
     def turns(self) -> int:
         return sum(game.turns for game in self.games)
+
+    @property
+    def players(self) -> frozenset[str]:
+        return frozenset(map(name_key, self.names))
+
+    @property
+    def is_transcript(self) -> bool:
+        """Whether it has turns. Otherwise it is a bare result, or a pairing that awaits one."""
+        return any(game.rolls for game in self.games)
+
+    @property
+    def has_score(self) -> bool:
+        """A bye, a forfeit and a result that only names the winner have none."""
+        return any(self.score) and not (self.walkover or self.is_bye)
 
     @property
     def points(self) -> list[int]:
@@ -79,20 +91,22 @@ class MatchSummary(NamedTuple):
         return unnamed or name_key(self.names[loser]) == "bye"
 
 
-def _fingerprint(replay: MatchReplay) -> bytes:
-    match = replay.match
-    games = [[s.roll.pair for s in game.statements if type(s) is Turn] for game in match.games]
-    # Only the start of a game counts: formats differ on a last roll that was never played.
-    openings = [rolls[:_TELLING_ROLLS] for rolls in games if len(rolls) > _TELLING_ROLLS + 1]
-    facts: object
-    if openings:
-        facts = openings, len(games)
-    elif any(games):
-        players = sorted(zip(map(name_key, match.names), replay.score, strict=True))
-        facts = players, games, match.tag("Event"), match.round, match.tag("Date")
-    else:
-        return b""
-    return blake2b(repr(facts).encode(), digest_size=12).digest()
+def _game_summary(game: GameReplay) -> GameSummary:
+    turns = [statement for statement in game.game.statements if type(statement) is Turn]
+    # Formats differ on whether a last roll that moved nothing is a turn.
+    while turns and not turns[-1].actions:
+        turns.pop()
+    pairs = [turn.roll.pair for turn in turns]
+    return GameSummary(
+        game.result,
+        game.turns,
+        game.unchecked,
+        game.disputed,
+        game.deadlocked,
+        turns[0].player if turns else None,
+        bytes([10 * high + low for high, low in pairs]),
+        bytes([hash(event.after.us.counts) & 255 for event in game.events if event.after]),
+    )
 
 
 def _is_unplayable(replay: MatchReplay) -> bool:
@@ -120,12 +134,8 @@ def summarize(path: str, replay: MatchReplay) -> MatchSummary:
         replay.score,
         replay.winner,
         replay.walkover,
-        tuple(
-            GameSummary(g.result, g.turns, g.unchecked, g.disputed, g.deadlocked)
-            for g in replay.games
-        ),
+        tuple(map(_game_summary, replay.games)),
         len(errors),
-        _fingerprint(replay),
         spelled_date(match.tag("Date"), "-"),
         replay.disputed,
         any(error.guess for error in errors),

@@ -1,0 +1,1 @@
+"""Which names are one player, and which records are one match."""

@@ -1,0 +1,162 @@
+"""Recognises two transcripts of one match by their rolls, despite typos and missing parts."""
+
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from blotbook.analysis.identity.occasions import Occasion
+from blotbook.analysis.identity.summary import GameSummary, MatchSummary
+from blotbook.notation.wording import listed_briefly
+
+# Of this many rolls, one may differ.
+_ROLLS_A_TYPO = 10
+# With fewer rolls in common than this, the players and the occasion must agree too.
+_TELLING_ROLLS = 20
+# Games are looked up by runs of this many rolls, or by shorter runs together with the players.
+_RUN, _SHORT_RUN = 8, 5
+# These bound the work for a log in which everything looks alike.
+_CANDIDATES, _COMPARED_ROLLS = 8, 2000
+
+
+class Copy(NamedTuple):
+    """How a transcript repeats an earlier one."""
+
+    original: int
+    # For each game that both have, its index in the original.
+    games: dict[int, int]
+    # Such as "game 2, turn 13 (64 here, 65 there)".
+    differences: list[str]
+
+    def describe(self, original: MatchSummary) -> str:
+        message = f"this match is already recorded at {original.place}"
+        if self.differences:
+            message += f", and the two differ in {listed_briefly(self.differences)}"
+        return message
+
+
+class FirstSeen(NamedTuple):
+    """The number of a match's first record, and each game's first record with its index there."""
+
+    match: int
+    games: list[tuple[int, int]]
+
+
+def _keys(game: GameSummary, players: frozenset[str], slips: tuple[int, ...] = (0,)) -> list[int]:
+    """One typo spoils only one key. `slips` allows for turns that one record lacks."""
+    rolls = game.rolls
+    starts = [0, *(start + slip for start in (_RUN, 2 * _RUN) for slip in slips)]
+    keys = [hash(rolls[at : at + _RUN]) for at in starts if at + _RUN <= len(rolls)]
+    if 0 < len(rolls) < 2 * _RUN:
+        keys += (
+            hash((players, rolls[at : at + _SHORT_RUN])) for at in range(0, len(rolls), _SHORT_RUN)
+        )
+    return keys
+
+
+def _sought_keys(game: GameSummary, players: frozenset[str]) -> list[int]:
+    return _keys(game, players, (0, -1, 1, -2, 2))
+
+
+def _differing_rolls(ours: bytes, theirs: bytes) -> Iterator[tuple[int, bytes, bytes]]:
+    """Where they differ, with what each has there. It is no difference that one stops sooner."""
+    if ours.startswith(theirs) or theirs.startswith(ours):
+        return
+    ours, theirs = ours[:_COMPARED_ROLLS], theirs[:_COMPARED_ROLLS]
+    common = min(len(ours), len(theirs))
+    # Comparing turn by turn is right unless one of them lacks a turn.
+    typos = [at for at in range(common) if ours[at] != theirs[at]]
+    if len(typos) <= 2:
+        yield from ((at, ours[at : at + 1], theirs[at : at + 1]) for at in typos)
+        return
+    reach = common + common // _ROLLS_A_TYPO
+    matcher = SequenceMatcher(None, ours[:reach], theirs[:reach], autojunk=False)
+    *middle, last = matcher.get_opcodes()
+    for kind, start, end, their_start, their_end in middle:
+        if kind != "equal":
+            yield start, ours[start:end], theirs[their_start:their_end]
+    kind, start, end, their_start, their_end = last
+    if kind == "replace":
+        size = min(end - start, their_end - their_start)
+        yield start, ours[start : start + size], theirs[their_start : their_start + size]
+
+
+def _paired_games(ours: MatchSummary, theirs: MatchSummary) -> dict[int, int]:
+    """Games are paired by their keys, and the others by their place beside those."""
+    players = ours.players
+    index: dict[int, list[int]] = {}
+    for at, game in enumerate(theirs.games):
+        for key in _keys(game, players):
+            index.setdefault(key, []).append(at)
+    found, last = {}, -1
+    for at, game in enumerate(ours.games):
+        keyed = (other for key in _sought_keys(game, players) for other in index.get(key, ()))
+        if (other := next((each for each in keyed if each > last), None)) is not None:
+            found[at] = last = other
+    pairs, claimed = {}, {*found.values()}
+    shift = next((other - at for at, other in found.items()), 0)
+    for at in range(len(ours.games)):
+        shift = found[at] - at if at in found else shift
+        if at in found or (0 <= at + shift < len(theirs.games) and at + shift not in claimed):
+            pairs[at] = at + shift
+    return pairs
+
+
+def _rolls_text(rolls: bytes) -> str:
+    return " ".join(f"{roll:02}" for roll in rolls[:4]) or "nothing"
+
+
+def _as_copy(ours: MatchSummary, theirs: MatchSummary, original: int) -> Copy | None:
+    pairs, differences = _paired_games(ours, theirs), []
+    rolls = typos = boards = same_boards = 0
+    for at, other_at in pairs.items():
+        game, other, number = ours.games[at], theirs.games[other_at], at + 1
+        rolls += min(len(game.rolls), len(other.rolls))
+        slips = [*_differing_rolls(game.rolls, other.rolls)]
+        for turn, here, there in slips:
+            typos += max(len(here), len(there))
+            what = f"{_rolls_text(here)} here, {_rolls_text(there)} there"
+            differences.append(f"game {number}, turn {turn + 1} ({what})")
+        same = [a == b for a, b in zip(game.boards, other.boards, strict=False)]
+        boards, same_boards = boards + len(same), same_boards + sum(same)
+        if not (slips or all(same)):
+            differences.append(f"game {number}, turn {same.index(False) + 1} (the play)")
+    if not rolls or typos > rolls // _ROLLS_A_TYPO:
+        return None
+    same_table = ours.players == theirs.players
+    same_table = same_table and Occasion.of(ours).agrees_with(Occasion.of(theirs))
+    # One set of dice may be played twice, as with a seed. A typo spoils only one side's boards.
+    same_plays = rolls >= _TELLING_ROLLS and 3 * same_boards >= boards
+    return Copy(original, pairs, differences) if same_table or same_plays else None
+
+
+class Transcripts:
+    """Takes records in order, and numbers them from 0."""
+
+    def __init__(self) -> None:
+        self.records: list[MatchSummary] = []
+        self.first_seen: list[FirstSeen] = []
+        self._by_key: dict[int, tuple[int, ...]] = {}
+
+    def add(self, match: MatchSummary) -> list[Copy]:
+        """Gives the earlier records of the same match. Two parts of it may both be among them."""
+        number, players = len(self.records), match.players
+        self.records.append(match)
+        sought = (key for game in match.games for key in _sought_keys(game, players))
+        candidates = sorted({other for key in sought for other in self._by_key.get(key, ())})
+        found = (_as_copy(match, self.records[other], other) for other in candidates)
+        copies = [copy for copy in found if copy]
+        self.first_seen.append(self._first_seen(copies))
+        if not any(self.records[copy.original].turns >= match.turns for copy in copies):
+            for key in {key for game in match.games for key in _keys(game, players)}:
+                self._by_key[key] = (*self._by_key.get(key, ())[1 - _CANDIDATES :], number)
+        return copies
+
+    def _first_seen(self, copies: list[Copy]) -> FirstSeen:
+        match = number = len(self.records) - 1
+        games = [(number, at) for at in range(len(self.records[number].games))]
+        for copy in copies:
+            original = self.first_seen[copy.original]
+            match = min(match, original.match)
+            for at, theirs in copy.games.items():
+                games[at] = min(games[at], original.games[theirs])
+        return FirstSeen(match, games)
