@@ -225,7 +225,7 @@ def test_the_article_has_a_diagram_for_each_key_moment(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "least", "most"), [("opening-luck", -0.12, 0.05), ("opening-luck-choice", -0.3, 0.3)]
+    ("name", "least", "most"), [("opening-luck", -0.12, 0.05), ("opening-luck-choice", 0.0, 0.5)]
 )
 def test_the_first_rolls_luck_is_measured_from_the_mean_opening_at_that_score(name, least, most):
     [row] = rows("analyze", CASES / "analysis" / f"{name}.blot")
