@@ -277,6 +277,11 @@ class Match:
         return self.format in (Format.BLOT, Format.SHEET, Format.CSV)
 
     @property
+    def has_held_pairs(self) -> bool:
+        """Whether its `Variant` tag, however it is spelled, names a choice variant."""
+        return "choice" in self.tag("Variant").lower()
+
+    @property
     def tags(self) -> dict[str, Tag]:
         """The tags, by their names in lower case."""
         return {tag.name.lower(): tag for tag in self.header if isinstance(tag, Tag)}

@@ -14,7 +14,7 @@ from blotbook.cli.main import main
 from blotbook.notation import parse, write_blot
 from blotbook.notation.blot.lines import parse_roll
 from blotbook.notation.records import NOWHERE, Call, CubeAction, Game, Heading, Resigns, Wins
-from tests.benchmarks.power_players import random_player
+from tests.power_players import random_player
 
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "samples"

@@ -1,19 +1,19 @@
-"""The order of the layers, as docs/architecture.md gives it."""
+"""The order of the layers, as the table in docs/architecture.md gives it."""
 
 import ast
+import re
 from graphlib import TopologicalSorter
 
 from tests.support import ROOT
 
-# A module may import from its own layer and from those before it.
-LAYERS = [
-    "notation",
-    "analysis.rules",
-    "analysis.replay analysis.engine",
-    "analysis.repair analysis.referee",
-    "analysis",
-    "cli",
-]
+PAGE = (ROOT / "docs" / "architecture.md").read_text("utf-8")
+TABLE = PAGE[PAGE.index("| Folder or file") : PAGE.index("## Design")]
+# A module may import from its own row and from those above it.
+LAYERS = {
+    path.removesuffix(".py").strip("/").replace("/", "."): row
+    for row, cell in enumerate(re.findall(r"(?m)^\| (`.*?) \|", TABLE))
+    for path in re.findall(r"`(.*?)`", cell)
+}
 
 
 def imports():
@@ -21,6 +21,7 @@ def imports():
         ".".join(path.relative_to(ROOT).with_suffix("").parts): path
         for folder in ("notation", "analysis", "cli")
         for path in (ROOT / folder).rglob("*.py")
+        if path.name != "__init__.py"
     }
     graph = {}
     for name, path in paths.items():
@@ -31,17 +32,21 @@ def imports():
 
 
 def layer(module):
-    names = [tuple(f"{name}." for name in row.split()) for row in LAYERS]
-    return next(index for index, row in enumerate(names) if f"{module}.".startswith(row))
+    return LAYERS[max((name for name in LAYERS if f"{module}.".startswith(f"{name}.")), key=len)]
 
 
-def test_imports_run_one_way_and_have_no_cycle():
+def test_imports_run_down_the_table_and_have_no_cycle():
     graph = imports()
     assert len([*TopologicalSorter(graph).static_order()]) == len(graph)
-    assert not [(a, b) for a, used in graph.items() for b in used if layer(b) > layer(a)]
+    assert [(a, b) for a, used in graph.items() for b in used if layer(b) > layer(a)] == []
 
 
-def test_the_engine_does_not_import_the_replay():
-    used = {b for a, each in imports().items() if a.startswith("analysis.engine") for b in each}
-    assert "analysis.rules.situation" in used
-    assert not [name for name in used if name.startswith("analysis.replay")]
+def test_every_row_of_the_table_has_modules():
+    assert {*map(layer, imports())} == {*LAYERS.values()}
+
+
+def test_only_the_commands_are_imported_by_a_string():
+    sources = (
+        path for top in ("notation", "analysis", "cli") for path in (ROOT / top).rglob("*.py")
+    )
+    assert [path.name for path in sources if b"import_module" in path.read_bytes()] == ["main.py"]

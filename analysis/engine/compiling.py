@@ -39,7 +39,7 @@ def cache_folder() -> Path | None:
     return None
 
 
-class _Summed(caching.CompileResultCacheImpl):  # type: ignore[misc]
+class _WithChecksum(caching.CompileResultCacheImpl):  # type: ignore[misc]
     """Keeps a checksum with the machine code, which would crash the process if it were damaged."""
 
     def reduce(self, compiled: object) -> tuple[int, bytes]:
@@ -56,7 +56,7 @@ class _Summed(caching.CompileResultCacheImpl):  # type: ignore[misc]
 class _Cache(caching.FunctionCache):  # type: ignore[misc]
     """What cannot be loaded is compiled again, and what cannot be saved is only not kept."""
 
-    _impl_class = _Summed
+    _impl_class = _WithChecksum
 
     def load_overload(self, signature: object, context: object) -> object:
         try:
@@ -83,8 +83,8 @@ def kernel(function: Function) -> Function:
     Kernels take rows by index. A row from `for row in table` is not known to be contiguous, so
     every kernel that it reached would be compiled twice.
     """
-    options = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-    compiled = numba.njit(**options)(function)
+    move_list = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+    compiled = numba.njit(**move_list)(function)
     # Numba would compile it once more for each constant and width of integer that a kernel passes.
     typed = compiled.get_call_template
     compiled.get_call_template = lambda given, named: typed((*map(_widest, given),), named)

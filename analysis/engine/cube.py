@@ -24,14 +24,17 @@ from blotbook.analysis.engine.nets.forward import (
 
 US, THEM, CENTRED = 0, 1, 2
 
-# A level is how many more times the cube has been turned.
+# A level is how many more times the cube has been turned. A value has equities for the searched
+# levels, and Janowski's cash points look this many levels further.
 SEARCHED_LEVELS = 4
 _FORESEEN_LEVELS = 3
 LEVELS = SEARCHED_LEVELS + _FORESEEN_LEVELS + 1
 VALUE_SIZE = CHANCES + 3 * SEARCHED_LEVELS
 
 
-class Stakes(NamedTuple):
+class CubeInfo(NamedTuple):
+    """What each result is worth at this score and cube, and who may double."""
+
     # By level and by who wins: our equity after a single game, a gammon and a backgammon.
     results: Array
     # By level and by side: whether a double by that side could gain anything.
@@ -57,23 +60,25 @@ def slot(level: int, owner: int) -> int:
 
 
 @kernel
-def _average(stakes: Stakes, level: int, winner: int, gammons: float, backgammons: float) -> float:
-    single, gammon = stakes.results[level, winner, 0], stakes.results[level, winner, 1]
-    extra = backgammons * (stakes.results[level, winner, 2] - gammon)
+def _average(
+    cube_info: CubeInfo, level: int, winner: int, gammons: float, backgammons: float
+) -> float:
+    single, gammon = cube_info.results[level, winner, 0], cube_info.results[level, winner, 1]
+    extra = backgammons * (cube_info.results[level, winner, 2] - gammon)
     return float(single + gammons * (gammon - single) + extra)
 
 
 @kernel
-def dead_equity(chances: Array, stakes: Stakes) -> float:
+def cubeless_equity(chances: Array, cube_info: CubeInfo) -> float:
     """Our equity if the cube were never turned again."""
     total = 0.0
     for winner, share, gammon in (
         (US, chances[WIN], WIN_GAMMON),
         (THEM, 1 - chances[WIN], LOSE_GAMMON),
     ):
-        single, double = stakes.results[0, winner, 0], stakes.results[0, winner, 1]
+        single, double = cube_info.results[0, winner, 0], cube_info.results[0, winner, 1]
         total += share * single + chances[gammon] * (double - single)
-        total += chances[gammon + 1] * (stakes.results[0, winner, 2] - double)
+        total += chances[gammon + 1] * (cube_info.results[0, winner, 2] - double)
     return total
 
 
@@ -83,36 +88,38 @@ def _between(x: float, x0: float, y0: float, x1: float, y1: float) -> float:
 
 
 @kernel
-def efficiency(kind: float, stakes: Stakes) -> float:
+def efficiency(kind: float, cube_info: CubeInfo) -> float:
     """A kind that is not whole lies between two others, as a race does by its length."""
-    last = len(stakes.efficiencies) - 1
+    last = len(cube_info.efficiencies) - 1
     below, above = min(int(kind), last), min(int(kind) + 1, last)
-    return _between(kind, below, stakes.efficiencies[below], above, stakes.efficiencies[above])
+    return _between(
+        kind, below, cube_info.efficiencies[below], above, cube_info.efficiencies[above]
+    )
 
 
 @kernel
-def _blend(chances: Array, kind: float, stakes: Stakes, level: int, owner: int) -> float:
+def _janowski(chances: Array, kind: float, cube_info: CubeInfo, level: int, owner: int) -> float:
     p = chances[WIN]
     per_win, per_loss = 1 / max(p, 1e-9), 1 / max(1 - p, 1e-9)
     wg, wb = chances[WIN_GAMMON] * per_win, chances[WIN_BACKGAMMON] * per_win
     lg, lb = chances[LOSE_GAMMON] * per_loss, chances[LOSE_BACKGAMMON] * per_loss
-    ours = owner != THEM and stakes.alive[level, US]
-    theirs = owner != US and stakes.alive[level, THEM]
+    ours = owner != THEM and cube_info.alive[level, US]
+    theirs = owner != US and cube_info.alive[level, THEM]
 
     # With a perfect cube we cash at `high` and they cash at `low`. Each follows from the next
     # level's, where the taker owns the cube.
     top = level + _FORESEEN_LEVELS if ours or theirs else level
-    win, loss = _average(stakes, top, US, wg, wb), _average(stakes, top, THEM, lg, lb)
+    win, loss = _average(cube_info, top, US, wg, wb), _average(cube_info, top, THEM, lg, lb)
     low, at_low, high, at_high = 0.0, loss, 1.0, win
     for at in range(top - 1, level - 1, -1):
-        cash, drop = stakes.results[at, US, 0], stakes.results[at, THEM, 0]
+        cash, drop = cube_info.results[at, US, 0], cube_info.results[at, THEM, 0]
         our_point = min(max(_between(cash, at_low, low, win, 1.0), 0.0), 1.0)
         their_point = min(max(_between(drop, loss, 0.0, at_high, high), 0.0), 1.0)
-        win, loss = _average(stakes, at, US, wg, wb), _average(stakes, at, THEM, lg, lb)
-        high, at_high = (our_point, cash) if stakes.alive[at, US] else (1.0, win)
-        low, at_low = (their_point, drop) if stakes.alive[at, THEM] else (0.0, loss)
-    if stakes.jacoby and owner == CENTRED:
-        win, loss = stakes.results[level, US, 0], stakes.results[level, THEM, 0]
+        win, loss = _average(cube_info, at, US, wg, wb), _average(cube_info, at, THEM, lg, lb)
+        high, at_high = (our_point, cash) if cube_info.alive[at, US] else (1.0, win)
+        low, at_low = (their_point, drop) if cube_info.alive[at, THEM] else (0.0, loss)
+    if cube_info.jacoby and owner == CENTRED:
+        win, loss = cube_info.results[level, US, 0], cube_info.results[level, THEM, 0]
     if not ours:
         high, at_high = 1.0, win
     if not theirs:
@@ -125,24 +132,34 @@ def _blend(chances: Array, kind: float, stakes: Stakes, level: int, owner: int) 
     else:
         live = _between(p, low, at_low, high, at_high)
     dead = p * win + (1 - p) * loss
-    return float(dead + efficiency(kind, stakes) * (live - dead))
+    return float(dead + efficiency(kind, cube_info) * (live - dead))
 
 
 @kernel
-def equity(chances: Array, kind: float, stakes: Stakes, level: int, owner: int) -> float:
+def cubeful_equity(
+    chances: Array, kind: float, cube_info: CubeInfo, level: int, owner: int
+) -> float:
     """Our equity in one state of the cube, from our chances."""
-    held = _blend(chances, kind, stakes, level, owner)
+    no_double = _janowski(chances, kind, cube_info, level, owner)
     for side in (US, THEM):
         # A player whose opponent is about to win the match anyway doubles at no risk.
-        if owner != 1 - side and stakes.alive[level, side] and not stakes.alive[level, 1 - side]:
-            taken = _blend(chances, kind, stakes, level + 1, 1 - side)
-            return decided(held, taken, stakes.results[level, side, 0], side)
-    return held
+        if (
+            owner != 1 - side
+            and cube_info.alive[level, side]
+            and not cube_info.alive[level, 1 - side]
+        ):
+            taken = _janowski(chances, kind, cube_info, level + 1, 1 - side)
+            return decided(no_double, taken, cube_info.results[level, side, 0], side)
+    return no_double
 
 
 @kernel
-def decided(held: float, taken: float, dropped: float, doubler: int) -> float:
-    return max(held, min(taken, dropped)) if doubler == US else min(held, max(taken, dropped))
+def decided(no_double: float, taken: float, dropped: float, doubler: int) -> float:
+    return (
+        max(no_double, min(taken, dropped))
+        if doubler == US
+        else min(no_double, max(taken, dropped))
+    )
 
 
 @kernel
@@ -155,38 +172,38 @@ def turn_around(chances: Array) -> None:
 
 
 @kernel
-def merit(chances: Array, kind: float, stakes: Stakes, mover: int) -> float:
-    """How much the mover likes a position. Leaves the mover's chances turned into ours."""
+def movers_equity(chances: Array, kind: float, cube_info: CubeInfo, mover: int) -> float:
+    """The mover's cubeful equity. It also turns the mover's chances into ours, in place."""
     if mover == THEM:
         turn_around(chances)
-    ours = equity(chances, kind, stakes, 0, stakes.owner)
+    ours = cubeful_equity(chances, kind, cube_info, 0, cube_info.owner)
     return ours if mover == US else -ours
 
 
 @kernel
-def spread(value: Array, kind: float, stakes: Stakes) -> None:
+def fill_equities(value: Array, kind: float, cube_info: CubeInfo) -> None:
     """Fills in a value's equities from its chances. States that cannot come about are left."""
-    value[slot(0, stakes.owner)] = equity(value, kind, stakes, 0, stakes.owner)
+    value[slot(0, cube_info.owner)] = cubeful_equity(value, kind, cube_info, 0, cube_info.owner)
     for level in range(1, SEARCHED_LEVELS):
-        if stakes.alive[level - 1, US] or stakes.alive[level - 1, THEM]:
+        if cube_info.alive[level - 1, US] or cube_info.alive[level - 1, THEM]:
             for owner in (US, THEM):
-                value[slot(level, owner)] = equity(value, kind, stakes, level, owner)
+                value[slot(level, owner)] = cubeful_equity(value, kind, cube_info, level, owner)
 
 
 @kernel
-def offer_cube(value: Array, stakes: Stakes, side: int) -> None:
+def offer_cube(value: Array, cube_info: CubeInfo, side: int) -> None:
     """Lets the side on turn double, in each state of the cube where that gains."""
     for level in range(SEARCHED_LEVELS - 1):
-        if stakes.alive[level, side]:
-            taken, dropped = value[slot(level + 1, 1 - side)], stakes.results[level, side, 0]
+        if cube_info.alive[level, side]:
+            taken, dropped = value[slot(level + 1, 1 - side)], cube_info.results[level, side, 0]
             for owner in (side, CENTRED):
                 value[slot(level, owner)] = decided(value[slot(level, owner)], taken, dropped, side)
 
 
 @kernel
-def prefer(best: Array, other: Array, stakes: Stakes, mover: int) -> None:
+def prefer(best: Array, other: Array, cube_info: CubeInfo, mover: int) -> None:
     """Gives the mover the choice of another play. Each state of the cube may favour its own."""
-    sign, now = 1 if mover == US else -1, slot(0, stakes.owner)
+    sign, now = 1 if mover == US else -1, slot(0, cube_info.owner)
     better = (sign * other[now], sign * other[WIN]) > (sign * best[now], sign * best[WIN])
     for k in range(VALUE_SIZE):
         if better if k < CHANCES else sign * other[k] > sign * best[k]:
@@ -195,7 +212,7 @@ def prefer(best: Array, other: Array, stakes: Stakes, mover: int) -> None:
 
 @kernel
 def expect(
-    weights: Array, values: Array, stakes: Stakes, side: int, sees_dice: bool, mean: Array
+    weights: Array, values: Array, cube_info: CubeInfo, side: int, sees_dice: bool, mean: Array
 ) -> None:
     """Averages over the dice of the side on turn, who may double before or after seeing them."""
     mean[:] = 0
@@ -203,28 +220,28 @@ def expect(
     for outcome in range(len(weights)):
         if weights[outcome]:
             if sees_dice:
-                offer_cube(values[outcome], stakes, side)
+                offer_cube(values[outcome], cube_info, side)
             total += weights[outcome]
             for k in range(VALUE_SIZE):
                 mean[k] += weights[outcome] * values[outcome, k]
     for k in range(VALUE_SIZE):
         mean[k] /= total
     if not sees_dice:
-        offer_cube(mean, stakes, side)
+        offer_cube(mean, cube_info, side)
 
 
-def take_point(chances: Array, kind: float, take: float, stakes: Stakes) -> float:
+def take_point(chances: Array, kind: float, take: float, cube_info: CubeInfo) -> float:
     """The taker's winning chance at which our double is worth the same taken as dropped.
 
     `take` is what a search makes of the take at these chances. The model only carries that on.
     """
     wins, losses = max(chances[WIN], 1e-9), max(1 - chances[WIN], 1e-9)
-    surplus = take - equity(chances, kind, stakes, 1, THEM) - stakes.results[0, US, 0]
+    surplus = take - cubeful_equity(chances, kind, cube_info, 1, THEM) - cube_info.results[0, US, 0]
     low, high = 0.0, 1.0
     for _ in range(20):
         point = (low + high) / 2
         moved = chances * np.array([*[(1 - point) / wins] * 3, *[point / losses] * 2])
         moved[WIN] = 1 - point
-        passes = equity(moved, kind, stakes, 1, THEM) + surplus > 0
+        passes = cubeful_equity(moved, kind, cube_info, 1, THEM) + surplus > 0
         low, high = (point, high) if passes else (low, point)
     return high

@@ -1,4 +1,4 @@
-"""Each variant's match equity table, and the stakes that it gives a game at some score."""
+"""Each variant's match equity table, and the cube info that it gives a game at some score."""
 
 import json
 from collections.abc import Callable, Iterable
@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
-from blotbook.analysis.engine.cube import CENTRED, LEVELS, THEM, US, Stakes
+from blotbook.analysis.engine.cube import CENTRED, LEVELS, THEM, US, CubeInfo
 from blotbook.analysis.engine.nets.file import WEIGHTS
 from blotbook.analysis.rules.situation import Situation
 from blotbook.analysis.rules.variants import Rules
@@ -94,7 +94,7 @@ def match_chance(model: CubeModel, length: int, *, cube: bool, crawford_ahead: b
 
 
 def match_results(chance: Chance, needs: tuple[int, int], cube: int) -> tuple[Array, Array]:
-    """The `results` of `Stakes` as chances of winning the match, and its `alive`."""
+    """The `results` of `CubeInfo` as chances of winning the match, and its `alive`."""
     ours, theirs = needs
     results, alive = np.zeros((LEVELS, 2, 3)), np.zeros((LEVELS, 2), np.bool_)
     for level in range(LEVELS):
@@ -105,25 +105,25 @@ def match_results(chance: Chance, needs: tuple[int, int], cube: int) -> tuple[Ar
     return results, alive
 
 
-def money_stakes(efficiencies: Iterable[float] = (0.0,), *, cube: bool = False) -> Stakes:
+def money_cube_info(efficiencies: Iterable[float] = (0.0,), *, cube: bool = False) -> CubeInfo:
     results = np.outer(2.0 ** np.arange(LEVELS), [1, 2, 3, -1, -2, -3]).reshape(LEVELS, 2, 3)
-    return Stakes(results, np.full((LEVELS, 2), cube), CENTRED, np.array([*efficiencies]), False)
+    return CubeInfo(results, np.full((LEVELS, 2), cube), CENTRED, np.array([*efficiencies]), False)
 
 
-def stakes_of(situation: Situation, model: CubeModel) -> Stakes:
-    """The stakes for the player on turn."""
+def cube_info_of(situation: Situation, model: CubeModel) -> CubeInfo:
+    """For the player on turn."""
     rules, player, (value, owner) = situation.rules, situation.player, situation.cube
     ours, theirs = (max(rules.length - situation.score[p], 1) for p in (player, player.opponent))
     side = CENTRED if owner is None else US if owner is player else THEM
-    return _stakes(model, rules, (ours, theirs), value, side, situation.crawford)
+    return _cube_info(model, rules, (ours, theirs), value, side, situation.crawford)
 
 
 @lru_cache(maxsize=256)
-def _stakes(
+def _cube_info(
     model: CubeModel, rules: Rules, needs: tuple[int, int], cube: int, owner: int, crawford: bool
-) -> Stakes:
-    stakes = money_stakes(model.efficiency.values(), cube=rules.cube and not crawford)
-    stakes.alive[(2 * cube << np.arange(LEVELS)) > rules.cube_limit] = False
+) -> CubeInfo:
+    cube_info = money_cube_info(model.efficiency.values(), cube=rules.cube and not crawford)
+    cube_info.alive[(2 * cube << np.arange(LEVELS)) > rules.cube_limit] = False
     if rules.length:
         ahead = rules.crawford and min(needs) > 1
         chance = match_chance(model, rules.length, cube=rules.cube, crawford_ahead=ahead)
@@ -132,6 +132,6 @@ def _stakes(
         # Where the match is as good as decided, rounding leaves nothing to scale by.
         if win - loss > 1e-12:
             scaled = (2 * results - win - loss) / (win - loss)
-            stakes = stakes._replace(results=scaled, alive=alive & stakes.alive)
-    unlimited = not rules.length and bool(stakes.alive[:_REDOUBLES].all())
-    return stakes._replace(owner=owner, jacoby=rules.jacoby, unlimited=unlimited)
+            cube_info = cube_info._replace(results=scaled, alive=alive & cube_info.alive)
+    unlimited = not rules.length and bool(cube_info.alive[:_REDOUBLES].all())
+    return cube_info._replace(owner=owner, jacoby=rules.jacoby, unlimited=unlimited)

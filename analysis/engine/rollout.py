@@ -1,4 +1,4 @@
-"""Plays a position out many times: to the end, or for a few turns beyond the search."""
+"""Plays a position out many times: to the end, or truncated after a few turns."""
 
 from functools import cache
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
-from blotbook.analysis.engine.cube import VALUE_SIZE, Stakes
+from blotbook.analysis.engine.cube import VALUE_SIZE, CubeInfo
 from blotbook.analysis.engine.tree import Tree
 from blotbook.analysis.engine.trials import Trial, result
 
@@ -21,7 +21,7 @@ class Rollout(NamedTuple):
 
 
 def roll_out(
-    tree: Tree, after: Array, stakes: Stakes, mover: int, trials: int, seed: int
+    tree: Tree, after: Array, cube_info: CubeInfo, mover: int, trials: int, seed: int
 ) -> Rollout:
     """The value after a play of ours or, after one of theirs, if we roll without doubling.
 
@@ -34,24 +34,27 @@ def roll_out(
     dice = np.random.default_rng([seed < 0, abs(seed)])
     for value in values:
         dice.random(out=trial.dice)
-        result(trial, tree.play_on(after, stakes, mover, trial), stakes, mover, value)
+        result(trial, tree.play_on(after, cube_info, mover, trial), cube_info, mover, value)
     return Rollout(values.mean(axis=0), values.std(axis=0, ddof=1) / trials**0.5)
 
 
 @cache
 def _even_dice() -> Array:
-    """At each turn, every roll comes up as often as it should."""
+    """Stratified dice: at each turn, every roll comes up as often as it should."""
     evenly = np.tile((np.arange(_SHORT_TRIALS) + 0.5) / _SHORT_TRIALS, (_SHORT_TURNS, 1))
     return np.random.default_rng(0).permuted(evenly, axis=1).T
 
 
-def beyond_the_search(tree: Tree, after: Array, stakes: Stakes, mover: int) -> Array:
-    """What short rollouts add to a searched value. The turns that were searched add no noise."""
+def truncated_rollout(tree: Tree, after: Array, cube_info: CubeInfo, mover: int) -> Array:
+    """What to add to a searched value.
+
+    Each trial's result after the searched plies is subtracted, so those plies add no noise.
+    """
     trial = Trial.new(_SHORT_TURNS, sees_dice=tree.sees_dice)
     far, near = np.zeros((2, _SHORT_TRIALS, VALUE_SIZE))
     for number, dice in enumerate(_even_dice()):
         trial.dice[:] = dice
-        turns = tree.play_on(after, stakes, mover, trial)
-        result(trial, turns, stakes, mover, far[number])
-        result(trial, min(turns, tree.reach), stakes, mover, near[number])
+        turns = tree.play_on(after, cube_info, mover, trial)
+        result(trial, turns, cube_info, mover, far[number])
+        result(trial, min(turns, tree.reach), cube_info, mover, near[number])
     return np.mean(far - near, axis=0)  # type: ignore[no-any-return]

@@ -9,7 +9,7 @@ from math import inf
 from typing import NamedTuple, Protocol
 
 from blotbook.analysis.engine.compiling import Array
-from blotbook.analysis.engine.cube import Stakes
+from blotbook.analysis.engine.cube import CubeInfo
 from blotbook.analysis.engine.trials import Trial
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
@@ -22,57 +22,59 @@ class Level(StrEnum):
     DEEP = "deep"
 
 
-class Survey(NamedTuple):
-    """The states that a turn can lead to, by the net alone."""
+class MoveList(NamedTuple):
+    """The states that a turn can lead to, with their static evaluations (0-ply)."""
 
     states: Array
-    # How much the mover likes each, and our chances in it.
-    merits: Array
+    # The mover's cubeful equity in each, and our chances.
+    equities: Array
     chances: Array
     exhaustive: bool = True
     # Sets of rows whose best must be searched however poor it looks, such as each pair's plays.
     groups: tuple[Array, ...] = ()
     played: int | None = None
-    # How far the net may be off here, as a share of what it may be in an open game.
+    # The move filters' margins are scaled by this, since the net errs less in a settled game.
     doubt: float = 1.0
 
 
 class Depth(IntEnum):
-    # One turn, with fewer replies.
-    GLANCE = 0
-    ONE_TURN = 1
-    TWO_TURNS = 2
-    # Two turns again, with more replies and more re-rolls.
-    WIDE = 3
-    SHORT_ROLLOUTS = 4
+    """Plies are counted as GNU Backgammon does: 1-ply is the best reply to every roll."""
+
+    # Fewer replies reach the full net.
+    NARROW_ONE_PLY = 0
+    ONE_PLY = 1
+    TWO_PLY = 2
+    # More replies and more re-rolls.
+    WIDE_TWO_PLY = 3
+    TRUNCATED_ROLLOUT = 4
 
 
-class Sieve(NamedTuple):
-    """Which plays are searched to one depth."""
+class MoveFilter(NamedTuple):
+    """Which plays go on to be searched at one depth."""
 
     depth: Depth
-    # A play goes on if it is among this many and this close to the best,
+    # A play passes if it is among the best `most`, and within `margin` of the best.
     most: int
     margin: float
-    # or among this many of its group. The net misjudges a pair more than a play of one pair.
+    # So do the best few of a group that is within `group_margin`, because the net is better at
+    # ranking the plays of one pair than at ranking the pairs.
     most_of_group: int = 1
     group_margin: float = 0.0
-    # The played move, and any other that is only there for a report, is searched if it is this
-    # close to the best. Otherwise it keeps the distance that it had.
+    # The played move, and a play that only a report wants, are searched within these margins.
     played: float = inf
     reported: float = inf
-    # A play with no rival is searched if a cube decision is this close.
+    # A play with no rival is still searched if a cube decision is this close.
     cube: float = inf
-    # One depth errs differently from the next. So the net may keep this share of the say in which
-    # plays go on, and the last depth this share in their values.
-    net_share: float = 0.0
-    last_share: float = 0.0
+    # The weight of the 0-ply equity when plays are filtered, and of the shallower search in the
+    # result. Different depths make different errors, so a blend beats either.
+    static_weight: float = 0.0
+    shallower_weight: float = 0.0
 
-    def widened(self, by: float) -> "Sieve":
+    def widened(self, by: float) -> "MoveFilter":
         wider = self._replace(margin=self.margin + by, group_margin=self.group_margin + by)
         return wider._replace(most=2 * self.most)
 
-    def scaled(self, share: float) -> "Sieve":
+    def scaled(self, share: float) -> "MoveFilter":
         return self._replace(margin=share * self.margin, group_margin=share * self.group_margin)
 
 
@@ -84,9 +86,9 @@ class Solver(Protocol):
 class Tree(Protocol):
     # The player on turn has seen the dice before deciding on the cube.
     sees_dice: bool
-    # Which plays each level searches to each depth in turn.
-    sieves: Mapping[Level, tuple[Sieve, ...]]
-    # How many turns `replies` can look ahead.
+    # Each level's move filters, shallowest first.
+    filters: Mapping[Level, tuple[MoveFilter, ...]]
+    # How many plies `replies` can search.
     reach: int
     # A rollout is cut off after this many turns.
     horizon: int
@@ -100,12 +102,12 @@ class Tree(Protocol):
 
     def after(self, situation: Situation, play: Play) -> Array: ...
 
-    def options(self, state: Array, stakes: Stakes, mover: int) -> Survey:
+    def move_list(self, state: Array, cube_info: CubeInfo, mover: int) -> MoveList:
         """For the inside of a search. The arrays are only good until the next call."""
 
-    def survey(
-        self, state: Array, stakes: Stakes, level: Level, *, varied: bool, played: Play | None
-    ) -> Survey:
+    def root_moves(
+        self, state: Array, cube_info: CubeInfo, level: Level, *, varied: bool, played: Play | None
+    ) -> MoveList:
         """For our own decision. `varied` asks for the groups that a report compares."""
 
     def play(self, state: Array, after: Array) -> Play: ...
@@ -121,15 +123,15 @@ class Tree(Protocol):
 
     def dealt(self, after: Array, outcome: int) -> Array: ...
 
-    def static(self, after: Array, chances: Array, stakes: Stakes, mover: int) -> Array:
-        """The value of a state with these chances, without a search."""
+    def static(self, after: Array, chances: Array, cube_info: CubeInfo, mover: int) -> Array:
+        """The 0-ply value of a state with these chances."""
 
     def replies(
-        self, after: Array, stakes: Stakes, replier: int, depth: int = Depth.ONE_TURN
+        self, after: Array, cube_info: CubeInfo, replier: int, depth: int = Depth.ONE_PLY
     ) -> tuple[Array, Array]:
         """Each outcome's weight, and the value of the best reply to it."""
 
-    def is_exact(self, after: Array, stakes: Stakes) -> bool:
+    def is_exact(self, after: Array, cube_info: CubeInfo) -> bool:
         """Whether `static` is the true value."""
 
     def kind(self, after: Array) -> float:
@@ -141,8 +143,8 @@ class Tree(Protocol):
     def certain_points(self, after: Array) -> int:
         """The mover's result if nothing can change it, and otherwise 0."""
 
-    def solver(self, stakes: Stakes, budget: int) -> Solver | None:
+    def solver(self, cube_info: CubeInfo, budget: int) -> Solver | None:
         """For the endings of one decision, in which it may look at this many plays."""
 
-    def play_on(self, after: Array, stakes: Stakes, mover: int, trial: Trial) -> int:
+    def play_on(self, after: Array, cube_info: CubeInfo, mover: int, trial: Trial) -> int:
         """Plays until the result is exact or the trial's dice run out. Returns the turns."""

@@ -1,4 +1,4 @@
-"""One game of a rollout, with the luck of the dice taken out of its result.
+"""One game of a rollout, with variance reduction: each roll's luck is subtracted from its result.
 
 A game is played on whatever the cube does. Going back through it then gives its result for every
 state of the cube at once, each double and take being decided by what was known at the time.
@@ -14,7 +14,7 @@ from blotbook.analysis.engine.cube import (
     SEARCHED_LEVELS,
     THEM,
     VALUE_SIZE,
-    Stakes,
+    CubeInfo,
     decided,
     offer_cube,
     slot,
@@ -40,10 +40,10 @@ class Trial(NamedTuple):
 
 
 @kernel
-def note_turn(
-    trial: Trial, turn: int, weights: Array, values: Array, stakes: Stakes, mover: int
+def record_turn(
+    trial: Trial, turn: int, weights: Array, values: Array, cube_info: CubeInfo, mover: int
 ) -> int:
-    """Notes a turn, given the value of each outcome. Returns the outcome that came up."""
+    """Records a turn, given the value of each outcome. Returns the outcome that came up."""
     total, outcome = 0.0, 0
     for weight in weights:
         total += weight
@@ -57,7 +57,7 @@ def note_turn(
     for each in range(len(weights)):
         if weights[each]:
             if trial.sees_dice:
-                offer_cube(values[each], stakes, mover)
+                offer_cube(values[each], cube_info, mover)
             for k in range(VALUE_SIZE):
                 mean[k] += weights[each] / total * values[each, k]
     for k in range(VALUE_SIZE):
@@ -68,27 +68,27 @@ def note_turn(
 
 
 @kernel
-def _follow_cube(value: Array, estimate: Array, stakes: Stakes, side: int) -> None:
+def _follow_cube(value: Array, estimate: Array, cube_info: CubeInfo, side: int) -> None:
     """Like `offer_cube`, for a side that must decide by an estimate, not by how the game went."""
     for level in range(SEARCHED_LEVELS - 1):
-        if stakes.alive[level, side]:
-            taken, dropped = slot(level + 1, 1 - side), stakes.results[level, side, 0]
+        if cube_info.alive[level, side]:
+            taken, dropped = slot(level + 1, 1 - side), cube_info.results[level, side, 0]
             for owner in (side, CENTRED):
-                held = estimate[slot(level, owner)]
-                chosen = decided(held, estimate[taken], dropped, side)
-                if chosen != held:
+                no_double = estimate[slot(level, owner)]
+                chosen = decided(no_double, estimate[taken], dropped, side)
+                if chosen != no_double:
                     value[slot(level, owner)] = dropped if chosen == dropped else value[taken]
 
 
 @kernel
-def result(trial: Trial, turns: int, stakes: Stakes, mover: int, value: Array) -> None:
+def result(trial: Trial, turns: int, cube_info: CubeInfo, mover: int, value: Array) -> None:
     """What a trial's first turns make of our play or, after one of theirs, of our roll."""
     copy(trial.reached[turns - 1], value)
     for turn in range(turns - 1, -1, -1):
         side = (mover + turn + 1) % 2
         if trial.sees_dice:
-            _follow_cube(value, trial.estimates[turn], stakes, side)
+            _follow_cube(value, trial.estimates[turn], cube_info, side)
         for k in range(VALUE_SIZE):
             value[k] -= trial.lucks[turn, k]
         if not trial.sees_dice and (turn or mover != THEM):
-            _follow_cube(value, trial.estimates[turn], stakes, side)
+            _follow_cube(value, trial.estimates[turn], cube_info, side)

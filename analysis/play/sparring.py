@@ -4,7 +4,7 @@ from random import Random
 
 from blotbook.analysis.engine.cube import CENTRED, US
 from blotbook.analysis.engine.engine import Engine
-from blotbook.analysis.engine.match_equity import stakes_of
+from blotbook.analysis.engine.match_equity import cube_info_of
 from blotbook.analysis.play.recording import Recording
 from blotbook.analysis.play.selfplay import answer_double, holds_lines, take_turn
 from blotbook.analysis.rules.dealing import deal_opening, reroll, roll_dice
@@ -56,8 +56,8 @@ class Sparring:
         if situation.doubler is not None or not situation.holdings.known:
             return 1
         ours = situation.player is self.side
-        worth = engine.worth(situation, None if ours else roll) * (1 if ours else -1)
-        wins = stakes_of(situation.seen_by(self.side), engine.model)
+        worth = engine.equity_on_turn(situation, None if ours else roll) * (1 if ours else -1)
+        wins = cube_info_of(situation.seen_by(self.side), engine.model)
         unturned = wins.jacoby and wins.owner == CENTRED
         return 1 if unturned else 1 + int((wins.results[0, US, :2] + _CONCEDED < worth).sum())
 

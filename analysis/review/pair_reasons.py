@@ -118,7 +118,7 @@ def _nature(position: Position, pair: Pair, *, good: bool) -> str:
 
 def deciding_pair(situation: Situation, for_doubler: bool, names: tuple[str, str]) -> Iterator[str]:
     """The pair, in either hand, that does most for one side against an average pair."""
-    worths = engine_for(situation.rules.variant, "fast").pair_worths(situation)
+    worths = engine_for(situation.rules.variant, "fast").pair_values(situation)
     helped = situation.player if for_doubler else situation.player.opponent
     gains = {held: worth if held[0] is helped else -worth for held, worth in worths.items()}
     (holder, pair), gain = max(gains.items(), key=lambda item: item[1])

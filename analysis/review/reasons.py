@@ -2,11 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import Protocol
+from typing import NamedTuple
 
 from blotbook.analysis.engine.advice import Chances
+from blotbook.analysis.review import checkers_reasons, power_reasons
 from blotbook.analysis.review.decisions import LEAST_LOSS, Decision, Option
+from blotbook.analysis.rules.checkers.family import CHECKERS
+from blotbook.analysis.rules.family import Family
 from blotbook.analysis.rules.position import Play
+from blotbook.analysis.rules.power.family import POWER
 from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.wording import listed
 
@@ -17,15 +21,19 @@ Claims = Callable[[Situation, Play, Play, str], Iterator[str]]
 """What is true of the first play and not of the second, weightiest first. It names the opponent."""
 
 
-class FamilyReasons(Protocol):
+class FamilyReasons(NamedTuple):
     gains: Claims
     costs: Claims
     # What speaks for the player on turn, or else for the other, when the cube is decided on.
     cube_claims: Callable[[Situation, bool, tuple[str, str]], Iterator[str]]
 
 
-def _family(situation: Situation) -> FamilyReasons:
-    return situation.rules.family.module("blotbook.analysis.review.{}_reasons")
+_REASONS: dict[Family, FamilyReasons] = {
+    CHECKERS: FamilyReasons(
+        checkers_reasons.gains, checkers_reasons.costs, checkers_reasons.cube_claims
+    ),
+    POWER: FamilyReasons(power_reasons.gains, power_reasons.costs, power_reasons.cube_claims),
+}
 
 
 def _better_chances(ours: Chances, theirs: Chances) -> Iterator[str]:
@@ -54,7 +62,7 @@ def _play_reason(decision: Decision, opponent: str, best_name: str) -> str:
     assert played.play is not None
     if best.play.after.us.all_off and not played.play.after.us.all_off:
         return f"{best_name} wins the game at once."
-    family = _family(situation)
+    family = _REASONS[situation.rules.family]
     for_best = [*islice(family.gains(situation, best.play, played.play, opponent), 2)]
     for_played = [*islice(family.gains(situation, played.play, best.play, opponent), 1)]
     against = [*islice(family.costs(situation, played.play, best.play, opponent), 1)]
@@ -80,7 +88,7 @@ def _cube_reason(decision: Decision, names: tuple[str, str]) -> str:
     underrated |= (best.text, decision.played.text) == ("take", "beaver")
     if best.text == "no double" and best.equity > 1:
         figures = f"{names[decision.player]} is too good to double. {figures}"
-    claims = islice(_family(situation).cube_claims(situation, underrated, names), 2)
+    claims = islice(_REASONS[situation.rules.family].cube_claims(situation, underrated, names), 2)
     return " ".join([figures, *claims])
 
 

@@ -2,8 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from importlib import import_module
-from types import ModuleType
 
 from blotbook.analysis.rules.position import Play, Position, Side
 from blotbook.analysis.rules.power.house import House
@@ -17,7 +15,6 @@ Actions = tuple[Action, ...]
 class Family(ABC):
     """Positions are the mover's. A family is one object, and compares and pickles as itself."""
 
-    # Also the name of its module in each layer that has one for every family: see `module`.
     name: str
     pieces: str
     # Where the pieces are that have yet to enter.
@@ -25,8 +22,8 @@ class Family(ABC):
     # How many buttons of each kind a player starts with.
     buttons: int = 0
     red_dice: bool = False
-    # Whether a turn is told an action at a time.
-    staged: bool = False
+    # Whether the pieces are dice that pass pips to one another, as in power-transfer.
+    has_transfers: bool = False
     # Whether a position ID can hold its pieces.
     has_ids: bool = False
     house_rules: tuple[str, ...] = ()
@@ -38,10 +35,6 @@ class Family(ABC):
     """What a loss is split into, in the order in which it is reported."""
     nearest_first: tuple[tuple[str, Callable[[Play, Play], bool]], ...]
     """Each part, with whether two plays differ in no more than it and the parts before it."""
-
-    def module(self, template: str) -> ModuleType:
-        """This family's own code in a layer above the rules, which the rules must not import."""
-        return import_module(template.format(self.name))
 
     @abstractmethod
     def side(self, counts: tuple[int, ...], has: Has) -> Side:

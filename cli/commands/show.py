@@ -30,7 +30,7 @@ from blotbook.notation.records import NOWHERE, Statement, ToPlay, Turn
 def _echo_steps(moment: Moment) -> None:
     """Where the record has no turn at this moment, the last one is shown."""
     rules, names = moment.situation.rules, moment.replay.names
-    if not rules.family.staged:
+    if not rules.family.has_transfers:
         raise Failure(f"--steps is for power-transfer, and this is {rules.variant.title}")
     turns = [e for e in moment.game_replay.events if isinstance(e.statement, Turn)]
     event = next((e for e in reversed(turns) if e.turn <= moment.turn), None)

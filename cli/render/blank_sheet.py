@@ -11,7 +11,7 @@ _MOVES = "Count from your own side. `*` hits and `(2)` repeats."
 
 
 def _guide(rules: Rules) -> tuple[str, str]:
-    if rules.family.staged:
+    if rules.family.has_transfers:
         return (
             "The thrown dice are a and b. `a>b(2)` sends two pips, `b>5@22` one to the 5 on 22, "
             "and `3@bar>a` takes one.",
@@ -26,7 +26,7 @@ def _guide(rules: Rules) -> tuple[str, str]:
 
 def render_blank_sheet(match: Match, rules: Rules) -> str:
     """A power-transfer game takes several sheets, so its rows are tall and left unnumbered."""
-    long = rules.family.staged
+    long = rules.family.has_transfers
     rows = 20 if long else 30 - bool(rules.variant.pairs)
     return render(
         "sheet.html",

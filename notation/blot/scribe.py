@@ -97,4 +97,4 @@ class Scribe:
     @property
     def expects_rerolls(self) -> bool:
         opening = self.match.games[-1].statements[:8] if self.match.games else ()
-        return "choice" in self.match.tag("Variant").lower() or Holds in map(type, opening)
+        return self.match.has_held_pairs or Holds in map(type, opening)

@@ -67,7 +67,7 @@ def require_classic(match: Match, format: Format, setups: Collection[str]) -> No
     """Raises `UnwritableError` unless a plain-backgammon format can hold this match."""
     variant, setup = match.tag("Variant").lower(), match.tag("Setup").lower()
     if variant not in ("", "backgammon"):
-        lacks = "held pairs and re-rolls" if "choice" in variant else "die faces and transfers"
+        lacks = "held pairs and re-rolls" if match.has_held_pairs else "die faces and transfers"
         raise UnwritableError(f".{format} cannot hold a {variant} match: it has no {lacks}")
     if setup not in ("", "standard", *setups):
         raise UnwritableError(f".{format} cannot hold the {setup} setup")

@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from blotbook.analysis.engine.cube import THEM
-from blotbook.analysis.engine.match_equity import money_stakes
+from blotbook.analysis.engine.match_equity import money_cube_info
 from blotbook.analysis.engine.nets.forward import WIN
 from blotbook.analysis.referee import replay
 from blotbook.cli.runtime.workers import in_order
@@ -67,7 +67,7 @@ def _predictions(seed):
         lucks.append(0.0)
         if not play.after.us.all_off:
             after = engine.tree.after(situation, play)
-            weights, values = engine.tree.replies(after, money_stakes(), THEM)
+            weights, values = engine.tree.replies(after, money_cube_info(), THEM)
             mean = weights @ values[:, WIN] / weights.sum()
             lucks[-1] = values[engine.tree.outcome(after, Roll(pair)), WIN] - mean
     outcome, found = 0.0, []

@@ -48,7 +48,7 @@ def _pairs_in_game(seed):
     engine = player.engine(rules.variant)
     for table, play, _ in turns(rules, (player, player), seed):
         if 0.15 < engine.best(table).candidates[0].chances.win < 0.85:
-            for (holder, pair), worth in engine.pair_worths(table).items():
+            for (holder, pair), worth in engine.pair_values(table).items():
                 if holder is table.player:
                     rows.append((pair, has_contact(table.position), worth, pair == play.roll.pair))
     return rows

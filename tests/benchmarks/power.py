@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from blotbook.analysis.engine.cube import US
 from blotbook.analysis.engine.engine import Engine
-from blotbook.analysis.engine.match_equity import money_stakes
+from blotbook.analysis.engine.match_equity import money_cube_info
 from blotbook.analysis.engine.power.search import WIDE, search, wide_effort
-from blotbook.analysis.engine.power.shortlist import Judge, Workspace
+from blotbook.analysis.engine.power.shortlist import Evaluator, Workspace
 from blotbook.analysis.engine.power.state import NO_CHARGES
 from blotbook.analysis.play.selfplay import turn_of
 from blotbook.analysis.replay.results import Event
@@ -19,7 +19,7 @@ from blotbook.cli.runtime.workers import in_order
 from blotbook.notation.actions import BAR
 from tests.benchmarks.duels import EnginePlayer, duel, margins, rules_of, turns
 from tests.benchmarks.measuring import mean_with_error, sized
-from tests.benchmarks.power_players import heuristic_player, random_player
+from tests.power_players import heuristic_player, random_player
 
 RULES = rules_of("power-transfer")
 FAST, NORMAL = EnginePlayer("fast"), EnginePlayer("normal")
@@ -65,8 +65,8 @@ _workshop = cache(Workspace.new)
 def _search_losses(seed):
     """For turns that can be enumerated: what `normal` loses, and whether it enumerated."""
     tree, rng, found = FAST.engine(RULES.variant).tree, Random(seed), []
-    judge = Judge(tree.net, money_stakes(), US)
-    everything = _workshop(WIDE._replace(width=1, polished=1, states=ENUMERATED))
+    evaluator = Evaluator(tree.net, money_cube_info(), US)
+    everything = _workshop(WIDE._replace(width=1, finalists=1, states=ENUMERATED))
     for situation, play, _ in turns(RULES, (FAST, FAST), seed):
         # A double has too many results, unless the bar hems it in.
         if rng.random() < 0.15 and (
@@ -75,11 +75,14 @@ def _search_losses(seed):
             root = tree.on_turn(situation, play.roll)
             # Unused buttons multiply the results by thousands, and would rule out most turns.
             root[NO_CHARGES] = sum(situation.position.us.buttons) > 1
-            if search(root.copy(), judge, everything):
+            if search(root.copy(), evaluator, everything):
                 ours = _workshop(wide_effort(root))
-                enumerated = search(root.copy(), judge, ours)
+                enumerated = search(root.copy(), evaluator, ours)
                 found.append(
-                    (everything.results.scores.max() - ours.results.scores.max(), enumerated)
+                    (
+                        everything.results.priorities.max() - ours.results.priorities.max(),
+                        enumerated,
+                    )
                 )
     return found
 

@@ -10,7 +10,7 @@ from random import Random
 
 import numpy as np
 
-from blotbook.analysis.engine.match_equity import money_stakes
+from blotbook.analysis.engine.match_equity import money_cube_info
 from blotbook.analysis.engine.nets.file import NetFile, layout_of
 from blotbook.analysis.engine.power.arrays import codes_of, position_of
 from blotbook.analysis.engine.power.state import CHARGE, COUNT, IDLE, SHIFT, SIDE
@@ -31,13 +31,13 @@ def _game(house, nets, seed):
     """Counts what happens in a game at `fast`. No turn is written down, which saves most time."""
     trees = [EnginePlayer("fast", net).engine(RULES.variant).tree for net in nets]
     after = trees[0].before_roll(Situation.opening(RULES._replace(house=house)))
-    dice, stakes, facts = Random(seed), money_stakes(), Counter()
+    dice, cube_info, facts = Random(seed), money_cube_info(), Counter()
     while facts["turns"] < TOO_LONG and not (facts["points"] or facts["deadlock"]):
         tree = trees[facts["turns"] % 2]
         weights = tree.weights(after).tolist()
         state = tree.dealt(after, dice.choices(range(len(weights)), weights)[0])
-        options = tree.survey(state, stakes, Level.FAST, varied=False, played=None)
-        after = options.states[options.merits.argmax()]
+        options = tree.root_moves(state, cube_info, Level.FAST, varied=False, played=None)
+        after = options.states[options.equities.argmax()]
         kinds = [code[0] for code in codes_of(after)]
         facts.update(
             turns=1,

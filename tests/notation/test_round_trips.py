@@ -30,7 +30,7 @@ def side_line(rng, situation, depth):
         lines.append(statement_text(turn) + rng.choice(REMARKS))
         while depth < 3 and rng.random() < 0.4:
             lines += side_line(rng, situation, depth + 1)
-        if situation.hand or situation.rules.family.staged:
+        if situation.hand or situation.rules.family.has_transfers:
             break
         situation = situation.with_position(play.after).seen_by(situation.player.opponent)
     return [*lines, ")"] if lines[1:] else []

@@ -21,7 +21,7 @@ CUBELESS = 3
 
 POSITIONS, SMALL_POSITIONS = comb(15 + 6, 6), comb(6 + 6, 6)
 # By point, and by how many checkers are on it or behind it: what they add to the number.
-_WORTH = np.array([[comb(n + 5 - point, 6 - point) for n in range(16)] for point in range(6)])
+_OFFSETS = np.array([[comb(n + 5 - point, 6 - point) for n in range(16)] for point in range(6)])
 _ROLLS = np.array([(high, low) for high in range(6) for low in range(high + 1)])
 
 
@@ -42,7 +42,7 @@ def number(state: Array, side: int) -> int:
     behind = found = 0
     for point in range(5, -1, -1):
         behind += state[side + point + 1]
-        found += _WORTH[point, behind]
+        found += _OFFSETS[point, behind]
     return found
 
 
@@ -64,7 +64,7 @@ def _steps() -> tuple[Array, Array]:
     Where a die cannot be played from a point, the rearmost checker's move stands in.
     """
     behind = np.array([*combinations_with_replacement(range(16), 6)])[:, ::-1]
-    behind = behind[_WORTH[range(6), behind].sum(1).argsort()]
+    behind = behind[_OFFSETS[range(6), behind].sum(1).argsort()]
     further = np.column_stack([behind[:, 1:], np.zeros(POSITIONS, int)])
     steps = np.zeros((POSITIONS, 6, 6), np.int32)
     for die in range(6):
@@ -72,7 +72,7 @@ def _steps() -> tuple[Array, Array]:
             moved = behind.copy()
             moved[:, max(point - die, 0) : point + 1] -= 1
             legal = (behind > further)[:, point] & ((point >= die) | (further[:, point] == 0))
-            steps[:, die, point] = np.where(legal, _WORTH[range(6), moved].sum(1), -1)
+            steps[:, die, point] = np.where(legal, _OFFSETS[range(6), moved].sum(1), -1)
     rearmost = np.maximum((behind > 0).sum(1) - 1, 0)
     stand_in = steps[range(POSITIONS), :, rearmost].clip(0)
     return np.where(steps < 0, stand_in[..., None], steps), behind[:, 0]

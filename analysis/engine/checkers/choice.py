@@ -1,7 +1,7 @@
-"""The compiled search of the choice variants, one or two turns ahead.
+"""The compiled search of the choice variants, at 1-ply and 2-ply.
 
 A re-roll changes how good each play is, but not which plays there are. So plays are generated and
-screened once, and only the few that could be best are valued again after every re-roll.
+pruned once, and only the few that could be best are valued again after every re-roll.
 """
 
 import math
@@ -9,9 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blotbook.analysis.engine.checkers.evaluator import Evaluator, appraise, is_exact, score
+from blotbook.analysis.engine.checkers.evaluator import (
+    Evaluator,
+    add_cubeful_equities,
+    evaluate,
+    is_exact,
+)
 from blotbook.analysis.engine.checkers.moves import WHOLE_HAND, rearmost
-from blotbook.analysis.engine.checkers.pools import ROOM, Pool, Width, best_in, screen
+from blotbook.analysis.engine.checkers.pools import ROOM, Pool, Width, best_in, prune
 from blotbook.analysis.engine.checkers.search import Scratch, value_plays
 from blotbook.analysis.engine.checkers.state import (
     HAND,
@@ -28,17 +33,17 @@ from blotbook.analysis.engine.checkers.state import (
     restate,
 )
 from blotbook.analysis.engine.compiling import Array, copy, kernel
-from blotbook.analysis.engine.cube import US, VALUE_SIZE, Stakes, offer_cube, slot
+from blotbook.analysis.engine.cube import US, VALUE_SIZE, CubeInfo, offer_cube, slot
 from blotbook.analysis.engine.nets.forward import CHANCES
 from blotbook.analysis.engine.tree import Depth
-from blotbook.analysis.engine.trials import Trial, note_turn
+from blotbook.analysis.engine.trials import Trial, record_turn
 
-# Stepping by eleven makes the first re-rolls, which do the screening, differ widely.
+# The order of the re-rolls. The first few prune the plays, so they should differ widely.
 _ORDER: Array = (13 + 11 * np.arange(TILES)) % TILES
 _PROBES = 3
 _SAFER_REPLIES = 3
-# A few samples are a noisy judge of replies, so the net keeps the rest of the say.
-_TRUST = 0.7
+# Weight of the sampled 2-ply value against the static evaluation, which has less noise.
+_SAMPLED_WEIGHT = 0.7
 
 
 class Widths(NamedTuple):
@@ -53,12 +58,12 @@ class Widths(NamedTuple):
     samples: int
 
 
-# A search is drawn to any play whose refutation it overlooks, so replies get the full net.
+# Replies are pruned by the full net: a play whose refutation is pruned would look best.
 _NARROW = Widths(
-    Width(8, 0.25, 0.16, careful=True), Width(4, 0.14, 0.04), Width(2, 0.06, 0.02), 2, 0.14, 36
+    Width(8, 0.25, 0.16, by_full_net=True), Width(4, 0.14, 0.04), Width(2, 0.06, 0.02), 2, 0.14, 36
 )
 _WIDE = Widths(
-    Width(24, 0.5, 0.3, careful=True), Width(8, 0.24, 0.1), Width(3, 0.12, 0.04), 4, 0.22, 72
+    Width(24, 0.5, 0.3, by_full_net=True), Width(8, 0.24, 0.1), Width(3, 0.12, 0.04), 4, 0.22, 72
 )
 
 
@@ -71,11 +76,11 @@ class Searcher(NamedTuple):
     wide: Widths
     # The replies, and the next turn's plays of the kept pairs and of the re-roll.
     pools: tuple[Pool, Pool, Pool]
-    # By reply and re-roll: the net's merit and chances.
-    merits: Array
+    # By reply and re-roll: the static equity and chances.
+    equities: Array
     chances: Array
-    # By re-roll: the reply that is due to be searched on, the least merit that one must have,
-    # and the merit of the best so far.
+    # By re-roll: the reply that is due to be searched on, the least equity that one must have,
+    # and the equity of the best so far.
     due: Array
     floors: Array
     best: Array
@@ -93,7 +98,7 @@ class Searcher(NamedTuple):
             narrow=_NARROW,
             wide=_WIDE,
             pools=(Pool.new(), Pool.new(), Pool.new()),
-            merits=np.zeros((ROOM, TILES)),
+            equities=np.zeros((ROOM, TILES)),
             chances=np.zeros((ROOM, TILES, CHANCES)),
             due=np.zeros(TILES, np.int64),
             floors=np.zeros(TILES),
@@ -107,9 +112,14 @@ class Searcher(NamedTuple):
 
 @kernel
 def _value_replies(
-    after: Array, weights: Array, width: Width, searcher: Searcher, stakes: Stakes, replier: int
+    after: Array,
+    weights: Array,
+    width: Width,
+    searcher: Searcher,
+    cube_info: CubeInfo,
+    replier: int,
 ) -> int:
-    """Fills the first pool, with each reply's merit and chances after each re-roll."""
+    """Fills the first pool, with each reply's equity and chances after each re-roll."""
     evaluator, pool = searcher.evaluator, searcher.pools[0]
     probes = tried = 0
     for pair in _ORDER:
@@ -117,56 +127,56 @@ def _value_replies(
             deal(after, pair, searcher.probes[probes])
             probes += 1
     states, scratch, slots = searcher.probes[:probes], searcher.scratch, WHOLE_HAND
-    size = screen(states, slots, width, pool, evaluator, stakes, replier, scratch)
+    size = prune(states, slots, width, pool, evaluator, cube_info, replier, scratch)
     for pair in _ORDER:
         if weights[pair]:
             deal(after, pair, scratch.state)
             regret = width.regret if tried >= _PROBES else np.inf
-            best_in(pool, size, regret, scratch.state, evaluator, stakes, replier)
+            best_in(pool, size, regret, scratch.state, evaluator, cube_info, replier)
             tried += 1
             for row in range(size):
-                searcher.merits[row, pair] = pool.merits[row]
+                searcher.equities[row, pair] = pool.equities[row]
                 copy(pool.chances[row], searcher.chances[row, pair])
     return size
 
 
 @kernel
-def _favourite(merits: Array, size: int, pair: int) -> int:
+def _favourite(equities: Array, size: int, pair: int) -> int:
     best = 0
     for row in range(size):
-        if merits[row, pair] > merits[best, pair]:
+        if equities[row, pair] > equities[best, pair]:
             best = row
     return best
 
 
 @kernel
 def _add_safer_replies(
-    after: Array, size: int, weights: Array, searcher: Searcher, stakes: Stakes, replier: int
+    after: Array, size: int, weights: Array, searcher: Searcher, cube_info: CubeInfo, replier: int
 ) -> int:
-    """The first re-rolls may all have missed a blot. So every reply is tried against the worst.
+    """Adds the best reply against our most dangerous re-roll, which the pruning may have dropped.
 
-    A double is often the worst only for its pips, and is left out.
+    Doubles are not counted as dangerous, since they are often the worst only for their pips.
     """
-    evaluator, scratch, merits = searcher.evaluator, searcher.scratch, searcher.merits
+    evaluator, scratch, equities = searcher.evaluator, searcher.scratch, searcher.equities
     for row in range(size, size + _SAFER_REPLIES):
         worst, least = NO_PAIR, np.inf
         for pair in range(TILES):
-            merit = merits[_favourite(merits, row, pair), pair]
-            if weights[pair] and HIGH[pair] != LOW[pair] and merit < least:
-                worst, least = pair, merit
+            equity = equities[_favourite(equities, row, pair), pair]
+            if weights[pair] and HIGH[pair] != LOW[pair] and equity < least:
+                worst, least = pair, equity
         if worst == NO_PAIR:
             return row
         deal(after, worst, scratch.state)
-        count = value_plays(scratch.state, evaluator, stakes, replier, scratch)
-        best, reply = scratch.merits[:count].argmax(), searcher.pools[0].plays[row]
-        if scratch.merits[best] < least + 0.01:
+        count = value_plays(scratch.state, evaluator, cube_info, replier, scratch)
+        best, reply = scratch.equities[:count].argmax(), searcher.pools[0].plays[row]
+        if scratch.equities[best] < least + 0.01:
             return row
         copy(scratch.plays[best], reply)
         for pair in range(TILES):
             if weights[pair]:
                 deal(after, pair, scratch.state)
                 restate(reply, scratch.state)
-                merits[row, pair] = score(reply, evaluator, stakes, replier)
+                equities[row, pair] = evaluate(reply, evaluator, cube_info, replier)
                 copy(evaluator.net.chances, searcher.chances[row, pair])
     return size + _SAFER_REPLIES
 
@@ -177,7 +187,7 @@ def _reply(
     row: int,
     pair: int,
     searcher: Searcher,
-    stakes: Stakes,
+    cube_info: CubeInfo,
     replier: int,
     value: Array,
 ) -> bool:
@@ -187,8 +197,8 @@ def _reply(
     deal(after, pair, searcher.scratch.state)
     restate(reply, searcher.scratch.state)
     copy(searcher.chances[row, pair], value)
-    appraise(reply, searcher.evaluator.tables, stakes, replier, value)
-    return is_exact(reply, stakes)
+    add_cubeful_equities(reply, searcher.evaluator.tables, cube_info, replier, value)
+    return is_exact(reply, cube_info)
 
 
 @kernel
@@ -230,7 +240,7 @@ def _next_turn(
     tried: int,
     widths: Widths,
     searcher: Searcher,
-    stakes: Stakes,
+    cube_info: CubeInfo,
     mover: int,
 ) -> int:
     """Sets `found` to the mean value of the best next play, over the re-rolls in `times`.
@@ -249,15 +259,18 @@ def _next_turn(
         deal(reply, theirs, state[0])
         regret = width.regret if size else np.inf
         if not size:
-            size = screen(state, slots, width, rerolled, evaluator, stakes, mover, scratch)
-        pool, best = rerolled, best_in(rerolled, size, regret, state[0], evaluator, stakes, mover)
+            size = prune(state, slots, width, rerolled, evaluator, cube_info, mover, scratch)
+        pool, best = (
+            rerolled,
+            best_in(rerolled, size, regret, state[0], evaluator, cube_info, mover),
+        )
         regret = widths.kept.regret if tried >= 2 * _PROBES else np.inf
-        rival = best_in(kept, kept_size, regret, state[0], evaluator, stakes, mover)
-        if kept_size and kept.merits[rival] > rerolled.merits[best]:
+        rival = best_in(kept, kept_size, regret, state[0], evaluator, cube_info, mover)
+        if kept_size and kept.equities[rival] > rerolled.equities[best]:
             pool, best = kept, rival
         copy(pool.chances[best], value)
-        appraise(pool.plays[best], evaluator.tables, stakes, mover, value)
-        offer_cube(value, stakes, mover)
+        add_cubeful_equities(pool.plays[best], evaluator.tables, cube_info, mover, value)
+        offer_cube(value, cube_info, mover)
         tried, total = tried + 1, total + times
         for k in range(VALUE_SIZE):
             found[k] += times / total * (value[k] - found[k])
@@ -271,18 +284,18 @@ def _search_on(
     weights: Array,
     widths: Widths,
     searcher: Searcher,
-    stakes: Stakes,
+    cube_info: CubeInfo,
     replier: int,
     values: Array,
 ) -> None:
     """Looks a turn past one reply, for the re-rolls that have it due. Keeps it where it is best."""
     evaluator, scratch, probes = searcher.evaluator, searcher.scratch, searcher.probes[:2]
-    sign, now, found = 1 if replier == US else -1, slot(0, stakes.owner), searcher.found
+    sign, now, found = 1 if replier == US else -1, slot(0, cube_info.owner), searcher.found
     new, total = _empty_slot(after), 0
     sample = tried = kept_size = 0
     for weight in weights:
         total += int(weight)
-    # A player with one pair has no kept plays to value, and hangs on the re-roll all the more.
+    # With one pair the re-roll is the whole next turn, so it needs more samples.
     repeats = max(round(widths.samples / total), 1) * (3 if after[PAIRS_HELD] == 1 else 1)
     for pair in _ORDER:
         count = repeats * int(weights[pair])
@@ -290,20 +303,25 @@ def _search_on(
         if searcher.due[pair] != row:
             continue
         reply = searcher.replies[pair]
-        if not _reply(after, row, pair, searcher, stakes, replier, found):
+        if not _reply(after, row, pair, searcher, cube_info, replier, found):
             if not tried:
                 deal(reply, draw(reply, 0.1), probes[0])
                 deal(reply, draw(reply, 0.7), probes[1])
                 slots, pool = WHOLE_HAND ^ new, searcher.pools[1]
-                kept_size = screen(
-                    probes, slots, widths.kept, pool, evaluator, stakes, 1 - replier, scratch
+                kept_size = prune(
+                    probes, slots, widths.kept, pool, evaluator, cube_info, 1 - replier, scratch
                 )
             _sample(reply, sample - count, count, repeats * total, searcher.times)
-            tried = _next_turn(reply, new, kept_size, tried, widths, searcher, stakes, 1 - replier)
-        merit = _TRUST * sign * found[now] + (1 - _TRUST) * searcher.merits[row, pair]
-        searcher.merits[row, pair] = -np.inf
-        if merit > searcher.best[pair]:
-            searcher.best[pair] = merit
+            tried = _next_turn(
+                reply, new, kept_size, tried, widths, searcher, cube_info, 1 - replier
+            )
+        equity = (
+            _SAMPLED_WEIGHT * sign * found[now]
+            + (1 - _SAMPLED_WEIGHT) * searcher.equities[row, pair]
+        )
+        searcher.equities[row, pair] = -np.inf
+        if equity > searcher.best[pair]:
+            searcher.best[pair] = equity
             copy(found, values[pair])
 
 
@@ -311,7 +329,7 @@ def _search_on(
 def search(
     after: Array,
     searcher: Searcher,
-    stakes: Stakes,
+    cube_info: CubeInfo,
     replier: int,
     depth: int,
     weights: Array,
@@ -321,30 +339,33 @@ def search(
     for pair in range(TILES):
         weights[pair] = chance_weight(after, pair)
     # One pair has so few plays that the wide search costs little.
-    wide = depth == Depth.WIDE or after[PAIRS_HELD] == 1
-    widths, merits = searcher.wide if wide else searcher.narrow, searcher.merits
-    size = _value_replies(after, weights, widths.replies, searcher, stakes, replier)
-    size = _add_safer_replies(after, size, weights, searcher, stakes, replier)
+    wide = depth == Depth.WIDE_TWO_PLY or after[PAIRS_HELD] == 1
+    widths, equities = searcher.wide if wide else searcher.narrow, searcher.equities
+    size = _value_replies(after, weights, widths.replies, searcher, cube_info, replier)
+    size = _add_safer_replies(after, size, weights, searcher, cube_info, replier)
     searcher.value[:] = searcher.found[:] = 0
     for pair in range(TILES):
         if weights[pair]:
-            row, values[pair] = _favourite(merits, size, pair), 0
-            _reply(after, row, pair, searcher, stakes, replier, values[pair])
-            searcher.best[pair], searcher.floors[pair] = -np.inf, merits[row, pair] - widths.margin
-    for _ in range(widths.searched if depth > Depth.ONE_TURN else 0):
+            row, values[pair] = _favourite(equities, size, pair), 0
+            _reply(after, row, pair, searcher, cube_info, replier, values[pair])
+            searcher.best[pair], searcher.floors[pair] = (
+                -np.inf,
+                equities[row, pair] - widths.margin,
+            )
+    for _ in range(widths.searched if depth > Depth.ONE_PLY else 0):
         for pair in range(TILES):
-            row = _favourite(merits, size, pair)
-            near = weights[pair] and merits[row, pair] >= searcher.floors[pair]
+            row = _favourite(equities, size, pair)
+            near = weights[pair] and equities[row, pair] >= searcher.floors[pair]
             searcher.due[pair] = row if near else -1
         for row in range(size):
-            _search_on(after, row, weights, widths, searcher, stakes, replier, values)
+            _search_on(after, row, weights, widths, searcher, cube_info, replier, values)
 
 
 @kernel
 def play_on(
     after: Array,
     searcher: Searcher,
-    stakes: Stakes,
+    cube_info: CubeInfo,
     mover: int,
     trial: Trial,
     weights: Array,
@@ -353,8 +374,8 @@ def play_on(
     """Plays a trial on from a state, which it changes. Returns the number of turns."""
     for turn in range(len(trial.dice)):
         mover = 1 - mover
-        search(after, searcher, stakes, mover, 1, weights, values)
-        copy(searcher.replies[note_turn(trial, turn, weights, values, stakes, mover)], after)
-        if is_exact(after, stakes):
+        search(after, searcher, cube_info, mover, 1, weights, values)
+        copy(searcher.replies[record_turn(trial, turn, weights, values, cube_info, mover)], after)
+        if is_exact(after, cube_info):
             return turn + 1
     return len(trial.dice)

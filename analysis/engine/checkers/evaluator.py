@@ -1,4 +1,4 @@
-"""Values a checkers position without a search, by whichever knows it best: a table or the net."""
+"""Values a checkers position without a search, by a bear-off table or else the net."""
 
 from typing import NamedTuple
 
@@ -20,12 +20,12 @@ from blotbook.analysis.engine.cube import (
     SEARCHED_LEVELS,
     THEM,
     US,
-    Stakes,
-    dead_equity,
-    merit,
+    CubeInfo,
+    cubeless_equity,
+    fill_equities,
+    movers_equity,
     offer_cube,
     slot,
-    spread,
     turn_around,
 )
 from blotbook.analysis.engine.nets.forward import (
@@ -42,8 +42,8 @@ from blotbook.notation.actions import OFF
 
 class Evaluator(NamedTuple):
     net: Net
-    # A small net, which picks out the plays that the other need look at.
-    rough: Net
+    # A small net that picks the few plays for the other to evaluate.
+    pruning_net: Net
     tables: Bearoffs
 
 
@@ -61,11 +61,11 @@ def _is_small(after: Array) -> bool:
 
 
 @kernel
-def is_exact(after: Array, stakes: Stakes) -> bool:
+def is_exact(after: Array, cube_info: CubeInfo) -> bool:
     if certain_points(after):
         return True
-    dead = not (stakes.alive[0, US] or stakes.alive[0, THEM])
-    return (stakes.unlimited or dead) and _is_small(after)
+    dead = not (cube_info.alive[0, US] or cube_info.alive[0, THEM])
+    return (cube_info.unlimited or dead) and _is_small(after)
 
 
 @kernel
@@ -98,35 +98,37 @@ def by_net(after: Array, net: Net, tables: Bearoffs) -> None:
 
 
 @kernel
-def score(after: Array, evaluator: Evaluator, stakes: Stakes, mover: int) -> float:
-    """How much the mover likes a position. Sets the net's `chances` to ours.
+def evaluate(after: Array, evaluator: Evaluator, cube_info: CubeInfo, mover: int) -> float:
+    """The mover's cubeful equity. Sets the net's `chances` to ours.
 
     It leaves out a double next turn, which would make all plays that lead to a cash look alike.
     """
     chances = evaluator.net.chances
     if not look_up(after, evaluator.tables, chances):
         by_net(after, evaluator.net, evaluator.tables)
-    return merit(chances, kind_of(after), stakes, mover)
+    return movers_equity(chances, kind_of(after), cube_info, mover)
 
 
 @kernel
-def guess(after: Array, evaluator: Evaluator, stakes: Stakes, mover: int) -> float:
-    """Like `score`, but by the small net and without the cube."""
-    chances = evaluator.rough.chances
+def pruning_equity(after: Array, evaluator: Evaluator, cube_info: CubeInfo, mover: int) -> float:
+    """The mover's cubeless equity by the pruning net."""
+    chances = evaluator.pruning_net.chances
     if not look_up(after, evaluator.tables, chances):
-        by_net(after, evaluator.rough, evaluator.tables)
+        by_net(after, evaluator.pruning_net, evaluator.tables)
     if mover != US:
         turn_around(chances)
-    return dead_equity(chances, stakes) * (1 if mover == US else -1)
+    return cubeless_equity(chances, cube_info) * (1 if mover == US else -1)
 
 
 @kernel
-def appraise(after: Array, tables: Bearoffs, stakes: Stakes, mover: int, value: Array) -> None:
+def add_cubeful_equities(
+    after: Array, tables: Bearoffs, cube_info: CubeInfo, mover: int, value: Array
+) -> None:
     """Fills in a value's equities, once it has its chances."""
-    if not (stakes.unlimited and _is_small(after)):
-        spread(value, kind_of(after), stakes)
+    if not (cube_info.unlimited and _is_small(after)):
+        fill_equities(value, kind_of(after), cube_info)
         if not after[PAIRS_HELD]:
-            offer_cube(value, stakes, 1 - mover)
+            offer_cube(value, cube_info, 1 - mover)
         return
     for owner in (US, THEM, CENTRED):
         seen = CENTRED if owner == CENTRED else THEM if owner == mover else US

@@ -33,7 +33,7 @@ from blotbook.notation.actions import BAR, IN, OFF
 @kernel
 def _board(state: Array, side: int, out: Array, at: int) -> tuple[Masks, int]:
     """Writes one side's checkers. Returns its masks and its pips."""
-    held = made = held_back = made_back = 0
+    occupied = made = occupied_back = made_back = 0
     bar, waiting = state[side + BAR], state[side + IN]
     left = outside = bar + waiting
     pips = 25 * left
@@ -46,8 +46,8 @@ def _board(state: Array, side: int, out: Array, at: int) -> tuple[Masks, int]:
             cell = at + BOARD.points + 4 * (point - 1)
             out[cell + min(n, 3) - 1] = UNIT
             out[cell + 3] = max(n - 3, 0) * UNIT // 3
-            held |= 1 << point
-            held_back |= 1 << (25 - point)
+            occupied |= 1 << point
+            occupied_back |= 1 << (25 - point)
             made |= (n > 1) << point
             made_back |= (n > 1) << (25 - point)
             left += n
@@ -71,23 +71,23 @@ def _board(state: Array, side: int, out: Array, at: int) -> tuple[Masks, int]:
     out[at + BOARD.outside] = UNIT // 8 * min(outside, 8)
     out[at + BOARD.home_points] = UNIT // 32 * home_points * home_points
     out[at + BOARD.prime] = UNIT // 32 * min(longest, 6) ** 2
-    return (held | (bar + waiting > 0) << BAR, made, held_back, made_back), pips
+    return (occupied | (bar + waiting > 0) << BAR, made, occupied_back, made_back), pips
 
 
 @kernel
 def _shots(bar: int, ours: Masks, theirs: Masks, out: Array) -> None:
-    held, made, blots, blocked = ours[0], ours[1], theirs[2] & ~theirs[3], theirs[3]
+    occupied, made, blots, blocked = ours[0], ours[1], theirs[2] & ~theirs[3], theirs[3]
     shots = loss = double_shots = pointing = covers = lost_pips = dances = 0
     for high in range(1, 7):
         for low in range(1, high + 1):
             weight = 1 if high == low else 2
-            one, two, lost = reach(bar, held, blocked, high, low)
+            one, two, lost = reach(bar, occupied, blocked, high, low)
             hits = one & blots
             shots += weight * (hits != 0)
             loss += weight * top_bit(hits)
             double_shots += weight * (hits & (hits - 1) != 0)
             pointing += weight * (two & blots != 0)
-            covers += weight * ((two | one & held) & ~made & 0x1FE != 0)
+            covers += weight * ((two | one & occupied) & ~made & 0x1FE != 0)
             lost_pips += weight * lost
             dances += weight * (one == 0)
     out[SHOTS_AT + SHOTS.hits] = 3 * shots
@@ -102,15 +102,15 @@ def _shots(bar: int, ours: Masks, theirs: Masks, out: Array) -> None:
 @kernel
 def _contact(ours: Masks, theirs: Masks, out: Array, at: int) -> None:
     """How one side's rearmost checkers stand against the other's blockade."""
-    held, blocked = ours[0], theirs[3]
-    rear = top_bit(held)
+    occupied, blocked = ours[0], theirs[3]
+    rear = top_bit(occupied)
     their_rear = 25 - top_bit(theirs[0])
     escapes = 0
     for high in range(1, 7):
         for low in range(1, high + 1):
             stopped = blocked >> max(rear - high, 0) & blocked >> max(rear - low, 0)
             escapes += (2 - (high == low)) * (~(stopped | blocked >> max(rear - high - low, 0)) & 1)
-    blots, exposed = (held & ~ours[1] & POINTS) >> their_rear, 0
+    blots, exposed = (occupied & ~ours[1] & POINTS) >> their_rear, 0
     while blots:
         blots &= blots - 1
         exposed += 1

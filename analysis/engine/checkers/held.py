@@ -36,7 +36,7 @@ def _hand(
     state: Array, side: int, ours: Masks, theirs: Masks, out: Array, at: int
 ) -> tuple[int, int, int]:
     """Writes what one side's pairs can do. Returns their pips, and the points they hit and make."""
-    held, made, blots = ours[0], ours[1], theirs[2] & ~theirs[3]
+    occupied, made, blots = ours[0], ours[1], theirs[2] & ~theirs[3]
     all_hits = all_made = total = 0
     for index in range(HAND_SIZE):
         pair = state[side + HAND + index]
@@ -47,11 +47,13 @@ def _hand(
             rival = state[side + HAND + other]
             if rival != NO_PAIR:
                 rank += (PIPS[rival], rival, other) > (PIPS[pair], pair, index)
-        one, two, lost = reach(state[side + BAR], held, theirs[3], int(HIGH[pair]), int(LOW[pair]))
+        one, two, lost = reach(
+            state[side + BAR], occupied, theirs[3], int(HIGH[pair]), int(LOW[pair])
+        )
         hits = one & blots
         if HIGH[pair] == LOW[pair]:
             two &= (made | 1 << BAR) >> HIGH[pair]
-        points = (two | one & held) & ~made
+        points = (two | one & occupied) & ~made
         all_hits |= hits
         all_made |= points
         total += PIPS[pair]

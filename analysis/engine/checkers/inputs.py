@@ -127,5 +127,5 @@ RACE, RACE_AT = offsets(_Race()), COMEBACK_AT + 2 * COMEBACK_SIZE
 
 
 def layout(variant: Variant) -> Layout:
-    held = (_Held(), _Held(), _Comeback(), _Comeback(), _Race()) if variant.pairs else ()
-    return Layout.of(_Board(), _Board(), _Shots(), _Table(), *held)
+    occupied = (_Held(), _Held(), _Comeback(), _Comeback(), _Race()) if variant.pairs else ()
+    return Layout.of(_Board(), _Board(), _Shots(), _Table(), *occupied)

@@ -31,10 +31,10 @@ def mirrored(mask: int) -> int:
 
 
 @kernel
-def reach(bar: int, held: int, blocked: int, high: int, low: int) -> tuple[int, int, int]:
+def reach(bar: int, occupied: int, blocked: int, high: int, low: int) -> tuple[int, int, int]:
     """Roughly what a pair can do: where one checker can land, where two can, and the pips lost."""
     free = POINTS & ~blocked
-    first = 1 << BAR if bar else held
+    first = 1 << BAR if bar else occupied
     if high == low:
         one, lost, front = 0, 4 * high, first
         for move in range(4):
@@ -43,14 +43,14 @@ def reach(bar: int, held: int, blocked: int, high: int, low: int) -> tuple[int, 
                 break
             one |= landed
             lost -= high
-            front = first if move + 1 < bar else landed | (held & POINTS if bar else held)
+            front = first if move + 1 < bar else landed | (occupied & POINTS if bar else occupied)
             front |= one * (move + 1 >= bar)
-        return one, (first if bar > 1 else held) >> high & one, lost
+        return one, (first if bar > 1 else occupied) >> high & one, lost
     by_high = first >> high & free
     by_low = first >> low & free if low else 0
     one = by_high | by_low
     if bar < 2 and low:
-        others = held & POINTS if bar else held
+        others = occupied & POINTS if bar else occupied
         then_high = (others | by_low) >> high & free if by_low else 0
         then_low = (others | by_high) >> low & free if by_high else 0
         two = (by_high & others >> low) | (by_low & others >> high)

@@ -4,71 +4,71 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blotbook.analysis.engine.checkers.evaluator import Evaluator, guess, score
+from blotbook.analysis.engine.checkers.evaluator import Evaluator, evaluate, pruning_equity
 from blotbook.analysis.engine.checkers.moves import generate_some
 from blotbook.analysis.engine.checkers.search import Scratch, take_best
 from blotbook.analysis.engine.checkers.state import SIZE, restate
 from blotbook.analysis.engine.compiling import Array, copy, kernel
-from blotbook.analysis.engine.cube import Stakes
+from blotbook.analysis.engine.cube import CubeInfo
 from blotbook.analysis.engine.nets.forward import CHANCES
 
 ROOM = 32
 
 
 class Width(NamedTuple):
-    # The small net passes this many plays, if they come this close to its best.
+    # The pruning net passes this many plays, if they come this close to its best.
     most: int
     margin: float
     # After the first few re-rolls, a play stays in if it has come this close to the best.
     regret: float
-    # The full net does the screening instead.
-    careful: bool = False
+    # The full net does the pruning instead.
+    by_full_net: bool = False
 
 
 class Pool(NamedTuple):
     plays: Array
     # How far behind the best each was at its closest.
     regrets: Array
-    merits: Array
+    equities: Array
     chances: Array
 
     @classmethod
     def new(cls) -> "Pool":
-        merits, regrets = np.zeros((2, ROOM))
-        return cls(np.zeros((ROOM, SIZE), np.int8), regrets, merits, np.zeros((ROOM, CHANCES)))
+        equities, regrets = np.zeros((2, ROOM))
+        return cls(np.zeros((ROOM, SIZE), np.int8), regrets, equities, np.zeros((ROOM, CHANCES)))
 
 
 @kernel
-def screen(
+def prune(
     probes: Array,
     slots: int,
     width: Width,
     pool: Pool,
     evaluator: Evaluator,
-    stakes: Stakes,
+    cube_info: CubeInfo,
     mover: int,
     scratch: Scratch,
 ) -> int:
     """Fills a pool with the plays that look good in any of a few states."""
     count = generate_some(probes[0], slots, scratch.work, scratch.plays)
-    closest, guesses = scratch.merits, scratch.guesses
+    closest, estimates = scratch.equities, scratch.estimates
     closest[:count] = -np.inf if count > 1 else 0
     for probe in range(len(probes) if count > 1 else 0):
         best = -np.inf
         for row in range(count):
-            guesses[row] = -np.inf
+            estimates[row] = -np.inf
             if not probe or closest[row] > -1.5 * width.margin:
                 restate(scratch.plays[row], probes[probe])
-                if width.careful:
-                    guesses[row] = score(scratch.plays[row], evaluator, stakes, mover)
+                if width.by_full_net:
+                    estimates[row] = evaluate(scratch.plays[row], evaluator, cube_info, mover)
                 else:
-                    guesses[row] = guess(scratch.plays[row], evaluator, stakes, mover)
-                best = max(best, guesses[row])
+                    estimates[row] = pruning_equity(scratch.plays[row], evaluator, cube_info, mover)
+                best = max(best, estimates[row])
         for row in range(count):
-            closest[row] = max(closest[row], guesses[row] - best)
-    copy(closest[:count], guesses)
+            closest[row] = max(closest[row], estimates[row] - best)
+    copy(closest[:count], estimates)
     for size in range(min(count, width.most)):
-        row = take_best(guesses, count)
+        row = take_best(estimates, count)
         if closest[row] < -width.margin:
             return size
         copy(scratch.plays[row], pool.plays[size])
@@ -83,19 +83,19 @@ def best_in(
     regret: float,
     state: Array,
     evaluator: Evaluator,
-    stakes: Stakes,
+    cube_info: CubeInfo,
     mover: int,
 ) -> int:
     """Values the plays that have come within `regret` of the best, and returns the best's row."""
     best = 0
     for row in range(size):
-        pool.merits[row] = -np.inf
+        pool.equities[row] = -np.inf
         if pool.regrets[row] <= regret:
             restate(pool.plays[row], state)
-            pool.merits[row] = score(pool.plays[row], evaluator, stakes, mover)
+            pool.equities[row] = evaluate(pool.plays[row], evaluator, cube_info, mover)
             copy(evaluator.net.chances, pool.chances[row])
-        if pool.merits[row] > pool.merits[best]:
+        if pool.equities[row] > pool.equities[best]:
             best = row
     for row in range(size):
-        pool.regrets[row] = min(pool.regrets[row], pool.merits[best] - pool.merits[row])
+        pool.regrets[row] = min(pool.regrets[row], pool.equities[best] - pool.equities[row])
     return best

@@ -1,16 +1,16 @@
-"""What the compiled searches share: room for the plays of a turn, and their valuing."""
+"""What the compiled searches share: room for the plays of a turn, and their evaluation."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from blotbook.analysis.engine.checkers.evaluator import Evaluator, score
+from blotbook.analysis.engine.checkers.evaluator import Evaluator, evaluate
 from blotbook.analysis.engine.checkers.moves import MOST_PLAYS, generate
 from blotbook.analysis.engine.checkers.state import (
     SIZE,
 )
 from blotbook.analysis.engine.compiling import Array, kernel
-from blotbook.analysis.engine.cube import Stakes
+from blotbook.analysis.engine.cube import CubeInfo
 from blotbook.analysis.engine.nets.forward import CHANCES
 
 
@@ -18,9 +18,9 @@ class Scratch(NamedTuple):
     state: Array
     work: Array
     plays: Array
-    merits: Array
+    equities: Array
     chances: Array
-    guesses: Array
+    estimates: Array
 
     @classmethod
     def new(cls) -> "Scratch":
@@ -36,31 +36,31 @@ class Scratch(NamedTuple):
 
 @kernel
 def value_play(
-    index: int, evaluator: Evaluator, stakes: Stakes, mover: int, scratch: Scratch
+    index: int, evaluator: Evaluator, cube_info: CubeInfo, mover: int, scratch: Scratch
 ) -> float:
-    scratch.merits[index] = score(scratch.plays[index], evaluator, stakes, mover)
+    scratch.equities[index] = evaluate(scratch.plays[index], evaluator, cube_info, mover)
     for k in range(CHANCES):
         scratch.chances[index, k] = evaluator.net.chances[k]
-    return float(scratch.merits[index])
+    return float(scratch.equities[index])
 
 
 @kernel
 def value_plays(
-    state: Array, evaluator: Evaluator, stakes: Stakes, mover: int, scratch: Scratch
+    state: Array, evaluator: Evaluator, cube_info: CubeInfo, mover: int, scratch: Scratch
 ) -> int:
-    """Fills the scratch's `plays`, `merits` and `chances`, and returns how many there are."""
+    """Fills the scratch's `plays`, `equities` and `chances`, and returns how many there are."""
     count = generate(state, scratch.work, scratch.plays)
     for index in range(count):
-        value_play(index, evaluator, stakes, mover, scratch)
+        value_play(index, evaluator, cube_info, mover, scratch)
     return count
 
 
 @kernel
-def take_best(merits: Array, count: int) -> int:
+def take_best(equities: Array, count: int) -> int:
     """The best play that has not been taken yet."""
     best = 0
     for index in range(count):
-        if merits[index] > merits[best]:
+        if equities[index] > equities[best]:
             best = index
-    merits[best] = -np.inf
+    equities[best] = -np.inf
     return best

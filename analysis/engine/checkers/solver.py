@@ -6,7 +6,7 @@ import numpy as np
 
 from blotbook.analysis.engine.checkers.bearoffs import Bearoffs
 from blotbook.analysis.engine.checkers.endings import certain_points, is_ending
-from blotbook.analysis.engine.checkers.evaluator import appraise, is_exact, look_up
+from blotbook.analysis.engine.checkers.evaluator import add_cubeful_equities, is_exact, look_up
 from blotbook.analysis.engine.checkers.moves import generate, loss_multiple
 from blotbook.analysis.engine.checkers.state import (
     HAND,
@@ -19,12 +19,12 @@ from blotbook.analysis.engine.checkers.state import (
     deal,
 )
 from blotbook.analysis.engine.compiling import Array, copy, kernel
-from blotbook.analysis.engine.cube import THEM, VALUE_SIZE, Stakes, expect, prefer, turn_around
+from blotbook.analysis.engine.cube import THEM, VALUE_SIZE, CubeInfo, expect, prefer, turn_around
 
 _TURNS = 6
 _MOST_PLAYS = 256
 _REMEMBERED = 1 << 15
-# A random number for each count in each cell. A hand's cells share theirs, so its order is lost.
+# Zobrist keys, for each count in each cell. A hand's cells share theirs, so its order is lost.
 _HASHES = np.random.default_rng(0).integers(1, 1 << 56, (PLAYED, TILES + 1))
 _HASHES[HAND:SIDE], _HASHES[SIDE + HAND : 2 * SIDE] = _HASHES[HAND], _HASHES[SIDE + HAND]
 
@@ -89,7 +89,7 @@ def _solve(
     keys: Array,
     solved: Array,
     tables: Bearoffs,
-    stakes: Stakes,
+    cube_info: CubeInfo,
 ) -> int:
     """Fills the path's first turn. Returns the budget that is left, or -1 if it is too long.
 
@@ -102,12 +102,12 @@ def _solve(
         if path.done[turn] < path.counts[turn]:
             play = path.plays[turn, path.done[turn]]
             key, place = _place(play, side, keys)
-            if is_exact(play, stakes):
+            if is_exact(play, cube_info):
                 value[:] = 0
                 look_up(play, tables, value)
                 if side == THEM:
                     turn_around(value)
-                appraise(play, tables, stakes, side, value)
+                add_cubeful_equities(play, tables, cube_info, side, value)
             elif keys[place]:
                 copy(solved[place], value)
             elif turn + 1 < _TURNS:
@@ -118,18 +118,18 @@ def _solve(
                 break
             if not path.done[turn]:
                 copy(value, path.values[turn, path.pairs[turn]])
-            prefer(path.values[turn, path.pairs[turn]], value, stakes, side)
+            prefer(path.values[turn, path.pairs[turn]], value, cube_info, side)
             path.done[turn] += 1
         elif path.pairs[turn] + 1 < TILES:
             path.pairs[turn] += 1
             path.counts[turn] = path.done[turn] = 0
             count = _list_plays(turn, path) if path.weights[turn, path.pairs[turn]] else 0
-            # Even a turn with one outcome costs enough that the memory cannot fill.
+            # The 3 makes every turn cost something, so the budget ends before the table is full.
             budget = budget - count - 3 if count <= _MOST_PLAYS else -1
         elif turn:
             key, place = _place(path.afters[turn], 1 - side, keys)
             keys[place], sees_dice = key, after[PAIRS_HELD] > 0
-            expect(path.weights[turn], path.values[turn], stakes, side, sees_dice, solved[place])
+            expect(path.weights[turn], path.values[turn], cube_info, side, sees_dice, solved[place])
             turn -= 1
         else:
             return budget
@@ -139,8 +139,8 @@ def _solve(
 class Solver:
     """For one decision. It remembers what it has solved, and stops at a budget of plays."""
 
-    def __init__(self, tables: Bearoffs, stakes: Stakes, budget: int) -> None:
-        self.tables, self.stakes = tables, stakes
+    def __init__(self, tables: Bearoffs, cube_info: CubeInfo, budget: int) -> None:
+        self.tables, self.cube_info = tables, cube_info
         self.budget = min(budget, 3 * TILES * (_REMEMBERED - 1))
         self._memory: tuple[_Path, Array, Array] | None = None
 
@@ -168,6 +168,6 @@ class Solver:
             return None
         path, keys, solved = self._memory = self._memory or self._new_memory()
         self.budget = _solve(
-            after, mover, self.budget, path, keys, solved, self.tables, self.stakes
+            after, mover, self.budget, path, keys, solved, self.tables, self.cube_info
         )
         return None if self.budget < 0 else (path.weights[0].copy(), path.values[0].copy())

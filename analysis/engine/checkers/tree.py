@@ -10,7 +10,7 @@ from blotbook.analysis.engine.checkers.arrays import PAIR_INDEX, play_of, state_
 from blotbook.analysis.engine.checkers.bearoffs import bearoffs
 from blotbook.analysis.engine.checkers.evaluator import (
     Evaluator,
-    appraise,
+    add_cubeful_equities,
     is_exact,
 )
 from blotbook.analysis.engine.checkers.kinds import KINDS, is_race, kind_of
@@ -27,71 +27,74 @@ from blotbook.analysis.engine.checkers.state import (
     give_up,
 )
 from blotbook.analysis.engine.compiling import Array
-from blotbook.analysis.engine.cube import US, VALUE_SIZE, Stakes, new_value
+from blotbook.analysis.engine.cube import US, VALUE_SIZE, CubeInfo, new_value
 from blotbook.analysis.engine.nets.file import WEIGHTS, NetFile
 from blotbook.analysis.engine.nets.forward import Net, uncertainty
-from blotbook.analysis.engine.tree import Depth, Level, Sieve, Survey
+from blotbook.analysis.engine.tree import Depth, Level, MoveFilter, MoveList
 from blotbook.analysis.engine.trials import Trial
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.analysis.rules.variants import Variant
 from blotbook.notation.actions import OFF, Roll
 
-# A report searches the best play of every pair, so each must be able to win.
+# A margin wide enough for the best play of every pair to pass.
 _EVERY_PAIR = 10.0
-_CHOICE_SIEVES = {
+_CHOICE_FILTERS = {
     Level.FAST: (),
     Level.NORMAL: (
-        Sieve(Depth.ONE_TURN, 7, 0.22, 2, _EVERY_PAIR),
-        Sieve(Depth.TWO_TURNS, 3, 0.08, 1, 0.1, reported=0, cube=0.3, net_share=0.3),
-        Sieve(Depth.WIDE, 1, 0, played=0.06, reported=0, cube=0.03),
+        MoveFilter(Depth.ONE_PLY, 7, 0.22, 2, _EVERY_PAIR),
+        MoveFilter(Depth.TWO_PLY, 3, 0.08, 1, 0.1, reported=0, cube=0.3, static_weight=0.3),
+        MoveFilter(Depth.WIDE_TWO_PLY, 1, 0, played=0.06, reported=0, cube=0.03),
     ),
     Level.DEEP: (
-        Sieve(Depth.ONE_TURN, 24, 0.45, 6, _EVERY_PAIR),
-        Sieve(Depth.TWO_TURNS, 10, 0.22, 2, 0.3, net_share=0.3),
-        Sieve(Depth.WIDE, 5, 0.1, 1, 0.1, played=0.3, reported=0.1, cube=0.2),
-        Sieve(Depth.SHORT_ROLLOUTS, 3, 0.02, played=0.06, reported=0.02, cube=0.06),
+        MoveFilter(Depth.ONE_PLY, 24, 0.45, 6, _EVERY_PAIR),
+        MoveFilter(Depth.TWO_PLY, 10, 0.22, 2, 0.3, static_weight=0.3),
+        MoveFilter(Depth.WIDE_TWO_PLY, 5, 0.1, 1, 0.1, played=0.3, reported=0.1, cube=0.2),
+        MoveFilter(Depth.TRUNCATED_ROLLOUT, 3, 0.02, played=0.06, reported=0.02, cube=0.06),
     ),
 }
 # One pair is always searched widely, and its few plays leave time to search more of them.
-_SINGLE_SIEVES = {
+_SINGLE_FILTERS = {
     Level.FAST: (),
     Level.NORMAL: (
-        Sieve(Depth.ONE_TURN, 10, 0.26),
-        Sieve(Depth.TWO_TURNS, 5, 0.1, net_share=0.3, last_share=0.1),
+        MoveFilter(Depth.ONE_PLY, 10, 0.26),
+        MoveFilter(Depth.TWO_PLY, 5, 0.1, static_weight=0.3, shallower_weight=0.1),
     ),
     Level.DEEP: (
-        Sieve(Depth.ONE_TURN, 24, 0.45),
-        Sieve(Depth.TWO_TURNS, 10, 0.22, net_share=0.3, last_share=0.1),
-        _CHOICE_SIEVES[Level.DEEP][-1],
+        MoveFilter(Depth.ONE_PLY, 24, 0.45),
+        MoveFilter(Depth.TWO_PLY, 10, 0.22, static_weight=0.3, shallower_weight=0.1),
+        _CHOICE_FILTERS[Level.DEEP][-1],
     ),
 }
-_PLAIN_SIEVES = {
+_PLAIN_FILTERS = {
     Level.FAST: (),
     Level.NORMAL: (
-        Sieve(Depth.ONE_TURN, 9, 0.13),
-        Sieve(Depth.TWO_TURNS, 5, 0.05, net_share=0.3, last_share=0.15),
+        MoveFilter(Depth.ONE_PLY, 9, 0.13),
+        MoveFilter(Depth.TWO_PLY, 5, 0.05, static_weight=0.3, shallower_weight=0.15),
     ),
     Level.DEEP: (
-        Sieve(Depth.ONE_TURN, 16, 0.2),
-        Sieve(Depth.TWO_TURNS, 10, 0.1, net_share=0.3, last_share=0.15),
-        Sieve(Depth.SHORT_ROLLOUTS, 3, 0.02, played=0.06, reported=0.06),
+        MoveFilter(Depth.ONE_PLY, 16, 0.2),
+        MoveFilter(Depth.TWO_PLY, 10, 0.1, static_weight=0.3, shallower_weight=0.15),
+        MoveFilter(Depth.TRUNCATED_ROLLOUT, 3, 0.02, played=0.06, reported=0.06),
     ),
 }
-# With no dice in view and no contact, the net is this much surer.
+# With no dice in view and no contact, the net's errors shrink to this share.
 _DOUBT_IN_A_RACE = 0.3
 
 
 class CheckersTree:
-    reach, horizon, kinds = 2, 400, KINDS
+    reach, horizon = 2, 400
+    kinds: tuple[str, ...] = KINDS
 
     def __init__(self, net: Net, variant: Variant) -> None:
         self.net = net
         self.sees_dice = variant.pairs > 0
-        by_pairs = {0: _PLAIN_SIEVES, 1: _SINGLE_SIEVES}
-        self.sieves: Mapping[Level, tuple[Sieve, ...]] = by_pairs.get(variant.pairs, _CHOICE_SIEVES)
-        rough = NetFile.load(WEIGHTS / f"{variant.name}-rough.npz", variant, or_alike=True)
-        self.evaluator = Evaluator(net, Net.of(rough.layers), bearoffs())
+        by_pairs = {0: _PLAIN_FILTERS, 1: _SINGLE_FILTERS}
+        self.filters: Mapping[Level, tuple[MoveFilter, ...]] = by_pairs.get(
+            variant.pairs, _CHOICE_FILTERS
+        )
+        pruning_net = NetFile.load(WEIGHTS / f"{variant.name}-pruning.npz", variant, or_alike=True)
+        self.evaluator = Evaluator(net, Net.of(pruning_net.layers), bearoffs())
         self.scratch = Scratch.new()
         self._kernels: ModuleType = choice if self.sees_dice else plain
         self.searcher = self._kernels.Searcher.new(self.evaluator, self.scratch)
@@ -107,18 +110,20 @@ class CheckersTree:
         give_up(state, state[HAND : HAND + HAND_SIZE].tolist().index(PAIR_INDEX[play.roll.pair]))
         return state
 
-    def options(self, state: Array, stakes: Stakes, mover: int) -> Survey:
+    def move_list(self, state: Array, cube_info: CubeInfo, mover: int) -> MoveList:
         scratch = self.scratch
-        count = value_plays(state, self.evaluator, stakes, mover, scratch)
-        return Survey(scratch.plays[:count], scratch.merits[:count], scratch.chances[:count])
+        count = value_plays(state, self.evaluator, cube_info, mover, scratch)
+        return MoveList(scratch.plays[:count], scratch.equities[:count], scratch.chances[:count])
 
-    def survey(
-        self, state: Array, stakes: Stakes, level: Level, *, varied: bool, played: Play | None
-    ) -> Survey:
-        states, merits, chances = (array.copy() for array in self.options(state, stakes, US)[:3])
+    def root_moves(
+        self, state: Array, cube_info: CubeInfo, level: Level, *, varied: bool, played: Play | None
+    ) -> MoveList:
+        states, equities, chances = (
+            array.copy() for array in self.move_list(state, cube_info, US)[:3]
+        )
         pairs = states[:, PLAYED]
-        held = dict.fromkeys(pairs.tolist()) if self.sees_dice else ()
-        groups = tuple((pairs == pair).nonzero()[0] for pair in held)
+        in_hand = dict.fromkeys(pairs.tolist()) if self.sees_dice else ()
+        groups = tuple((pairs == pair).nonzero()[0] for pair in in_hand)
         row = None
         if played:
             us, them = (np.array(side.counts, np.int8) for side in played.after)
@@ -127,11 +132,11 @@ class CheckersTree:
             if not len(rows):
                 raise ValueError("`played` is not a legal play here")
             row = int(rows[0])
-        best = merits.argmax()
+        best = equities.argmax()
         doubt = min(uncertainty(chances[best]), 1)
         if not self.sees_dice and is_race(state):
             doubt *= _DOUBT_IN_A_RACE
-        return Survey(states, merits, chances, True, groups, row, doubt)
+        return MoveList(states, equities, chances, True, groups, row, doubt)
 
     def play(self, state: Array, after: Array) -> Play:
         return play_of(after)
@@ -150,24 +155,26 @@ class CheckersTree:
         deal(after, outcome, state)
         return state
 
-    def static(self, after: Array, chances: Array, stakes: Stakes, mover: int) -> Array:
+    def static(self, after: Array, chances: Array, cube_info: CubeInfo, mover: int) -> Array:
         value = new_value(chances)
-        appraise(after, self.evaluator.tables, stakes, mover, value)
+        add_cubeful_equities(after, self.evaluator.tables, cube_info, mover, value)
         return value
 
     def replies(
-        self, after: Array, stakes: Stakes, replier: int, depth: int = Depth.ONE_TURN
+        self, after: Array, cube_info: CubeInfo, replier: int, depth: int = Depth.ONE_PLY
     ) -> tuple[Array, Array]:
         weights, values = np.empty(TILES), np.zeros((TILES, VALUE_SIZE))
-        self._kernels.search(after, self.searcher, stakes, replier, int(depth), weights, values)
+        self._kernels.search(after, self.searcher, cube_info, replier, int(depth), weights, values)
         return weights, values
 
-    def play_on(self, after: Array, stakes: Stakes, mover: int, trial: Trial) -> int:
+    def play_on(self, after: Array, cube_info: CubeInfo, mover: int, trial: Trial) -> int:
         room = np.empty(TILES), np.zeros((TILES, VALUE_SIZE))
-        return int(self._kernels.play_on(after.copy(), self.searcher, stakes, mover, trial, *room))
+        return int(
+            self._kernels.play_on(after.copy(), self.searcher, cube_info, mover, trial, *room)
+        )
 
-    def is_exact(self, after: Array, stakes: Stakes) -> bool:
-        return is_exact(after, stakes)
+    def is_exact(self, after: Array, cube_info: CubeInfo) -> bool:
+        return is_exact(after, cube_info)
 
     def kind(self, after: Array) -> float:
         return kind_of(after)
@@ -178,8 +185,5 @@ class CheckersTree:
     def certain_points(self, after: Array) -> int:
         return endings.certain_points(after)
 
-    def solver(self, stakes: Stakes, budget: int) -> Solver:
-        return Solver(self.evaluator.tables, stakes, budget)
-
-
-tree_for = CheckersTree
+    def solver(self, cube_info: CubeInfo, budget: int) -> Solver:
+        return Solver(self.evaluator.tables, cube_info, budget)

@@ -1,13 +1,19 @@
 """A net on disk, which says what it was trained for."""
 
 import zipfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from blotbook.analysis.engine.checkers import inputs as checkers_inputs
 from blotbook.analysis.engine.nets.forward import CHANCES, Layers
 from blotbook.analysis.engine.nets.layout import Layout
+from blotbook.analysis.engine.power import inputs as power_inputs
+from blotbook.analysis.rules.checkers.family import CHECKERS
+from blotbook.analysis.rules.family import Family
+from blotbook.analysis.rules.power.family import POWER
 from blotbook.analysis.rules.variants import Variant
 
 WEIGHTS = Path(__file__).parents[1] / "weights"
@@ -17,9 +23,14 @@ USUAL_SETUPS = ("standard", "nackgammon")
 _LAYERS = ("w1", "b1", "w2", "b2", "w3", "b3", "w4", "b4")
 
 
+_LAYOUTS: dict[Family, Callable[[Variant], Layout]] = {
+    CHECKERS: checkers_inputs.layout,
+    POWER: power_inputs.layout,
+}
+
+
 def layout_of(variant: Variant) -> Layout:
-    layout: Layout = variant.family.module("blotbook.analysis.engine.{}.inputs").layout(variant)
-    return layout
+    return _LAYOUTS[variant.family](variant)
 
 
 def _fits(layers: Layers, inputs: int) -> bool:

@@ -1,4 +1,4 @@
-"""The neural net: its weights, and a compiled evaluation that reuses the last one's work.
+"""The neural net: its weights, and an incrementally updated evaluation, as in NNUE.
 
 A net reads the position just after a move and gives the mover's five chances.
 """
@@ -36,11 +36,11 @@ class Net(NamedTuple):
     w4: Array
     b4: Array
     features: Array
-    # The features that `sums` stands for.
-    summed: Array
+    # The inputs from which `accumulator` was summed.
+    previous: Array
     feature_quads: Array
-    summed_quads: Array
-    sums: Array
+    previous_quads: Array
+    accumulator: Array
     hidden2: Array
     hidden3: Array
     logits: Array
@@ -51,7 +51,7 @@ class Net(NamedTuple):
     def of(cls, layers: Layers) -> "Net":
         w1, b1, w2, b2, w3, b3, w4, b4 = (np.ascontiguousarray(a, np.float32) for a in layers)
         scale = min(32767 / float(np.abs(w1).max()), 16384)
-        features, summed = np.zeros((2, len(w1)), np.int16)
+        features, previous = np.zeros((2, len(w1)), np.int16)
         return cls(
             np.rint(w1 * scale).astype(np.int16),
             (w2 / (scale * UNIT)).astype(np.float32),
@@ -61,10 +61,10 @@ class Net(NamedTuple):
             w4,
             b4,
             features=features,
-            summed=summed,
+            previous=previous,
             feature_quads=features.view(np.int64),
-            summed_quads=summed.view(np.int64),
-            sums=np.rint(b1 * scale * UNIT).astype(np.int32),
+            previous_quads=previous.view(np.int64),
+            accumulator=np.rint(b1 * scale * UNIT).astype(np.int32),
             hidden2=np.zeros(len(b2), np.float32),
             hidden3=np.zeros(len(b3), np.float32),
             logits=np.zeros(CHANCES, np.float32),
@@ -81,32 +81,32 @@ def _changed(net: Net) -> int:
     """Lists the features that differ from the last position's in `rows`, four at a glance."""
     count = 0
     for quad in range(len(net.feature_quads)):
-        if net.feature_quads[quad] != net.summed_quads[quad]:
+        if net.feature_quads[quad] != net.previous_quads[quad]:
             for i in range(4 * quad, 4 * quad + 4):
                 net.rows[np.uint32(count)] = i
-                count += net.features[np.uint32(i)] != net.summed[np.uint32(i)]
+                count += net.features[np.uint32(i)] != net.previous[np.uint32(i)]
     return count
 
 
 @kernel
 def _first_layer(
-    w: Array, features: Array, summed: Array, sums: Array, rows: Array, count: int
+    w: Array, features: Array, previous: Array, accumulator: Array, rows: Array, count: int
 ) -> None:
-    # Four rows at a time, so that the sums are loaded and stored a quarter as often.
+    # Four rows at a time, so that the accumulator is loaded and stored a quarter as often.
     for n in range(0, count, 4):
         last = count - 1
         a, b, c, d = rows[n], rows[min(n + 1, last)], rows[min(n + 2, last)], rows[min(n + 3, last)]
-        da = np.int16(features[a] - summed[a])
-        summed[a] = features[a]
-        db = np.int16(features[b] - summed[b])
-        summed[b] = features[b]
-        dc = np.int16(features[c] - summed[c])
-        summed[c] = features[c]
-        dd = np.int16(features[d] - summed[d])
-        summed[d] = features[d]
+        da = np.int16(features[a] - previous[a])
+        previous[a] = features[a]
+        db = np.int16(features[b] - previous[b])
+        previous[b] = features[b]
+        dc = np.int16(features[c] - previous[c])
+        previous[c] = features[c]
+        dd = np.int16(features[d] - previous[d])
+        previous[d] = features[d]
         wa, wb, wc, wd = w[a], w[b], w[c], w[d]
-        for j in range(len(sums)):
-            sums[j] += np.int32(da * wa[j] + db * wb[j] + dc * wc[j] + dd * wd[j])
+        for j in range(len(accumulator)):
+            accumulator[j] += np.int32(da * wa[j] + db * wb[j] + dc * wc[j] + dd * wd[j])
 
 
 @kernel
@@ -135,8 +135,8 @@ def _relu_layer(inputs: Array, w: Array, bias: Array, outputs: Array, rows: Arra
 @kernel
 def run(net: Net) -> None:
     """Sets `net.chances` from `net.features`."""
-    _first_layer(net.w1, net.features, net.summed, net.sums, net.rows, _changed(net))
-    _relu_layer(net.sums, net.w2, net.b2, net.hidden2, net.rows)
+    _first_layer(net.w1, net.features, net.previous, net.accumulator, net.rows, _changed(net))
+    _relu_layer(net.accumulator, net.w2, net.b2, net.hidden2, net.rows)
     _relu_layer(net.hidden2, net.w3, net.b3, net.hidden3, net.rows)
     _relu_layer(net.hidden3, net.w4, net.b4, net.logits, net.rows)
     for k in range(CHANCES):

@@ -1,6 +1,6 @@
-"""The first stage of the search: choose the moves, a set at a time, and pay for their values.
+"""The first stage of the search: a beam search over the moves, one thrown die at a time.
 
-The pips that a value needs go to or come from the dice where they are priced best. `polish`
+The pips that a value needs go to or come from the dice where they are priced best. `local_search`
 improves on that for the turns that come out on top.
 """
 
@@ -9,12 +9,12 @@ import numpy as np
 from blotbook.analysis.engine.compiling import Array, kernel
 from blotbook.analysis.engine.power.answers import WAYS, answered
 from blotbook.analysis.engine.power.shortlist import (
-    Judge,
+    Evaluator,
     Workspace,
     clear,
+    equity_of,
     offer,
-    score_turn,
-    worth,
+    priority_of,
 )
 from blotbook.analysis.engine.power.state import (
     BOUND,
@@ -63,12 +63,12 @@ _MOST_MIXES = 2048
 
 
 @kernel
-def _price_pips(root: Array, judge: Judge, space: Workspace) -> float:
+def _price_pips(root: Array, evaluator: Evaluator, space: Workspace) -> float:
     """Fills in the prices, and returns what a pip that is still on a thrown die is worth."""
     space.prices[:] = 0
     if root[NO_TRANSFERS]:
         return 0.0
-    trial, base = space.spare[0], worth(root, judge)
+    trial, base = space.spare[0], equity_of(root, evaluator)
     total, count = 0.0, 0
     for die in range(DICE):
         place, twin = root[PLACE + die], first_alike(root, die)
@@ -79,7 +79,7 @@ def _price_pips(root: Array, judge: Judge, space: Workspace) -> float:
                     clone(root, trial)
                     trial[FACE + die] += change
                     trial[POWER + place] += change
-                    space.prices[gains, die] = worth(trial, judge) - base
+                    space.prices[gains, die] = equity_of(trial, evaluator) - base
                 space.prices[gains, die] = space.prices[gains, twin]
                 total, count = total + change * space.prices[gains, die], count + 1
     return max(total / max(count, 1), 0.0)
@@ -120,22 +120,22 @@ def _is_stranded(state: Array, thrown: int) -> bool:
 
 
 @kernel
-def _consider(state: Array, pip_worth: float, judge: Judge, space: Workspace) -> None:
+def _consider(state: Array, pip_value: float, evaluator: Evaluator, space: Workspace) -> None:
     every_plan = space.effort.every_plan
     plan = plan_key(state) if every_plan else moves_key(state)
     key = turn_key(state) + plan * every_plan
     if not is_new(space.seen, key + state[STEP_COUNT]):
         return
-    score = score_turn(state, judge)
+    priority = priority_of(state, evaluator)
     if may_end(state):
-        offer(space.results, state, score, plan)
+        offer(space.results, state, priority, plan)
     unplayed = 0
     for thrown in range(2):
         if state[SETS + thrown]:
             unplayed += state[VALUE + thrown] + (state[SETS + thrown] - 1) * state[THROWN + thrown]
-            score -= _STRANDED * _is_stranded(state, thrown)
+            priority -= _STRANDED * _is_stranded(state, thrown)
     if unplayed:
-        offer(space.next_beam, state, score + pip_worth * unplayed, key)
+        offer(space.next_beam, state, priority + pip_value * unplayed, key)
 
 
 @kernel
@@ -190,7 +190,7 @@ def _nth_mix(state: Array, mask: int, n: int) -> tuple[int, int]:
 
 @kernel
 def _try_moves(
-    node: Array, thrown: int, pips: int, pip_worth: float, judge: Judge, space: Workspace
+    node: Array, thrown: int, pips: int, pip_value: float, evaluator: Evaluator, space: Workspace
 ) -> bool:
     """Plays one value of a thrown die in every way. Returns whether it can be played at all."""
     value, child = node[VALUE + thrown] + pips, space.spare[2]
@@ -214,12 +214,12 @@ def _try_moves(
             else:
                 pickups = mask if n == subsets else _nth_subset(node, mask, n)
             if _moved(child, thrown, pips, die, pickups, space.prices):
-                _consider(child, pip_worth, judge, space)
+                _consider(child, pip_value, evaluator, space)
     return playable
 
 
 @kernel
-def _expand(node: Array, pip_worth: float, judge: Judge, space: Workspace) -> None:
+def _expand(node: Array, pip_value: float, evaluator: Evaluator, space: Workspace) -> None:
     """Plays one more set: either thrown die, at any value, with any share of the other's pips."""
     base, child = space.spare[1], space.spare[2]
     twins = True
@@ -244,34 +244,34 @@ def _expand(node: Array, pip_worth: float, judge: Judge, space: Workspace) -> No
                 rest = pips - sign * direct
                 if direct and rest and not space.effort.thorough and can_turn(base, other, -sign):
                     continue
-                if value and _try_moves(base, thrown, rest, pip_worth, judge, space):
+                if value and _try_moves(base, thrown, rest, pip_value, evaluator, space):
                     played = True
                     continue
                 if pips and not node[PARKED + thrown] and (node[FREE_PASS] or not value):
                     clone(base, child)
                     if _pay(child, thrown, rest, 0, 0, space.prices):
                         child[PARKED + thrown] = value > 0
-                        _consider(child, pip_worth, judge, space)
+                        _consider(child, pip_value, evaluator, space)
 
 
 @kernel
-def search_moves(root: Array, judge: Judge, space: Workspace) -> None:
+def search_moves(root: Array, evaluator: Evaluator, space: Workspace) -> None:
     """Offers finished turns to `space.results`."""
-    pip_worth = _price_pips(root, judge, space)
+    pip_value = _price_pips(root, evaluator, space)
     space.seen[:] = 0
     clear(space.next_beam)
-    _consider(root, pip_worth, judge, space)
+    _consider(root, pip_value, evaluator, space)
     freed = space.spare[3]
     # A beam can run dry, so one legal turn is had first.
     clone(root, freed)
     while not may_end(freed):
         for option in range(2 * DICE):
             hop(freed, option % 2, option // 2, 0)
-    offer(space.results, freed, score_turn(freed, judge), moves_key(freed))
+    offer(space.results, freed, priority_of(freed, evaluator), moves_key(freed))
     while True:
         count = 0
         for row in range(len(space.beam)):
-            if space.next_beam.scores[row] > -np.inf:
+            if space.next_beam.priorities[row] > -np.inf:
                 clone(space.next_beam.states[row], space.beam[count])
                 count += 1
         if not count:
@@ -279,12 +279,17 @@ def search_moves(root: Array, judge: Judge, space: Workspace) -> None:
         clear(space.next_beam)
         for row in range(count):
             node = space.beam[row]
-            _expand(node, pip_worth, judge, space)
+            _expand(node, pip_value, evaluator, space)
             for slot in range(CHARGE_SLOTS):
                 for way in range(len(WAYS) if node[CHARGE_POINT + slot] else 0):
                     clone(node, freed)
                     point = int(node[CHARGE_POINT + slot])
                     if answered(freed, point, way) and is_new(space.seen, -turn_key(freed)):
                         if may_end(freed):
-                            offer(space.results, freed, score_turn(freed, judge), moves_key(freed))
-                        _expand(freed, pip_worth, judge, space)
+                            offer(
+                                space.results,
+                                freed,
+                                priority_of(freed, evaluator),
+                                moves_key(freed),
+                            )
+                        _expand(freed, pip_value, evaluator, space)

@@ -59,7 +59,7 @@ def _stacks(state: Array, side: int, out: Array, at: int) -> int:
         if not count:
             continue
         cell = at + OWN.stacks + STACK_SIZE * (point - 1)
-        out[cell + STACK.held] = UNIT
+        out[cell + STACK.occupied] = UNIT
         out[cell + STACK.more_dice] = UNIT // 2 * (count - 1)
         out[cell + STACK.power] = 10 * min(power, 7)
         out[cell + STACK.strong] = UNIT * (power > 6)

@@ -10,7 +10,7 @@ from blotbook.analysis.rules.variants import Variant
 class _Stack(NamedTuple):
     """One side's dice on one point."""
 
-    held: int = 1
+    occupied: int = 1
     more_dice: int = 1
     power: int = 1
     # No single die can hit it.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from blotbook.analysis.engine.compiling import Array, kernel
-from blotbook.analysis.engine.cube import Stakes, merit
+from blotbook.analysis.engine.cube import CubeInfo, movers_equity
 from blotbook.analysis.engine.nets.forward import Net
 from blotbook.analysis.engine.power.features import evaluate
 from blotbook.analysis.engine.power.state import DICE, IDLE, SIZE, STEP_COUNT, clone
@@ -14,18 +14,18 @@ from blotbook.analysis.engine.power.steps import points_won
 # Of two turns that are worth the same, the shorter is listed, and a win comes before all else.
 _PER_STEP = 1e-7
 _FOR_A_WIN = 100.0
-# Passing for ever wins nothing. So after this many turns without a move, one more is worth next to
-# nothing to the player who is ahead. In the end the other gives in too, or no game need finish.
+# After this many turns without a move, the leader's search values another pass at next to nothing.
+# After the second number so does the trailer's, so that every game ends.
 _LEADERS_PATIENCE, _TRAILERS_PATIENCE = 2, 40
 # One cube efficiency serves every position.
 ANY_KIND = 0.0
 
 
 class Shortlist(NamedTuple):
-    """At most one state for each key. An empty row has a score of minus infinity."""
+    """At most one state for each key. An empty row has a priority of minus infinity."""
 
     states: Array
-    scores: Array
+    priorities: Array
     keys: Array
     # The row that would go first.
     worst: Array
@@ -38,24 +38,24 @@ class Shortlist(NamedTuple):
 
 @kernel
 def clear(shortlist: Shortlist) -> None:
-    shortlist.scores[:] = -np.inf
+    shortlist.priorities[:] = -np.inf
     shortlist.keys[:] = 0
     shortlist.worst[0] = 0
 
 
 @kernel
-def offer(shortlist: Shortlist, state: Array, score: float, key: int) -> None:
-    scores, row = shortlist.scores, shortlist.worst[0]
-    if score <= scores[row]:
+def offer(shortlist: Shortlist, state: Array, priority: float, key: int) -> None:
+    priorities, row = shortlist.priorities, shortlist.worst[0]
+    if priority <= priorities[row]:
         return
-    for other in range(len(scores)):
+    for other in range(len(priorities)):
         if shortlist.keys[other] == key:
             row = other
-    if score > scores[row]:
+    if priority > priorities[row]:
         clone(state, shortlist.states[row])
-        scores[row], shortlist.keys[row] = score, key
-        for other in range(len(scores)):
-            if scores[other] < scores[row]:
+        priorities[row], shortlist.keys[row] = priority, key
+        for other in range(len(priorities)):
+            if priorities[other] < priorities[row]:
                 row = other
         shortlist.worst[0] = row
 
@@ -63,24 +63,24 @@ def offer(shortlist: Shortlist, state: Array, score: float, key: int) -> None:
 @kernel
 def best_row(shortlist: Shortlist) -> int:
     best = 0
-    for row in range(len(shortlist.scores)):
-        if shortlist.scores[row] > shortlist.scores[best]:
+    for row in range(len(shortlist.priorities)):
+        if shortlist.priorities[row] > shortlist.priorities[best]:
             best = row
     return best
 
 
-class Judge(NamedTuple):
-    """What it takes to say how much the mover likes a state."""
+class Evaluator(NamedTuple):
+    """What it takes to give the mover's equity in a state."""
 
     net: Net
-    stakes: Stakes
+    cube_info: CubeInfo
     mover: int
 
 
 @kernel
-def worth(state: Array, judge: Judge) -> float:
-    evaluate(state, judge.net)
-    return merit(judge.net.chances, ANY_KIND, judge.stakes, judge.mover)
+def equity_of(state: Array, evaluator: Evaluator) -> float:
+    evaluate(state, evaluator.net)
+    return movers_equity(evaluator.net.chances, ANY_KIND, evaluator.cube_info, evaluator.mover)
 
 
 @kernel
@@ -89,19 +89,20 @@ def stalls(state: Array, equity: float) -> bool:
 
 
 @kernel
-def score_turn(state: Array, judge: Judge) -> float:
-    score = worth(state, judge)
-    if stalls(state, score):
-        score = score / 1000 - _FOR_A_WIN * (state[IDLE] > _TRAILERS_PATIENCE)
-    return float(score + _FOR_A_WIN * (points_won(state) > 0) - _PER_STEP * state[STEP_COUNT])
+def priority_of(state: Array, evaluator: Evaluator) -> float:
+    """The equity by which turns are ordered, with a bonus for a win and a penalty for stalling."""
+    priority = equity_of(state, evaluator)
+    if stalls(state, priority):
+        priority = priority / 1000 - _FOR_A_WIN * (state[IDLE] > _TRAILERS_PATIENCE)
+    return float(priority + _FOR_A_WIN * (points_won(state) > 0) - _PER_STEP * state[STEP_COUNT])
 
 
 class Effort(NamedTuple):
     # How many part-played turns go on to their next set.
     width: int
-    # How many finished turns have their pips moved about, and are then tried with charges.
-    polished: int
-    # How long the polishing of the most promising turns goes on without a gain.
+    # How many finished turns get a local search, and are then tried with charges.
+    finalists: int
+    # How many steps the local search of a promising turn goes on without a gain.
     patience: int
     # Every mix of transfers and of pick-ups is tried, or else every choice among this many.
     thorough: bool
@@ -133,7 +134,7 @@ class Workspace(NamedTuple):
             effort,
             np.zeros((effort.width, SIZE), np.int16),
             Shortlist.new(effort.width),
-            Shortlist.new(effort.polished),
+            Shortlist.new(effort.finalists),
             Shortlist.new(effort.patience),
             np.zeros(1 << (3 * max(800 * effort.width, effort.states)).bit_length(), np.int64),
             np.zeros((effort.states, SIZE), np.int16),

@@ -104,7 +104,7 @@ def moves_key(state: Array) -> int:
 def plan_key(state: Array) -> int:
     """Like `moves_key`, with which thrown die made each move and in what order.
 
-    Polishing changes neither, and they decide which dice a set can trade with.
+    The local search changes neither, and they decide which dice a set can trade with.
     """
     key = 0
     for at in range(STEPS, STEPS + 4 * state[STEP_COUNT], 4):

@@ -6,13 +6,20 @@ from functools import cache
 import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
-from blotbook.analysis.engine.cube import US, VALUE_SIZE, Stakes, equity, new_value, spread
+from blotbook.analysis.engine.cube import (
+    US,
+    VALUE_SIZE,
+    CubeInfo,
+    cubeful_equity,
+    fill_equities,
+    new_value,
+)
 from blotbook.analysis.engine.nets.forward import CHANCES, Net
 from blotbook.analysis.engine.power import state as layout
 from blotbook.analysis.engine.power.arrays import after_state, code_of, codes_of, play_of, replayed
 from blotbook.analysis.engine.power.exhaustive import could_win, find_win
 from blotbook.analysis.engine.power.features import is_deadlock
-from blotbook.analysis.engine.power.polish import add_charges, move_pips
+from blotbook.analysis.engine.power.local_search import add_charges, move_pips
 from blotbook.analysis.engine.power.search import (
     MEDIUM,
     MOVES_ONLY,
@@ -25,18 +32,18 @@ from blotbook.analysis.engine.power.search import (
 from blotbook.analysis.engine.power.shortlist import (
     ANY_KIND,
     Effort,
-    Judge,
+    Evaluator,
     Workspace,
     best_row,
-    score_turn,
+    equity_of,
+    priority_of,
     stalls,
-    worth,
 )
 from blotbook.analysis.engine.power.state import CHARGE, COUNT, SHIFT, SIDE, SIZE, position_key
 from blotbook.analysis.engine.power.steps import lift_all, points_won, take
 from blotbook.analysis.engine.power.tidying import tidiest
-from blotbook.analysis.engine.tree import Depth, Level, Sieve, Survey
-from blotbook.analysis.engine.trials import Trial, note_turn
+from blotbook.analysis.engine.tree import Depth, Level, MoveFilter, MoveList
+from blotbook.analysis.engine.trials import Trial, record_turn
 from blotbook.analysis.rules.position import Hop, Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.analysis.rules.variants import Variant
@@ -44,10 +51,10 @@ from blotbook.notation.actions import IN, OFF, Roll
 
 # An outcome is 7a + b, where b is 0 on the first turn. With one die in the boneyard, b is red.
 _OUTCOMES = 49
-_SIEVES = {
+_FILTERS = {
     Level.FAST: (),
-    Level.NORMAL: (Sieve(Depth.ONE_TURN, 3, 0.06, reported=0.06),),
-    Level.DEEP: (Sieve(Depth.ONE_TURN, 12, 0.2),),
+    Level.NORMAL: (MoveFilter(Depth.ONE_PLY, 3, 0.06, reported=0.06),),
+    Level.DEEP: (MoveFilter(Depth.ONE_PLY, 12, 0.2),),
 }
 
 
@@ -59,20 +66,20 @@ def _occupancy(turn: Array) -> bytes:
     )
 
 
-def _without_stalls(turns: list[Array], judge: Judge) -> list[Array]:
+def _without_stalls(turns: list[Array], evaluator: Evaluator) -> list[Array]:
     """A search of the reply would bring back the pass that the mover has decided against."""
     if not any(turn[layout.IDLE] for turn in turns):
         return turns
-    best = max(turns, key=lambda turn: score_turn(turn, judge))
-    return [turn for turn in turns if turn is best or not stalls(turn, worth(turn, judge))]
+    best = max(turns, key=lambda turn: priority_of(turn, evaluator))
+    return [turn for turn in turns if turn is best or not stalls(turn, equity_of(turn, evaluator))]
 
 
 class PowerTree:
     sees_dice = False
-    sieves: Mapping[Level, tuple[Sieve, ...]] = _SIEVES
+    filters: Mapping[Level, tuple[MoveFilter, ...]] = _FILTERS
     reach = 1
     horizon = 10
-    kinds = ("any",)
+    kinds: tuple[str, ...] = ("any",)
 
     def __init__(self, net: Net, variant: Variant) -> None:
         self.net = net
@@ -100,52 +107,64 @@ class PowerTree:
         idle = 0 if Hop in map(type, play.steps) else situation.idle + 1
         return after_state(play.after, situation.rules.house, idle)
 
-    def _search(self, state: Array, judge: Judge, effort: Effort) -> tuple[list[Array], bool]:
+    def _search(
+        self, state: Array, evaluator: Evaluator, effort: Effort
+    ) -> tuple[list[Array], bool]:
         space = self._workspace(effort)
-        exhaustive = search(state.copy(), judge, space)
-        turns, scores = space.results.states, space.results.scores
-        rows = (row for row in scores.argsort(kind="stable").tolist() if scores[row] > -np.inf)
+        exhaustive = search(state.copy(), evaluator, space)
+        turns, priorities = space.results.states, space.results.priorities
+        rows = (
+            row for row in priorities.argsort(kind="stable").tolist() if priorities[row] > -np.inf
+        )
         # Of the turns with the same moves, the best stands for all.
         return list(turns[[*{_occupancy(turns[row]): row for row in rows}.values()]]), exhaustive
 
-    def _valued(self, turns: list[Array], judge: Judge) -> tuple[Array, Array, Array]:
-        merits, chances = np.empty(len(turns)), np.empty((len(turns), CHANCES))
+    def _valued(self, turns: list[Array], evaluator: Evaluator) -> tuple[Array, Array, Array]:
+        equities, chances = np.empty(len(turns)), np.empty((len(turns), CHANCES))
         for row, turn in enumerate(turns):
-            merits[row], chances[row] = score_turn(turn, judge), self.net.chances
-        best = int(merits.argmax())
+            equities[row], chances[row] = priority_of(turn, evaluator), self.net.chances
+        best = int(equities.argmax())
         if points_won(turns[best]):
             # Whatever the net hopes for from playing on, nothing is to rank above the win.
-            sign, stakes = 1 if judge.mover == US else -1, judge.stakes
-            hopes = np.array([equity(row, ANY_KIND, stakes, 0, stakes.owner) for row in chances])
+            sign, cube_info = 1 if evaluator.mover == US else -1, evaluator.cube_info
+            hopes = np.array(
+                [cubeful_equity(row, ANY_KIND, cube_info, 0, cube_info.owner) for row in chances]
+            )
             chances[sign * hopes > sign * hopes[best]] = chances[best]
-        return np.array(turns), merits, chances
+        return np.array(turns), equities, chances
 
-    def options(self, state: Array, stakes: Stakes, mover: int) -> Survey:
-        judge = Judge(self.net, stakes, mover)
-        return Survey(*self._valued(self._search(state, judge, NARROW)[0], judge), exhaustive=False)
+    def move_list(self, state: Array, cube_info: CubeInfo, mover: int) -> MoveList:
+        evaluator = Evaluator(self.net, cube_info, mover)
+        return MoveList(
+            *self._valued(self._search(state, evaluator, NARROW)[0], evaluator), exhaustive=False
+        )
 
-    def survey(
-        self, state: Array, stakes: Stakes, level: Level, *, varied: bool, played: Play | None
-    ) -> Survey:
-        judge = Judge(self.net, stakes, US)
+    def root_moves(
+        self, state: Array, cube_info: CubeInfo, level: Level, *, varied: bool, played: Play | None
+    ) -> MoveList:
+        evaluator = Evaluator(self.net, cube_info, US)
         effort = MEDIUM if level is Level.FAST else wide_effort(state)
-        turns, exhaustive = self._search(state, judge, effort)
+        turns, exhaustive = self._search(state, evaluator, effort)
         if stalls(state, 0.0) and not exhaustive:
             # The staged search could miss the only move for ever. Without charges all can be seen.
             bare = state.copy()
             bare[layout.NO_CHARGES] = True
-            turns += self._search(bare, judge, wide_effort(state))[0]
+            turns += self._search(bare, evaluator, wide_effort(state))[0]
         if not any(map(points_won, turns)):
             turns += self._win(state)
         if not varied:
-            return Survey(*self._valued(_without_stalls(turns, judge), judge), exhaustive)
+            return MoveList(*self._valued(_without_stalls(turns, evaluator), evaluator), exhaustive)
 
         restricted = state.copy()
         restricted[layout.NO_TRANSFERS] = True
-        turns += self._search(restricted, judge, MEDIUM if level is Level.FAST else MOVES_ONLY)[0]
+        turns += self._search(restricted, evaluator, MEDIUM if level is Level.FAST else MOVES_ONLY)[
+            0
+        ]
         turns += [self._uncharged(state, turn) for turn in turns]
-        own = self._own_turns(state, played, judge) if played else []
-        states, merits, chances = self._valued([*own, *_without_stalls(turns, judge)], judge)
+        own = self._own_turns(state, played, evaluator) if played else []
+        states, equities, chances = self._valued(
+            [*own, *_without_stalls(turns, evaluator)], evaluator
+        )
 
         kinds = [{code[0] for code in codes_of(turn)} for turn in states]
         moves = [_occupancy(turn) for turn in states]
@@ -157,12 +176,17 @@ class PowerTree:
             ]
         # A group may need another turn than the best with its moves.
         rows = [np.flatnonzero(group) for group in groups]
-        kept = {moves[row]: row for row in merits.argsort(kind="stable").tolist()}
-        leaders = [int(group[merits[group].argmax()]) for group in rows if len(group)]
+        kept = {moves[row]: row for row in equities.argsort(kind="stable").tolist()}
+        leaders = [int(group[equities[group].argmax()]) for group in rows if len(group)]
         order = list(dict.fromkeys([*([0] if played else []), *leaders, *kept.values()]))
         singles = tuple(np.array([order.index(row)]) for row in leaders)
-        return Survey(
-            states[order], merits[order], chances[order], exhaustive, singles, 0 if played else None
+        return MoveList(
+            states[order],
+            equities[order],
+            chances[order],
+            exhaustive,
+            singles,
+            0 if played else None,
         )
 
     def _win(self, state: Array) -> list[Array]:
@@ -180,18 +204,20 @@ class PowerTree:
         assert bare is not None
         return bare
 
-    def _own_turns(self, root: Array, played: Play, judge: Judge) -> list[Array]:
+    def _own_turns(self, root: Array, played: Play, evaluator: Evaluator) -> list[Array]:
         """The turn as played, then with the best charges, then with the best transfers as well."""
         turn = root.copy()
         if not all(take(turn, *code_of(turn, step)) for step in played.steps):
             raise ValueError("`played` is not a legal play here")
         space = self._workspace(WIDE)
         space.seen[:] = 0
-        recharged, polished = self._uncharged(root, turn), self._uncharged(root, turn)
-        add_charges(recharged, score_turn(recharged, judge), judge, space)
-        score = move_pips(root, polished, score_turn(polished, judge), WIDE.patience, judge, space)
-        add_charges(polished, score, judge, space)
-        return [turn, recharged, polished]
+        recharged, finalists = self._uncharged(root, turn), self._uncharged(root, turn)
+        add_charges(recharged, priority_of(recharged, evaluator), evaluator, space)
+        priority = move_pips(
+            root, finalists, priority_of(finalists, evaluator), WIDE.patience, evaluator, space
+        )
+        add_charges(finalists, priority, evaluator, space)
+        return [turn, recharged, finalists]
 
     def play(self, state: Array, after: Array) -> Play:
         return play_of(state, tidiest(state, after))
@@ -224,30 +250,30 @@ class PowerTree:
         state[layout.NO_TRANSFERS] = state[layout.NO_CHARGES] = False
         return state
 
-    def static(self, after: Array, chances: Array, stakes: Stakes, mover: int) -> Array:
+    def static(self, after: Array, chances: Array, cube_info: CubeInfo, mover: int) -> Array:
         value = new_value(chances)
         if not is_deadlock(after):
-            spread(value, ANY_KIND, stakes)
+            fill_equities(value, ANY_KIND, cube_info)
         return value
 
     def _replies(
-        self, after: Array, stakes: Stakes, replier: int, effort: Effort
+        self, after: Array, cube_info: CubeInfo, replier: int, effort: Effort
     ) -> tuple[Array, Array, dict[int, Array]]:
         weights, values, turns = self.weights(after), np.zeros((_OUTCOMES, VALUE_SIZE)), {}
-        judge, space = Judge(self.net, stakes, replier), self._workspace(effort)
+        evaluator, space = Evaluator(self.net, cube_info, replier), self._workspace(effort)
         for outcome in weights.nonzero()[0].tolist():
-            search(self.dealt(after, outcome), judge, space)
+            search(self.dealt(after, outcome), evaluator, space)
             turns[outcome] = turn = space.results.states[best_row(space.results)].copy()
-            worth(turn, judge)
-            values[outcome] = self.static(turn, self.net.chances, stakes, replier)
+            equity_of(turn, evaluator)
+            values[outcome] = self.static(turn, self.net.chances, cube_info, replier)
         return weights, values, turns
 
     def replies(
-        self, after: Array, stakes: Stakes, replier: int, depth: int = 1
+        self, after: Array, cube_info: CubeInfo, replier: int, depth: int = 1
     ) -> tuple[Array, Array]:
-        return self._replies(after, stakes, replier, MEDIUM if depth else NARROW)[:2]
+        return self._replies(after, cube_info, replier, MEDIUM if depth else NARROW)[:2]
 
-    def is_exact(self, after: Array, stakes: Stakes) -> bool:
+    def is_exact(self, after: Array, cube_info: CubeInfo) -> bool:
         return bool(points_won(after)) or is_deadlock(after)
 
     def kind(self, after: Array) -> float:
@@ -259,17 +285,14 @@ class PowerTree:
     def certain_points(self, after: Array) -> int:
         return points_won(after)
 
-    def solver(self, stakes: Stakes, budget: int) -> None:
+    def solver(self, cube_info: CubeInfo, budget: int) -> None:
         return None
 
-    def play_on(self, after: Array, stakes: Stakes, mover: int, trial: Trial) -> int:
+    def play_on(self, after: Array, cube_info: CubeInfo, mover: int, trial: Trial) -> int:
         for turn in range(len(trial.dice)):
             mover = 1 - mover
-            weights, values, turns = self._replies(after, stakes, mover, NARROW)
-            after = turns[note_turn(trial, turn, weights, values, stakes, mover)]
-            if self.is_exact(after, stakes):
+            weights, values, turns = self._replies(after, cube_info, mover, NARROW)
+            after = turns[record_turn(trial, turn, weights, values, cube_info, mover)]
+            if self.is_exact(after, cube_info):
                 break
         return turn + 1
-
-
-tree_for = PowerTree

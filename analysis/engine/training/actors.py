@@ -1,29 +1,43 @@
-"""Plays a stretch of many games on all cores."""
+"""Plays a few turns of many games on all cores."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
-from typing import Protocol
+from typing import NamedTuple
 
 from blotbook.analysis.engine.compiling import Array
-from blotbook.analysis.engine.match_equity import money_stakes
+from blotbook.analysis.engine.match_equity import money_cube_info
 from blotbook.analysis.engine.nets.file import layout_of
 from blotbook.analysis.engine.nets.forward import Layers, Net
-from blotbook.analysis.engine.training.stretch import Stretch
+from blotbook.analysis.engine.training import checkers_games, power_games
+from blotbook.analysis.engine.training.trajectories import Trajectories
+from blotbook.analysis.rules.checkers.family import CHECKERS
+from blotbook.analysis.rules.family import Family
+from blotbook.analysis.rules.power.family import POWER
 from blotbook.analysis.rules.variants import Variant
 
 
-class SelfPlay(Protocol):
-    """A family's module of games."""
+class SelfPlay(NamedTuple):
+    """How a family's games are played."""
 
-    TRACE: float
+    lambda_: float
     starts: Callable[[Variant, Random, int], Array]
     play: Callable[..., None]
     workspace: Callable[[Net, Variant], tuple[object, object]]
 
 
+_SELF_PLAY: dict[Family, SelfPlay] = {
+    CHECKERS: SelfPlay(
+        checkers_games.LAMBDA, checkers_games.starts, checkers_games.play, checkers_games.workspace
+    ),
+    POWER: SelfPlay(
+        power_games.LAMBDA, power_games.starts, power_games.play, power_games.workspace
+    ),
+}
+
+
 def self_play(variant: Variant) -> SelfPlay:
-    return variant.family.module("blotbook.analysis.engine.training.{}_games")
+    return _SELF_PLAY[variant.family]
 
 
 def play_on_cores(
@@ -34,16 +48,16 @@ def play_on_cores(
     uniforms: Array,
     threads: int,
     shown: int,
-) -> Stretch:
+) -> Trajectories:
     """Advances `games`. Each has its own random numbers, so threads do not affect the result."""
-    stretch = Stretch.new(len(uniforms), games, layout_of(variant).size, shown)
+    trajectories = Trajectories.new(len(uniforms), games, layout_of(variant).size, shown)
     family, waiting = self_play(variant), iter(range(len(games)))
 
     def work(_: int) -> None:
-        stakes, workspace = money_stakes(), family.workspace(Net.of(layers), variant)
+        cube_info, workspace = money_cube_info(), family.workspace(Net.of(layers), variant)
         for game in waiting:
-            family.play(game, games, fresh, uniforms, stretch, stakes, *workspace)
+            family.play(game, games, fresh, uniforms, trajectories, cube_info, *workspace)
 
     with ThreadPoolExecutor(threads) as pool:
         list(pool.map(work, range(threads)))
-    return stretch
+    return trajectories

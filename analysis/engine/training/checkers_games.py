@@ -13,14 +13,14 @@ from blotbook.analysis.engine.checkers.moves import points_won
 from blotbook.analysis.engine.checkers.search import Scratch, take_best, value_plays
 from blotbook.analysis.engine.checkers.state import HAND, NO_PAIR, deal, draw
 from blotbook.analysis.engine.compiling import Array, copy, kernel
-from blotbook.analysis.engine.cube import US, Stakes
+from blotbook.analysis.engine.cube import US, CubeInfo
 from blotbook.analysis.engine.nets.forward import Net
 from blotbook.analysis.engine.training.rare import rare_position
-from blotbook.analysis.engine.training.stretch import ENDED, GOES_ON, JUMPED, Stretch
+from blotbook.analysis.engine.training.trajectories import ENDED, GOES_ON, JUMPED, Trajectories
 from blotbook.analysis.rules.dealing import deal_opening
 from blotbook.analysis.rules.variants import Rules, Variant
 
-TRACE = 0.5
+LAMBDA = 0.5
 _SETUPS = {"standard": 62, "nackgammon": 14, "hypergammon": 12, "longgammon": 6, "race": 6}
 _DICE = {"dice": 70, "dominoes": 18, "dominoes-no-blanks": 12}
 # A net must also value the plays that it rejects, so this share of turns takes one of them:
@@ -51,12 +51,12 @@ def starts(variant: Variant, rng: Random, count: int, setups: Collection[str] = 
 
 
 @kernel
-def _lesser_play(merits: Array, count: int, uniform: float) -> int:
+def _lesser_play(equities: Array, count: int, uniform: float) -> int:
     rank, rest = divmod(uniform * (_RUNNERS_UP + 1), 1)
     chosen = min(int(rest * count), count - 1)
     if rank < min(_RUNNERS_UP, count - 1):
         for _ in range(int(rank) + 1):
-            chosen = take_best(merits, count)
+            chosen = take_best(equities, count)
     return chosen
 
 
@@ -66,29 +66,29 @@ def play(
     games: Array,
     fresh: Array,
     uniforms: Array,
-    stretch: Stretch,
-    stakes: Stakes,
+    trajectories: Trajectories,
+    cube_info: CubeInfo,
     evaluator: Evaluator,
     scratch: Scratch,
 ) -> None:
     after = games[game]
     for turn in range(len(uniforms)):
         deal(after, draw(after, uniforms[turn, game, 0]), scratch.state)
-        count = value_plays(scratch.state, evaluator, stakes, US, scratch)
-        best = chosen = take_best(scratch.merits, count)
+        count = value_plays(scratch.state, evaluator, cube_info, US, scratch)
+        best = chosen = take_best(scratch.equities, count)
         if uniforms[turn, game, 2] < _EXPLORED:
-            chosen = _lesser_play(scratch.merits, count, uniforms[turn, game, 2] / _EXPLORED)
+            chosen = _lesser_play(scratch.equities, count, uniforms[turn, game, 2] / _EXPLORED)
         copy(scratch.plays[chosen], after)
-        copy(scratch.chances[best], stretch.chances[turn, game])
-        stretch.fates[turn, game] = GOES_ON if chosen == best else JUMPED
+        copy(scratch.chances[best], trajectories.chances[turn, game])
+        trajectories.fates[turn, game] = GOES_ON if chosen == best else JUMPED
         if points_won(after):
-            stretch.fates[turn, game] = ENDED
+            trajectories.fates[turn, game] = ENDED
             copy(fresh[min(int(uniforms[turn, game, 1] * len(fresh)), len(fresh) - 1)], after)
-        encode(after, evaluator.tables, stretch.features[turn, game])
-        for index in range(stretch.shown.shape[2]):
+        encode(after, evaluator.tables, trajectories.features[turn, game])
+        for index in range(trajectories.shown.shape[2]):
             shown = after
             if index:
                 # The first is the runner-up, which is the play that most needs telling apart.
                 uniform = uniforms[turn, game, 1] * (index > 1)
-                shown = scratch.plays[_lesser_play(scratch.merits, count, uniform)]
-            copy(shown, stretch.shown[turn, game, index])
+                shown = scratch.plays[_lesser_play(scratch.equities, count, uniform)]
+            copy(shown, trajectories.shown[turn, game, index])

@@ -15,11 +15,19 @@ import numpy as np
 
 from blotbook.analysis.engine.checkers.kinds import LAST_ROLL
 from blotbook.analysis.engine.compiling import Array, kernel
-from blotbook.analysis.engine.cube import CENTRED, LEVELS, SEARCHED_LEVELS, THEM, US, Stakes, equity
+from blotbook.analysis.engine.cube import (
+    CENTRED,
+    LEVELS,
+    SEARCHED_LEVELS,
+    THEM,
+    US,
+    CubeInfo,
+    cubeful_equity,
+)
 from blotbook.analysis.engine.engine import new_tree
-from blotbook.analysis.engine.match_equity import Chance, CubeModel, match_results, money_stakes
+from blotbook.analysis.engine.match_equity import Chance, CubeModel, match_results, money_cube_info
 from blotbook.analysis.engine.nets.forward import CHANCES, cubeless_points
-from blotbook.analysis.engine.training.stretch import turned
+from blotbook.analysis.engine.training.trajectories import turned
 from blotbook.analysis.engine.tree import Tree
 from blotbook.analysis.rules.dealing import deal_opening, roll_dice
 from blotbook.analysis.rules.variants import VARIANTS, Rules
@@ -55,15 +63,15 @@ def _record_game(tree: Tree, rules: Rules, rng: Random) -> tuple[list[Array], in
 
     A game that does not end has no points.
     """
-    stakes, situation = money_stakes(), deal_opening(rules, rng)
+    cube_info, situation = money_cube_info(), deal_opening(rules, rng)
     state = tree.on_turn(situation, None if situation.hand else roll_dice(situation, rng))
     seen = []
     for turn in range(_MOST_TURNS):
-        options = tree.options(state, stakes, turn % 2)
-        best = options.merits.argmax()
-        after = options.states[best].copy()
+        move_list = tree.move_list(state, cube_info, turn % 2)
+        best = move_list.equities.argmax()
+        after = move_list.states[best].copy()
         # A doubler who holds pairs knows this turn's best play. Any other knows the last turn's.
-        seen.append(np.append(options.chances[best], tree.kind(after)))
+        seen.append(np.append(move_list.chances[best], tree.kind(after)))
         if tree.certain_points(after):
             break
         weights = tree.weights(after)
@@ -94,25 +102,25 @@ def record_games(rules: Rules, weights: Path | None, count: int, seed: int, thre
 
 
 @kernel
-def _cube_action(games: Games, at: int, stakes: Stakes, level: int, owner: int) -> int:
+def _cube_action(games: Games, at: int, cube_info: CubeInfo, level: int, owner: int) -> int:
     chances, kind, mover = games.chances[at], games.kinds[at], games.movers[at]
-    if owner == 1 - mover or level >= SEARCHED_LEVELS - 1 or not stakes.alive[level, mover]:
+    if owner == 1 - mover or level >= SEARCHED_LEVELS - 1 or not cube_info.alive[level, mover]:
         return _NO_DOUBLE
     sign = 1 if mover == US else -1
-    held = sign * equity(chances, kind, stakes, level, owner)
-    taken = sign * equity(chances, kind, stakes, level + 1, 1 - mover)
-    dropped = sign * stakes.results[level, mover, 0]
-    if min(taken, dropped) < held - 1e-9:
+    no_double = sign * cubeful_equity(chances, kind, cube_info, level, owner)
+    taken = sign * cubeful_equity(chances, kind, cube_info, level + 1, 1 - mover)
+    dropped = sign * cube_info.results[level, mover, 0]
+    if min(taken, dropped) < no_double - 1e-9:
         return _NO_DOUBLE
     return _PASS if taken > dropped else _TAKE
 
 
 @kernel
-def _play_cube(games: Games, game: int, stakes: Stakes) -> tuple[int, int, int]:
+def _play_cube(games: Games, game: int, cube_info: CubeInfo) -> tuple[int, int, int]:
     """Handles the cube along a game. Returns the level, winner and multiple."""
     level, owner = 0, CENTRED
     for at in range(games.ends[game - 1] if game else 0, games.ends[game]):
-        action = _cube_action(games, at, stakes, level, owner)
+        action = _cube_action(games, at, cube_info, level, owner)
         if action == _PASS:
             return level, games.movers[at], 1
         if action == _TAKE:
@@ -121,22 +129,22 @@ def _play_cube(games: Games, game: int, stakes: Stakes) -> tuple[int, int, int]:
 
 
 @kernel
-def _tally(games: Games, stakes: Stakes, counts: Array) -> None:
+def _tally(games: Games, cube_info: CubeInfo, counts: Array) -> None:
     for game in range(len(games.ends)):
-        level, winner, multiple = _play_cube(games, game, stakes)
+        level, winner, multiple = _play_cube(games, game, cube_info)
         counts[level, winner, multiple - 1] += 1
 
 
-def _outcomes(games: Games, stakes: Stakes) -> Array:
-    """The share of games that end in each entry of `stakes.results`."""
+def _outcomes(games: Games, cube_info: CubeInfo) -> Array:
+    """The share of games that end in each entry of `cube_info.results`."""
     counts = np.zeros((LEVELS, 2, 3))
-    _tally(games, stakes, counts)
+    _tally(games, cube_info, counts)
     return counts / len(games.ends)
 
 
 @kernel
-def _worth_of_owning(
-    games: Games, stakes: Stakes, perfect: Stakes, promised: Array, gained: Array
+def _value_of_owning(
+    games: Games, cube_info: CubeInfo, perfect: CubeInfo, promised: Array, gained: Array
 ) -> None:
     """What a perfect cube would add for us after each moment, and what owning it really added.
 
@@ -146,9 +154,9 @@ def _worth_of_owning(
         ours = theirs = 0.0
         for at in range(games.ends[game] - 1, (games.ends[game - 1] if game else 0) - 1, -1):
             mover, cubeless = games.movers[at], cubeless_points(games.chances[at])
-            promised[at] = equity(games.chances[at], 0.0, perfect, 0, US) - cubeless
+            promised[at] = cubeful_equity(games.chances[at], 0.0, perfect, 0, US) - cubeless
             gained[at] = ours
-            action = _cube_action(games, at, stakes, 0, mover)
+            action = _cube_action(games, at, cube_info, 0, mover)
             if action != _NO_DOUBLE and mover == US:
                 ours = 1 - cubeless if action == _PASS else cubeless + 2 * theirs
             elif action != _NO_DOUBLE:
@@ -163,8 +171,8 @@ def _efficiencies(games: Games, kinds: tuple[str, ...]) -> Array:
     found: Array = 0.65 * fitted
     promised, gained = np.zeros((2, len(games.kinds)))
     for _ in range(4):
-        stakes = money_stakes(found, cube=True)
-        _worth_of_owning(games, stakes, money_stakes([1.0], cube=True), promised, gained)
+        cube_info = money_cube_info(found, cube=True)
+        _value_of_owning(games, cube_info, money_cube_info([1.0], cube=True), promised, gained)
         parts, overall = shares * promised[:, None], promised @ gained / (promised @ promised)
         leaning = parts.T @ parts + np.eye(len(kinds))
         found = np.linalg.solve(leaning, parts.T @ gained + overall * fitted)
@@ -183,8 +191,8 @@ def _match_tables(games: Games, efficiencies: Array) -> tuple[Array, Array]:
 
     def won(chance: Chance, needs: tuple[int, int], *, cube: bool) -> float:
         results, alive = match_results(chance, needs, 1)
-        stakes = Stakes(results, alive & cube, CENTRED, efficiencies, False)
-        return float((_outcomes(games, stakes) * results).sum())
+        cube_info = CubeInfo(results, alive & cube, CENTRED, efficiencies, False)
+        return float((_outcomes(games, cube_info) * results).sum())
 
     for ours in range(2, _TABLE_SIZE + 1):
         trailer[ours] = won(after_crawford, (ours, 1), cube=True)
@@ -210,9 +218,9 @@ def orderly(table: Array) -> Array:
 def fit_cube_model(games: Games, kinds: tuple[str, ...]) -> CubeModel:
     games = games.with_sides_swapped()
     efficiencies = _efficiencies(games, kinds)
-    stakes = money_stakes(efficiencies, cube=True)
-    points = np.abs(stakes.results).astype(int).ravel()
-    cubeful = np.trim_zeros(np.bincount(points, _outcomes(games, stakes).ravel())[1:], "b")
+    cube_info = money_cube_info(efficiencies, cube=True)
+    points = np.abs(cube_info.results).astype(int).ravel()
+    cubeful = np.trim_zeros(np.bincount(points, _outcomes(games, cube_info).ravel())[1:], "b")
     cubeless = np.bincount(np.abs(games.points), minlength=4)[1:] / len(games.points)
     table, trailer = _match_tables(games, efficiencies)
     return CubeModel(

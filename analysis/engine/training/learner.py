@@ -34,7 +34,7 @@ def random_layers(features: int, hidden: Sequence[int], rng: np.random.Generator
 
 
 def widened(net: Layers, wide: Layers) -> Layers:
-    """`net` inside the random layers `wide`, whose extra units have next to no say at first."""
+    """`net` inside the random layers `wide`, whose extra units have almost no effect at first."""
     for index, (layer, room) in enumerate(zip(net, wide, strict=True)):
         if any(size > limit for size, limit in zip(layer.shape, room.shape, strict=True)):
             raise ValueError(f"a net of {len(net[1])} units cannot start a narrower one")

@@ -5,12 +5,12 @@ from random import Random
 import numpy as np
 
 from blotbook.analysis.engine.compiling import Array, copy, kernel
-from blotbook.analysis.engine.cube import US, Stakes
+from blotbook.analysis.engine.cube import US, CubeInfo
 from blotbook.analysis.engine.nets.forward import Net, settle
 from blotbook.analysis.engine.power.arrays import after_state
 from blotbook.analysis.engine.power.features import encode, evaluate, is_deadlock
 from blotbook.analysis.engine.power.search import HASTY, search
-from blotbook.analysis.engine.power.shortlist import Judge, Workspace, best_row
+from blotbook.analysis.engine.power.shortlist import Evaluator, Workspace, best_row
 from blotbook.analysis.engine.power.state import (
     BUTTONS,
     CHARGE_POINT,
@@ -24,14 +24,14 @@ from blotbook.analysis.engine.power.state import (
     throw,
 )
 from blotbook.analysis.engine.power.steps import charge, points_won
-from blotbook.analysis.engine.training.stretch import ENDED, GOES_ON, JUMPED, Stretch
+from blotbook.analysis.engine.training.trajectories import ENDED, GOES_ON, JUMPED, Trajectories
 from blotbook.analysis.rules.position import Position
 from blotbook.analysis.rules.power.house import House
 from blotbook.analysis.rules.variants import Rules, Variant
 from blotbook.notation.actions import BAR
 
 # A game is hundreds of turns, so each result has to reach further back than with checkers.
-TRACE = 0.75
+LAMBDA = 0.75
 # The chance that a turn is followed by a change of buttons, and by a new game. Without the first,
 # the net would never see a charge that it thinks bad or a button kept longer than it likes.
 _REBUTTON = 0.04
@@ -79,12 +79,12 @@ def play(
     games: Array,
     fresh: Array,
     uniforms: Array,
-    stretch: Stretch,
-    stakes: Stakes,
+    trajectories: Trajectories,
+    cube_info: CubeInfo,
     net: Net,
     space: Workspace,
 ) -> None:
-    after, judge = games[game], Judge(net, stakes, US)
+    after, evaluator = games[game], Evaluator(net, cube_info, US)
     root = space.root
     for turn in range(len(uniforms)):
         dice, fate, detail = (
@@ -94,17 +94,17 @@ def play(
         )
         a, b = divmod(min(int(36 * dice), 35), 6)
         throw(after, a + 1, 0 if after[OPENING] else b + 1, 1, root)
-        search(root, judge, space)
+        search(root, evaluator, space)
         clone(space.results.states[best_row(space.results)], after)
         evaluate(after, net)
         drawn = after[IDLE] > _DEADLOCK or is_deadlock(after)
         if drawn:
             settle(net.chances, 0)
-        copy(net.chances, stretch.chances[turn, game])
+        copy(net.chances, trajectories.chances[turn, game])
         ended = drawn or points_won(after) > 0
-        stretch.fates[turn, game] = ENDED if ended else JUMPED if fate < _REBUTTON else GOES_ON
+        trajectories.fates[turn, game] = ENDED if ended else JUMPED if fate < _REBUTTON else GOES_ON
         if ended or fate < _RESTART:
             clone(fresh[min(int(detail * len(fresh)), len(fresh) - 1)], after)
         elif fate < _REBUTTON:
             _rebutton(after, detail)
-        encode(after, stretch.features[turn, game])
+        encode(after, trajectories.features[turn, game])

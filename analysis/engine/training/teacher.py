@@ -10,15 +10,15 @@ from blotbook.analysis.engine.checkers.bearoffs import Bearoffs, bearoffs
 from blotbook.analysis.engine.checkers.features import encode
 from blotbook.analysis.engine.checkers.moves import points_won
 from blotbook.analysis.engine.checkers.state import SIDE, SIZE
-from blotbook.analysis.engine.checkers.tree import tree_for
+from blotbook.analysis.engine.checkers.tree import CheckersTree
 from blotbook.analysis.engine.compiling import Array, kernel
 from blotbook.analysis.engine.cube import THEM
-from blotbook.analysis.engine.match_equity import money_stakes
+from blotbook.analysis.engine.match_equity import money_cube_info
 from blotbook.analysis.engine.nets.file import NetFile, layout_of
 from blotbook.analysis.engine.nets.forward import CHANCES, UNIT, Layers, Net
-from blotbook.analysis.engine.training.checkers_games import TRACE
+from blotbook.analysis.engine.training.checkers_games import LAMBDA
 from blotbook.analysis.engine.training.learner import activations
-from blotbook.analysis.engine.training.stretch import Stretch
+from blotbook.analysis.engine.training.trajectories import Trajectories
 from blotbook.analysis.rules.variants import BACKGAMMON, Variant
 from blotbook.notation.actions import BAR
 
@@ -69,15 +69,15 @@ class NetTeacher:
 
 
 class SearchTeacher:
-    """The pupil itself, looking one turn ahead."""
+    """The pupil itself, at 1-ply."""
 
     def __init__(self, variant: Variant) -> None:
         self.variant = variant
 
     def chances(self, states: Array, features: Array, pupil: Layers, threads: int) -> Array:
         def work(some: Array) -> list[Array]:
-            tree, stakes = tree_for(Net.of(pupil), self.variant), money_stakes()
-            replies = (tree.replies(state, stakes, THEM) for state in some)
+            tree, cube_info = CheckersTree(Net.of(pupil), self.variant), money_cube_info()
+            replies = (tree.replies(state, cube_info, THEM) for state in some)
             return [weights @ values[:, :CHANCES] / weights.sum() for weights, values in replies]
 
         with ThreadPoolExecutor(threads) as pool:
@@ -100,12 +100,12 @@ def _encode_each(states: Array, tables: Bearoffs, features: Array, going: Array)
         going[index] = not points_won(states[index])
 
 
-def lessons(
-    teacher: Teacher, stretch: Stretch, variant: Variant, pupil: Layers, threads: int
+def targets(
+    teacher: Teacher, trajectories: Trajectories, variant: Variant, pupil: Layers, threads: int
 ) -> tuple[Array, Array]:
-    """A finished game is never shown to a net, so the turn's own lesson stands in for it."""
-    features, targets = (np.repeat(each, SHOWN, axis=0) for each in stretch.lessons(TRACE))
-    states = stretch.shown[:-1].reshape(-1, SIZE)
+    """A finished game is never shown to a net, so the turn's own target stands in for it."""
+    features, targets = (np.repeat(each, SHOWN, axis=0) for each in trajectories.targets(LAMBDA))
+    states = trajectories.shown[:-1].reshape(-1, SIZE)
     shown = np.zeros((len(states), layout_of(variant).size), np.int16)
     going = np.zeros(len(states), np.bool_)
     _encode_each(states, bearoffs(), shown, going)

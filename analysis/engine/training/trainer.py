@@ -1,4 +1,4 @@
-"""The training loop: play a stretch of every game, learn from it, and keep a checkpoint."""
+"""The training loop: play a few turns of every game, learn from it, and keep a checkpoint."""
 
 import json
 import math
@@ -14,8 +14,8 @@ from blotbook.analysis.engine.nets.forward import CHANCES, WIN
 from blotbook.analysis.engine.training.actors import play_on_cores, self_play
 from blotbook.analysis.engine.training.learner import Learner
 from blotbook.analysis.engine.training.plan import Plan, Progress
-from blotbook.analysis.engine.training.stretch import ENDED, UNIFORMS, Stretch
-from blotbook.analysis.engine.training.teacher import lessons, teacher_named
+from blotbook.analysis.engine.training.teacher import targets, teacher_named
+from blotbook.analysis.engine.training.trajectories import ENDED, UNIFORMS, Trajectories
 from blotbook.analysis.rules.variants import VARIANTS
 
 _CHECKPOINT_SECONDS = 20
@@ -62,17 +62,17 @@ class Trainer:
     def _export(self, name: str) -> None:
         self.plan.export(self.learner.layers, self.folder / f"{name}.npz")
 
-    def _play(self, rng: np.random.Generator) -> Stretch:
+    def _play(self, rng: np.random.Generator) -> Trajectories:
         uniforms = rng.random((self.plan.turns, self.plan.games, UNIFORMS), np.float32)
         layers = self.learner.layers
         return play_on_cores(
             self.variant, layers, self.games, self.fresh, uniforms, self.threads, self.plan.shown
         )
 
-    def _lessons(self, stretch: Stretch) -> tuple[Array, Array]:
+    def _targets(self, trajectories: Trajectories) -> tuple[Array, Array]:
         if not self.teacher:
-            return stretch.lessons(self_play(self.variant).TRACE)
-        return lessons(self.teacher, stretch, self.variant, self.learner.layers, self.threads)
+            return trajectories.targets(self_play(self.variant).lambda_)
+        return targets(self.teacher, trajectories, self.variant, self.learner.layers, self.threads)
 
     def run(self) -> Iterator[Progress]:
         plan = self.plan
@@ -83,10 +83,10 @@ class Trainer:
         kept = time.monotonic()
         for played, number in enumerate(range(self.done.round + 1, plan.rounds + 1)):
             rng = np.random.default_rng((plan.seed, number))
-            stretch = self._play(rng)
+            trajectories = self._play(rng)
             oldest = played % plan.memory * size
             features[oldest : oldest + size], targets[oldest : oldest + size] = (
-                each.reshape(size, shown, -1) for each in self._lessons(stretch)
+                each.reshape(size, shown, -1) for each in self._targets(trajectories)
             )
             remembered = min(played + 1, plan.memory) * size
             steps = math.ceil(plan.passes * size / turns)
@@ -94,7 +94,7 @@ class Trainer:
                 errors = self.learner.step(features[batch], targets[batch], plan.rate_in(number))
             self.done = Progress(
                 number,
-                self.done.games + int((stretch.fates == ENDED).sum()),
+                self.done.games + int((trajectories.fates == ENDED).sum()),
                 self.done.turns + plan.turns * plan.games,
                 float((errors[:, WIN] ** 2).mean()) ** 0.5,
             )

@@ -1,10 +1,14 @@
 """Draws a roll or a play on its position, in the way of its family."""
 
 from collections.abc import Callable, Iterator
-from typing import Protocol
+from typing import NamedTuple
 
+from blotbook.analysis.rules.checkers.family import CHECKERS
+from blotbook.analysis.rules.family import Family
 from blotbook.analysis.rules.position import Play
+from blotbook.analysis.rules.power.family import POWER
 from blotbook.analysis.rules.situation import Situation
+from blotbook.cli.render.svg import checkers, power
 from blotbook.cli.render.svg.board import Picture, draw_position, pair_of_dice
 from blotbook.cli.render.svg.layout import BAR_X, MIDDLE
 from blotbook.cli.render.svg.shapes import label
@@ -12,7 +16,7 @@ from blotbook.notation.actions import Action, Roll
 from blotbook.notation.records import Statement, ToPlay, Turn
 
 
-class FamilyDrawing(Protocol):
+class FamilyDrawing(NamedTuple):
     draw_roll: Callable[[Situation, Roll], list[str]]
     # A whole play, which may be an illegal one, on the position before it.
     mark_play: Callable[[Picture, Situation, Roll, tuple[Action, ...]], Picture]
@@ -20,8 +24,14 @@ class FamilyDrawing(Protocol):
     draw_stages: Callable[[Situation, tuple[str, str], Play], Iterator[tuple[Picture, str, str]]]
 
 
+_DRAWINGS: dict[Family, FamilyDrawing] = {
+    CHECKERS: FamilyDrawing(checkers.draw_roll, checkers.mark_play, checkers.draw_stages),
+    POWER: FamilyDrawing(power.draw_roll, power.mark_play, power.draw_stages),
+}
+
+
 def drawing(situation: Situation) -> FamilyDrawing:
-    return situation.rules.family.module("blotbook.cli.render.svg.{}")
+    return _DRAWINGS[situation.rules.family]
 
 
 def draw_question(situation: Situation, names: tuple[str, str], roll: Roll | None) -> Picture:

@@ -5,9 +5,9 @@ from random import Random
 import numpy as np
 import pytest
 
-from blotbook.analysis.engine.cube import CENTRED, THEM, US, equity
+from blotbook.analysis.engine.cube import CENTRED, THEM, US, cubeful_equity
 from blotbook.analysis.engine.engine import Engine, engine_for
-from blotbook.analysis.engine.match_equity import cube_model, match_chance, money_stakes
+from blotbook.analysis.engine.match_equity import cube_model, match_chance, money_cube_info
 from blotbook.analysis.engine.nets.file import WEIGHTS
 from blotbook.analysis.rules.position import Shift
 from blotbook.analysis.rules.variants import DICE, VARIANTS
@@ -125,11 +125,11 @@ def test_a_gammon_is_worth_nothing_at_double_match_point():
 
 @pytest.mark.parametrize(("efficiency", "take_point"), [(0.0, 0.25), (1.0, 0.2)])
 def test_the_cube_model_has_the_known_take_points(efficiency, take_point):
-    stakes = money_stakes([efficiency], cube=True)
-    taken = equity(np.array([take_point, 0, 0, 0, 0]), 0.0, stakes, 1, US)
+    cube_info = money_cube_info([efficiency], cube=True)
+    taken = cubeful_equity(np.array([take_point, 0, 0, 0, 0]), 0.0, cube_info, 1, US)
     assert taken == pytest.approx(-1, abs=0.01)
     level = np.array([0.5, 0, 0, 0, 0])
-    even = [equity(level, 0.0, stakes, 0, owner) for owner in (US, CENTRED, THEM)]
+    even = [cubeful_equity(level, 0.0, cube_info, 0, owner) for owner in (US, CENTRED, THEM)]
     assert even == pytest.approx([efficiency / 4, 0, -efficiency / 4], abs=0.01)
 
 

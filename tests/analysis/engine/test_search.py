@@ -9,7 +9,7 @@ from blotbook.analysis.engine.checkers.inputs import COMEBACK, COMEBACK_AT, RACE
 from blotbook.analysis.engine.cube import US
 from blotbook.analysis.engine.engine import Engine, engine_for, new_tree
 from blotbook.analysis.engine.lookahead import Lookahead
-from blotbook.analysis.engine.match_equity import money_stakes
+from blotbook.analysis.engine.match_equity import money_cube_info
 from blotbook.analysis.engine.nets.forward import UNIT
 from blotbook.analysis.engine.tree import Depth
 from blotbook.analysis.rules.dice import Holdings
@@ -19,7 +19,7 @@ from tests.analysis.engine.test_frozen_nets import inputs_of
 from tests.benchmarks.duels import EnginePlayer, rules_of, turns
 from tests.support import CASES, replayed, situation
 
-STAKES = money_stakes()
+MONEY = money_cube_info()
 GAMES = [
     rules_of("backgammon"),
     rules_of("single-choice"),
@@ -37,22 +37,22 @@ def slow_value(tree, after, mover, turns):
     """Our equity after a play, by every roll and the two best replies to each."""
     replier, values, weights = 1 - mover, [], tree.weights(after)
     for outcome in weights.nonzero()[0]:
-        states, merits, *_ = tree.options(tree.dealt(after, outcome), STAKES, replier)
+        states, equities, *_ = tree.options(tree.dealt(after, outcome), MONEY, replier)
         sign = 1 if replier == US else -1
         if turns > 1:
-            favourites = states[(-merits).argsort()[: 2 if tree.sees_dice else 1]]
-            merits = [sign * slow_value(tree, reply, replier, 1) for reply in favourites]
-        values.append(sign * max(merits))
+            favourites = states[(-equities).argsort()[: 2 if tree.sees_dice else 1]]
+            equities = [sign * slow_value(tree, reply, replier, 1) for reply in favourites]
+        values.append(sign * max(equities))
     return np.average(values, weights=weights[weights > 0])
 
 
 @pytest.mark.parametrize("rules", GAMES, ids=lambda rules: rules.variant.name)
 @pytest.mark.parametrize(
-    ("depth", "step", "error"), [(Depth.ONE_TURN, 1, 0.006), (Depth.WIDE, 3, 0.04)]
+    ("depth", "step", "error"), [(Depth.ONE_PLY, 1, 0.006), (Depth.WIDE_TWO_PLY, 3, 0.04)]
 )
 def test_the_compiled_search_comes_close_to_a_full_one(rules, depth, step, error):
     tree = engine_for(rules.variant, "fast").tree
-    search, misses = Lookahead(tree, STAKES), []
+    search, misses = Lookahead(tree, MONEY), []
     for table, play in early_turns(rules)[::step]:
         after = tree.after(table, play)
         slow = slow_value(tree, after, US, min(depth, 2))
@@ -88,7 +88,7 @@ def test_a_close_mark_is_verified_by_the_widest_search(monkeypatch):
             depths.clear()
             ranking = engine.rank(table, played=other.play)
             if ranking.candidates[0].equity - ranking.played.equity >= 0.02:
-                assert depths.count(Depth.WIDE) >= 2
+                assert depths.count(Depth.WIDE_TWO_PLY) >= 2
                 verified += 1
     assert verified
 
@@ -148,8 +148,8 @@ def test_the_safe_reply_is_found_when_the_first_re_rolls_all_miss_the_bold_one()
     tree = new_tree(table.rules.variant)
     tree.searcher = tree.searcher._replace(wide=tree.searcher.narrow)
     after = tree.after(table, table.parse_play("24/18 6/2"))
-    search = Lookahead(tree, STAKES)
-    found = search.value(after, Depth.ONE_TURN)[search.now]
+    search = Lookahead(tree, MONEY)
+    found = search.value(after, Depth.ONE_PLY)[search.now]
     assert found == pytest.approx(slow_value(tree, after, US, 1), abs=0.08)
 
 

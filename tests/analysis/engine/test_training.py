@@ -9,9 +9,9 @@ from blotbook.analysis.engine.nets.file import WEIGHTS, NetFile
 from blotbook.analysis.engine.training.learner import Learner, activations, random_layers, widened
 from blotbook.analysis.engine.training.plan import Plan
 from blotbook.analysis.engine.training.rare import rare_position
-from blotbook.analysis.engine.training.stretch import ENDED, Stretch
 from blotbook.analysis.engine.training.teacher import SearchTeacher
 from blotbook.analysis.engine.training.trainer import Trainer
+from blotbook.analysis.engine.training.trajectories import ENDED, Trajectories
 from blotbook.analysis.rules.variants import VARIANTS
 from tests.support import run, situation
 
@@ -65,10 +65,10 @@ def test_the_learner_fits_a_simple_function():
 
 
 def test_a_result_is_passed_back_from_each_players_side():
-    stretch = Stretch.new(3, np.zeros((1, 1)), 4, 0)
-    stretch.chances[:, 0] = [[0.5, 0, 0, 0, 0], [0.4, 0, 0, 0, 0], [1, 1, 0, 0, 0]]
-    stretch.fates[2] = ENDED
-    _, (earlier, later) = stretch.lessons(0.5)
+    trajectories = Trajectories.new(3, np.zeros((1, 1)), 4, 0)
+    trajectories.chances[:, 0] = [[0.5, 0, 0, 0, 0], [0.4, 0, 0, 0, 0], [1, 1, 0, 0, 0]]
+    trajectories.fates[2] = ENDED
+    _, (earlier, later) = trajectories.targets(0.5)
     assert later.tolist() == [0, 0, 0, 1, 0]
     assert earlier == pytest.approx([1 - 0.5 * 0.4, 0.5, 0, 0, 0])
 
@@ -112,6 +112,6 @@ def test_a_net_learns_from_another(tmp_path):
 def test_the_search_teacher_knows_a_last_roll():
     tree = engine_for(VARIANTS["backgammon"], "fast").tree
     after = tree.before_roll(situation("W has 6(2); B has 1; W to play"))
-    pupil = NetFile.load(WEIGHTS / "backgammon-rough.npz", VARIANTS["backgammon"]).layers
+    pupil = NetFile.load(WEIGHTS / "backgammon-pruning.npz", VARIANTS["backgammon"]).layers
     [chances] = SearchTeacher(VARIANTS["backgammon"]).chances(after[None], None, pupil, 1)
     assert chances == pytest.approx([32 / 36, 0, 0, 0, 0])

@@ -1,15 +1,15 @@
-"""The later stages of the search: find better partners for a turn's pips, then add charges."""
+"""The later stages: a local search for better partners for a turn's pips, and then charges."""
 
 import numpy as np
 
 from blotbook.analysis.engine.compiling import Array, kernel
 from blotbook.analysis.engine.power.shortlist import (
-    Judge,
+    Evaluator,
     Workspace,
     best_row,
     clear,
     offer,
-    score_turn,
+    priority_of,
 )
 from blotbook.analysis.engine.power.state import (
     BUTTONS,
@@ -38,7 +38,7 @@ from blotbook.analysis.engine.power.steps import (
 )
 
 # A button is used once, so it is not spent on a gain that may be only the net's noise.
-_WORTH_A_BUTTON = 0.001
+_LEAST_GAIN = 0.001
 
 
 @kernel
@@ -87,7 +87,9 @@ def _is_spare(root: Array, turn: Array, die: int) -> bool:
 
 
 @kernel
-def _offer_partners(root: Array, turn: Array, salt: int, judge: Judge, space: Workspace) -> None:
+def _offer_partners(
+    root: Array, turn: Array, salt: int, evaluator: Evaluator, space: Workspace
+) -> None:
     """Offers `space.neighbours` the turn with each shift, or run of shifts, given a new partner."""
     trial, start = space.spare[0], int(root[STEP_COUNT])
     for first in range(start, turn[STEP_COUNT]):
@@ -102,14 +104,16 @@ def _offer_partners(root: Array, turn: Array, salt: int, judge: Judge, space: Wo
                     first > start and _replayed(root, turn, first, last, partner, start, trial)
                 )
                 if legal and is_new(space.seen, position_key(trial) + salt):
-                    offer(space.neighbours, trial, score_turn(trial, judge), position_key(trial))
+                    offer(
+                        space.neighbours, trial, priority_of(trial, evaluator), position_key(trial)
+                    )
 
 
 @kernel
 def move_pips(
-    root: Array, turn: Array, score: float, patience: int, judge: Judge, space: Workspace
+    root: Array, turn: Array, priority: float, patience: int, evaluator: Evaluator, space: Workspace
 ) -> float:
-    """Finds the turn better partners, and returns its new score.
+    """Finds the turn better partners, and returns its new priority.
 
     It always goes on from the best turn not yet tried, even a worse one, and stops after `patience`
     tries in a row have gained nothing. Several pips often have to move before any of it pays.
@@ -120,36 +124,36 @@ def move_pips(
     is_new(space.seen, position_key(turn) + salt)
     fruitless = 0
     while fruitless < patience:
-        _offer_partners(root, current, salt, judge, space)
+        _offer_partners(root, current, salt, evaluator, space)
         row = best_row(neighbours)
-        if neighbours.scores[row] == -np.inf:
+        if neighbours.priorities[row] == -np.inf:
             break
         clone(neighbours.states[row], current)
         fruitless += 1
-        if neighbours.scores[row] > score:
+        if neighbours.priorities[row] > priority:
             clone(current, turn)
-            score, fruitless = neighbours.scores[row], 0
-        neighbours.scores[row], neighbours.worst[0] = -np.inf, row
-    return score
+            priority, fruitless = neighbours.priorities[row], 0
+        neighbours.priorities[row], neighbours.worst[0] = -np.inf, row
+    return priority
 
 
 @kernel
-def add_charges(turn: Array, score: float, judge: Judge, space: Workspace) -> float:
-    """Adds the button that gains most, for as long as one does. Returns the turn's new score."""
+def add_charges(turn: Array, priority: float, evaluator: Evaluator, space: Workspace) -> float:
+    """Adds the button that gains most, for as long as one does. Returns the turn's new priority."""
     trial = space.spare[0]
     # Where a table answers in its own way, nothing says what a charge is worth.
     while not (turn[NO_CHARGES] or turn[DECLARED] or points_won(turn)):
-        best, most = -1, score + _WORTH_A_BUTTON
+        best, most = -1, priority + _LEAST_GAIN
         for option in range(4, 100):
             point, button = option // 4, option % 4
             if turn[BUTTONS + button // 2] and defence(turn, point):
                 clone(turn, trial)
                 if not stack_fits(turn, SIDE, 25 - point, button) and charge(trial, button, point):
-                    liked = score_turn(trial, judge)
+                    liked = priority_of(trial, evaluator)
                     if liked > most:
                         best, most = option, liked
         if best < 0:
             break
         charge(turn, best % 4, best // 4)
-        score = most
-    return score
+        priority = most
+    return priority

@@ -1,4 +1,4 @@
-"""A stretch of self-play in many games at once, and what the net should learn from it."""
+"""A few turns of self-play in many games at once, and their TD(λ) targets."""
 
 from typing import NamedTuple
 
@@ -28,7 +28,7 @@ def turned(chances: Array) -> Array:
     return theirs
 
 
-class Stretch(NamedTuple):
+class Trajectories(NamedTuple):
     """Each array is indexed by turn, then by game."""
 
     # The mover's chances after the turn's best play.
@@ -40,7 +40,7 @@ class Stretch(NamedTuple):
     shown: Array
 
     @classmethod
-    def new(cls, turns: int, games: Array, features: int, shown: int) -> "Stretch":
+    def new(cls, turns: int, games: Array, features: int, shown: int) -> "Trajectories":
         count, size = games.shape
         return cls(
             np.zeros((turns, count, CHANCES), np.float32),
@@ -49,12 +49,12 @@ class Stretch(NamedTuple):
             np.zeros((turns, count, shown, size), games.dtype),
         )
 
-    def lessons(self, trace: float) -> tuple[Array, Array]:
-        """Positions with their returns, for λ = `trace`. The last turn's have no future yet."""
+    def targets(self, lambda_: float) -> tuple[Array, Array]:
+        """Positions with their returns, for λ = `lambda_`. The last turn's have no future yet."""
         targets = np.empty_like(self.chances[1:])
         later = self.chances[-1]
         for turn in range(len(targets), 0, -1):
-            trust = np.float32(trace) * (self.fates[turn] == GOES_ON)[:, None]
+            trust = np.float32(lambda_) * (self.fates[turn] == GOES_ON)[:, None]
             later = turned(self.chances[turn] + trust * (later - self.chances[turn]))
             targets[turn - 1] = later
         return self.features[:-1].reshape(-1, self.features.shape[-1]), targets.reshape(-1, CHANCES)
