@@ -8,7 +8,7 @@ _MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
 )
-_DAY, _NAME, _YEAR = r"(?P<day>\d\d?)", r"(?P<month>[a-z]{3,9})\.?", r"(?P<year>\d{4})"
+_DAY, _NAME, _YEAR = r"(?P<day>\d\d?)", r"(?P<month>[a-z]{3,9})\.?", r"(?P<year>\d{4}|\d\d(?!:))"
 _NUMBER, _TH = r"(?P<month>\d\d?)", r"(?:st|nd|rd|th|\.)?"
 _SHAPES = (
     rf"{_YEAR}[-./]{_NUMBER}[-./]{_DAY}",
@@ -34,7 +34,8 @@ def possible_dates(text: str) -> set[date]:
             named = (n for n, name in enumerate(_MONTHS, 1) if name.startswith(found["month"]))
             with suppress(ValueError):
                 month = next(named, None) or int(found["month"])
-                days.add(date(int(found["year"]), month, int(found["day"])))
+                year = int(found["year"]) + (2000 if len(found["year"]) == 2 else 0)
+                days.add(date(year, month, int(found["day"])))
     return days
 
 

@@ -1,8 +1,11 @@
 """What the engine says of a decision. Every figure is the mover's, at a cube of 1."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from blotbook.analysis.rules.position import Play
+
+if TYPE_CHECKING:
+    from blotbook.analysis.engine.compiling import Array
 
 
 class Chances(NamedTuple):
@@ -14,6 +17,11 @@ class Chances(NamedTuple):
     lose_gammon: float
     lose_backgammon: float
 
+    @classmethod
+    def of(cls, value: "Array") -> "Chances":
+        """From the start of a value, which a search may have left a little out of range."""
+        return cls(*[min(max(chance, 0.0), 1.0) for chance in value[:5].tolist()])
+
 
 class Candidate(NamedTuple):
     play: Play
@@ -23,6 +31,18 @@ class Candidate(NamedTuple):
     exact: bool = False
     # The standard errors of the equity and of the winning chance, after a rollout.
     errors: tuple[float, float] | None = None
+    plies: int = 0
+    # For a play that was searched less deeply than the best: the best play's equity, less the
+    # gap between the two at the depth that both reached.
+    estimate: float | None = None
+
+    @property
+    def is_rough(self) -> bool:
+        return self.estimate is not None
+
+    @property
+    def comparable_equity(self) -> float:
+        return self.equity if self.estimate is None else self.estimate
 
     def __repr__(self) -> str:
         return f"<Candidate {self.equity:+.3f} {self.play!r}>"
@@ -78,7 +98,7 @@ class CubeAdvice(NamedTuple):
 
 
 class Ranking(NamedTuple):
-    # Best first. A play that is far behind may have been searched less deeply.
+    # Best first. The played move has been searched as deeply as the best, but others may be rough.
     candidates: list[Candidate]
     played: Candidate | None
     # Whether there was any choice.

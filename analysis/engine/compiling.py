@@ -1,80 +1,74 @@
-"""The decorator that compiles kernels, and where the compiled code is kept."""
+"""Kernels: functions that Numba compiles, and the few things that all of them use."""
 
-import os
-import pickle
-import tempfile
-import zlib
 from collections.abc import Callable
-from contextlib import suppress
-from functools import cache
-from hashlib import blake2b
-from pathlib import Path
+from functools import cached_property, update_wrapper
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import caching, event, serialize, types
-from platformdirs import user_cache_path
+from numba.core import event, types
+from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
+from numba.extending import lower_cast
+
+from blotbook.analysis.engine.cache import cache_for
 
 Array = np.ndarray[Any, Any]
+Record = Any
+"""Arrays of fixed sizes in one block. A kernel passes it as one pointer, where a tuple of arrays
+is seven words for each."""
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-
-@cache
-def cache_folder() -> Path | None:
-    """A folder of the user's, so that the install may be read-only.
-
-    It is named after all the engine's source, because Numba misses a change to a kernel that is
-    called from another file.
-    """
-    sources = sorted(Path(__file__).parent.rglob("*.py"))
-    name = blake2b(b"".join(path.read_bytes() for path in sources), digest_size=8).hexdigest()
-    with suppress(OSError, RuntimeError):
-        chosen = os.environ.get("NUMBA_CACHE_DIR")
-        base = Path(chosen, "blotbook") if chosen else user_cache_path("blotbook", appauthor=False)
-        folder = base / name
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-        return folder
-    return None
+_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
-class _WithChecksum(caching.CompileResultCacheImpl):  # type: ignore[misc]
-    """Keeps a checksum with the machine code, which would crash the process if it were damaged."""
-
-    def reduce(self, compiled: object) -> tuple[int, bytes]:
-        data = serialize.dumps(super().reduce(compiled))
-        return zlib.crc32(data), data
-
-    def rebuild(self, context: object, stored: tuple[int, bytes]) -> object:
-        checksum, data = stored
-        if zlib.crc32(data) != checksum:
-            raise ValueError("damaged")
-        return super().rebuild(context, pickle.loads(data))
+def new_record(fields: np.dtype[Any]) -> Record:
+    return np.zeros(1, fields).view(np.recarray)[0]
 
 
-class _Cache(caching.FunctionCache):  # type: ignore[misc]
-    """What cannot be loaded is compiled again, and what cannot be saved is only not kept."""
-
-    _impl_class = _WithChecksum
-
-    def load_overload(self, signature: object, context: object) -> object:
-        try:
-            return super().load_overload(signature, context)
-        # Unpickling damaged bytes can raise anything.
-        except Exception:
-            with suppress(OSError):
-                self.flush()
-            return None
-
-    def save_overload(self, signature: object, compiled: object) -> None:
-        with suppress(OSError):
-            super().save_overload(signature, compiled)
+@lower_cast(types.NestedArray, types.Array)  # type: ignore[untyped-decorator]
+def _as_plain_array(context: Any, builder: Any, source: Any, target: Any, value: Any) -> Any:
+    """An array in a record differs from any other only in that its type has its shape."""
+    return value
 
 
 def _widest(given: types.Type) -> types.Type:
+    if isinstance(given, types.NestedArray):
+        return types.Array(given.dtype, given.ndim, "C")
     plain = types.unliteral(given)
     return types.int64 if plain in types.signed_domain else plain
+
+
+class _Kernel:
+    """It is compiled for Python's calls, and apart from that for those of other kernels.
+
+    The second needs no code to unpack Python's objects, which takes the longest to compile, and no
+    cache, since it becomes part of its callers.
+    """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+        update_wrapper(self, function)
+
+    @cached_property
+    def compiled(self) -> Any:
+        compiled = numba.njit(**_OPTIONS)(self._function)
+        compiled._cache = cache_for(self._function)
+        return compiled
+
+    @cached_property
+    def _inner(self) -> Any:
+        inner = numba.njit(no_cpython_wrapper=True, **_OPTIONS)(self._function)
+        # Numba would compile it once more for each constant, width of integer and size of array.
+        typed = inner.get_call_template
+        inner.get_call_template = lambda given, named: typed((*map(_widest, given),), named)
+        return inner
+
+    @property
+    def _numba_type_(self) -> types.Type:
+        return types.Dispatcher(self._inner)
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.compiled(*arguments)
 
 
 def kernel(function: Function) -> Function:
@@ -83,28 +77,15 @@ def kernel(function: Function) -> Function:
     Kernels take rows by index. A row from `for row in table` is not known to be contiguous, so
     every kernel that it reached would be compiled twice.
     """
-    move_list = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-    compiled = numba.njit(**move_list)(function)
-    # Numba would compile it once more for each constant and width of integer that a kernel passes.
-    typed = compiled.get_call_template
-    compiled.get_call_template = lambda given, named: typed((*map(_widest, given),), named)
-    if folder := cache_folder():
-        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        try:
-            compiled._cache = _Cache(function)
-        finally:
-            numba.config.CACHE_DIR = theirs
-    return cast(Function, compiled)
+    return cast(Function, _Kernel(function))
 
 
-def on_first_compile(announce: Callable[[], None]) -> None:
-    """Calls `announce` once if a kernel has to be compiled, rather than loaded from the cache."""
-    pending = [announce]
+def on_compile(announce: Callable[[], None]) -> None:
+    """Calls `announce` for each function that has to be compiled, and is not in the cache."""
 
     class Listener(event.Listener):  # type: ignore[misc]
         def on_start(self, _: object) -> None:
-            if pending:
-                pending.pop()()
+            announce()
 
         def on_end(self, _: object) -> None:
             pass
@@ -116,3 +97,14 @@ def on_first_compile(announce: Callable[[], None]) -> None:
 def copy(source: Array, target: Array) -> None:
     for i in range(len(source)):
         target[i] = source[i]
+
+
+@kernel
+def lowest_bit(mask: int) -> int:
+    return int(trailing_zeros(mask))
+
+
+@kernel
+def top_bit(mask: int) -> int:
+    """The highest bit of a mask, or 0 if it has none."""
+    return int(63 - leading_zeros(mask | 1))

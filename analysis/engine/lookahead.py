@@ -1,21 +1,55 @@
 """Values a play by the turns after it: searched, rolled out for a few turns, or solved."""
 
+from collections.abc import Hashable
+
 import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import THEM, US, VALUE_SIZE, CubeInfo, expect, prefer, slot
 from blotbook.analysis.engine.rollout import truncated_rollout
-from blotbook.analysis.engine.tree import Tree
+from blotbook.analysis.engine.tree import Depth, Level, Tree
+
+Replies = tuple[Array, Array]
+"""Each outcome's weight, and the value of the best reply to it."""
+Recent = dict[Hashable, tuple[CubeInfo, Replies]]
+
+_RECENT_SEARCHES = 64
 
 
 class Lookahead:
-    """One search, at one score and cube. It may look at `budget` plays to solve an ending."""
+    """The search of one decision, at one score and cube."""
 
-    def __init__(self, tree: Tree, cube_info: CubeInfo, budget: int = 0) -> None:
-        self.tree = tree
-        self.cube_info = cube_info
+    def __init__(
+        self,
+        tree: Tree,
+        cube_info: CubeInfo,
+        level: Level = Level.FAST,
+        budget: int = 0,
+        recent: Recent | None = None,
+    ) -> None:
+        """It may look at `budget` plays to solve an ending.
+
+        A turn's cube, play and luck need some of the same searches, and share them in `recent`.
+        """
+        self.tree, self.cube_info, self.level = tree, cube_info, level
+        self.filters = tree.filters[level]
+        # The depth at which luck is measured, and a cube is first looked at.
+        self.shallowest = Depth.ONE_PLY if self.filters else Depth.NARROW_ONE_PLY
         self.now = slot(0, cube_info.owner)
         self._solver = tree.solver(cube_info, budget)
+        self._recent = {} if recent is None else recent
+
+    def replies(self, after: Array, replier: int, depth: int = Depth.ONE_PLY) -> Replies:
+        state = self.tree.key(after) if self.tree.sees_dice else after.tobytes()
+        # An entry keeps its cube info alive, so that no other can have the same `id`.
+        key = state, id(self.cube_info), replier, depth
+        if key not in self._recent:
+            if len(self._recent) == _RECENT_SEARCHES:
+                del self._recent[next(iter(self._recent))]
+            found = self.tree.replies(after, self.cube_info, replier, depth)
+            self._recent[key] = self.cube_info, found
+        weights, values = self._recent[key][1]
+        return weights, values.copy()
 
     def mean(self, weights: Array, values: Array, side: int) -> Array:
         mean = np.empty(VALUE_SIZE)
@@ -31,7 +65,7 @@ class Lookahead:
 
     def value(self, after: Array, depth: int) -> Array:
         """The value after our play."""
-        return self.mean(*self.tree.replies(after, self.cube_info, THEM, depth), THEM)
+        return self.mean(*self.replies(after, THEM, depth), THEM)
 
     def truncated_rollout(self, after: Array, mover: int) -> Array:
         """What a truncated rollout adds to the deepest search."""
@@ -42,7 +76,7 @@ class Lookahead:
         outcomes = self.solve_outcomes(after, US)
         return self.mean(*outcomes, THEM) if outcomes else None
 
-    def solve_outcomes(self, after: Array, mover: int) -> tuple[Array, Array] | None:
+    def solve_outcomes(self, after: Array, mover: int) -> Replies | None:
         return self._solver.outcomes(after, mover) if self._solver else None
 
     def is_close_cube(self, value: Array, margin: float) -> bool:

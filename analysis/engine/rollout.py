@@ -7,10 +7,10 @@ import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import VALUE_SIZE, CubeInfo
-from blotbook.analysis.engine.tree import Tree
+from blotbook.analysis.engine.tree import TRUNCATED_TURNS, Tree
 from blotbook.analysis.engine.trials import Trial, result
 
-_SHORT_TRIALS, _SHORT_TURNS = 72, 5
+_TRUNCATED_TRIALS = 72
 
 
 class Rollout(NamedTuple):
@@ -41,7 +41,7 @@ def roll_out(
 @cache
 def _even_dice() -> Array:
     """Stratified dice: at each turn, every roll comes up as often as it should."""
-    evenly = np.tile((np.arange(_SHORT_TRIALS) + 0.5) / _SHORT_TRIALS, (_SHORT_TURNS, 1))
+    evenly = np.tile((np.arange(_TRUNCATED_TRIALS) + 0.5) / _TRUNCATED_TRIALS, (TRUNCATED_TURNS, 1))
     return np.random.default_rng(0).permuted(evenly, axis=1).T
 
 
@@ -50,8 +50,8 @@ def truncated_rollout(tree: Tree, after: Array, cube_info: CubeInfo, mover: int)
 
     Each trial's result after the searched plies is subtracted, so those plies add no noise.
     """
-    trial = Trial.new(_SHORT_TURNS, sees_dice=tree.sees_dice)
-    far, near = np.zeros((2, _SHORT_TRIALS, VALUE_SIZE))
+    trial = Trial.new(TRUNCATED_TURNS, sees_dice=tree.sees_dice)
+    far, near = np.zeros((2, _TRUNCATED_TRIALS, VALUE_SIZE))
     for number, dice in enumerate(_even_dice()):
         trial.dice[:] = dice
         turns = tree.play_on(after, cube_info, mover, trial)

@@ -15,6 +15,8 @@ from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.actions import Roll
 
+TRUNCATED_TURNS = 5
+
 
 class Level(StrEnum):
     FAST = "fast"
@@ -40,6 +42,7 @@ class MoveList(NamedTuple):
 class Depth(IntEnum):
     """Plies are counted as GNU Backgammon does: 1-ply is the best reply to every roll."""
 
+    STATIC = -1
     # Fewer replies reach the full net.
     NARROW_ONE_PLY = 0
     ONE_PLY = 1
@@ -47,6 +50,10 @@ class Depth(IntEnum):
     # More replies and more re-rolls.
     WIDE_TWO_PLY = 3
     TRUNCATED_ROLLOUT = 4
+
+    @property
+    def plies(self) -> int:
+        return (0, 1, 1, 2, 2, TRUNCATED_TURNS)[self + 1]
 
 
 class MoveFilter(NamedTuple):
@@ -60,8 +67,10 @@ class MoveFilter(NamedTuple):
     # ranking the plays of one pair than at ranking the pairs.
     most_of_group: int = 1
     group_margin: float = 0.0
-    # The played move, and a play that only a report wants, are searched within these margins.
+    # The played move is a reason to search if it is this close, and no closer than `unmarked`.
     played: float = inf
+    unmarked: float = -inf
+    # A play that only a report wants is searched if it is this close.
     reported: float = inf
     # A play with no rival is still searched if a cube decision is this close.
     cube: float = inf

@@ -114,8 +114,10 @@ class Matches:
             if not match.is_transcript:
                 bare.append(number)
                 continue
-            for score in (*_scores(match), None):
-                index.add((match.players, _winner(match), score), occasion, number)
+            # Its copies may spell the players otherwise.
+            for copy in (self.records[each] for each in self.records_of[number]):
+                for score in (*_scores(copy), None):
+                    index.add((copy.players, _winner(copy), score), occasion, number)
             index.add((match.players, occasion.round, match.victor is None), occasion, number)
 
         def by_result(match: MatchSummary, _: Occasion) -> list[Hashable]:

@@ -20,12 +20,15 @@ def round_name(written: str) -> str:
 
 
 def _day(written: str, known: Collection[date]) -> str:
-    days = possible_dates(written) if written else set()
-    if len(days) > 1:
-        days = {day for day in days if day in known}
-    if len(days) == 1:
-        return days.pop().isoformat()
-    return name_key(written) if written.strip("?.-/ ") else ""
+    """A date that cannot be told from the known ones counts as missing."""
+    if not written:
+        return ""
+    years = {day.year for day in known} if not (days := possible_dates(written)) else ()
+    days = days or {day for year in years for day in possible_dates(f"{written} {year}")}
+    fitting = days if len(days) == 1 else {day for day in days if day in known}
+    if len(fitting) == 1:
+        return fitting.pop().isoformat()
+    return name_key(written) if days and not fitting else ""
 
 
 class Occasion(NamedTuple):

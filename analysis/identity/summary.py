@@ -94,7 +94,7 @@ class MatchSummary(NamedTuple):
 def _game_summary(game: GameReplay) -> GameSummary:
     turns = [statement for statement in game.game.statements if type(statement) is Turn]
     # Formats differ on whether a last roll that moved nothing is a turn.
-    while turns and not turns[-1].actions:
+    while turns and not (turns[-1].actions or turns[-1].outcome):
         turns.pop()
     pairs = [turn.roll.pair for turn in turns]
     return GameSummary(

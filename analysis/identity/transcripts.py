@@ -116,6 +116,11 @@ def _as_copy(ours: MatchSummary, theirs: MatchSummary, original: int) -> Copy | 
             typos += max(len(here), len(there))
             what = f"{_rolls_text(here)} here, {_rolls_text(there)} there"
             differences.append(f"game {number}, turn {turn + 1} ({what})")
+        # A record may stop short, but a game that is over has no more rolls to come.
+        shorter, longer = sorted((game, other), key=lambda each: len(each.rolls))
+        if shorter.result and not slips and (extra := len(longer.rolls) - len(shorter.rolls)):
+            typos += min(extra, _ROLLS_A_TYPO // 2)
+            differences.append(f"game {number}, turn {len(shorter.rolls) + 1} (one ends before it)")
         same = [a == b for a, b in zip(game.boards, other.boards, strict=False)]
         boards, same_boards = boards + len(same), same_boards + sum(same)
         if not (slips or all(same)):

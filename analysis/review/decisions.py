@@ -25,11 +25,26 @@ class Option(NamedTuple):
     chances: Chances
     play: Play | None = None
     actions: tuple[Action, ...] = ()
+    plies: int = 0
+    # It was searched less deeply than the best play.
+    is_rough: bool = False
 
     @classmethod
     def of(cls, candidate: Candidate, situation: Situation) -> "Option":
         actions = situation.rules.notate(situation.position, candidate.play)
-        return cls(play_text(actions), candidate.equity, candidate.chances, candidate.play, actions)
+        return cls(
+            play_text(actions),
+            candidate.equity,
+            candidate.chances,
+            candidate.play,
+            actions,
+            candidate.plies,
+            candidate.is_rough,
+        )
+
+    @property
+    def equity_text(self) -> str:
+        return f"{'≈' * self.is_rough}{self.equity:+.3f}"
 
     def __str__(self) -> str:
         return f"{self.play.roll}: {self.text}" if self.play else self.text

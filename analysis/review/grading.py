@@ -38,8 +38,8 @@ def split_loss(
     """Each part is what mending that much more of the play would have gained."""
     family, reached, losses = situation.rules.family, played.equity, {}
     for part, is_near in family.nearest_first:
-        near = (c.equity for c in ranked if is_near(c.play, played.play))
-        best = max([played.equity, *near])
+        near = (c.comparable_equity for c in ranked if is_near(c.play, played.play))
+        best = min(max([played.equity, *near]), ranked[0].equity)
         losses[part], reached = best - reached, best
     return {part: losses[part] for part in family.loss_parts}
 

@@ -112,7 +112,11 @@ class Tournament:
     ) -> tuple[int, tuple[Played, str]]:
         """The number of a match's best record, what they all say, and why it is not counted."""
         numbers = self.matches.records_of[match]
-        best = min(numbers, key=lambda number: bool(reasons[number]))
+        # Where the records name the players otherwise, those of the table of results are used.
+        listed_as = [records[n].summary.players for n in numbers if n in self.matches.transcript_of]
+        best = min(
+            numbers, key=lambda n: (bool(reasons[n]), records[n].summary.players not in listed_as)
+        )
         summary, reason = records[best].summary, reasons[best]
         for number in numbers:
             other = records[number].summary
@@ -128,7 +132,7 @@ class Tournament:
         played = next((records[n] for n in (best, *numbers) if records[n].summary.games), None)
         if played is None or played is records[best]:
             return best, (records[best]._replace(summary=summary), reason)
-        sides = slice(None, None, 1 if played.summary.names == summary.names else -1)
+        sides = slice(None, None, -1 if played.summary.names == summary.names[::-1] else 1)
         return best, (Played(summary, played.dice[sides], played.tallies[sides]), reason)
 
     def _remarks(self, number: int) -> Iterator[str]:

@@ -177,7 +177,8 @@ def annotate(
         raise click.UsageError("OUT must end in .blot, .html or .md")
     look = look_of(bottom, black_and_white, needs="" if kind == ".md" else "an article, OUT.md")
     in_place = kind == ".blot" and is_blot_in_place(output, path)
-    target = Rewrite(output) if in_place else Output(output, force, "annotate", [path])
+    inputs = [path, f"match {match or 1}"]
+    target = Rewrite(output) if in_place else Output(output, force, "annotate", inputs)
     replays = list(replays_in(path))
     picked, only = _picked(replays, match, games)
     if in_place and not force:

@@ -2,23 +2,52 @@
 
 import time
 import zipfile
+from collections.abc import Iterator
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import click
 
+from blotbook.analysis.engine.training.plan import Plan, Progress
 from blotbook.cli.runtime.files import Failure
-from blotbook.cli.runtime.options import COUNT, variant_option
+from blotbook.cli.runtime.options import COUNT, force_option, variant_option
+from blotbook.cli.runtime.outputs import Output
 from blotbook.cli.runtime.workers import core_count
 
-_REPORTS = 50
+_REPORTS, _MOST_LAYERS = 50, 15
 
 
 def _layer_sizes(_context: click.Context, _option: click.Parameter, text: str) -> tuple[int, ...]:
-    first, *others = (click.IntRange(8, 4096)(size) for size in text.split(","))
-    if first < 32 or len(others) not in (0, 2) or any(size > first for size in others):
-        raise click.BadParameter("give one size of 32 or more, or three with the largest first")
-    return first, *others
+    sizes = tuple(click.IntRange(8, 4096)(size) for size in text.split(","))
+    if sizes[0] < 32 or len(sizes) > _MOST_LAYERS:
+        raise click.BadParameter(f"give up to {_MOST_LAYERS} sizes, the first of 32 or more")
+    return sizes
+
+
+def _derive_cube_model(folder: Path, force: bool, games: int, plan: Plan, threads: int) -> None:
+    from blotbook.analysis.engine.training.cube_fitting import derive_cube_model
+
+    net = folder / f"{plan.variant}.npz"
+    target = Output(str(net.with_suffix(".json")), force, "train", [str(net)])
+    text, summary = derive_cube_model(plan.variant, net, games, plan.seed, threads)
+    target.write(text)
+    click.echo(summary)
+
+
+def _rounds(
+    folder: Path, force: bool, start: Path | None, plan: Plan, threads: int
+) -> Iterator[Progress]:
+    if not find_spec("torch"):
+        raise Failure('training needs PyTorch: in a clone of blotbook, run pip install ".[train]"')
+    from blotbook.analysis.engine.training.trainer import Trainer
+
+    if plan.pruning and not plan.teacher:
+        plan = plan._replace(teacher=str(folder / f"{plan.variant}.npz"))
+    trainer, net = Trainer(plan, folder, threads=threads, start=start), folder / f"{plan.name}.npz"
+    if net.exists() and not (force or trainer.checkpoint.exists()):
+        raise Failure(f"{net} exists already: name another folder, or replace it with --force")
+    return trainer.run()
 
 
 @click.command(context_settings={"show_default": True})
@@ -39,7 +68,7 @@ def _layer_sizes(_context: click.Context, _option: click.Parameter, text: str) -
     default="256",
     metavar="UNITS",
     callback=_layer_sizes,
-    help="The first layer's size, or all three, such as 512,64,32.",
+    help="The first layer's size, or every layer's, such as 512,64,32.",
 )
 @click.option("--batch", type=COUNT, default=1024, help="Positions in a step of learning.")
 @click.option("--rate", type=click.FloatRange(0, 1), default=0.002, help="The peak learning rate.")
@@ -58,9 +87,17 @@ def _layer_sizes(_context: click.Context, _option: click.Parameter, text: str) -
 @click.option(
     "--teacher",
     metavar="bgsage|search|FILE",
-    help="Learn from bgsage, from the net's own search or from another net.",
+    help="Learn from bgsage, from the net's own search, from another net or from PureTD's .pt.",
 )
-@click.option("--jobs", "-j", type=COUNT, help="Threads that play.  [default: all cores]")
+@click.option(
+    "--sparsity",
+    type=click.FloatRange(0, 1),
+    default=0.0,
+    help="The penalty on active units, which slow the search.",
+)
+@click.option("--pruning", is_flag=True, help="Train the pruning net of the net in the folder.")
+@force_option
+@click.option("--jobs", "-j", type=COUNT, help="Threads.  [default: all cores]")
 @click.option(
     "--cube",
     type=COUNT,
@@ -70,26 +107,26 @@ def _layer_sizes(_context: click.Context, _option: click.Parameter, text: str) -
     ),
 )
 def train(
-    folder: Path, start: Path | None, jobs: int | None, cube: int | None, **plan: Any
+    folder: Path,
+    start: Path | None,
+    jobs: int | None,
+    cube: int | None,
+    force: bool,
+    **options: Any,
 ) -> None:
     """Train a net by self-play. Running the same command again resumes it."""
-    from blotbook.analysis.engine.training.plan import Plan
-    from blotbook.analysis.engine.training.trainer import Trainer
-
-    threads = jobs or core_count()
+    plan, threads = Plan(**options), jobs or core_count()
     try:
         folder.mkdir(parents=True, exist_ok=True)
         if cube:
-            from blotbook.analysis.engine.training.cube_fitting import write_cube_model
-
-            click.echo(write_cube_model(plan["variant"], folder, cube, plan["seed"], threads))
+            _derive_cube_model(folder, force, cube, plan, threads)
             return
-        rounds = Trainer(Plan(**plan), folder, threads=threads, start=start).run()
+        rounds = _rounds(folder, force, start, plan, threads)
     except (OSError, ValueError, KeyError, zipfile.BadZipFile, EOFError) as error:
         raise Failure(error) from error
     began = time.monotonic()
     for done in rounds:
-        if done.round % max(plan["rounds"] // _REPORTS, 1) == 0:
+        if done.round % max(plan.rounds // _REPORTS, 1) == 0:
             click.echo(
                 f"round {done.round}: {done.games:,} games, {done.turns:,} turns, "
                 f"error {done.error:.4f}, {time.monotonic() - began:.0f} s"

@@ -22,7 +22,7 @@ def _options(decision: Decision) -> str:
     rows = [
         (
             f"{option}{' (played)' * (option is decision.played)}",
-            f"{option.equity:+.3f}",
+            option.equity_text,
             f"{option.chances.win:.1%}",
         )
         for option in decision.listed

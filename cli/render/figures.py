@@ -13,6 +13,7 @@ LEGEND = {
     "Wins": "that player's chance of winning this game, if it is played to the end.",
     "Rating": "500 times the average loss of a decision. Lower is better.",
 }
+ROUGH = "≈ marks a play that was searched less deeply than the best, since it is far behind."
 AVERAGED = "≈ marks a mean over the re-rolls that a side line leaves unwritten."
 
 

@@ -5,7 +5,7 @@ from click import style
 from blotbook.analysis.review.annotating import jacoby_notes
 from blotbook.analysis.review.decisions import Decision, GameReview, MatchReview, Tally
 from blotbook.analysis.review.reasons import named_losses, reason, verdict
-from blotbook.cli.render.figures import caveats
+from blotbook.cli.render.figures import ROUGH, caveats
 from blotbook.cli.render.summaries import result_text
 from blotbook.cli.render.tables import Row, table
 from blotbook.cli.render.text import printable
@@ -52,7 +52,7 @@ def _decision_text(decision: Decision, names: tuple[str, str]) -> str:
     lines = [f"  {printable(where)}{verdict}"]
     for option in options:
         label = "played" if option is decision.played else "best" if option is options[0] else ""
-        lines.append(f"    {label:<7}{option!s:<{width}}  {option.equity:+.3f}")
+        lines.append(f"    {label:<7}{option!s:<{width}}  {option.equity_text}")
     if decision.mark and (why := reason(decision, names)):
         lines.append(f"    {printable(why)}")
     return "\n".join(lines)
@@ -90,6 +90,8 @@ def review_notes(review: MatchReview) -> list[str]:
         return []
     plays = [d for game in review.games for d in game.decisions if d.kind == "play"]
     notes = caveats(review.replay.rules, exhaustive=True) + jacoby_notes(review.replay)
+    if any(option.is_rough for decision in plays for option in decision.options):
+        notes.append(ROUGH)
     if partial := sum(not decision.exhaustive for decision in plays):
         notes.append(
             f"The search was not exhaustive in {partial} of {counted(len(plays), 'turn')}."

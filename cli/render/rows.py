@@ -14,7 +14,9 @@ from blotbook.notation.records import Player
 
 def _option_json(option: Option) -> dict[str, Any]:
     action = (
-        {"roll": str(option.play.roll)} if option.play else {"roll": None, "action": option.text}
+        {"roll": str(option.play.roll), "plies": option.plies}
+        if option.play
+        else {"roll": None, "action": option.text}
     )
     return (
         action

@@ -1,5 +1,6 @@
 """Starts the engine for a command, and runs it over many games."""
 
+import sys
 from collections import deque
 from collections.abc import Callable, Collection, Container, Iterable, Iterator, Sequence
 from functools import cache, partial
@@ -8,7 +9,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 import click
 
-from blotbook.analysis.engine.compiling import on_first_compile
+from blotbook.analysis.engine.compiling import on_compile
 from blotbook.analysis.engine.engine import Engine, engine_for
 from blotbook.analysis.replay.results import GameReplay, MatchReplay
 from blotbook.analysis.review.annotating import jacoby_notes
@@ -30,9 +31,24 @@ _COMPILING = "Compiling the engine. This takes up to a minute, and only happens 
 _WORTH_WORKERS = 6_000
 
 
+class _Compiling:
+    """Says that the engine is compiling. On a terminal it counts the functions as they come."""
+
+    def __init__(self) -> None:
+        self.count = 0
+
+    def __call__(self) -> None:
+        if not self.count:
+            click.echo("\r\033[K" * sys.stderr.isatty() + _COMPILING, err=True)
+        self.count += 1
+        if sys.stderr.isatty():
+            # The cursor goes back, so that whatever is printed next takes this line.
+            click.echo(f"\r\033[K{self.count} functions compiled\r", err=True, nl=False)
+
+
 @cache
 def _announce_compiling() -> None:
-    on_first_compile(partial(click.echo, _COMPILING, err=True))
+    on_compile(_Compiling())
 
 
 @cache

@@ -16,7 +16,8 @@ from typing import NamedTuple
 
 from platformdirs import user_state_path
 
-_SAMPLED_BYTES, _TELLING_LINES = 8192, 8
+_SAMPLED_BYTES, _TELLING_LINES = 8192, 6
+_TURN = re.compile(rb"\d:? \S*\w[/-]\w")
 
 
 def _hash(text: str | Path) -> str:
@@ -32,15 +33,20 @@ def _place(output: Path) -> Path:
     return user_state_path("blotbook", appauthor=False) / "outputs" / _hash(output.resolve())
 
 
-def _lines_of_play(path: str) -> set[str]:
-    """A sample of a record's turns, by their digits alone, which tidying does not change."""
-    if not os.path.isfile(path):  # noqa: PTH113
-        return set()
-    with suppress(OSError), Path(path).open("rb") as stream:
-        if b"\0" not in (head := stream.read(_SAMPLED_BYTES)):
-            lines = (re.sub(rb"^\s*\d+[.)]|[{#].*|\D", b"", line) for line in head.splitlines())
-            return {f"{zlib.crc32(digits):x}" for digits in lines if len(digits) >= 6}
-    return set()
+def _sample(path: str) -> set[str]:
+    """A record's first turns by their digits, or else a table's first rows by their letters.
+
+    Tidying a record changes neither, and nor does filling in a score.
+    """
+    head = b""
+    if os.path.isfile(path):  # noqa: PTH113
+        with suppress(OSError), Path(path).open("rb") as stream:
+            head = stream.read(_SAMPLED_BYTES)
+    lines = [] if b"\0" in head else head.lower().splitlines()
+    digits = (re.sub(rb"^\s*\d+[.)]|[{#].*|\D", b"", line) for line in lines if _TURN.search(line))
+    rows = (re.sub(rb"[^a-z]", b"", line) for line in lines if re.search(rb"[,;\t]", line))
+    found = {each for each in digits if len(each) >= 6} or {*rows}
+    return {f"{zlib.crc32(each):x}" for each in found}
 
 
 class Receipt(NamedTuple):
@@ -53,12 +59,12 @@ class Receipt(NamedTuple):
     def of(cls, command: str, content: Path, inputs: Sequence[str]) -> "Receipt":
         """An input is a path, or a text such as a position ID."""
         paths = [_hash(os.path.realpath(each)) for each in inputs]
-        lines = _lines_of_play(inputs[0]) if len(inputs) == 1 else ()
+        lines = _sample(inputs[0])
         return cls(command, content_hash(content), paths, [*lines])
 
     def has_inputs_of(self, earlier: "Receipt") -> bool:
         """They may have grown or been mended, but not replaced by another match of that name."""
-        is_judged = len(earlier.lines) >= _TELLING_LINES and len(self.inputs) == 1
+        is_judged = len(earlier.lines) >= _TELLING_LINES and self.inputs[0] == earlier.inputs[0]
         kept = len({*earlier.lines} & {*self.lines})
         is_replaced = is_judged and kept < len(earlier.lines) / 2
         return {*earlier.inputs} <= {*self.inputs} and not is_replaced

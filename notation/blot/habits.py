@@ -143,6 +143,8 @@ def _with_name(statement: Statement, text: str, naming: Naming) -> Statement:
 
 def resembles_statement(text: str) -> bool:
     """Whether a line is a statement, a misspelt one, or a player's under any name."""
+    if re.match(r"(?i)\s*(white|black) *: *\S", text):
+        return True
     statement = parse_line(text)
     if not isinstance(statement, Unreadable) or statement.respelling:
         return type(statement) is not Aside
@@ -151,7 +153,9 @@ def resembles_statement(text: str) -> bool:
     if text.lstrip().startswith("("):
         return resembles_statement(text.replace("(", " ", 1).rstrip(") "))
     naming = unnamed(text, Scribe())
-    return bool(naming and naming.end > naming.start and re.search(r"\d[/-]\d|holds", text))
+    return bool(
+        naming and naming.end > naming.start and re.search(r"\d:?\s+\S*\w[/-]\d|holds", text)
+    )
 
 
 def with_player(typed: str, letter: str, scribe: Scribe) -> str:

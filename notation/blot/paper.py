@@ -43,7 +43,8 @@ _FIELD = re.compile(
     | {_GAP}(?P<length>\d{{1,3}}[- ]points?[ ]match|money[ ]session){_ENDS}
     | \b(?P<labelled>{_KNOWN.replace(" ", "[ ]")})[ ]*[:=]
     | (?P<bare>{_GAP}(?:{_KNOWN.replace(" ", "[ ]")})(?![^\s|])
-        |\b(?:round|game|score|points|match[ ]to)(?=[ ]\d+(?:\s|$|[|,;])))
+        |\b(?:round|game|score|points|match[ ]to)(?=[ ]\d+(?:\s|$|[|,;]))
+        |(?:(?<=score[ ]\d[ ])|(?<=score[ ]\d\d[ ]))(?:white|black)\b|(?<=\d[ ])(?:date|signed)\b)
     | {_GAP}(?P<other>[^\W\d]\w*(?:[ ]\w+)?):""",
     re.I | re.X,
 )
@@ -247,6 +248,9 @@ class Paper:
         filled = [field for field in fields if field.value and field.name not in ("Game", "Score")]
         is_remark = ("", "Signed", "Winner", "Points")
         tags = [Tag(f.span, f.name, f.value) for f in filled if f.name not in is_remark]
+        winners = (Scribe(Match([*tags])).called(f.value) for f in filled if f.name == "Winner")
+        if (winner := next(winners, None)) is not None and all(t.name != "Result" for t in tags):
+            tags.append(Tag(filled[-1].span, "Result", f"{winner.letter} wins"))
         if _goes_on(match, tags, heading):
             match.header += [tag for tag in tags if not match.tag(tag.name)]
         else:

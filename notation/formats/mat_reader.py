@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 from io import StringIO
+from itertools import zip_longest
 from typing import TypeGuard
 
 from blotbook.notation import limits
@@ -46,6 +47,7 @@ from blotbook.notation.records import (
     Wins,
     last_said,
 )
+from blotbook.notation.wording import folded
 
 _LENGTH_LINE = re.compile(r"\s*(?:(\d{1,6})[\s-]+points?\s+match|money\s+session)\s*$", re.I)
 _GAME_LINE = re.compile(r"\s*game\s+(\d{1,6})\s*$", re.I)
@@ -57,7 +59,8 @@ _LEFT_SCORE = re.compile(r":\s*(\d{1,6})(?=\s|$)")
 _ROW_NUMBER = re.compile(r"\s*(\d{1,6})\)")
 _CELL_START = re.compile(
     r"(?<![^\s)])(?:\d\d:(?:\s*illegal play\s*\(.*;\s*\))?|\d+\)(?=\s)"
-    r"|doubles|beavers|raccoons|takes|accepts|drops|passes|rejects|wins|losses|resigns?)",
+    r"|doubles|beavers|raccoons|takes|accepts|drops|passes|rejects|wins|loss?es|(?<!by )resigns?"
+    r"|concedes|forfeits|gives up)",
     re.I,
 )
 _WORD = re.compile(r"\S+")
@@ -67,8 +70,10 @@ _NO_MOVE = re.compile(r"(cannot|can['’]?t) move|no (move|play)|\.{3}", re.I)
 _CALL = re.compile(
     r"([a-z]+)(?:\s*(?:[=-]{1,3}>|to)?\s*(\d{1,7}))?(?:\s+points?)?( and the match)?", re.I
 )
+_MANNER = re.compile(r" (\([a-z ]+\)|by [a-z]+)", re.I)
 _RESIGNATION = re.compile(
-    r"resign(?:s|ed)?(?: (?:an? |the )?(normal|single|game|gammon|backgammon|match))?(?: game)?",
+    r"(?:resign(?:s|ed)?|concedes|forfeits|gives up)"
+    r"(?: (?:an? |the )?(normal|single|game|gammon|backgammon|match))?(?: game)?",
     re.I,
 )
 # Sites write these in the winner's column. `Losses` may stand in either.
@@ -158,7 +163,7 @@ def _turn(line: str, span: Span, player: Player) -> Statement:
 
 def _call(cell: str, span: Span, player: Player) -> Statement:
     """Reads a cell that is not a turn. `Losses` is a resignation of no stated size."""
-    words = _CALL.fullmatch(" ".join(cell.split()))
+    words = _CALL.fullmatch(_MANNER.sub("", " ".join(cell.split())))
     verb = words[1].lower() if words else ""
     value = int(words[2]) if words and words[2] else None
     if verb in _CALLS:
@@ -167,7 +172,7 @@ def _call(cell: str, span: Span, player: Player) -> Statement:
         return Wins(span, player, value, bool(words and words[3]))
     if resigned := _RESIGNATION.fullmatch(" ".join(cell.split())):
         return Resigns(span, player, _MULTIPLES.get((resigned[1] or "").lower(), 1))
-    if verb in ("losses", "resign", "resigns"):
+    if verb in ("losses", "loses", "resign", "resigns"):
         return Resigns(span, player)
     message = f"expected a roll and its moves, a cube action or a result, but found `{cell[:30]}`"
     return _unreadable(cell, span, span, message)
@@ -238,6 +243,12 @@ def read_score(line: str) -> tuple[tuple[str, str], tuple[int, int]] | None:
     if not left or not re.fullmatch(r"\s*\d{1,6}\s*", right):
         return None
     return (rest[: left.start()].strip(), rest[left.end() :].strip()), (int(left[1]), int(right))
+
+
+def _may_be_one_name(first: str, second: str) -> bool:
+    """A score line may cut a name short, or leave it out."""
+    shorter, longer = sorted((folded(first), folded(second)), key=len)
+    return longer.startswith(shorter)
 
 
 def _translate_tag(span: Span, name: str, value: str) -> Tag:
@@ -340,6 +351,10 @@ class _Reader:
                     self.set_tag(Tag(span, f"{side}Rating", rating[1]))
         if names != self.names and names[::-1] == self.names:
             self.swapped.append(game)
+        elif not all(map(_may_be_one_name, names, self.names)):
+            message = f"this game has {' v '.join(names)}, and the first {' v '.join(self.names)}"
+            fault = Diagnostic(Code.WRONG_NAMES, span, f"{message}: give each match its own file")
+            self.match.header.append(Unreadable(span, self.match.lines[span.line], fault))
         game.heading.span, game.heading.score = span, score
         # Names that are set out in columns mean that the rows are too.
         if self.margin is None and self.match.lines[span.line].rfind(written[1]) >= _NARROWEST:
@@ -363,8 +378,20 @@ class _Reader:
                     continue
             else:
                 self.unreadable += isinstance(statement, Unreadable)
+                if isinstance(statement, CubeAction) and self._answers_resignation(statement):
+                    continue
                 self._follow(statements, statement)
             statements.append(statement)
+
+    def _answers_resignation(self, answer: CubeAction) -> bool:
+        """A resignation that is rejected is no part of the game."""
+        statements = self.match.games[-1].statements
+        offer = last_said(statements)
+        if not (isinstance(offer, Resigns) and answer.call in (Call.TAKES, Call.DROPS)):
+            return False
+        if answer.call is Call.DROPS:
+            statements.remove(offer)
+        return True
 
     def _follow(self, statements: list[Statement], statement: Statement) -> None:
         previous = last_said(statements)
@@ -379,9 +406,14 @@ class _Reader:
                 if resigns.player is not wins.player or re.match("losses|resigned", cell, re.I):
                     wins.and_match |= resigns.multiple == THE_MATCH
                     statements.remove(resigns)
-            case Turn() as turn, Wins() as wins if wins.span.line == turn.span.line:
-                # Some sites put it in the next free cell, whoever has won.
-                if self._has_borne_off(turn.player, statements):
+
+    def _credit_the_finisher(self, game: Game, following: Heading | None) -> None:
+        """Some sites put `Wins` in the cell after the last bear-off, whoever has won."""
+        match [s for s in game.statements if not isinstance(s, Aside)][-2:]:
+            case [Turn() as turn, Wins() as wins] if wins.span.line == turn.span.line:
+                before, after = game.heading.score, following and following.score
+                is_confirmed = before and after and after[wins.player] > before[wins.player]
+                if not is_confirmed and self._has_borne_off(turn.player, game.statements):
                     wins.player = turn.player
 
     def _has_borne_off(self, player: Player, statements: list[Statement]) -> bool:
@@ -407,7 +439,8 @@ class _Reader:
             change_sides(game)
         if self.placed:
             self._place_comments()
-        for game in match.games:
+        for game, following in zip_longest(match.games, (g.heading for g in match.games[1:])):
+            self._credit_the_finisher(game, following)
             close_game(game)
         galaxy = "galaxy" in match.tag("Site").lower()
         if galaxy and match.tag("Length") == "16" and len(match.games) == 1:

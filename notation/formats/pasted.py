@@ -16,6 +16,8 @@ _ID = re.compile(
     | (?i:match\ *id)\ *[:=]?\ *(?P<match>(?!\d+\b){_DIGIT}{{9,}})
     | (?<!{_DIGIT})(?P<gnu>{_DIGIT}{{14}}[:\ ](?=.{{0,11}}AA){_DIGIT}{{12}}(?!{_DIGIT})
         |{_DIGIT}{{12,16}}:{_DIGIT}{{9,14}}(?!{_DIGIT}))
+    | (?<!{_DIGIT})(?=(?:[a-z0-9+/]*[A-Z]){{4}})(?={_DIGIT}*(?:[a-z0-9]|AAA))
+        (?:(?P<unlabelled>{_DIGIT}{{13}}[AQgw])|(?P<following>{_DIGIT}{{12}}))(?!{_DIGIT})
     | (?P<other>\bOGID\ *[=:]\ *\w+:\S*)""",
     re.X,
 )
@@ -37,6 +39,10 @@ def _ids(text: str) -> Iterator[tuple[int, str]]:
     for line, row in enumerate(rows):
         found = [(each.lastgroup or "", each[each.lastgroup or 0]) for each in _ID.finditer(row)]
         for kind, written in found or ([("gnu", row)] if is_list and row else []):
+            # Without its label, a Match ID is known only by coming after a Position ID.
+            if kind == "following" and not (half and half[1] == "position"):
+                continue
+            kind = {"unlabelled": "position", "following": "match"}.get(kind, kind)
             if half and {half[1], kind} == {"position", "match"}:
                 halves = {half[1]: half[2], kind: written}
                 yield half[0], f"{halves['position']}:{halves['match']}"
@@ -61,7 +67,7 @@ def _alone(half: tuple[int, str, str] | None) -> Iterator[tuple[int, str]]:
 
 def has_position_id(text: str) -> bool:
     """Whether a text has an ID in it, or something like one."""
-    return is_position_id(text.strip()) or bool(_ID.search(_as_typed(text)))
+    return is_position_id(text.strip()) or any(_ids(text))
 
 
 def _moment(snapshot: Snapshot) -> object:

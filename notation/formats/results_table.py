@@ -17,6 +17,8 @@ from blotbook.notation.formats.tables import (
     workbook_sheets,
 )
 from blotbook.notation.formats.unrecognised import (
+    STANDINGS,
+    has_turns,
     headless_results,
     resemble_results,
     resembles_result,
@@ -33,6 +35,8 @@ _COLUMNS = {
     "Black": rf"(?!b$){_SIDES[1]}(?: player| name)?",
     "white points": rf"{_SIDES[0]}(?: s)? {_POINTS}|{_POINTS} ?(?:{_SIDES[0]}|1)",
     "black points": rf"{_SIDES[1]}(?: s)? {_POINTS}|{_POINTS} ?(?:{_SIDES[1]}|2)",
+    "winner points": rf"winn(?:er|ing)(?: s)? {_POINTS}",
+    "loser points": rf"los(?:er|ing)(?: s)? {_POINTS}",
     "winner": "winner|won by",
     "loser": "loser",
     "score": r"(?:final |match )?(?:score|result|outcome)s?(?: w b)?",
@@ -42,6 +46,7 @@ _COLUMNS = {
 }
 # A table with no other columns than these and the players' is a list of pairings.
 _PAIRING = re.compile(r"|no|nr|(?:table|board|match|start|time|room|note|comment)s?(?: \w+)?")
+_ROUND_TITLE = re.compile(r"round \d{1,3}", re.I)
 _TOTAL = re.compile(r"(grand )?(totals?|sum|average)\W*", re.I)
 _SCORE = re.compile(r"(0|[1-9]\d{0,5})\s*(?:[-‐‑–—−:/]|to)\s*(0|[1-9]\d{0,5})", re.I)
 _MANGLED = re.compile(
@@ -76,7 +81,7 @@ def _header(text: str) -> tuple[int, str] | None:
 
 def recognise(text: str) -> float:
     # A comment in a record may well read like a header.
-    return float(not _RECORD.search(text) and bool(_header(text)))
+    return float(not _RECORD.search(text) and bool(_header(text)) and not has_turns(text))
 
 
 def _result(row: dict[str, str], match: Match) -> str:
@@ -84,10 +89,13 @@ def _result(row: dict[str, str], match: Match) -> str:
     scribe, written = Scribe(match), row.get("score", "")
     points = row.get("white points", ""), row.get("black points", "")
     written = "-".join(points) if any(points) else written
+    by_winner = row.get("winner points", ""), row.get("loser points", "")
     named = row.get("winner", "").strip("-*?")
     winner = scribe.called(named)
     if named and winner is None:
         raise ValueError(f"the winner, {named[:40]}, is not one of the two players")
+    if any(by_winner) and not written:
+        written = "-".join(by_winner[::-1] if winner is Player.BLACK else by_winner)
     present = [p for p in Player if match.tag(p.name).lower() not in ("", "bye", "-")]
     if len(present) == 1 and "bye" in (*map(str.lower, match.names), written.lower()):
         return present[0].letter
@@ -161,7 +169,10 @@ def _read_row(row: Row, values: dict[str, str], width: int) -> Match | None:
         is_result = any(results) or resembles_result(row.text)
         message = "a result that starts with # is not counted: delete the # or the row"
         return _refused(row, message) if is_result else None
-    if len(names) < 2 and any(map(_TOTAL.fullmatch, row.cells)):
+    is_total = len(names) < 2 and any(map(_TOTAL.fullmatch, row.cells))
+    # A sentence that was typed with a comma in it.
+    is_note = len(row.cells) < width and not any(results) and any(n.count(" ") > 2 for n in names)
+    if is_total or is_note or not re.search(r"\w", row.text):
         return None
     if sum(map(bool, row.cells)) < 2 or not (names or _SCORE.fullmatch(values.get("score", ""))):
         message = "this looks like a result, but does not have the columns of the header"
@@ -173,10 +184,15 @@ def _read_row(row: Row, values: dict[str, str], width: int) -> Match | None:
 
 def _read_table(rows: Iterable[Row]) -> Iterator[Match]:
     """Each header holds until the next one."""
-    columns, stage = list[str](), ""
+    columns, stage, is_titled = list[str](), "", False
     for row in rows:
         if found := _columns(row):
-            columns, stage = found if _has_results(row, found) else [], ""
+            columns = found if _has_results(row, found) else []
+            stage = stage if is_titled else ""
+        elif STANDINGS.search(row.text) and not resembles_result(row.text):
+            columns = []
+        elif _ROUND_TITLE.fullmatch(title := "".join(row.cells)):
+            stage, is_titled = title, True
         elif columns:
             values = dict(zip(columns, row.cells + [""] * len(columns), strict=False))
             values.pop("", None)
@@ -205,6 +221,9 @@ def read_results(text: str, first_line: int = 1) -> Iterator[Match]:
 
 def _read_sheets(data: bytes) -> Iterator[Match]:
     for rows in workbook_sheets(data):
+        if has_turns("\n".join(row.text for row in rows)):
+            message = "this spreadsheet has moves in it: save that sheet as .csv"
+            raise UnreadableError(message, line=rows[0].line)
         if any(map(_columns, rows)):
             yield from _read_table(rows)
         elif resemble_results(row.text for row in rows):

@@ -34,8 +34,10 @@ _OPENER = r"[0-6]r?-?[0-6]?r?(?::|\s|$)|holds?|(?:re)?double|take|drop|pass|beav
 _NUMBER = r"(\d{1,6}) *(?:[.)]|(?=[\t|][ \t|]*+(?:[0-6]-?[0-6][: \t]|[dtrwh][a-z]{2}|$)))"
 _LABEL = re.compile(rf"[\s|]*+{_NUMBER}", re.I)
 _CELL_START = re.compile(rf"{_OPENER}|accept|raccoon|has\b|to play", re.I)
+_NUMBERS_TITLE = re.compile(r"^[\s|]*(turn|move|row|no\.?)(?= {3}| *[\t|])", re.I)
 _GAP = re.compile(r"[ \t|]+")
-_ROW = re.compile(rf"^[ \t|]*+{_NUMBER}[ \t|]++(?:{_OPENER})", re.I | re.M)
+_UNNUMBERED = r"[0-6][0-6]:? \S*/.*?(?: {3}|[\t|])[ \t|]*+"
+_ROW = re.compile(rf"^[ \t|]*+(?:{_NUMBER}[ \t|]++|{_UNNUMBERED})(?:{_OPENER})", re.I | re.M)
 _GAME = re.compile(r"^[ \t]*+game[ \t]*\d", re.I | re.M)
 # This much is looked at, on each side of the first game's start.
 _SNIFFED = 1000
@@ -46,7 +48,7 @@ _NOT_MAT = re.compile(
     r"^[ \t]*+(?:\[(?:white|black|variant|length)\b|;\s*\[variant \"?(?!\"|backgammon)"
     r"|holds? \d|\d+\)[^;\n]*(?:-> ?\d\d|\bin/\d)|\d+\.[ \t]+\d\d:"
     r"|(?:white|black)(?: *:[ \t]*+[^\d\s]|\b.*\bscore\b)"
-    r"|[ |]*\d+\)?[^;\n]*[\t|][ \t|]*\d\d[: \t])",
+    r"|[0-6][0-6]:? \S*/|[ |]*\d+\)?[^;\n]*[\t|][ \t|]*\d\d[: \t])",
     re.I | re.M,
 )
 # A gap this wide parts two cells, wherever each makes sense by itself.
@@ -211,7 +213,7 @@ class _Reader:
     def __call__(self, text: str, line: int, scribe: Scribe) -> list[Statement]:
         match = scribe.match
         game = match.games[-1] if match.games else None
-        if game is not self._game:
+        if game is None or game is not self._game:
             self._new_game(game, match, line)
         words = text.strip()
         span = Span(line, text.index(words[0]) + 1, len(text.rstrip()) + 1)
@@ -243,7 +245,7 @@ class _Reader:
             return None
         if scored := read_score(text.replace("|", " ")):
             return [*scored[0]], scored[1]
-        names = re.split(r"\s*[\t|][\s|]*|\s{3,}", text.strip(" \t|#"))
+        names = re.split(r"\s*[\t|][\s|]*|\s{3,}", _NUMBERS_TITLE.sub("", text).strip(" \t|#"))
         if len(names) != 2 or any(map(_is_cell, names)) or re.search(r"[:/]|\d\d \d", text):
             return None
         # A title may have two parts as well, but more of the header follows it.

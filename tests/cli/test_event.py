@@ -34,8 +34,12 @@ def table(*arguments):
         "Round,White,White score,Black score,Black\n1.0,Ana Ruiz,5.0,3,Ben Okafor\n"
         ",Cleo Park,,,BYE\n2,Ben Okafor,2,5,Cleo Park\n",
         "winner,loser,score\nAna Ruiz,Ben Okafor,5-3\nCleo Park,bye,\nCleo Park,Ben Okafor,2-5\n",
+        "Winner,Loser,Winner score,Loser score\nAna Ruiz,Ben Okafor,5,3\nCleo Park,bye\n"
+        "Cleo Park,Ben Okafor,5,2\n",
+        RESULTS + "Next meeting on Tuesday, bring boards\n\nName,Wins,Losses\nAna Ruiz,1,0\n",
+        RESULTS.replace(",", "|").replace("score\n", "score\n---|---|---|---\n"),
     ],
-    ids=range(7),
+    ids=range(10),
 )
 def test_results_come_from_a_spreadsheet_as_it_is_saved(write, saved):
     assert table(write("results.csv", saved.encode())) == TABLE
@@ -185,6 +189,9 @@ def test_a_row_that_is_not_counted_is_an_error(write, text):
             "Dear all, " + random_match(1, turns=9).replace("\n", " "),
             "has backgammon moves",
         ),
+        ("more.csv", "Round,Name,Opponent,Winner\n1,Ana,Ben,Ana\n", "no header row"),
+        ("more.csv", ",Ana,Ben,Cy\nAna,,5-3,5-1\nBen,3-5,,2-5\n", "no header row"),
+        ("more.txt", "Ana Ruiz 5, Ben Li 3\n", "no header row"),
         ("more.xlsx", b"PK\3\4\0\0", "damaged"),
         (
             "m.bgf",
@@ -194,7 +201,7 @@ def test_a_row_that_is_not_counted_is_an_error(write, text):
         ("m.dat", b'{"format":"BGF"}\n\x1f\x8b\0', "BGBlitz"),
         ("m.ogxm", '{"games": []}', ".ogxm file"),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_a_file_that_looks_like_results_or_a_record_is_never_skipped(write, name, content, cause):
     write("results.csv", RESULTS)
@@ -207,6 +214,8 @@ def test_a_file_that_looks_like_results_or_a_record_is_never_skipped(write, name
 def test_unrelated_files_are_named(write):
     write("results.csv", RESULTS)
     write("notes.txt", "Club Night, 2-3 May\nRounds 1-3, Main Hall\nLunch, Bar, 12:15\n")
+    write("day.txt", "Registration 9-10\nLunch 12-1\nFinal 4-6\n")
+    write("a.csv", "First name,Last name,Table,Seat\nAna,Ruiz,1,1\nBen,Li,1,2\n")
     folder = write("photo.jpg", b"\xff\xd8\0").parent
     for command in (["check"], ["standings"], ["analyze"], ["convert", "--to=blot"]):
         done = run(*command, folder)
@@ -236,3 +245,14 @@ def test_a_roster_may_have_a_header_and_other_columns(write, saved):
 def test_a_name_on_a_roster_may_have_a_comma(write):
     results = write("r.csv", 'white,black,score\n"Ruiz, Ana","Li, Ben",5-3\n')
     assert table(results, "--roster", write("roster.txt", "Ruiz, Ana\nLi, Ben\n"))[0][1] == 1
+
+
+def test_a_title_gives_the_rows_below_it_their_round(write):
+    path = write("r.csv", "Round 1\nwhite,black,score\nAna,Ben,5-3\nRound 2,,\nAna,Cy,5-3\n")
+    best = rows("standings", path, "--crosstable")[0]
+    assert [each["round"] for each in best["rounds"]] == ["1", "2"]
+
+
+def test_a_result_may_be_written_as_on_paper(write):
+    path = write("r.txt", "Event: Club\nWhite: Ana\nBlack: Ben\nWinner: Ben\n")
+    assert table(path) == [("Ben", 1, 0, 0), ("Ana", 0, 1, 0)]

@@ -133,3 +133,24 @@ def test_a_final_may_be_several_matches():
 def test_a_pairing_without_a_result_is_its_transcript():
     best, _ = rows("standings", "-", stdin=bare("*", Round=1) + played(Round=1))
     assert (best["wins"], best["unfinished"]) == (1, 0)
+
+
+@pytest.mark.parametrize("day", ["3/14/26", "14/03/26", "14-Mar-26", "Sat 14 March", "spring"])
+def test_a_spreadsheets_short_date_is_the_transcripts(day):
+    assert wins("-", stdin=played(Date="2026-03-14") + bare(Date=day))["Ana"] == 1
+    assert wins("-", stdin=played(Date="2026-03-21") + bare(Date=day))["Ana"] == 1 + (
+        day != "spring"
+    )
+
+
+def test_a_row_finds_its_match_under_the_names_of_any_copy():
+    whole = LONG.replace('[Length "9"]\n', "")
+    row = bare("{}-{}".format(*rows("check", "-", stdin=whole)[0]["matches"][0]["score"]))
+    found = wins("-", stdin=whole.replace('"Ana"', '"ana77"') + whole + row)
+    assert (found.keys(), sum(found.values())) == ({"Ana", "Ben"}, 1)
+
+
+def test_a_record_that_gives_positions_instead_of_moves_is_a_transcript():
+    path = CASES / "formats" / "nack.xg"
+    converted = run("convert", path, "--to=blot").stdout
+    assert "duplicate-match" in codes(path, "-", stdin=converted)

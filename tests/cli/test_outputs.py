@@ -153,3 +153,14 @@ def test_what_blotbook_publishes_is_never_read_back(tmp_path):
     assert (done.exit_code, done.stdout) == (0, table)
     for name in ("a.md", "b.md", "a.html"):
         assert "blotbook wrote" in run("convert", f"club/{name}", "--to=blot").stderr
+
+
+def test_next_weeks_results_under_the_same_name_are_other_input(write, tmp_path):
+    def week(names, score):
+        write("r.csv", "white,black,score\n" + "".join(f"{a},{a}x,{score}\n" for a in names))
+
+    for score in ("", "5-3"):
+        week("abcdefg", score)
+        assert run("standings", "r.csv", "-o", "t.md").exit_code == 0
+    week("hijklmn", "5-3")
+    assert is_refused("standings r.csv -o t.md", tmp_path / "t.md")

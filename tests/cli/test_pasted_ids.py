@@ -76,6 +76,8 @@ QUOTED = (CASES / "formats" / "id-quoted.txt").read_text()
         QUOTED.replace(" ", "\xa0"),
         "".join(reversed(QUOTED.splitlines(keepends=True))),
         QUOTED.replace("\n>", "\n> the board comes between\n>").replace("ID", "Id"),
+        "What about this?\n4HPwATDgc/ABMA\nQYkqASAAIAAA",
+        "Position ID: 4HPwATDgc/ABMA (QYkqASAAIAAA)",
         "GNUbg ID: `4HPwATDgc/ABMA:QYkqASAAIAAA`",
     ],
 )

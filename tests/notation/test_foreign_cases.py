@@ -321,3 +321,24 @@ def test_the_analysis_says_what_it_assumes_of_the_jacoby_rule():
         assert "assumes it does not" in run(*arguments, FORMATS / "one-game.gam").output
     stated = converted(FORMATS / "beaverresign.blot", "mat")
     assert "Jacoby" not in run("analyze", "-", "--level=fast", stdin=stated).output
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "  3) Resigns                          Accepts\n{right}Wins 1 point",
+        "  3) Resigns                          Rejects\n  4) 65: 24/13\n{right}Wins 1 point",
+        "  3) Concedes\n{right}Wins 1 point (resigned)",
+        "  3) Loses 1 point\n{right}Wins 1 point by resignation",
+    ],
+)
+def test_a_resignation_may_be_in_other_words(ending):
+    start = (FORMATS / "resign-gammon-word.mat").read_text().partition("  3)")[0]
+    found = replayed(start + ending.format(right=" " * 38))
+    assert (found.errors, found.score) == ([], (0, 1))
+
+
+def test_another_players_game_is_not_credited_to_the_first_pair():
+    text = (FORMATS / "resigned-game.mat").read_text().replace("Otto Lind : 1", "Cy : 1")
+    found = replayed(text)
+    assert ([error.code for error in found.errors], found.winner) == (["wrong-names"], None)

@@ -268,3 +268,20 @@ def test_our_own_blank_sheets_are_read_as_they_are_filled_in(colon):
 def test_a_wrong_variant_in_a_paper_header_is_mended_in_place(write):
     right = COLUMNS.replace('[Variant "triple-choice"]', "triple-choice, Round 1")
     assert guessed(write, right.replace("triple", "single")) == right
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Black: Ben    White: Ana\n1) 31: 8/5 6/5     42: 8/4 6/4\n2) 61: 13/7 8/7    resigns",
+        "White: Ben\nBlack: Ana\n31: 8/5 6/5     42: 8/4 6/4\n61: 13/7 8/7    resigns",
+        "White,Ben,Score,0,Black,Ana,Score,0\n1),31: 8/5 6/5,42: 8/4 6/4\n2),double,drop",
+        "Turn,Ben,Ana\n1,31: 8/5 6/5,42: 8/4 6/4\n2,double,drop",
+        "White Ben Score 0 Black Ana Score 0\n1) 31: 8/5 6/5   42: 8/4 6/4\n"
+        "Winner Ben Points 1 Signed",
+    ],
+    ids=range(5),
+)
+def test_more_ways_to_head_a_sheet(text):
+    sheet = replayed(text)
+    assert (sheet.diagnostics, sheet.names[sheet.games[0].result.winner]) == ([], "Ben")

@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blotbook.analysis.engine.compiling import Array, cache_folder, kernel
+from blotbook.analysis.engine.cache import cache_folder
+from blotbook.analysis.engine.compiling import Array, kernel
 from blotbook.analysis.engine.cube import CENTRED, THEM, US
 
 CUBELESS = 3

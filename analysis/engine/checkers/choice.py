@@ -177,7 +177,7 @@ def _add_safer_replies(
                 deal(after, pair, scratch.state)
                 restate(reply, scratch.state)
                 equities[row, pair] = evaluate(reply, evaluator, cube_info, replier)
-                copy(evaluator.net.chances, searcher.chances[row, pair])
+                copy(evaluator.chances, searcher.chances[row, pair])
     return size + _SAFER_REPLIES
 
 

@@ -2,19 +2,22 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from blotbook.analysis.engine.checkers.bearoffs import (
     CUBELESS,
     SMALL_POSITIONS,
     Bearoffs,
+    bearoffs,
     number,
     sooner,
 )
 from blotbook.analysis.engine.checkers.endings import certain_points
-from blotbook.analysis.engine.checkers.features import encode
+from blotbook.analysis.engine.checkers.features import encode, new_board
 from blotbook.analysis.engine.checkers.kinds import kind_of
 from blotbook.analysis.engine.checkers.moves import rearmost
-from blotbook.analysis.engine.checkers.state import PAIRS_HELD, SIDE
-from blotbook.analysis.engine.compiling import Array, kernel
+from blotbook.analysis.engine.checkers.state import MIXER, PAIRS_HELD, PLAYED, SIDE
+from blotbook.analysis.engine.compiling import Array, Record, kernel
 from blotbook.analysis.engine.cube import (
     CENTRED,
     SEARCHED_LEVELS,
@@ -28,7 +31,9 @@ from blotbook.analysis.engine.cube import (
     slot,
     turn_around,
 )
+from blotbook.analysis.engine.nets.file import NetFile
 from blotbook.analysis.engine.nets.forward import (
+    CHANCES,
     LOSE_GAMMON,
     WIN,
     WIN_GAMMON,
@@ -39,12 +44,34 @@ from blotbook.analysis.engine.nets.forward import (
 )
 from blotbook.notation.actions import OFF
 
+_CACHE_BITS = 13
+_CACHED = np.dtype([("key", np.uint64), ("chances", np.float32, CHANCES)], align=True)
+
+
+class CachedNet(NamedTuple):
+    net: Net
+    # The board that the net's inputs stand for.
+    board: Record
+    # Its chances in recent positions.
+    cache: Array
+
+    @classmethod
+    def of(cls, file: NetFile) -> "CachedNet":
+        cache = np.zeros(1 << _CACHE_BITS, _CACHED)
+        return cls(Net.of(file.layers), new_board(board_only=file.board_only), cache)
+
 
 class Evaluator(NamedTuple):
-    net: Net
+    full: CachedNet
     # A small net that picks the few plays for the other to evaluate.
-    pruning_net: Net
+    pruning: CachedNet
     tables: Bearoffs
+    # The chances in the position that was evaluated last.
+    chances: Array
+
+    @classmethod
+    def new(cls, net: NetFile, pruning_net: NetFile) -> "Evaluator":
+        return cls(CachedNet.of(net), CachedNet.of(pruning_net), bearoffs(), np.zeros(CHANCES))
 
 
 @kernel
@@ -90,31 +117,48 @@ def look_up(after: Array, tables: Bearoffs, chances: Array) -> bool:
 
 
 @kernel
-def by_net(after: Array, net: Net, tables: Bearoffs) -> None:
-    net.features[:] = 0
-    encode(after, tables, net.features)
-    run(net)
-    reconcile(net.chances, after[OFF] > 0, after[SIDE + OFF] > 0)
+def _key(after: Array) -> np.uint64:
+    """A hash of all that a net sees. It reads eight cells at a time."""
+    words, key = after[:PLAYED].view(np.uint64), MIXER
+    for index in range(len(words)):
+        key = (key ^ words[index]) * MIXER
+        key ^= key >> np.uint64(32)
+    return key
+
+
+@kernel
+def set_chances(after: Array, reader: CachedNet, tables: Bearoffs, chances: Array) -> None:
+    """The mover's, from a table, the cache or the net."""
+    if look_up(after, tables, chances):
+        return
+    key = _key(after)
+    cached = reader.cache[key >> np.uint64(64 - _CACHE_BITS)]
+    if cached.key != key:
+        encode(after, tables, reader.board, reader.net.work.inputs)
+        run(reader.net)
+        cached.key = key
+        for k in range(CHANCES):
+            cached.chances[k] = reader.net.work.chances[k]
+    for k in range(CHANCES):
+        chances[k] = cached.chances[k]
+    reconcile(chances, after[OFF] > 0, after[SIDE + OFF] > 0)
 
 
 @kernel
 def evaluate(after: Array, evaluator: Evaluator, cube_info: CubeInfo, mover: int) -> float:
-    """The mover's cubeful equity. Sets the net's `chances` to ours.
+    """The mover's cubeful equity. Sets the evaluator's `chances` to ours.
 
     It leaves out a double next turn, which would make all plays that lead to a cash look alike.
     """
-    chances = evaluator.net.chances
-    if not look_up(after, evaluator.tables, chances):
-        by_net(after, evaluator.net, evaluator.tables)
-    return movers_equity(chances, kind_of(after), cube_info, mover)
+    set_chances(after, evaluator.full, evaluator.tables, evaluator.chances)
+    return movers_equity(evaluator.chances, kind_of(after), cube_info, mover)
 
 
 @kernel
 def pruning_equity(after: Array, evaluator: Evaluator, cube_info: CubeInfo, mover: int) -> float:
     """The mover's cubeless equity by the pruning net."""
-    chances = evaluator.pruning_net.chances
-    if not look_up(after, evaluator.tables, chances):
-        by_net(after, evaluator.pruning_net, evaluator.tables)
+    chances = evaluator.chances
+    set_chances(after, evaluator.pruning, evaluator.tables, chances)
     if mover != US:
         turn_around(chances)
     return cubeless_equity(chances, cube_info) * (1 if mover == US else -1)

@@ -2,17 +2,21 @@
 
 import math
 
+import numpy as np
+
 from blotbook.analysis.engine.checkers.bearoffs import Bearoffs
 from blotbook.analysis.engine.checkers.held import encode_bearoff, encode_hands
 from blotbook.analysis.engine.checkers.inputs import (
     BOARD,
     BOARD_SIZE,
+    CHOICE_SIZE,
+    HELD_AT,
     SHOTS,
     SHOTS_AT,
     TABLE,
     TABLE_AT,
 )
-from blotbook.analysis.engine.checkers.masks import POINTS, Masks, reach, top_bit
+from blotbook.analysis.engine.checkers.masks import POINTS, Masks, reach
 from blotbook.analysis.engine.checkers.state import (
     BLANKS,
     DISCARD,
@@ -25,53 +29,100 @@ from blotbook.analysis.engine.checkers.state import (
     TILES,
     chance_weight,
 )
-from blotbook.analysis.engine.compiling import Array, kernel
+from blotbook.analysis.engine.compiling import (
+    Array,
+    Record,
+    kernel,
+    lowest_bit,
+    new_record,
+    top_bit,
+)
 from blotbook.analysis.engine.nets.forward import UNIT
+from blotbook.analysis.engine.nets.vectors import FLAGS, differing
 from blotbook.notation.actions import BAR, IN, OFF
+
+# One side's running totals, and the four masks of `Masks`.
+_LEFT, _PIPS, _TO_HOME, _OUTSIDE, _OCCUPIED, _MADE, _OCCUPIED_BACK, _MADE_BACK = range(8)
+_BOARD = np.dtype([("counts", np.int8, FLAGS), ("totals", np.int64, (2, 8)), ("is_all", np.int64)])
+_PLACES = (1 << IN + 1) - 1
+_HOME_POINTS = np.array([mask.bit_count() for mask in range(1 << 7)], np.int8)
+
+
+def _escapes() -> Array:
+    """By the blocked points among the twelve ahead of a checker: the rolls that move it whole."""
+    is_open = [np.arange(1 << 12) >> 12 - pips & 1 == 0 for pips in range(13)]
+    rolls = ((is_open[a] | is_open[b]) & is_open[a + b] for a in range(1, 7) for b in range(1, 7))
+    return np.array(np.sum([*rolls], axis=0), np.int8)
+
+
+_ESCAPES = _escapes()
+
+
+def new_board(*, board_only: bool = False) -> Record:
+    """What `encode` remembers of the last position. It goes with an array of zeros."""
+    board = new_record(_BOARD)
+    board.is_all = not board_only
+    return board
 
 
 @kernel
-def _board(state: Array, side: int, out: Array, at: int) -> tuple[Masks, int]:
-    """Writes one side's checkers. Returns its masks and its pips."""
-    occupied = made = occupied_back = made_back = 0
-    bar, waiting = state[side + BAR], state[side + IN]
-    left = outside = bar + waiting
-    pips = 25 * left
-    to_home = 19 * left
-    prime = longest = home_points = 0
-    for point in range(1, 25):
-        n = state[side + point]
-        prime = prime + 1 if n > 1 else 0
-        if n:
-            cell = at + BOARD.points + 4 * (point - 1)
-            out[cell + min(n, 3) - 1] = UNIT
-            out[cell + 3] = max(n - 3, 0) * UNIT // 3
-            occupied |= 1 << point
-            occupied_back |= 1 << (25 - point)
-            made |= (n > 1) << point
-            made_back |= (n > 1) << (25 - point)
-            left += n
-            pips += n * point
-            outside += n * (point > 6)
-            to_home += n * max(point - 6, 0)
-            home_points += n > 1 and point <= 6
-            longest = max(longest, prime)
-    out[at + BOARD.on_bar] = UNIT * (bar > 0)
-    out[at + BOARD.two_on_bar] = UNIT * (bar > 1)
-    out[at + BOARD.more_on_bar] = UNIT // 3 * max(bar - 2, 0)
-    out[at + BOARD.any_waiting] = UNIT * (waiting > 0)
-    out[at + BOARD.waiting] = UNIT // 8 * waiting
-    out[at + BOARD.any_off] = UNIT * (state[side + OFF] > 0)
-    out[at + BOARD.off] = UNIT // 8 * (15 - left)
-    out[at + BOARD.nearly_off] = UNIT // 4 * max(6 - left, 0)
-    out[at + BOARD.odd_left] = UNIT * (left % 2) * (state[side + OFF] > 0)
-    out[at + BOARD.pips] = pips // 2
-    out[at + BOARD.few_pips] = 2 * max(48 - pips, 0)
-    out[at + BOARD.pips_to_home] = min(to_home, 96)
-    out[at + BOARD.outside] = UNIT // 8 * min(outside, 8)
-    out[at + BOARD.home_points] = UNIT // 32 * home_points * home_points
-    out[at + BOARD.prime] = UNIT // 32 * min(longest, 6) ** 2
-    return (occupied | (bar + waiting > 0) << BAR, made, occupied_back, made_back), pips
+def _update_place(place: int, count: int, change: int, totals: Array, out: Array) -> None:
+    if place == OFF:
+        return
+    distance = min(place, BAR)
+    totals[_LEFT] += change
+    totals[_PIPS] += change * distance
+    totals[_TO_HOME] += change * max(distance - 6, 0)
+    totals[_OUTSIDE] += change * (place > 6)
+    if place < BAR:
+        cell = np.uint32(BOARD.points + 4 * (place - 1))
+        out[cell], out[cell + 1] = UNIT * (count == 1), UNIT * (count == 2)
+        out[cell + 2], out[cell + 3] = UNIT * (count > 2), max(count - 3, 0) * UNIT // 3
+        occupies, makes = (count > 0) ^ (count - change > 0), (count > 1) ^ (count - change > 1)
+        totals[_OCCUPIED] ^= occupies << place
+        totals[_OCCUPIED_BACK] ^= occupies << 25 - place
+        totals[_MADE] ^= makes << place
+        totals[_MADE_BACK] ^= makes << 25 - place
+
+
+@kernel
+def _write_totals(counts: Array, totals: Array, out: Array) -> None:
+    bar, waiting, left, pips = counts[BAR], counts[IN], totals[_LEFT], totals[_PIPS]
+    prime, run = 0, totals[_MADE]
+    for _ in range(6):
+        prime += run != 0
+        run &= run << 1
+    out[BOARD.on_bar] = UNIT * (bar > 0)
+    out[BOARD.two_on_bar] = UNIT * (bar > 1)
+    out[BOARD.more_on_bar] = UNIT // 3 * max(bar - 2, 0)
+    out[BOARD.any_waiting] = UNIT * (waiting > 0)
+    out[BOARD.waiting] = UNIT // 8 * waiting
+    out[BOARD.any_off] = UNIT * (counts[OFF] > 0)
+    out[BOARD.off] = UNIT // 8 * (15 - left)
+    out[BOARD.nearly_off] = UNIT // 4 * max(6 - left, 0)
+    out[BOARD.odd_left] = UNIT * (left & 1) * (counts[OFF] > 0)
+    out[BOARD.pips] = pips >> 1
+    out[BOARD.few_pips] = 2 * max(48 - pips, 0)
+    out[BOARD.pips_to_home] = min(totals[_TO_HOME], 96)
+    out[BOARD.outside] = UNIT // 8 * min(totals[_OUTSIDE], 8)
+    out[BOARD.home_points] = UNIT // 32 * _HOME_POINTS[totals[_MADE] & 127] ** 2
+    out[BOARD.prime] = UNIT // 32 * prime * prime
+
+
+@kernel
+def _update_side(after: Array, side: int, changed: int, board: Record, out: Array) -> Masks:
+    """Rewrites the inputs of one side's places that have changed, and returns its masks."""
+    counts, known, totals = after[side * SIDE :], board.counts[side * SIDE :], board.totals[side]
+    places = changed >> side * SIDE & _PLACES
+    if places:
+        while places:
+            place = np.uint32(lowest_bit(places))
+            _update_place(int(place), counts[place], counts[place] - known[place], totals, out)
+            known[place] = counts[place]
+            places &= places - 1
+        _write_totals(counts, totals, out)
+    occupied = totals[_OCCUPIED] | (counts[BAR] + counts[IN] > 0) << BAR
+    return occupied, totals[_MADE], totals[_OCCUPIED_BACK], totals[_MADE_BACK]
 
 
 @kernel
@@ -105,11 +156,7 @@ def _contact(ours: Masks, theirs: Masks, out: Array, at: int) -> None:
     occupied, blocked = ours[0], theirs[3]
     rear = top_bit(occupied)
     their_rear = 25 - top_bit(theirs[0])
-    escapes = 0
-    for high in range(1, 7):
-        for low in range(1, high + 1):
-            stopped = blocked >> max(rear - high, 0) & blocked >> max(rear - low, 0)
-            escapes += (2 - (high == low)) * (~(stopped | blocked >> max(rear - high - low, 0)) & 1)
+    escapes = _ESCAPES[blocked << 12 >> rear & 0xFFF]
     blots, exposed = (occupied & ~ours[1] & POINTS) >> their_rear, 0
     while blots:
         blots &= blots - 1
@@ -137,15 +184,20 @@ def _stock(after: Array, out: Array) -> None:
 
 
 @kernel
-def encode(after: Array, tables: Bearoffs, out: Array) -> None:
-    """Writes the features of a state after a play into an array of zeros."""
-    ours, our_pips = _board(after, 0, out, 0)
-    theirs, their_pips = _board(after, SIDE, out, BOARD_SIZE)
+def encode(after: Array, tables: Bearoffs, board: Record, out: Array) -> None:
+    """Brings the inputs up to date, from the last state that this board and array were given."""
+    changed = differing(after, board.counts, 0)
+    ours = _update_side(after, 0, changed, board, out)
+    theirs = _update_side(after, 1, changed, board, out[BOARD_SIZE:])
+    our_pips, their_pips = board.totals[0, _PIPS], board.totals[1, _PIPS]
     contact = top_bit(ours[0]) + top_bit(theirs[0]) > 25
     lead = their_pips - our_pips
     scale = 48 / math.sqrt(our_pips + their_pips + 8)
+    out[SHOTS_AT:HELD_AT] = 0
     out[TABLE_AT + TABLE.contact] = UNIT * contact
     out[TABLE_AT + TABLE.lead + contact] = min(max(int((lead - 4) * scale), -256), 256)
+    if not board.is_all:
+        return
     if contact:
         _contact(ours, theirs, out, 0)
         _contact(theirs, ours, out, BOARD_SIZE)
@@ -153,7 +205,11 @@ def encode(after: Array, tables: Bearoffs, out: Array) -> None:
             _shots(after[BAR], ours, theirs, out)
         else:
             _shots(after[SIDE + BAR], theirs, ours, out)
+    else:
+        for at in (0, BOARD_SIZE):
+            out[at + BOARD.blocked_rolls : at + BOARD_SIZE] = 0
     if after[PAIRS_HELD]:
+        out[HELD_AT:CHOICE_SIZE] = 0
         lead += encode_hands(after, ours, theirs, contact, out)
         out[TABLE_AT + TABLE.lead_with_pairs + contact] = min(
             max(int((lead + 4) * scale), -256), 256

@@ -15,7 +15,7 @@ from blotbook.analysis.engine.checkers.inputs import (
     RANKED,
     RANKED_SIZE,
 )
-from blotbook.analysis.engine.checkers.masks import Masks, mirrored, reach, top_bit
+from blotbook.analysis.engine.checkers.masks import Masks, mirrored, reach
 from blotbook.analysis.engine.checkers.state import (
     HAND,
     HAND_SIZE,
@@ -26,7 +26,7 @@ from blotbook.analysis.engine.checkers.state import (
     PIPS,
     SIDE,
 )
-from blotbook.analysis.engine.compiling import Array, kernel
+from blotbook.analysis.engine.compiling import Array, kernel, top_bit
 from blotbook.analysis.engine.nets.forward import UNIT
 from blotbook.notation.actions import BAR
 

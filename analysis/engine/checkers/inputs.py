@@ -124,6 +124,7 @@ RANKED, RANKED_SIZE = offsets(_Ranked()), sum(_Ranked())
 COMEBACK, COMEBACK_SIZE = offsets(_Comeback()), sum(_Comeback())
 COMEBACK_AT = HELD_AT + 2 * HELD_SIZE
 RACE, RACE_AT = offsets(_Race()), COMEBACK_AT + 2 * COMEBACK_SIZE
+CHOICE_SIZE = RACE_AT + sum(_Race())
 
 
 def layout(variant: Variant) -> Layout:

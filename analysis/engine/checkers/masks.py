@@ -1,22 +1,12 @@
 """Sets of points as bit masks, in the numbering of the side that would move."""
 
-import numpy as np
-
-from blotbook.analysis.engine.compiling import kernel
+from blotbook.analysis.engine.compiling import kernel, top_bit
 from blotbook.notation.actions import BAR
 
 POINTS = (1 << 25) - 2
-_TOP_BIT = np.array([max(n.bit_length() - 1, 0) for n in range(1 << 9)], np.int8)
 
 Masks = tuple[int, int, int, int]
 """A side's points with a checker, those with two or more, and both as the other side counts."""
-
-
-@kernel
-def top_bit(mask: int) -> int:
-    """The highest point, or 0. Of a set of hits, it is what the worst costs the other side."""
-    shift = 18 if mask >> 18 else 9 if mask >> 9 else 0
-    return int(shift + _TOP_BIT[mask >> shift])
 
 
 @kernel

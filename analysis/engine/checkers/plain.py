@@ -11,110 +11,126 @@ from blotbook.analysis.engine.checkers.evaluator import (
     is_exact,
     pruning_equity,
 )
+from blotbook.analysis.engine.checkers.history import entry_index, forget, new_history
 from blotbook.analysis.engine.checkers.moves import generate
 from blotbook.analysis.engine.checkers.search import Scratch, value_play
 from blotbook.analysis.engine.checkers.state import (
-    HOP_COUNT,
-    HOPS,
-    PLAYED,
     SIZE,
     TILES,
     chance_weight,
     deal,
 )
 from blotbook.analysis.engine.compiling import Array, copy, kernel
-from blotbook.analysis.engine.cube import US, VALUE_SIZE, CubeInfo, expect
+from blotbook.analysis.engine.cube import US, VALUE_SIZE, CubeInfo, cubeless_equity, expect
 from blotbook.analysis.engine.nets.forward import CHANCES, WIN
 from blotbook.analysis.engine.tree import Depth
 from blotbook.analysis.engine.trials import Trial, record_turn
 
-# The full net sees at most this many plays of a roll, within this margin of the pruning net's best.
-# The rows are for a narrow search, a first ply and a last ply.
-_WIDTHS = ((2, 0.05), (5, 0.16), (3, 0.05))
+
+class Widths(NamedTuple):
+    """How many plays of a roll are looked at, and how far behind the best they may be."""
+
+    # The full net sees this many, within this margin by the pruning net. The search's first ply
+    # may be narrow or not.
+    narrow: tuple[int, float]
+    first: tuple[int, float]
+    last: tuple[int, float]
+    # The margin for a play of the last ply whose estimate has been corrected before.
+    corrected: float
+    # The pruning net skips a play that was this far behind at one visit, and at two or more.
+    once: float
+    often: float
+
+
+_USUAL = Widths((1, 0.0), (5, 0.14), (3, 0.06), corrected=0.02, once=0.15, often=0.05)
+_WIDE = Widths((1, 0.0), (8, 0.2), (4, 0.12), corrected=0.12, once=0.4, often=0.2)
 _NARROW, _FIRST, _LAST = range(3)
-# Most first replies leave the second ply's plays as they were. So a history table skips a play that
-# has failed this often to be among this many, and within this margin, of its roll's best.
-_FAILURES, _HOPEFUL, _HOPELESS = 2, 5, 0.09
-_HISTORY_SIZE = 1 << 14
 
 
 class Searcher(NamedTuple):
     evaluator: Evaluator
     scratch: Scratch
+    usual: Widths
+    wide: Widths
     # The best reply to each roll.
     replies: Array
     # The values of the rolls that follow one, and room for one more.
     values: Array
-    other: Array
-    # By a hash of a play: how often it has failed, or -1 once it has been among the best.
     history: Array
+    # For each of the scratch's plays, its entry there.
+    entries: Array
 
     @classmethod
     def new(cls, evaluator: Evaluator, scratch: Scratch) -> "Searcher":
-        spaces = np.zeros((TILES, SIZE), np.int8), np.zeros((TILES, VALUE_SIZE))
-        return cls(
-            evaluator, scratch, *spaces, np.zeros(VALUE_SIZE), np.zeros(_HISTORY_SIZE, np.int8)
-        )
+        spaces = np.zeros((TILES, SIZE), np.int8), np.zeros((TILES + 1, VALUE_SIZE))
+        entries = np.zeros(len(scratch.plays), np.uint32)
+        return cls(evaluator, scratch, _USUAL, _WIDE, *spaces, new_history(), entries)
 
 
 @kernel
-def _history_index(play: Array) -> int:
-    key = int(play[PLAYED])
-    for cell in range(HOPS, HOPS + 2 * play[HOP_COUNT]):
-        key = (key * 61 + play[cell]) * 0x9E3779B1 & 0xFFFFFFF
-    return key >> 14
-
-
-@kernel
-def _prune_with_history(count: int, searcher: Searcher, cube_info: CubeInfo, mover: int) -> None:
+def _estimate_with_history(
+    count: int, widths: Widths, searcher: Searcher, cube_info: CubeInfo, mover: int
+) -> None:
     """Estimates each play of the last ply that the history table does not rule out."""
-    plays, estimates, history = searcher.scratch.plays, searcher.scratch.estimates, searcher.history
-    best, seen = -np.inf, 0
+    plays, estimates = searcher.scratch.plays, searcher.scratch.estimates
+    history, entries = searcher.history, searcher.entries
+    # If the usual best play is blocked, the others are measured from the best that is left.
+    closest, best = np.inf, -np.inf
     for row in range(count):
-        estimates[row] = -np.inf
-        seen += history[_history_index(plays[row])] < 0
+        entries[row] = entry_index(plays[row], history)
+        closest = min(closest, history[entries[row]].gap)
     for row in range(count):
-        # With the good plays blocked, a hopeless one may be the best that is left.
-        if not seen or history[_history_index(plays[row])] < _FAILURES:
-            estimates[row] = pruning_equity(plays[row], searcher.evaluator, cube_info, mover)
+        entry, estimates[row] = history[entries[row]], -np.inf
+        margin = widths.once if entry.visits == 1 else widths.often
+        if not entry.visits or entry.gap <= closest + margin:
+            estimate = pruning_equity(plays[row], searcher.evaluator, cube_info, mover)
+            estimates[row] = estimate + entry.correction
             best = max(best, estimates[row])
     for row in range(count):
-        entry, ahead = _history_index(plays[row]), 0
-        for other in range(count if estimates[row] > best - _HOPELESS else 0):
-            ahead += estimates[other] > estimates[row]
-        if estimates[row] > best - _HOPELESS and ahead < _HOPEFUL:
-            history[entry] = -1
-        elif 0 <= history[entry] < _FAILURES:
-            history[entry] += 1
+        if estimates[row] > -np.inf:
+            entry = history[entries[row]]
+            entry.gap, entry.visits = min(entry.gap, best - estimates[row]), entry.visits + 1
 
 
 @kernel
-def _best_reply(count: int, searcher: Searcher, cube_info: CubeInfo, mover: int, kind: int) -> int:
+def _best_reply(
+    count: int, widths: Widths, searcher: Searcher, cube_info: CubeInfo, mover: int, ply: int
+) -> int:
     """The row of the best of the scratch's plays."""
     scratch, estimates = searcher.scratch, searcher.scratch.estimates
-    most, margin = _WIDTHS[kind]
+    most, margin = (widths.narrow, widths.first, widths.last)[ply]
+    has_history = ply == _LAST
     if count == 1 or is_bearoff(scratch.state):
-        estimates[:count], most = 0, count
-    elif kind == _LAST:
-        _prune_with_history(count, searcher, cube_info, mover)
+        estimates[:count], most, has_history = 0, count, False
+    elif has_history:
+        _estimate_with_history(count, widths, searcher, cube_info, mover)
     else:
         for row in range(count):
             estimates[row] = pruning_equity(
                 scratch.plays[row], searcher.evaluator, cube_info, mover
             )
-    best, floor = 0, 0.0
+    best, top, usual_error = -1, 0.0, 0.0
     for rank in range(min(most, count)):
         row = 0
         for index in range(count):
             if estimates[index] > estimates[row]:
                 row = index
-        if not rank:
-            best, floor = row, estimates[row] - margin
-        if estimates[row] < floor:
+        estimate, estimates[row] = estimates[row], -np.inf
+        entry, top = searcher.history[searcher.entries[row]], top if rank else estimate
+        if estimate < top - margin:
             break
-        estimates[row] = -np.inf
-        if value_play(row, searcher.evaluator, cube_info, mover, scratch) > scratch.equities[best]:
+        if has_history and entry.is_corrected and estimate < top - widths.corrected:
+            continue
+        equity = value_play(row, searcher.evaluator, cube_info, mover, scratch)
+        if not rank or equity > scratch.equities[best]:
             best = row
+        if has_history:
+            # What the favourite's estimate is off by, all the roll's plays are taken to share.
+            sign = 1 if mover == US else -1
+            error = sign * cubeless_equity(scratch.chances[row], cube_info) - estimate
+            usual_error = usual_error if rank else error
+            entry.correction += (error - usual_error) / (1 + entry.is_corrected)
+            entry.is_corrected = 1
     return best
 
 
@@ -123,7 +139,7 @@ def _best_for_each_cube(
     count: int, searcher: Searcher, cube_info: CubeInfo, mover: int, value: Array
 ) -> None:
     """To be exact, each state of the cube must have its own best play, and so must no cube."""
-    scratch, other, sign = searcher.scratch, searcher.other, 1 if mover == US else -1
+    scratch, other, sign = searcher.scratch, searcher.values[TILES], 1 if mover == US else -1
     for row in range(count):
         if is_exact(scratch.plays[row], cube_info):
             other[:] = 0
@@ -140,17 +156,18 @@ def _best_for_each_cube(
 def _reply(
     after: Array,
     pair: int,
+    widths: Widths,
     searcher: Searcher,
     cube_info: CubeInfo,
     mover: int,
-    kind: int,
+    ply: int,
     value: Array,
 ) -> int:
     """Sets the value of the best reply to one roll, and returns its row."""
     scratch = searcher.scratch
     deal(after, pair, scratch.state)
     count = generate(scratch.state, scratch.work, scratch.plays)
-    best = _best_reply(count, searcher, cube_info, mover, kind)
+    best = _best_reply(count, widths, searcher, cube_info, mover, ply)
     for k in range(CHANCES):
         value[k] = scratch.chances[best, k]
     add_cubeful_equities(scratch.plays[best], searcher.evaluator.tables, cube_info, mover, value)
@@ -173,19 +190,20 @@ def search(
     for pair in range(TILES):
         weights[pair] = chance_weight(after, pair)
     first = _NARROW if depth == Depth.NARROW_ONE_PLY else _FIRST
+    widths = searcher.wide if depth == Depth.WIDE_TWO_PLY else searcher.usual
     if depth > 1:
-        searcher.history[:] = 0
+        forget(searcher.history)
     for pair in range(TILES):
         if not weights[pair]:
             continue
-        best = _reply(after, pair, searcher, cube_info, replier, first, values[pair])
+        best = _reply(after, pair, widths, searcher, cube_info, replier, first, values[pair])
         reply = searcher.replies[pair]
         copy(searcher.scratch.plays[best], reply)
         if depth > 1 and not is_exact(reply, cube_info):
             for later in range(TILES):
                 if weights[later]:
                     value = searcher.values[later]
-                    _reply(reply, later, searcher, cube_info, 1 - replier, _LAST, value)
+                    _reply(reply, later, widths, searcher, cube_info, 1 - replier, _LAST, value)
             expect(weights, searcher.values, cube_info, 1 - replier, False, values[pair])
 
 

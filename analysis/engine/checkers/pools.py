@@ -93,7 +93,7 @@ def best_in(
         if pool.regrets[row] <= regret:
             restate(pool.plays[row], state)
             pool.equities[row] = evaluate(pool.plays[row], evaluator, cube_info, mover)
-            copy(evaluator.net.chances, pool.chances[row])
+            copy(evaluator.chances, pool.chances[row])
         if pool.equities[row] > pool.equities[best]:
             best = row
     for row in range(size):

@@ -40,7 +40,7 @@ def value_play(
 ) -> float:
     scratch.equities[index] = evaluate(scratch.plays[index], evaluator, cube_info, mover)
     for k in range(CHANCES):
-        scratch.chances[index, k] = evaluator.net.chances[k]
+        scratch.chances[index, k] = evaluator.chances[k]
     return float(scratch.equities[index])
 
 

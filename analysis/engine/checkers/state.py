@@ -21,13 +21,17 @@ DISCARD = PAIRS_HELD + 3
 # A flag for each tile that is set aside.
 ASIDE = PAIRS_HELD + 4
 TILES = len(PAIRS)
-# The play that led here: its pair, its number of hops, and each hop's source and target.
-PLAYED = ASIDE + TILES
+# The play that led here: its pair, its number of hops, and each hop's source and target. What
+# comes before it is hashed as whole 8-byte words.
+PLAYED = (ASIDE + TILES + 7) // 8 * 8
 HOP_COUNT = PLAYED + 1
 HOPS = PLAYED + 2
-SIZE = HOPS + 8
+SIZE = PLAYED + 16
 # Added to a hop's target when it hit.
 HIT = 32
+
+# The multiplier of Fibonacci hashing.
+MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 # A pair is its index in PAIRS.
 NO_PAIR = -1

@@ -7,7 +7,6 @@ import numpy as np
 
 from blotbook.analysis.engine.checkers import choice, endings, plain
 from blotbook.analysis.engine.checkers.arrays import PAIR_INDEX, play_of, state_of
-from blotbook.analysis.engine.checkers.bearoffs import bearoffs
 from blotbook.analysis.engine.checkers.evaluator import (
     Evaluator,
     add_cubeful_equities,
@@ -28,13 +27,12 @@ from blotbook.analysis.engine.checkers.state import (
 )
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import US, VALUE_SIZE, CubeInfo, new_value
-from blotbook.analysis.engine.nets.file import WEIGHTS, NetFile
-from blotbook.analysis.engine.nets.forward import Net, uncertainty
+from blotbook.analysis.engine.nets.file import NetFile
+from blotbook.analysis.engine.nets.forward import uncertainty
 from blotbook.analysis.engine.tree import Depth, Level, MoveFilter, MoveList
 from blotbook.analysis.engine.trials import Trial
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
-from blotbook.analysis.rules.variants import Variant
 from blotbook.notation.actions import OFF, Roll
 
 # A margin wide enough for the best play of every pair to pass.
@@ -44,13 +42,17 @@ _CHOICE_FILTERS = {
     Level.NORMAL: (
         MoveFilter(Depth.ONE_PLY, 7, 0.22, 2, _EVERY_PAIR),
         MoveFilter(Depth.TWO_PLY, 3, 0.08, 1, 0.1, reported=0, cube=0.3, static_weight=0.3),
-        MoveFilter(Depth.WIDE_TWO_PLY, 1, 0, played=0.06, reported=0, cube=0.03),
+        MoveFilter(Depth.WIDE_TWO_PLY, 1, 0, played=0.06, unmarked=0.015, reported=0, cube=0.03),
     ),
     Level.DEEP: (
         MoveFilter(Depth.ONE_PLY, 24, 0.45, 6, _EVERY_PAIR),
         MoveFilter(Depth.TWO_PLY, 10, 0.22, 2, 0.3, static_weight=0.3),
-        MoveFilter(Depth.WIDE_TWO_PLY, 5, 0.1, 1, 0.1, played=0.3, reported=0.1, cube=0.2),
-        MoveFilter(Depth.TRUNCATED_ROLLOUT, 3, 0.02, played=0.06, reported=0.02, cube=0.06),
+        MoveFilter(
+            Depth.WIDE_TWO_PLY, 5, 0.1, 1, 0.1, played=0.3, unmarked=0.015, reported=0.1, cube=0.2
+        ),
+        MoveFilter(
+            Depth.TRUNCATED_ROLLOUT, 3, 0.02, played=0.06, unmarked=0.015, reported=0.02, cube=0.06
+        ),
     ),
 }
 # One pair is always searched widely, and its few plays leave time to search more of them.
@@ -69,13 +71,13 @@ _SINGLE_FILTERS = {
 _PLAIN_FILTERS = {
     Level.FAST: (),
     Level.NORMAL: (
-        MoveFilter(Depth.ONE_PLY, 9, 0.13),
-        MoveFilter(Depth.TWO_PLY, 5, 0.05, static_weight=0.3, shallower_weight=0.15),
+        MoveFilter(Depth.ONE_PLY, 7, 0.11),
+        MoveFilter(Depth.TWO_PLY, 3, 0.022, played=0.1, static_weight=0.25, shallower_weight=0.15),
     ),
     Level.DEEP: (
         MoveFilter(Depth.ONE_PLY, 16, 0.2),
-        MoveFilter(Depth.TWO_PLY, 10, 0.1, static_weight=0.3, shallower_weight=0.15),
-        MoveFilter(Depth.TRUNCATED_ROLLOUT, 3, 0.02, played=0.06, reported=0.06),
+        MoveFilter(Depth.WIDE_TWO_PLY, 8, 0.07, static_weight=0.25, shallower_weight=0.15),
+        MoveFilter(Depth.TRUNCATED_ROLLOUT, 3, 0.02, played=0.06, unmarked=0.015, reported=0.02),
     ),
 }
 # With no dice in view and no contact, the net's errors shrink to this share.
@@ -86,15 +88,12 @@ class CheckersTree:
     reach, horizon = 2, 400
     kinds: tuple[str, ...] = KINDS
 
-    def __init__(self, net: Net, variant: Variant) -> None:
-        self.net = net
-        self.sees_dice = variant.pairs > 0
+    def __init__(self, net: NetFile, pruning_net: NetFile) -> None:
+        pairs = net.variant.pairs
+        self.sees_dice = pairs > 0
         by_pairs = {0: _PLAIN_FILTERS, 1: _SINGLE_FILTERS}
-        self.filters: Mapping[Level, tuple[MoveFilter, ...]] = by_pairs.get(
-            variant.pairs, _CHOICE_FILTERS
-        )
-        pruning_net = NetFile.load(WEIGHTS / f"{variant.name}-pruning.npz", variant, or_alike=True)
-        self.evaluator = Evaluator(net, Net.of(pruning_net.layers), bearoffs())
+        self.filters: Mapping[Level, tuple[MoveFilter, ...]] = by_pairs.get(pairs, _CHOICE_FILTERS)
+        self.evaluator = Evaluator.new(net, pruning_net)
         self.scratch = Scratch.new()
         self._kernels: ModuleType = choice if self.sees_dice else plain
         self.searcher = self._kernels.Searcher.new(self.evaluator, self.scratch)

@@ -1,5 +1,6 @@
 """A net on disk, which says what it was trained for."""
 
+import re
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from blotbook.analysis.engine.checkers import inputs as checkers_inputs
-from blotbook.analysis.engine.nets.forward import CHANCES, Layers
+from blotbook.analysis.engine.nets.forward import CHANCES, MOST_LAYERS, MOST_UNITS, Layers
 from blotbook.analysis.engine.nets.layout import Layout
 from blotbook.analysis.engine.power import inputs as power_inputs
 from blotbook.analysis.rules.checkers.family import CHECKERS
@@ -19,9 +20,6 @@ from blotbook.analysis.rules.variants import Variant
 WEIGHTS = Path(__file__).parents[1] / "weights"
 USUAL_SETUPS = ("standard", "nackgammon")
 """Where a variant has a second net, `VARIANT-other.npz`, its first plays only these."""
-
-_LAYERS = ("w1", "b1", "w2", "b2", "w3", "b3", "w4", "b4")
-
 
 _LAYOUTS: dict[Family, Callable[[Variant], Layout]] = {
     CHECKERS: checkers_inputs.layout,
@@ -35,16 +33,30 @@ def layout_of(variant: Variant) -> Layout:
 
 def _fits(layers: Layers, inputs: int) -> bool:
     """The kernels check no bounds, so every layer must take what the one before it gives."""
+    if not 2 <= len(layers) // 2 <= MOST_LAYERS:
+        return False
     for weights, bias in zip(layers[::2], layers[1::2], strict=True):
-        if bias.ndim != 1 or weights.shape != (inputs, len(bias)) or not len(bias):
+        if (
+            bias.ndim != 1
+            or weights.shape != (inputs, len(bias))
+            or not 0 < len(bias) <= MOST_UNITS
+        ):
             return False
         inputs = len(bias)
     return inputs == CHANCES and bool(layers[0].any()) and all(np.isfinite(a).all() for a in layers)
 
 
+def _layer_names(count: int) -> list[str]:
+    return [f"{kind}{layer}" for layer in range(1, count + 1) for kind in "wb"]
+
+
 class NetFile(NamedTuple):
     variant: Variant
     layers: Layers
+    # The file of its pruning net, in the same folder. Without one, it does its own pruning.
+    pruning: str = ""
+    # It reads only the inputs that are cheap to keep up to date, as a pruning net may.
+    board_only: bool = False
 
     @classmethod
     def load(cls, path: Path, variant: Variant, *, or_alike: bool = False) -> "NetFile":
@@ -52,7 +64,9 @@ class NetFile(NamedTuple):
         try:
             with np.load(path) as stored:
                 name, layout = str(stored["variant"]), str(stored["layout"])
-                layers = [stored[layer].astype(np.float32) for layer in _LAYERS]
+                count = sum(bool(re.fullmatch(r"w\d+", key)) for key in stored)
+                layers = [stored[layer].astype(np.float32) for layer in _layer_names(count)]
+                pruning, board_only = str(stored.get("pruning", "")), bool(stored.get("board_only"))
         except (KeyError, ValueError, TypeError, EOFError, zipfile.BadZipFile) as error:
             message = f"{path} is not a net that names its variant and features: train a new one"
             raise ValueError(message) from error
@@ -66,10 +80,11 @@ class NetFile(NamedTuple):
             )
         if not _fits(layers, expected.size):
             raise ValueError(f"{path} is damaged: its layers do not make a net")
-        return cls(variant, layers)
+        return cls(variant, layers, pruning, board_only)
 
     def save(self, path: Path, **more: Any) -> None:
-        more |= dict(zip(_LAYERS, self.layers, strict=True))
+        more |= zip(_layer_names(len(self.layers) // 2), self.layers, strict=True)
+        more |= {"pruning": self.pruning, "board_only": self.board_only}
         draft = path.with_suffix(".part")
         with draft.open("wb") as stream:
             np.savez(stream, variant=self.variant.name, layout=layout_of(self.variant).name, **more)
@@ -77,3 +92,12 @@ class NetFile(NamedTuple):
 
     def __repr__(self) -> str:
         return f"<NetFile {self.variant.name}>"
+
+
+def load_with_pruning_net(
+    path: Path, variant: Variant, *, or_alike: bool = False
+) -> tuple[NetFile, NetFile]:
+    """A net whose pruning net has not been trained yet stands in for it."""
+    net = NetFile.load(path, variant, or_alike=or_alike)
+    small = path.parent / net.pruning
+    return net, NetFile.load(small, variant, or_alike=True) if small.is_file() else net

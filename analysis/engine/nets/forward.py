@@ -1,6 +1,6 @@
-"""The neural net: its weights, and an incrementally updated evaluation, as in NNUE.
+"""The forward pass of a net, whose first layer is updated incrementally as in NNUE.
 
-A net reads the position just after a move and gives the mover's five chances.
+A net reads the position just after a play, and gives the mover's five chances.
 """
 
 import math
@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blotbook.analysis.engine.compiling import Array, kernel
+from blotbook.analysis.engine.compiling import Array, Record, kernel, lowest_bit, new_record
+from blotbook.analysis.engine.nets.vectors import FLAGS, ROW_STEP, add_rows, differing, positive
 
 UNIT = 64
-"""Features are integers, in which this much stands for one."""
+"""Inputs are integers, in which this much stands for one."""
 
 # Each chance includes the larger wins or losses after it.
 WIN, WIN_GAMMON, WIN_BACKGAMMON, LOSE_GAMMON, LOSE_BACKGAMMON = range(5)
@@ -20,127 +21,131 @@ CHANCES = 5
 Layers = list[Array]
 """The weights and the biases of each layer in turn. All but the last layer are ReLU."""
 
+MOST_INPUTS, MOST_UNITS, MOST_LAYERS = 640, 4096, 16
+
+_WORK = np.dtype(
+    [
+        ("chances", np.float64, CHANCES),
+        ("input_count", np.int64),
+        ("layer_count", np.int64),
+        ("widths", np.int64, MOST_LAYERS),
+        ("inputs", np.int16, MOST_INPUTS),
+        # The inputs from which the accumulator was summed, and by how much some have changed.
+        ("previous", np.int16, MOST_INPUTS),
+        ("changes", np.int16, MOST_INPUTS),
+        ("accumulator", np.int32, MOST_UNITS),
+        ("outputs", np.float32, MOST_UNITS),
+        # The rows of weights that the next layer needs, and what each is multiplied by.
+        ("rows", np.uint16, MOST_UNITS),
+        ("factors", np.float32, MOST_UNITS),
+    ]
+)
+_CACHE_LINE = 64
+_LARGEST_LOGIT, _STEPS = 20.0, 64
+_SIGMOID = (
+    1 / (1 + np.exp(_LARGEST_LOGIT - np.arange(2 * _LARGEST_LOGIT * _STEPS + 2) / _STEPS))
+).astype(np.float32)
+
+
+def _aligned(values: Array) -> Array:
+    """A flat copy that starts on a cache line, so that no vector straddles two."""
+    room = np.empty(values.size + _CACHE_LINE, values.dtype)
+    start = -room.ctypes.data % _CACHE_LINE // room.itemsize
+    room[start : start + values.size] = values.ravel()
+    return room[start : start + values.size]
+
+
+def _padded(layers: Layers) -> Layers:
+    """With idle units, up to the widths that `add_rows` takes."""
+    return [
+        np.pad(a.astype(np.float32), [(0, -size % ROW_STEP) for size in a.shape]) for a in layers
+    ]
+
 
 class Net(NamedTuple):
     """Weights and working space for one thread.
 
-    The first layer is integer, so updating it by the features that changed is exact: a position's
+    The first layer is integer, so updating it by the inputs that changed is exact: a position's
     value does not depend on what was evaluated before it.
     """
 
-    w1: Array
-    w2: Array
-    b2: Array
-    w3: Array
-    b3: Array
-    w4: Array
-    b4: Array
-    features: Array
-    # The inputs from which `accumulator` was summed.
-    previous: Array
-    feature_quads: Array
-    previous_quads: Array
-    accumulator: Array
-    hidden2: Array
-    hidden3: Array
-    logits: Array
-    rows: Array
-    chances: Array
+    first: Array
+    # Each later layer's biases and then its weights, end to end.
+    later: Array
+    work: Record
 
     @classmethod
     def of(cls, layers: Layers) -> "Net":
-        w1, b1, w2, b2, w3, b3, w4, b4 = (np.ascontiguousarray(a, np.float32) for a in layers)
-        scale = min(32767 / float(np.abs(w1).max()), 16384)
-        features, previous = np.zeros((2, len(w1)), np.int16)
-        return cls(
-            np.rint(w1 * scale).astype(np.int16),
-            (w2 / (scale * UNIT)).astype(np.float32),
-            b2,
-            w3,
-            b3,
-            w4,
-            b4,
-            features=features,
-            previous=previous,
-            feature_quads=features.view(np.int64),
-            previous_quads=previous.view(np.int64),
-            accumulator=np.rint(b1 * scale * UNIT).astype(np.int32),
-            hidden2=np.zeros(len(b2), np.float32),
-            hidden3=np.zeros(len(b3), np.float32),
-            logits=np.zeros(CHANCES, np.float32),
-            rows=np.zeros(max(w1.shape) + 4, np.uint32),
-            chances=np.zeros(CHANCES),
-        )
+        first, bias, *later = _padded(layers)
+        scale = min(32767 / float(np.abs(first).max()), 16384)
+        later[0] /= scale * UNIT
+        work = new_record(_WORK)
+        work.input_count, work.layer_count = len(layers[0]), len(layers) // 2
+        work.widths[: work.layer_count] = [len(each) for each in (bias, *later[1::2])]
+        work.accumulator[: len(bias)] = np.rint(bias * scale * UNIT)
+        tables = [np.vstack([b, w]).ravel() for w, b in zip(later[::2], later[1::2], strict=True)]
+        quantized = np.rint(first * scale).astype(np.int16)
+        return cls(_aligned(quantized), _aligned(np.concatenate(tables)), work)
 
     def __repr__(self) -> str:
-        return f"<Net {'-'.join(map(str, (*self.w1.shape, *self.w3.shape)))}>"
+        widths = self.work.widths[: self.work.layer_count - 1]
+        return f"<Net {'-'.join(map(str, widths))}>"
 
 
 @kernel
-def _changed(net: Net) -> int:
-    """Lists the features that differ from the last position's in `rows`, four at a glance."""
+def _update_accumulator(net: Net) -> None:
+    work, count = net.work, 0
+    for start in range(0, work.input_count, FLAGS):
+        flags = differing(work.inputs, work.previous, start)
+        while flags:
+            at, row = np.uint32(count), np.uint32(start + lowest_bit(flags))
+            work.rows[at], work.changes[at] = row, work.inputs[row] - work.previous[row]
+            work.previous[row] = work.inputs[row]
+            flags &= flags - 1
+            count += 1
+    add_rows(work.accumulator, net.first, work.widths[0], work.rows, work.changes, count)
+
+
+@kernel
+def _list_active(units: Array, width: int, work: Record) -> int:
+    """Applies the ReLU by listing the positive units. Most are not, and cost nothing further."""
     count = 0
-    for quad in range(len(net.feature_quads)):
-        if net.feature_quads[quad] != net.previous_quads[quad]:
-            for i in range(4 * quad, 4 * quad + 4):
-                net.rows[np.uint32(count)] = i
-                count += net.features[np.uint32(i)] != net.previous[np.uint32(i)]
+    for start in range(0, width, FLAGS):
+        flags = positive(units, start)
+        if width - start < FLAGS:
+            flags &= (1 << width - start) - 1
+        while flags:
+            at, row = np.uint32(count), np.uint32(start + lowest_bit(flags))
+            work.rows[at], work.factors[at] = row, units[row]
+            flags &= flags - 1
+            count += 1
     return count
 
 
 @kernel
-def _first_layer(
-    w: Array, features: Array, previous: Array, accumulator: Array, rows: Array, count: int
-) -> None:
-    # Four rows at a time, so that the accumulator is loaded and stored a quarter as often.
-    for n in range(0, count, 4):
-        last = count - 1
-        a, b, c, d = rows[n], rows[min(n + 1, last)], rows[min(n + 2, last)], rows[min(n + 3, last)]
-        da = np.int16(features[a] - previous[a])
-        previous[a] = features[a]
-        db = np.int16(features[b] - previous[b])
-        previous[b] = features[b]
-        dc = np.int16(features[c] - previous[c])
-        previous[c] = features[c]
-        dd = np.int16(features[d] - previous[d])
-        previous[d] = features[d]
-        wa, wb, wc, wd = w[a], w[b], w[c], w[d]
-        for j in range(len(accumulator)):
-            accumulator[j] += np.int32(da * wa[j] + db * wb[j] + dc * wc[j] + dd * wd[j])
-
-
-@kernel
-def _relu_layer(inputs: Array, w: Array, bias: Array, outputs: Array, rows: Array) -> None:
-    """Rectifies the inputs and multiplies them out. Most are negative, and cost nothing."""
-    count = np.uint32(0)
-    for i in range(len(inputs)):
-        rows[count] = i
-        count = np.uint32(count + (inputs[i] > 0))
-    for j in range(len(outputs)):
-        outputs[j] = bias[j]
-    whole = count - count % 4
-    for n in range(0, whole, 4):
-        a, b, c, d = rows[n], rows[n + 1], rows[n + 2], rows[n + 3]
-        xa, xb = np.float32(inputs[a]), np.float32(inputs[b])
-        xc, xd = np.float32(inputs[c]), np.float32(inputs[d])
-        wa, wb, wc, wd = w[a], w[b], w[c], w[d]
-        for j in range(len(outputs)):
-            outputs[j] += (xa * wa[j] + xb * wb[j]) + (xc * wc[j] + xd * wd[j])
-    for n in range(whole, count):
-        x, row = np.float32(inputs[rows[n]]), w[rows[n]]
-        for j in range(len(outputs)):
-            outputs[j] += x * row[j]
+def _sigmoid(logit: float) -> np.float32:
+    """Interpolated in a table, which is right to 1 part in 30,000 and quicker than `exp`."""
+    steps = (min(max(logit, -_LARGEST_LOGIT), _LARGEST_LOGIT) + _LARGEST_LOGIT) * _STEPS
+    below = np.uint32(steps)
+    return np.float32(_SIGMOID[below] + (steps - below) * (_SIGMOID[below + 1] - _SIGMOID[below]))
 
 
 @kernel
 def run(net: Net) -> None:
-    """Sets `net.chances` from `net.features`."""
-    _first_layer(net.w1, net.features, net.previous, net.accumulator, net.rows, _changed(net))
-    _relu_layer(net.accumulator, net.w2, net.b2, net.hidden2, net.rows)
-    _relu_layer(net.hidden2, net.w3, net.b3, net.hidden3, net.rows)
-    _relu_layer(net.hidden3, net.w4, net.b4, net.logits, net.rows)
+    """Sets the work's `chances` from its `inputs`."""
+    work, later = net.work, net.later
+    _update_accumulator(net)
+    count = _list_active(work.accumulator, work.widths[0], work)
+    for layer in range(1, work.layer_count):
+        width = work.widths[layer]
+        for unit in range(width):
+            work.outputs[unit] = later[unit]
+        add_rows(work.outputs, later[width:], width, work.rows, work.factors, count)
+        if layer + 1 < work.layer_count:
+            count = _list_active(work.outputs, width, work)
+            later = later[width * (work.widths[layer - 1] + 1) :]
     for k in range(CHANCES):
-        net.chances[k] = 1 / (1 + math.exp(-net.logits[k]))
+        work.chances[k] = _sigmoid(work.outputs[k])
 
 
 @kernel

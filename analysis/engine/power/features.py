@@ -214,12 +214,12 @@ def encode(after: Array, out: Array) -> None:
 
 @kernel
 def evaluate(after: Array, net: Net) -> None:
-    """Sets `net.chances` to the mover's."""
+    """Sets `net.work.chances` to the mover's."""
     points = points_won(after)
     if points or is_deadlock(after):
-        settle(net.chances, points)
+        settle(net.work.chances, points)
         return
-    net.features[:] = 0
-    encode(after, net.features)
+    net.work.inputs[: net.work.input_count] = 0
+    encode(after, net.work.inputs)
     run(net)
-    reconcile(net.chances, after[COUNT + OFF] > 0, after[SIDE + COUNT + OFF] > 0)
+    reconcile(net.work.chances, after[COUNT + OFF] > 0, after[SIDE + COUNT + OFF] > 0)

@@ -80,7 +80,7 @@ class Evaluator(NamedTuple):
 @kernel
 def equity_of(state: Array, evaluator: Evaluator) -> float:
     evaluate(state, evaluator.net)
-    return movers_equity(evaluator.net.chances, ANY_KIND, evaluator.cube_info, evaluator.mover)
+    return movers_equity(evaluator.net.work.chances, ANY_KIND, evaluator.cube_info, evaluator.mover)
 
 
 @kernel

@@ -14,6 +14,7 @@ from blotbook.analysis.engine.cube import (
     fill_equities,
     new_value,
 )
+from blotbook.analysis.engine.nets.file import NetFile
 from blotbook.analysis.engine.nets.forward import CHANCES, Net
 from blotbook.analysis.engine.power import state as layout
 from blotbook.analysis.engine.power.arrays import after_state, code_of, codes_of, play_of, replayed
@@ -46,7 +47,6 @@ from blotbook.analysis.engine.tree import Depth, Level, MoveFilter, MoveList
 from blotbook.analysis.engine.trials import Trial, record_turn
 from blotbook.analysis.rules.position import Hop, Play
 from blotbook.analysis.rules.situation import Situation
-from blotbook.analysis.rules.variants import Variant
 from blotbook.notation.actions import IN, OFF, Roll
 
 # An outcome is 7a + b, where b is 0 on the first turn. With one die in the boneyard, b is red.
@@ -81,8 +81,8 @@ class PowerTree:
     horizon = 10
     kinds: tuple[str, ...] = ("any",)
 
-    def __init__(self, net: Net, variant: Variant) -> None:
-        self.net = net
+    def __init__(self, net: NetFile, pruning_net: NetFile) -> None:
+        self.net = Net.of(net.layers)
         # Benchmarks turn these off, to measure what each is worth.
         self.transfers = self.charges = True
         # One search runs at a time, so all share the largest of their arrays.
@@ -122,7 +122,7 @@ class PowerTree:
     def _valued(self, turns: list[Array], evaluator: Evaluator) -> tuple[Array, Array, Array]:
         equities, chances = np.empty(len(turns)), np.empty((len(turns), CHANCES))
         for row, turn in enumerate(turns):
-            equities[row], chances[row] = priority_of(turn, evaluator), self.net.chances
+            equities[row], chances[row] = priority_of(turn, evaluator), self.net.work.chances
         best = int(equities.argmax())
         if points_won(turns[best]):
             # Whatever the net hopes for from playing on, nothing is to rank above the win.
@@ -265,7 +265,7 @@ class PowerTree:
             search(self.dealt(after, outcome), evaluator, space)
             turns[outcome] = turn = space.results.states[best_row(space.results)].copy()
             equity_of(turn, evaluator)
-            values[outcome] = self.static(turn, self.net.chances, cube_info, replier)
+            values[outcome] = self.static(turn, self.net.work.chances, cube_info, replier)
         return weights, values, turns
 
     def replies(

@@ -5,10 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 from random import Random
 from typing import NamedTuple
 
+import numpy as np
+
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.match_equity import money_cube_info
-from blotbook.analysis.engine.nets.file import layout_of
-from blotbook.analysis.engine.nets.forward import Layers, Net
+from blotbook.analysis.engine.nets.file import NetFile
 from blotbook.analysis.engine.training import checkers_games, power_games
 from blotbook.analysis.engine.training.trajectories import Trajectories
 from blotbook.analysis.rules.checkers.family import CHECKERS
@@ -23,38 +24,45 @@ class SelfPlay(NamedTuple):
     lambda_: float
     starts: Callable[[Variant, Random, int], Array]
     play: Callable[..., None]
-    workspace: Callable[[Net, Variant], tuple[object, object]]
+    workspace: Callable[[NetFile], tuple[object, object]]
+    write_inputs: Callable[[Array, Array, bool], None]
 
 
-_SELF_PLAY: dict[Family, SelfPlay] = {
+SELF_PLAY: dict[Family, SelfPlay] = {
     CHECKERS: SelfPlay(
-        checkers_games.LAMBDA, checkers_games.starts, checkers_games.play, checkers_games.workspace
+        checkers_games.LAMBDA,
+        checkers_games.starts,
+        checkers_games.play,
+        checkers_games.workspace,
+        checkers_games.write_inputs,
     ),
     POWER: SelfPlay(
-        power_games.LAMBDA, power_games.starts, power_games.play, power_games.workspace
+        power_games.LAMBDA,
+        power_games.starts,
+        power_games.play,
+        power_games.workspace,
+        power_games.write_inputs,
     ),
 }
 
 
-def self_play(variant: Variant) -> SelfPlay:
-    return _SELF_PLAY[variant.family]
+def inputs_of(net: NetFile, states: Array) -> Array:
+    """What a net reads of each state, scaled for PyTorch."""
+    flat = states.reshape(-1, states.shape[-1])
+    inputs = np.empty((len(flat), len(net.layers[0])), np.float32)
+    SELF_PLAY[net.variant.family].write_inputs(flat, inputs, net.board_only)
+    return inputs
 
 
 def play_on_cores(
-    variant: Variant,
-    layers: Layers,
-    games: Array,
-    fresh: Array,
-    uniforms: Array,
-    threads: int,
-    shown: int,
+    net: NetFile, games: Array, fresh: Array, uniforms: Array, threads: int, shown: int
 ) -> Trajectories:
     """Advances `games`. Each has its own random numbers, so threads do not affect the result."""
-    trajectories = Trajectories.new(len(uniforms), games, layout_of(variant).size, shown)
-    family, waiting = self_play(variant), iter(range(len(games)))
+    trajectories = Trajectories.new(len(uniforms), games, shown)
+    family, waiting = SELF_PLAY[net.variant.family], iter(range(len(games)))
 
     def work(_: int) -> None:
-        cube_info, workspace = money_cube_info(), family.workspace(Net.of(layers), variant)
+        cube_info, workspace = money_cube_info(), family.workspace(net)
         for game in waiting:
             family.play(game, games, fresh, uniforms, trajectories, cube_info, *workspace)
 

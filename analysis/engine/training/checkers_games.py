@@ -6,15 +6,16 @@ from random import Random
 import numpy as np
 
 from blotbook.analysis.engine.checkers.arrays import state_of
-from blotbook.analysis.engine.checkers.bearoffs import bearoffs
+from blotbook.analysis.engine.checkers.bearoffs import Bearoffs, bearoffs
 from blotbook.analysis.engine.checkers.evaluator import Evaluator
-from blotbook.analysis.engine.checkers.features import encode
+from blotbook.analysis.engine.checkers.features import encode, new_board
 from blotbook.analysis.engine.checkers.moves import points_won
 from blotbook.analysis.engine.checkers.search import Scratch, take_best, value_plays
 from blotbook.analysis.engine.checkers.state import HAND, NO_PAIR, deal, draw
-from blotbook.analysis.engine.compiling import Array, copy, kernel
+from blotbook.analysis.engine.compiling import Array, Record, copy, kernel
 from blotbook.analysis.engine.cube import US, CubeInfo
-from blotbook.analysis.engine.nets.forward import Net
+from blotbook.analysis.engine.nets.file import NetFile
+from blotbook.analysis.engine.nets.forward import MOST_INPUTS, UNIT
 from blotbook.analysis.engine.training.rare import rare_position
 from blotbook.analysis.engine.training.trajectories import ENDED, GOES_ON, JUMPED, Trajectories
 from blotbook.analysis.rules.dealing import deal_opening
@@ -28,11 +29,24 @@ _DICE = {"dice": 70, "dominoes": 18, "dominoes-no-blanks": 12}
 _EXPLORED = 0.12
 _RUNNERS_UP = 4
 # This share of standard games starts from a structure that self-play seldom reaches.
-_RARE = 0.15
+_RARE = 0.2
 
 
-def workspace(net: Net, variant: Variant) -> tuple[Evaluator, Scratch]:
-    return Evaluator(net, net, bearoffs()), Scratch.new()
+def workspace(net: NetFile) -> tuple[Evaluator, Scratch]:
+    return Evaluator.new(net, net), Scratch.new()
+
+
+@kernel
+def _encode_each(states: Array, tables: Bearoffs, board: Record, row: Array, inputs: Array) -> None:
+    for index in range(len(states)):
+        encode(states[index], tables, board, row)
+        for cell in range(inputs.shape[1]):
+            inputs[index, cell] = row[cell] * np.float32(1 / UNIT)
+
+
+def write_inputs(states: Array, inputs: Array, board_only: bool) -> None:
+    board, row = new_board(board_only=board_only), np.zeros(MOST_INPUTS, np.int16)
+    _encode_each(states, bearoffs(), board, row, inputs)
 
 
 def starts(variant: Variant, rng: Random, count: int, setups: Collection[str] = _SETUPS) -> Array:
@@ -84,7 +98,6 @@ def play(
         if points_won(after):
             trajectories.fates[turn, game] = ENDED
             copy(fresh[min(int(uniforms[turn, game, 1] * len(fresh)), len(fresh) - 1)], after)
-        encode(after, evaluator.tables, trajectories.features[turn, game])
         for index in range(trajectories.shown.shape[2]):
             shown = after
             if index:

@@ -232,16 +232,15 @@ def fit_cube_model(games: Games, kinds: tuple[str, ...]) -> CubeModel:
     )
 
 
-def write_cube_model(name: str, folder: Path, count: int, seed: int, threads: int) -> str:
-    """Writes `<variant>.json` beside the net in a folder, and returns a line about it."""
+def derive_cube_model(name: str, net: Path, count: int, seed: int, threads: int) -> tuple[str, str]:
+    """The text of a net's `<variant>.json`, and a line about it."""
     variant = VARIANTS[name]
     rules = Rules.of(variant)
-    games = record_games(rules, folder / f"{name}.npz", count, seed, threads)
+    games = record_games(rules, net, count, seed, threads)
     model = fit_cube_model(games, new_tree(variant).kinds)
     text = json.dumps(asdict(model)).replace("], [", "],\n  [").replace(', "', ',\n "')
-    (folder / f"{name}.json").write_text(text + "\n", "utf-8")
     efficiency = ", ".join(f"{share:.2f} ({kind})" for kind, share in model.efficiency.items())
-    return (
+    return text + "\n", (
         f"{name}: cube efficiency {efficiency}; the starter wins "
         f"{(games.points > 0).mean():.1%}; {1 - model.cubeless_points[0]:.1%} gammons"
     )

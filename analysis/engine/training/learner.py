@@ -1,124 +1,119 @@
-"""Makes, widens and fits a net."""
-
-from collections.abc import Sequence
-from itertools import pairwise
+"""Fits a net to batches of positions, with PyTorch."""
 
 import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits
 
 from blotbook.analysis.engine.compiling import Array
-from blotbook.analysis.engine.nets.forward import CHANCES, UNIT, Layers
+from blotbook.analysis.engine.nets.forward import CHANCES, Layers
 
 _BETAS = (0.9, 0.99)
-_STEPS_ON_THE_AXES = 64
+_STEPS_BETWEEN_ROTATIONS = 64
 _WEIGHT_DECAY = 0.02
 # What each chance adds to the equity.
-_POINTS = np.array([2, 1, 1, -1, -1], np.float32)
+_POINTS = torch.tensor([2.0, 1, 1, -1, -1])
 # An error that the plays of one turn do not share changes the choice, so it counts this much more.
 _RIVALS = 4.0
+# The penalty for sparsity stops growing here, so it silences only units that say little.
+_FAINT = 0.06
+# Where the processor has it, layers with this many weights are multiplied in bfloat16.
+_LARGE_LAYER = 1 << 15
+_HAS_BFLOAT16 = any(torch.cpu.get_capabilities().get(name) for name in ("bf16", "avx512_bf16"))
 
 
-def _layer_sizes(hidden: Sequence[int]) -> tuple[int, ...]:
-    """The three hidden layers, of which only the first need be given."""
-    last = min(hidden[0] // 2, 32)
-    return (*hidden, *(max(hidden[0] // 8, last), last)[len(hidden) - 1 :])
+def forward(weights: list[Tensor], inputs: Tensor, *, exact: bool = False) -> tuple[Tensor, Tensor]:
+    """The logits, and the first layer's units. Each layer has its biases as a last row."""
+    outputs = [inputs]
+    for layer in weights:
+        is_half = _HAS_BFLOAT16 and not exact and layer.numel() >= _LARGE_LAYER
+        kind = torch.bfloat16 if is_half else torch.float32
+        table = layer.to(kind)
+        sums = torch.addmm(table[-1], outputs[-1].to(kind), table[:-1])
+        outputs.append(sums if layer is weights[-1] else sums.relu_())
+    return outputs[-1].float(), outputs[1]
 
 
-def random_layers(features: int, hidden: Sequence[int], rng: np.random.Generator) -> Layers:
-    layers = []
-    for inputs, outputs in pairwise((features, *_layer_sizes(hidden), CHANCES)):
-        weights = rng.normal(0, (1 / inputs) ** 0.5, (inputs, outputs))
-        layers += [weights.astype(np.float32), np.zeros(outputs, np.float32)]
-    # Gammons are rare and backgammons rarer.
-    layers[-1][:] = (0, -2, -5, -2, -5)
-    return layers
+def stacked(layers: Layers) -> list[Tensor]:
+    pairs = zip(layers[::2], layers[1::2], strict=True)
+    return [torch.tensor(np.vstack(pair), dtype=torch.float32) for pair in pairs]
 
 
-def widened(net: Layers, wide: Layers) -> Layers:
-    """`net` inside the random layers `wide`, whose extra units have almost no effect at first."""
-    for index, (layer, room) in enumerate(zip(net, wide, strict=True)):
-        if any(size > limit for size, limit in zip(layer.shape, room.shape, strict=True)):
-            raise ValueError(f"a net of {len(net[1])} units cannot start a narrower one")
-        if index % 2 == 0:
-            room[len(layer) :, : layer.shape[1]] *= 0.01
-        room[tuple(map(slice, layer.shape))] = layer
-    return wide
+def chances_by(weights: list[Tensor], inputs: Array) -> Array:
+    with torch.no_grad():
+        batches = torch.from_numpy(inputs).split(1024)
+        logits = [forward(weights, batch, exact=True)[0] for batch in batches]
+        chances: Array = torch.cat(logits).sigmoid().numpy()
+    return chances
 
 
-def activations(layers: Layers, inputs: Array) -> list[Array]:
-    """The inputs of each layer, then the chances."""
-    found = [inputs]
-    for weights, bias in zip(layers[::2], layers[1::2], strict=True):
-        sums = found[-1].dot(weights)
-        sums += bias
-        found.append(np.maximum(sums, 0, out=sums) if bias is not layers[-1] else sums)
-    found[-1] = 1 / (1 + np.exp(-np.clip(found[-1], -30, 30)))
-    return found
+class _Soap:
+    """One-sided SOAP for one layer: Adam, in the eigenbasis of the gradient's rows.
 
-
-class _Layer:
-    """A layer's weights, with its biases as one more row, and what Adam knows of them.
-
-    The inputs are far from independent, so Adam works along the principal axes of the gradient's
-    rows. That is the one-sided form of SOAP, which learns more from each position.
+    A net's inputs are far from independent, and this learns more from each position than Adam.
     """
 
-    def __init__(self, weights: Array, bias: Array) -> None:
-        self.weights = np.vstack([weights, bias])
-        self.mean, self.square = np.zeros((2, *self.weights.shape), np.float32)
-        self.axes = np.eye(len(self.weights), dtype=np.float32)
-        self.spread = np.zeros_like(self.axes)
+    def __init__(self, weights: Tensor) -> None:
+        self.weights = weights
+        self.mean, self.square = torch.zeros_like(weights), torch.zeros_like(weights)
+        self.basis = torch.eye(len(weights))
+        self.covariance = torch.zeros_like(self.basis)
 
-    def _turn_axes(self) -> None:
-        axes = np.linalg.eigh(self.spread)[1]
-        turn = axes.T @ self.axes
-        self.mean[:], self.square[:] = turn @ self.mean, (turn * turn) @ self.square
-        self.axes[:] = axes
+    def _rotate(self) -> None:
+        basis = torch.linalg.eigh(self.covariance.double())[1].float()
+        turn = basis.T @ self.basis
+        self.mean[:], self.square[:] = turn @ self.mean, turn.square() @ self.square
+        self.basis[:] = basis
 
-    def step(self, gradient: Array, rate: float, steps: int) -> None:
+    def step(self, gradient: Tensor, rate: float, steps: int) -> None:
         if steps % 2:
-            self.spread *= 0.98
-            self.spread += gradient @ gradient.T
-        if steps % _STEPS_ON_THE_AXES == 0 or steps in (1, 4, 16):
-            self._turn_axes()
-        along = self.axes.T @ gradient
-        self.mean += (1 - _BETAS[0]) * (along - self.mean)
-        self.square += (1 - _BETAS[1]) * (along * along - self.square)
+            self.covariance.addmm_(gradient, gradient.T, beta=0.98)
+        if steps % _STEPS_BETWEEN_ROTATIONS == 0 or steps in (1, 4, 16):
+            self._rotate()
+        rotated = self.basis.T @ gradient
+        self.mean.lerp_(rotated, 1 - _BETAS[0])
+        self.square.lerp_(rotated.square(), 1 - _BETAS[1])
         unbiased = (1 - _BETAS[1] ** steps) ** 0.5 / (1 - _BETAS[0] ** steps)
-        self.weights *= 1 - rate * _WEIGHT_DECAY
-        step = self.axes @ (self.mean / (np.sqrt(self.square) + 1e-7))
-        self.weights -= (rate * unbiased) * step
+        step = self.mean / (self.square.sqrt() + 1e-9)
+        self.weights.addmm_(self.basis, step, beta=1 - rate * _WEIGHT_DECAY, alpha=-rate * unbiased)
 
 
 class Learner:
-    def __init__(self, layers: Layers) -> None:
-        self._layers = [*map(_Layer, layers[::2], layers[1::2])]
-        self.layers = [a for each in self._layers for a in (each.weights[:-1], each.weights[-1])]
-        self.steps = 0
+    """`sparsity` is the penalty on the first layer's active units, which slow a search."""
+
+    def __init__(self, layers: Layers, *, sparsity: float = 0.0, threads: int = 1) -> None:
+        torch.set_num_threads(threads)
+        self._weights = [layer.requires_grad_() for layer in stacked(layers)]
+        self._optimisers = [_Soap(layer.detach()) for layer in self._weights]
+        arrays = [layer.detach().numpy() for layer in self._weights]
+        # These are views, which follow the learning.
+        self.layers: Layers = [part for array in arrays for part in (array[:-1], array[-1])]
+        self.sparsity, self.steps = sparsity, 0
 
     @property
-    def memory(self) -> dict[str, Array]:
-        """The arrays that a checkpoint must restore, besides the weights."""
+    def state(self) -> dict[str, Array]:
+        """Views of what a checkpoint must restore, besides the weights."""
         return {
-            f"{name}{index}": getattr(layer, name)
-            for index, layer in enumerate(self._layers)
-            for name in ("mean", "square", "axes", "spread")
+            f"{name}{index}": getattr(optimiser, name).numpy()
+            for index, optimiser in enumerate(self._optimisers)
+            for name in ("mean", "square", "basis", "covariance")
         }
 
-    def step(self, features: Array, targets: Array, rate: float) -> Array:
-        """Learns by cross-entropy plus squared error in equity, and returns the errors.
+    def step(self, inputs: Array, targets: Array, rate: float) -> float:
+        """Learns by cross-entropy plus squared error in equity, and returns the latter's root mean.
 
-        A batch is indexed by turn, and then by the positions that were shown of it.
+        The targets are indexed by turn, and then by the positions that were shown of it.
         """
-        flat = features.reshape(-1, features.shape[-1]) * np.float32(1 / UNIT)
-        *inputs, chances = activations(self.layers, flat)
-        errors: Array = chances - targets.reshape(-1, CHANCES)
-        equity = (errors @ _POINTS).reshape(len(features), -1)
-        equity += _RIVALS * (equity - equity.mean(axis=1, keepdims=True))
-        delta = (errors + np.outer(equity, _POINTS) * chances * (1 - chances)) / len(errors)
+        wanted = torch.from_numpy(targets).view(-1, CHANCES)
+        logits, units = forward(self._weights, torch.from_numpy(inputs))
+        errors = ((logits.sigmoid() - wanted) @ _POINTS).view(len(targets), -1)
+        unshared = errors - errors.mean(dim=1, keepdim=True)
+        loss = binary_cross_entropy_with_logits(logits, wanted, reduction="sum")
+        loss = loss + (errors.square().sum() + _RIVALS * unshared.square().sum()) / 2
+        if self.sparsity:
+            loss = loss + self.sparsity * units.clamp(max=_FAINT).sum().float()
+        gradients = torch.autograd.grad(loss / len(wanted), self._weights)
         self.steps += 1
-        for layer, given in zip(self._layers[::-1], inputs[::-1], strict=True):
-            gradient = np.vstack([given.T @ delta, delta.sum(axis=0)])
-            if given is not flat:
-                delta = (delta @ layer.weights[:-1].T) * (given > 0)
-            layer.step(gradient, rate, self.steps)
-        return errors
+        for optimiser, gradient in zip(self._optimisers, gradients, strict=True):
+            optimiser.step(gradient, rate, self.steps)
+        return float(errors.detach().square().mean().sqrt())

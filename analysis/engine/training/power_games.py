@@ -6,7 +6,8 @@ import numpy as np
 
 from blotbook.analysis.engine.compiling import Array, copy, kernel
 from blotbook.analysis.engine.cube import US, CubeInfo
-from blotbook.analysis.engine.nets.forward import Net, settle
+from blotbook.analysis.engine.nets.file import NetFile
+from blotbook.analysis.engine.nets.forward import UNIT, Net, settle
 from blotbook.analysis.engine.power.arrays import after_state
 from blotbook.analysis.engine.power.features import encode, evaluate, is_deadlock
 from blotbook.analysis.engine.power.search import HASTY, search
@@ -42,8 +43,21 @@ _ANY_HOUSE_RULES, _EACH_HOUSE_RULE = 0.5, 0.3
 _DEADLOCK = 60
 
 
-def workspace(net: Net, variant: Variant) -> tuple[Net, Workspace]:
-    return net, Workspace.new(HASTY)
+def workspace(net: NetFile) -> tuple[Net, Workspace]:
+    return Net.of(net.layers), Workspace.new(HASTY)
+
+
+@kernel
+def _encode_each(states: Array, row: Array, inputs: Array) -> None:
+    for index in range(len(states)):
+        row[:] = 0
+        encode(states[index], row)
+        for cell in range(len(row)):
+            inputs[index, cell] = row[cell] * np.float32(1 / UNIT)
+
+
+def write_inputs(states: Array, inputs: Array, board_only: bool) -> None:
+    _encode_each(states, np.zeros(inputs.shape[1], np.int16), inputs)
 
 
 def _house(rng: Random) -> House:
@@ -99,12 +113,12 @@ def play(
         evaluate(after, net)
         drawn = after[IDLE] > _DEADLOCK or is_deadlock(after)
         if drawn:
-            settle(net.chances, 0)
-        copy(net.chances, trajectories.chances[turn, game])
+            settle(net.work.chances, 0)
+        copy(net.work.chances, trajectories.chances[turn, game])
         ended = drawn or points_won(after) > 0
         trajectories.fates[turn, game] = ENDED if ended else JUMPED if fate < _REBUTTON else GOES_ON
         if ended or fate < _RESTART:
             clone(fresh[min(int(detail * len(fresh)), len(fresh) - 1)], after)
         elif fate < _REBUTTON:
             _rebutton(after, detail)
-        encode(after, trajectories.features[turn, game])
+        clone(after, trajectories.shown[turn, game, 0])

@@ -1,56 +1,60 @@
-"""Teachers, which value positions for a net that does not learn from its games' own course."""
+"""Teachers, which label positions for a net that does not learn from its games' own course."""
 
+import pickle
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Protocol
 
 import numpy as np
+import torch
 
-from blotbook.analysis.engine.checkers.bearoffs import Bearoffs, bearoffs
-from blotbook.analysis.engine.checkers.features import encode
-from blotbook.analysis.engine.checkers.moves import points_won
-from blotbook.analysis.engine.checkers.state import SIDE, SIZE
+from blotbook.analysis.engine.checkers.endings import certain_points
+from blotbook.analysis.engine.checkers.evaluator import is_bearoff
+from blotbook.analysis.engine.checkers.state import SIDE
 from blotbook.analysis.engine.checkers.tree import CheckersTree
 from blotbook.analysis.engine.compiling import Array, kernel
 from blotbook.analysis.engine.cube import THEM
 from blotbook.analysis.engine.match_equity import money_cube_info
-from blotbook.analysis.engine.nets.file import NetFile, layout_of
-from blotbook.analysis.engine.nets.forward import CHANCES, UNIT, Layers, Net
-from blotbook.analysis.engine.training.checkers_games import LAMBDA
-from blotbook.analysis.engine.training.learner import activations
-from blotbook.analysis.engine.training.trajectories import Trajectories
+from blotbook.analysis.engine.nets.file import NetFile, load_with_pruning_net
+from blotbook.analysis.engine.nets.forward import CHANCES, reconcile
+from blotbook.analysis.engine.training.actors import inputs_of
+from blotbook.analysis.engine.training.learner import chances_by, stacked
+from blotbook.analysis.engine.training.trajectories import Trajectories, turned
 from blotbook.analysis.rules.variants import BACKGAMMON, Variant
-from blotbook.notation.actions import BAR
-
-SAGE, SEARCH = "bgsage", "search"
+from blotbook.notation.actions import BAR, OFF
 
 SHOWN = 3
 """How many positions of each turn a teacher is asked about: the next one, and two rejected."""
 
 
 class Teacher(Protocol):
-    def chances(self, states: Array, features: Array, pupil: Layers, threads: int) -> Array:
+    # Whether it knows more than the standard setup and Nackgammon.
+    knows_every_setup: bool
+
+    def chances(self, states: Array, pupil: NetFile, threads: int) -> Array:
         """The mover's, in states after a play."""
 
 
 class SageTeacher:
     """Mark Higgins's Open Sage."""
 
-    def __init__(self, variant: Variant) -> None:
-        if variant != BACKGAMMON:
-            raise ValueError("bgsage knows only plain backgammon")
+    knows_every_setup = False
+
+    def __init__(self) -> None:
         try:
             import bgbot_cpp
             from bgsage.weights import default_weights
         except ImportError as error:
-            raise ValueError('bgsage is not installed: pip install "blotbook[train]"') from error
+            raise ValueError(
+                'bgsage is not installed: in a clone, pip install ".[train]"'
+            ) from error
         weights = default_weights()
         self._sage = bgbot_cpp
         self._net = bgbot_cpp.create_strategy(
             weights.strategy_type, weights.weight_paths_list, weights.hidden_sizes_list
         )
 
-    def chances(self, states: Array, features: Array, pupil: Layers, threads: int) -> Array:
+    def chances(self, states: Array, pupil: NetFile, threads: int) -> Array:
         points = states[:, 1:BAR] - states[:, SIDE + 24 : SIDE : -1]
         boards = np.column_stack([states[:, SIDE + BAR], points, states[:, BAR]]).tolist()
         asked = [(board, self._sage.CubeOwner.CENTERED) for board in boards]
@@ -58,57 +62,106 @@ class SageTeacher:
         return np.array([answer["probs"] for answer in answers], np.float32).reshape(-1, CHANCES)
 
 
+class PureTdTeacher:
+    """The five-output net of Alex Strehl's PureTD. It speaks for the side on roll."""
+
+    knows_every_setup = False
+    # A point's four inputs, by the checkers on it.
+    _POINT = np.array([(n > 0, n > 1, n > 2, max(n - 3, 0) / 2) for n in range(16)], np.float32)
+
+    def __init__(self, path: Path) -> None:
+        try:
+            stored = torch.load(path, weights_only=True)["state_dict"]
+            names = [name for name in stored if name.startswith("trunk.") and "weight" in name]
+            self._weights = [
+                torch.vstack([stored[name].T, stored[name.replace("weight", "bias")]])
+                for name in (*names, "head.weight")
+            ]
+        except (KeyError, TypeError, RuntimeError, EOFError, pickle.UnpicklingError) as error:
+            raise ValueError(f"{path} is not a net of PureTD") from error
+        if (len(self._weights[0]), self._weights[-1].shape[1]) != (197, CHANCES):
+            raise ValueError(f"{path} is not PureTD's net with 196 inputs and five outputs")
+
+    def chances(self, states: Array, pupil: NetFile, threads: int) -> Array:
+        # Both sides' points are counted as the side on roll counts them.
+        sides = (SIDE, states[:, SIDE + 1 : SIDE + BAR]), (0, states[:, 24:0:-1])
+        columns: list[Array] = []
+        for side, points in sides:
+            board = self._POINT[points].reshape(-1, 96)
+            columns += [board, states[:, side + BAR] / 2, states[:, side + OFF] / 15]
+        return turned(chances_by(self._weights, np.column_stack(columns).astype(np.float32)))
+
+
 class NetTeacher:
-    """Another net, such as one too large to search with."""
+    """Another of our nets."""
+
+    knows_every_setup = True
 
     def __init__(self, variant: Variant, path: Path) -> None:
-        self.layers = NetFile.load(path, variant, or_alike=True).layers
+        self.net = NetFile.load(path, variant, or_alike=True)
+        self._weights = stacked(self.net.layers)
 
-    def chances(self, states: Array, features: Array, pupil: Layers, threads: int) -> Array:
-        return activations(self.layers, features * np.float32(1 / UNIT))[-1]
+    def chances(self, states: Array, pupil: NetFile, threads: int) -> Array:
+        return chances_by(self._weights, inputs_of(self.net, states))
 
 
 class SearchTeacher:
-    """The pupil itself, at 1-ply."""
+    """The pupil itself at 1-ply, with the pruning net of the net that it started from."""
 
-    def __init__(self, variant: Variant) -> None:
-        self.variant = variant
+    knows_every_setup = True
 
-    def chances(self, states: Array, features: Array, pupil: Layers, threads: int) -> Array:
+    def __init__(self, variant: Variant, start: Path | None) -> None:
+        self._pruning_net = None
+        if start:
+            net, pruning_net = load_with_pruning_net(start, variant, or_alike=True)
+            self._pruning_net = None if pruning_net is net else pruning_net
+
+    def chances(self, states: Array, pupil: NetFile, threads: int) -> Array:
         def work(some: Array) -> list[Array]:
-            tree, cube_info = CheckersTree(Net.of(pupil), self.variant), money_cube_info()
+            tree, cube_info = CheckersTree(pupil, self._pruning_net or pupil), money_cube_info()
             replies = (tree.replies(state, cube_info, THEM) for state in some)
             return [weights @ values[:, :CHANCES] / weights.sum() for weights, values in replies]
 
         with ThreadPoolExecutor(threads) as pool:
-            found = pool.map(work, np.array_split(states, threads))
-            return np.array([chances for some in found for chances in some]).reshape(-1, CHANCES)
+            found = [
+                each for some in pool.map(work, np.array_split(states, threads)) for each in some
+            ]
+        return np.array(found, np.float32).reshape(-1, CHANCES)
 
 
-def teacher_named(name: str, variant: Variant) -> Teacher:
+def teacher_named(name: str, variant: Variant, start: Path | None) -> Teacher:
     if variant.family != BACKGAMMON.family:
         raise ValueError(f"{variant.name} has no teacher")
-    if name in (SAGE, SEARCH):
-        return (SageTeacher if name == SAGE else SearchTeacher)(variant)
-    return NetTeacher(variant, Path(name))
+    if name == "search":
+        return SearchTeacher(variant, start)
+    if name != "bgsage" and not name.endswith(".pt"):
+        return NetTeacher(variant, Path(name))
+    if variant != BACKGAMMON:
+        raise ValueError(f"{name} knows only plain backgammon")
+    return SageTeacher() if name == "bgsage" else PureTdTeacher(Path(name))
 
 
 @kernel
-def _encode_each(states: Array, tables: Bearoffs, features: Array, going: Array) -> None:
+def _flag_for_the_net(states: Array, flags: Array) -> None:
     for index in range(len(states)):
-        encode(states[index], tables, features[index])
-        going[index] = not points_won(states[index])
+        flags[index] = not (certain_points(states[index]) or is_bearoff(states[index]))
 
 
-def targets(
-    teacher: Teacher, trajectories: Trajectories, variant: Variant, pupil: Layers, threads: int
+@kernel
+def _reconcile_each(states: Array, chances: Array) -> None:
+    for index in range(len(states)):
+        reconcile(chances[index], states[index, OFF] > 0, states[index, SIDE + OFF] > 0)
+
+
+def labelled(
+    teacher: Teacher, trajectories: Trajectories, pupil: NetFile, threads: int
 ) -> tuple[Array, Array]:
-    """A finished game is never shown to a net, so the turn's own target stands in for it."""
-    features, targets = (np.repeat(each, SHOWN, axis=0) for each in trajectories.targets(LAMBDA))
-    states = trajectories.shown[:-1].reshape(-1, SIZE)
-    shown = np.zeros((len(states), layout_of(variant).size), np.int16)
-    going = np.zeros(len(states), np.bool_)
-    _encode_each(states, bearoffs(), shown, going)
-    features[going] = shown[going]
-    targets[going] = teacher.chances(states[going], shown[going], pupil, threads)
-    return features, targets
+    """Each turn's states with their chances, without the turns that a table or a result decides."""
+    size = trajectories.shown.shape[-1]
+    flags = np.zeros(trajectories.shown.size // size, np.bool_)
+    _flag_for_the_net(trajectories.shown.reshape(-1, size), flags)
+    turns = trajectories.shown.reshape(-1, SHOWN, size)[flags.reshape(-1, SHOWN).all(axis=1)]
+    states = turns.reshape(-1, size)
+    chances = np.ascontiguousarray(teacher.chances(states, pupil, threads))
+    _reconcile_each(states, chances)
+    return turns, chances.reshape(-1, SHOWN, CHANCES)

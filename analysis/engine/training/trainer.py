@@ -1,21 +1,25 @@
-"""The training loop: play a few turns of every game, learn from it, and keep a checkpoint."""
+"""The training loop: play a few turns of every game, learn from them, and keep a checkpoint."""
 
 import json
 import math
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from random import Random
+from statistics import fmean
 
 import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
-from blotbook.analysis.engine.nets.file import NetFile, layout_of
-from blotbook.analysis.engine.nets.forward import CHANCES, WIN
-from blotbook.analysis.engine.training.actors import play_on_cores, self_play
+from blotbook.analysis.engine.nets.file import USUAL_SETUPS, NetFile, layout_of
+from blotbook.analysis.engine.nets.forward import CHANCES
+from blotbook.analysis.engine.training import checkers_games
+from blotbook.analysis.engine.training.actors import SELF_PLAY, inputs_of, play_on_cores
+from blotbook.analysis.engine.training.layers import random_layers, widened
 from blotbook.analysis.engine.training.learner import Learner
 from blotbook.analysis.engine.training.plan import Plan, Progress
-from blotbook.analysis.engine.training.teacher import targets, teacher_named
-from blotbook.analysis.engine.training.trajectories import ENDED, UNIFORMS, Trajectories
+from blotbook.analysis.engine.training.teacher import SHOWN, NetTeacher, labelled, teacher_named
+from blotbook.analysis.engine.training.trajectories import ENDED, UNIFORMS
 from blotbook.analysis.rules.variants import VARIANTS
 
 _CHECKPOINT_SECONDS = 20
@@ -23,23 +27,52 @@ SNAPSHOTS = (0.05, 0.1, 0.25, 0.5)
 """The shares of a run at which a copy of the net is kept, to draw a learning curve from."""
 
 
+class _ReplayBuffer:
+    """The latest turns, as states, which take far less room than their inputs."""
+
+    def __init__(self, turns: int, shown: int, like: Array) -> None:
+        self.states = np.empty((turns, shown, like.shape[1]), like.dtype)
+        self.targets = np.empty((turns, shown, CHANCES), np.float32)
+        self._added = 0
+
+    def __len__(self) -> int:
+        return min(self._added, len(self.states))
+
+    def add(self, states: Array, targets: Array) -> None:
+        places = np.arange(self._added, self._added + len(states)) % len(self.states)
+        self.states[places], self.targets[places] = states, targets
+        self._added += len(states)
+
+
 class Trainer:
-    """Writes `<variant>.npz` into a folder, and resumes from the checkpoint there if it has one."""
+    """Writes a net into a folder, and resumes from the checkpoint there if it has one."""
 
     def __init__(self, plan: Plan, folder: Path, *, threads: int, start: Path | None) -> None:
         self.plan, self.folder, self.threads = plan, folder, threads
         self.variant = variant = VARIANTS[plan.variant]
-        self.teacher = teacher_named(plan.teacher, variant) if plan.teacher else None
-        self.fresh = plan.openings()
-        self.games = self.fresh[np.arange(plan.games) % len(self.fresh)]
+        self.teacher = teacher_named(plan.teacher, variant, start) if plan.teacher else None
+        self.games = self._openings(Random(plan.seed), plan.games)
         self.done = Progress(0, 0, 0, 0.0)
-        self.checkpoint = folder / f"{plan.variant}-checkpoint.npz"
+        self.checkpoint = folder / f"{plan.name}-checkpoint.npz"
 
         resumes = self.checkpoint.exists()
-        source = self.checkpoint if resumes else start
-        self.learner = Learner(plan.first_layers(source, or_alike=not resumes))
+        layers = random_layers(
+            layout_of(variant).size, plan.hidden, np.random.default_rng(plan.seed)
+        )
+        if source := self.checkpoint if resumes else start:
+            layers = widened(NetFile.load(source, variant, or_alike=not resumes).layers, layers)
+        self.learner = Learner(layers, sparsity=plan.sparsity, threads=threads)
+        # With pairs in view, even a pruning net must see what they can do.
+        board_only = plan.pruning and not variant.pairs
+        pruning = "" if plan.pruning else f"{plan.name}-pruning.npz"
+        self.net = NetFile(variant, self.learner.layers, pruning, board_only)
         if resumes:
             self._resume()
+
+    def _openings(self, rng: Random, count: int) -> Array:
+        if self.teacher and not self.teacher.knows_every_setup:
+            return checkers_games.starts(self.variant, rng, count, USUAL_SETUPS)
+        return SELF_PLAY[self.variant.family].starts(self.variant, rng, count)
 
     def _resume(self) -> None:
         with np.load(self.checkpoint) as stored:
@@ -49,57 +82,61 @@ class Trainer:
                 raise ValueError(
                     f"{self.checkpoint} is from a run with other options: {Plan(*plan)}"
                 )
+            if self.learner.state.keys() - stored.keys():
+                raise ValueError(f"{self.checkpoint} is from an earlier release: --start from it")
             self.done, self.games = Progress(*done), stored["games"]
-            for name, array in self.learner.memory.items():
+            for name, array in self.learner.state.items():
                 array[:] = stored[name]
 
     def _keep(self) -> None:
         state = json.dumps([self.plan, self.done, self.learner.steps])
-        net = NetFile(self.variant, self.learner.layers)
-        net.save(self.checkpoint, games=self.games, state=state, **self.learner.memory)
-        self._export(self.plan.variant)
+        self.net.save(self.checkpoint, games=self.games, state=state, **self.learner.state)
+        self._export(self.plan.name)
 
     def _export(self, name: str) -> None:
-        self.plan.export(self.learner.layers, self.folder / f"{name}.npz")
+        halves = [layer.astype(np.float16) for layer in self.net.layers]
+        self.net._replace(layers=halves).save(self.folder / f"{name}.npz")
 
-    def _play(self, rng: np.random.Generator) -> Trajectories:
-        uniforms = rng.random((self.plan.turns, self.plan.games, UNIFORMS), np.float32)
-        layers = self.learner.layers
-        return play_on_cores(
-            self.variant, layers, self.games, self.fresh, uniforms, self.threads, self.plan.shown
-        )
+    def _play(self, number: int, rng: np.random.Generator) -> tuple[Array, Array, int]:
+        """A round's states and targets, and how many games ended in it."""
+        plan, teacher = self.plan, self.teacher
+        uniforms = rng.random((plan.turns, plan.games, UNIFORMS), np.float32)
+        # About as many as can be needed, so that made-up positions seldom come twice.
+        fresh = self._openings(Random(f"{plan.seed} {number}"), plan.turns * plan.games // 64 + 1)
+        # A pruning net is for the positions that its teacher reaches.
+        player = teacher.net if plan.pruning and isinstance(teacher, NetTeacher) else self.net
+        played = play_on_cores(player, self.games, fresh, uniforms, self.threads, self._shown)
+        ended = int((played.fates == ENDED).sum())
+        if teacher:
+            return *labelled(teacher, played, self.net, self.threads), ended
+        return *played.targets(SELF_PLAY[self.variant.family].lambda_), ended
 
-    def _targets(self, trajectories: Trajectories) -> tuple[Array, Array]:
-        if not self.teacher:
-            return trajectories.targets(self_play(self.variant).lambda_)
-        return targets(self.teacher, trajectories, self.variant, self.learner.layers, self.threads)
+    @property
+    def _shown(self) -> int:
+        return SHOWN if self.teacher else 1
 
     def run(self) -> Iterator[Progress]:
-        plan = self.plan
-        size, shown = (plan.turns - 1) * plan.games, max(plan.shown, 1)
-        features = np.empty((plan.memory * size, shown, layout_of(self.variant).size), np.int16)
-        targets = np.empty((plan.memory * size, shown, CHANCES), np.float32)
-        turns = max(plan.batch // shown, 1)
-        kept = time.monotonic()
-        for played, number in enumerate(range(self.done.round + 1, plan.rounds + 1)):
+        plan, kept = self.plan, time.monotonic()
+        size = plan.games * (plan.turns if self.teacher else plan.turns - 1)
+        buffer = _ReplayBuffer(plan.memory * size, self._shown, self.games)
+        turns = max(plan.batch // self._shown, 1)
+        for number in range(self.done.round + 1, plan.rounds + 1):
             rng = np.random.default_rng((plan.seed, number))
-            trajectories = self._play(rng)
-            oldest = played % plan.memory * size
-            features[oldest : oldest + size], targets[oldest : oldest + size] = (
-                each.reshape(size, shown, -1) for each in self._targets(trajectories)
-            )
-            remembered = min(played + 1, plan.memory) * size
-            steps = math.ceil(plan.passes * size / turns)
-            for batch in rng.integers(remembered, size=(steps, turns)):
-                errors = self.learner.step(features[batch], targets[batch], plan.rate_in(number))
+            states, targets, ended = self._play(number, rng)
+            buffer.add(states, targets)
+            errors = []
+            for _ in range(math.ceil(plan.passes * len(states) / turns)):
+                batch = rng.integers(len(buffer), size=turns)
+                inputs = inputs_of(self.net, buffer.states[batch])
+                errors.append(
+                    self.learner.step(inputs, buffer.targets[batch], plan.rate_in(number))
+                )
+            played = self.done.turns + plan.turns * plan.games
             self.done = Progress(
-                number,
-                self.done.games + int((trajectories.fates == ENDED).sum()),
-                self.done.turns + plan.turns * plan.games,
-                float((errors[:, WIN] ** 2).mean()) ** 0.5,
+                number, self.done.games + ended, played, fmean(errors or [self.done.error])
             )
             if any(number == round(share * plan.rounds) for share in SNAPSHOTS):
-                self._export(f"{plan.variant}-round-{number}")
+                self._export(f"{plan.name}-round-{number}")
             if number == plan.rounds or time.monotonic() > kept + _CHECKPOINT_SECONDS:
                 self._keep()
                 kept = time.monotonic()

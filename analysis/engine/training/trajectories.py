@@ -34,27 +34,25 @@ class Trajectories(NamedTuple):
     # The mover's chances after the turn's best play.
     chances: Array
     fates: Array
-    # The position that the next turn starts from.
-    features: Array
-    # That position and some that were rejected, as states, where a teacher is to be asked.
+    # The state that the next turn starts from, and then any rejected ones for a teacher.
     shown: Array
 
     @classmethod
-    def new(cls, turns: int, games: Array, features: int, shown: int) -> "Trajectories":
+    def new(cls, turns: int, games: Array, shown: int) -> "Trajectories":
         count, size = games.shape
         return cls(
             np.zeros((turns, count, CHANCES), np.float32),
             np.zeros((turns, count), np.int8),
-            np.zeros((turns, count, features), np.int16),
             np.zeros((turns, count, shown, size), games.dtype),
         )
 
     def targets(self, lambda_: float) -> tuple[Array, Array]:
-        """Positions with their returns, for λ = `lambda_`. The last turn's have no future yet."""
+        """Each turn's state with its λ-return. The last turn has no future yet, and is left out."""
         targets = np.empty_like(self.chances[1:])
         later = self.chances[-1]
         for turn in range(len(targets), 0, -1):
-            trust = np.float32(lambda_) * (self.fates[turn] == GOES_ON)[:, None]
-            later = turned(self.chances[turn] + trust * (later - self.chances[turn]))
+            weight = np.float32(lambda_) * (self.fates[turn] == GOES_ON)[:, None]
+            later = turned(self.chances[turn] + weight * (later - self.chances[turn]))
             targets[turn - 1] = later
-        return self.features[:-1].reshape(-1, self.features.shape[-1]), targets.reshape(-1, CHANCES)
+        states = self.shown[:-1].reshape(-1, *self.shown.shape[2:])
+        return states, targets.reshape(-1, 1, CHANCES)

@@ -1,0 +1,79 @@
+"""Puts a turn's plays in order, from what the root search found."""
+
+import numpy as np
+
+from blotbook.analysis.engine.advice import Candidate, Chances, Ranking
+from blotbook.analysis.engine.doubling import cube_advice
+from blotbook.analysis.engine.lookahead import Lookahead
+from blotbook.analysis.engine.nets.forward import cubeless_points
+from blotbook.analysis.engine.root_search import RootSearch, Wanted
+from blotbook.analysis.rules.position import Play
+from blotbook.analysis.rules.situation import Situation
+from blotbook.notation.actions import Roll
+
+# Plays that differ by less than this are all one to a player, as they are to XG.
+_ALL_ONE = 0.001
+# An added play that is less far ahead than this counts as equal to the best contender, since the
+# search cannot tell them apart. One level then has one best play, whoever asks.
+_TOO_CLOSE = 0.01
+# So does any play that is less far behind than this.
+_NOISE = 0.0001
+
+
+def _order(root: RootSearch, equities: dict[int, float]) -> list[int]:
+    """Of equal plays, a player makes the one that would be best without the cube."""
+
+    def standing(row: int) -> tuple[float, ...]:
+        points = cubeless_points(root.plays[row].value)
+        off = root.tree.borne_off(root.move_list.states[row])
+        habits = row == root.move_list.played, row in root.contenders, round(points, 2), off
+        return round(equities[row], 6), *habits, points, -row
+
+    return sorted(equities, key=standing, reverse=True) if len(equities) > 1 else [*equities]
+
+
+def _are_all_equal(root: RootSearch, equities: dict[int, float]) -> bool:
+    spread = max(equities.values()) - min(equities.values())
+    return spread < _ALL_ONE and bool(np.ptp(root.move_list.equities) < _ALL_ONE)
+
+
+def rank_plays(
+    search: Lookahead, situation: Situation, roll: Roll | None, played: Play | None, wanted: Wanted
+) -> Ranking:
+    tree, now = search.tree, search.now
+    state = tree.on_turn(situation, roll)
+    moves = tree.root_moves(
+        state, search.cube_info, search.level, varied=wanted.report, played=played
+    )
+    root = RootSearch(search, moves, wanted)
+    root.run()
+
+    leader, equities = root.leader, {}
+    best = float(leader.value[now])
+    for row, play in root.plays.items():
+        equity = float(play.value[now])
+        is_tied = not play.is_exact and best - _NOISE < equity < best + _TOO_CLOSE
+        equities[row] = best if is_tied else equity
+    rows, found = _order(root, equities), {}
+    for row in rows if wanted.report else rows[:1]:
+        searched = root.plays[row]
+        found[row] = Candidate(
+            played if played and row == moves.played else tree.play(state, moves.states[row]),
+            equities[row],
+            Chances.of(searched.value),
+            searched.is_exact,
+            plies=searched.depth.plies,
+            estimate=best - max(searched.behind(leader, now), 0)
+            if searched.is_shallower(leader)
+            else None,
+        )
+    cube = None
+    if wanted.cube:
+        deepest = [
+            root.plays[row].value for row in rows if not root.plays[row].is_shallower(leader)
+        ]
+        cube = cube_advice(search, situation, search.best(deepest))
+    is_forced = moves.exhaustive and len(set(map(tree.key, moves.states[:4]))) == 1
+    all_equal = moves.exhaustive and _are_all_equal(root, equities)
+    ours = None if moves.played is None else found[moves.played]
+    return Ranking(list(found.values()), ours, is_forced, moves.exhaustive, cube, all_equal)
