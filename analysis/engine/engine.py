@@ -9,12 +9,7 @@ import numpy as np
 from blotbook.analysis.engine import luck
 from blotbook.analysis.engine.advice import Candidate, Chances, CubeAdvice, Ranking
 from blotbook.analysis.engine.checkers.tree import CheckersTree
-from blotbook.analysis.engine.cube import (
-    THEM,
-    US,
-    slot,
-    take_point,
-)
+from blotbook.analysis.engine.cube import THEM, US, slot, take_point
 from blotbook.analysis.engine.doubling import cube_advice, cube_before_rolling
 from blotbook.analysis.engine.lookahead import Lookahead, Recent
 from blotbook.analysis.engine.match_equity import CubeModel, cube_info_of, cube_model
@@ -40,7 +35,8 @@ _SOLVER_BUDGETS = {
     Level.NORMAL: (30_000, 600_000),
     Level.DEEP: (300_000, 2_500_000),
 }
-
+# The net of the other setups errs more, so its move filters are this much wider.
+_OTHER_NETS_DOUBT = 0.03
 
 _TREES: dict[Family, Callable[[NetFile, NetFile], Tree]] = {
     CHECKERS: CheckersTree,
@@ -81,7 +77,14 @@ class Engine:
     @cached_property
     def _other_tree(self) -> Tree:
         other = WEIGHTS / f"{self.variant.name}-other.npz"
-        return new_tree(self.variant, other) if self._shipped and other.exists() else self.tree
+        if not (self._shipped and other.exists()):
+            return self.tree
+        tree = new_tree(self.variant, other)
+        tree.filters = {
+            level: tuple(each.widened(_OTHER_NETS_DOUBT) for each in filters)
+            for level, filters in tree.filters.items()
+        }
+        return tree
 
     def _tree(self, situation: Situation) -> Tree:
         """A net that also had to know the other setups would judge the usual ones less well."""
@@ -103,10 +106,8 @@ class Engine:
 
     def _search(self, situation: Situation, *, listing: bool = False) -> Lookahead:
         self._check(situation)
-        cube_info, budget = (
-            cube_info_of(situation, self.model),
-            _SOLVER_BUDGETS[self.level][listing],
-        )
+        cube_info = cube_info_of(situation, self.model)
+        budget = _SOLVER_BUDGETS[self.level][listing]
         return Lookahead(self._tree(situation), cube_info, self.level, budget, self._recent)
 
     def _rank(

@@ -136,17 +136,36 @@ def grade_event(engine: Engine, event: Event) -> list[Decision]:
     return [held, decision] if held and held.counts else [decision]
 
 
-def review_game(game: GameReplay, level: str, players: Collection[Player] = BOTH) -> GameReview:
-    """Only these players' decisions are graded."""
+def gradable(game: GameReplay, players: Collection[Player]) -> list[Event]:
+    return [
+        event
+        for event in with_pairs_revealed(game.events)
+        if event.statement.player in players and event.sound and event.before.holdings.known
+    ]
+
+
+def grade_events(events: list[Event], level: str) -> list[Decision]:
+    return [
+        decision
+        for event in events
+        for decision in grade_event(engine_for(event.before.rules.variant, level), event)
+    ]
+
+
+def game_review(
+    game: GameReplay, players: Collection[Player], decisions: list[Decision]
+) -> GameReview:
+    """From the grades of these players' decisions."""
     if not players:
         return GameReview([], 0)
-    decisions, theirs = [], 0
-    for event in with_pairs_revealed(game.events):
-        if event.statement.player not in players:
-            theirs += isinstance(event.statement, Turn)
-        elif event.sound and event.before.holdings.known:
-            decisions += grade_event(engine_for(event.before.rules.variant, level), event)
+    turns = (event.statement for event in game.events if isinstance(event.statement, Turn))
+    theirs = sum(turn.player not in players for turn in turns)
     return GameReview(decisions, game.turns - theirs - sum(d.kind == "play" for d in decisions))
+
+
+def review_game(game: GameReplay, level: str, players: Collection[Player] = BOTH) -> GameReview:
+    """Only these players' decisions are graded."""
+    return game_review(game, players, grade_events(gradable(game, players), level))
 
 
 def review(replay: MatchReplay, level: str = "normal") -> MatchReview:

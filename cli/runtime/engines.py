@@ -1,7 +1,8 @@
 """Starts the engine for a command, and runs it over many games."""
 
 import sys
-from collections import deque
+import time
+from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Container, Iterable, Iterator, Sequence
 from functools import cache, partial
 from random import Random
@@ -11,10 +12,10 @@ import click
 
 from blotbook.analysis.engine.compiling import on_compile
 from blotbook.analysis.engine.engine import Engine, engine_for
-from blotbook.analysis.replay.results import GameReplay, MatchReplay
+from blotbook.analysis.replay.results import Event, MatchReplay
 from blotbook.analysis.review.annotating import jacoby_notes
-from blotbook.analysis.review.decisions import GameReview, MatchReview
-from blotbook.analysis.review.grading import review_game
+from blotbook.analysis.review.decisions import Decision, MatchReview
+from blotbook.analysis.review.grading import game_review, gradable, grade_events
 from blotbook.analysis.rules.dealing import deal_opening, roll_dice
 from blotbook.analysis.rules.variants import Rules, Variant
 from blotbook.cli.render.text import printable
@@ -26,9 +27,10 @@ from blotbook.notation.wording import listed_briefly
 
 Label = TypeVar("Label")
 
-_COMPILING = "Compiling the engine. This takes up to a minute, and only happens once."
-# Below this many bytes of records, starting workers costs about what it saves.
-_WORTH_WORKERS = 6_000
+_COMPILING = "Compiling the engine. This takes about half a minute, and only happens once."
+# Starting workers costs about this many seconds.
+_WORTH_WORKERS = 0.1
+_RUN_LENGTH = 8
 
 
 class _Compiling:
@@ -38,12 +40,13 @@ class _Compiling:
         self.count = 0
 
     def __call__(self) -> None:
-        if not self.count:
-            click.echo("\r\033[K" * sys.stderr.isatty() + _COMPILING, err=True)
         self.count += 1
         if sys.stderr.isatty():
             # The cursor goes back, so that whatever is printed next takes this line.
-            click.echo(f"\r\033[K{self.count} functions compiled\r", err=True, nl=False)
+            heading = f"{_COMPILING}\n" if self.count == 1 else ""
+            click.echo(f"\r\033[K{heading}{self.count} functions compiled\r", err=True, nl=False)
+        elif self.count == 1:
+            click.echo(_COMPILING, err=True)
 
 
 @cache
@@ -72,54 +75,84 @@ class Job(NamedTuple, Generic[Label]):
     share: int = 0
 
 
-_Task = tuple[GameReplay, Collection[Player]] | None
+class _Run(NamedTuple):
+    """A few events of one game, which is a worker's task."""
+
+    game: int
+    events: list[Event]
+    # Its share of the progress bar.
+    share: int
 
 
-def _review(level: str, task: _Task) -> GameReview | None:
-    return review_game(task[0], level, task[1]) if task else None
+_Graded = tuple[int, list[Decision], int] | None
+
+
+def _runs(job: Job[Label]) -> list[_Run]:
+    games = zip(job.replay.games, job.players, strict=True) if job.replay else ()
+    parts = [
+        (number, events[at : at + _RUN_LENGTH])
+        for number, events in enumerate(gradable(*each) for each in games)
+        for at in range(0, len(events), _RUN_LENGTH)
+    ]
+    return [_Run(*part, (job.share + index) // len(parts)) for index, part in enumerate(parts)]
+
+
+def _grade(level: str, run: _Run | None) -> _Graded:
+    return run and (run.game, grade_events(run.events, level), run.share)
+
+
+def _grade_each(runs: Iterator[_Run | None], level: str, workers: int | None) -> Iterator[_Graded]:
+    """Unless their number is given, workers start once the job has proved long enough for them."""
+    spent = 0.0
+    for run in () if workers else runs:
+        began = time.perf_counter()
+        graded = _grade(level, run)
+        spent += time.perf_counter() - began
+        yield graded
+        if spent > _WORTH_WORKERS:
+            break
+    yield from in_order(partial(_grade, level), runs, workers or core_count())
 
 
 def review_each(
-    jobs: Iterable[Job[Label]], level: str, workers: int, bar: Progress
+    jobs: Iterable[Job[Label]], level: str, workers: int | None, bar: Progress
 ) -> Iterator[tuple[Label, MatchReview | None]]:
-    """Reviews matches a game at a time."""
+    """Reviews matches a few turns at a time, so that even one game is shared among the cores."""
     waiting: deque[Job[Label]] = deque()
 
-    def games() -> Iterator[_Task]:
+    def runs() -> Iterator[_Run | None]:
         for job in jobs:
             waiting.append(job)
-            if replay := job.replay:
-                if any(job.players):
-                    start_engine(replay.rules.variant, level)
-                yield from zip(replay.games, job.players, strict=True)
-            # This marks the end of a match, which may have had no games.
+            if job.replay and any(job.players):
+                start_engine(job.replay.rules.variant, level)
+            yield from _runs(job)
+            # This marks the end of a match, which may have had nothing to grade.
             yield None
 
-    done: list[GameReview] = []
-    for reviewed in in_order(partial(_review, level), games(), workers):
-        label, replay, _, share = waiting[0]
-        count = len(replay.games) if replay else 0
-        if reviewed:
-            done.append(reviewed)
-            bar.advance(share // count)
+    decisions: defaultdict[int, list[Decision]] = defaultdict(list)
+    for graded in _grade_each(runs(), level, workers):
+        if graded:
+            game, found, share = graded
+            decisions[game] += found
+            bar.advance(share)
             continue
-        bar.advance(share % count if count else share)
-        yield label, MatchReview(replay, level, done) if replay else None
-        waiting.popleft()
-        done = []
+        label, replay, players, share = waiting.popleft()
+        if not decisions:
+            bar.advance(share)
+        games = enumerate(replay.games if replay else ())
+        reviews = [game_review(each, players[n], decisions.pop(n, [])) for n, each in games]
+        yield label, MatchReview(replay, level, reviews) if replay else None
 
 
 def review_all(
     replays: list[MatchReplay], level: str, jobs: int | None, games: Container[int] | None = None
 ) -> list[MatchReview]:
     """With `games`, only those of each match are graded."""
-
     chosen = [
         [BOTH if games is None or n in games else () for n in range(1, len(replay.games) + 1)]
         for replay in replays
     ]
     turns = [sum(game.turns for game in replay.games) for replay in replays]
-    jobs = jobs or min(core_count(), max(sum(each.count(BOTH) for each in chosen), 1))
     with progress("Analysing", sum(turns)) as bar:
         items = (Job(None, *each) for each in zip(replays, chosen, turns, strict=True))
         reviews = review_each(items, level, jobs, bar)
@@ -163,7 +196,6 @@ def review_batch(
             if chunk.failure:
                 yield Job((chunk.path, number, chunk.failure), None)
 
-    jobs = jobs or (core_count() if batch.size > _WORTH_WORKERS else 1)
     for (path, number, failure), review in review_each(items(), level, jobs, bar):
         outcome = review or failure
         assert outcome is not None

@@ -1,5 +1,6 @@
 """What self-play shows of power-transfer, under each house rule and against an earlier net."""
 
+import re
 import statistics
 import subprocess
 import tempfile
@@ -11,7 +12,7 @@ from random import Random
 import numpy as np
 
 from blotbook.analysis.engine.match_equity import money_cube_info
-from blotbook.analysis.engine.nets.file import NetFile, layout_of
+from blotbook.analysis.engine.nets.file import NetFile
 from blotbook.analysis.engine.power.arrays import codes_of, position_of
 from blotbook.analysis.engine.power.state import CHARGE, COUNT, IDLE, SHIFT, SIDE
 from blotbook.analysis.engine.tree import Level
@@ -87,13 +88,12 @@ def power_houses(options):
 
 
 def _net_of_release(python, folder):
-    """0.1.0's inputs are the first of today's, so its net only has to ignore the others."""
+    """Its inputs are today's, under other names."""
     where = "import blotbook.analysis.engine as e; print(e.__path__[0])"
     engine = subprocess.check_output([python, "-I", "-c", where], text=True).strip()
     with np.load(Path(engine, "weights", "power-transfer.npz")) as stored:
-        first, *others = stored.values()
-    first = np.pad(first, ((0, layout_of(RULES.variant).size - len(first)), (0, 0)))
-    NetFile(RULES.variant, [first, *others]).save(path := Path(folder, "release.npz"))
+        layers = [stored[name] for name in stored if re.fullmatch(r"[wb]\d", name)]
+    NetFile(RULES.variant, layers).save(path := Path(folder, "release.npz"))
     return path
 
 

@@ -150,7 +150,7 @@ def test_windows_gets_no_more_workers_than_it_can_wait_for(monkeypatch):
 def test_a_damaged_engine_cache_is_rebuilt(tmp_path, pattern):
     script = (
         "from blotbook.analysis.engine.cube import slot\n"
-        "print(slot(1, 2), sum(slot.stats.cache_hits.values()))"
+        "print(slot(1, 2), sum(slot.compiled.stats.cache_hits.values()))"
     )
 
     def value_and_hits():

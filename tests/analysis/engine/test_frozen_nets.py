@@ -9,6 +9,7 @@ import pytest
 from blotbook.analysis.engine.checkers import features as checkers_features
 from blotbook.analysis.engine.checkers.bearoffs import bearoffs
 from blotbook.analysis.engine.engine import engine_for
+from blotbook.analysis.engine.nets.file import layout_of
 from blotbook.analysis.engine.power import features as power_features
 from tests.support import ROOT, record, replayed, situation
 
@@ -76,12 +77,12 @@ def test_the_power_net_orders_turns_and_its_search_loses_little():
 def inputs_of(row):
     table = situation(row["position"], **row["tags"])
     tree = engine_for(table.rules.variant, "fast").tree
-    inputs = np.zeros_like(tree.net.features)
+    inputs = np.zeros(layout_of(table.rules.variant).size, np.int16)
     after = tree.after(table, play_of(row["position"], row["play"], **row["tags"]))
     if "@" in row["position"]:
         power_features.encode(after, inputs)
     else:
-        checkers_features.encode(after, bearoffs(), inputs)
+        checkers_features.encode(after, bearoffs(), checkers_features.new_board(), inputs)
     return " ".join(f"{index}={inputs[index]}" for index in inputs.nonzero()[0])
 
 

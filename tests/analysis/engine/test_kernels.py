@@ -8,17 +8,19 @@ import numpy as np
 import pytest
 
 from blotbook.analysis.engine.checkers.arrays import play_of, state_of
-from blotbook.analysis.engine.checkers.evaluator import by_net
+from blotbook.analysis.engine.checkers.bearoffs import bearoffs
+from blotbook.analysis.engine.checkers.evaluator import CachedNet, set_chances
+from blotbook.analysis.engine.checkers.features import encode, new_board
 from blotbook.analysis.engine.checkers.moves import generate
 from blotbook.analysis.engine.checkers.search import Scratch
 from blotbook.analysis.engine.engine import new_tree
 from blotbook.analysis.engine.nets.file import WEIGHTS, NetFile
-from blotbook.analysis.engine.nets.forward import UNIT, run
+from blotbook.analysis.engine.nets.forward import CHANCES, UNIT, Net, run
 from blotbook.analysis.engine.power.arrays import code_of, position_of
 from blotbook.analysis.engine.power.exhaustive import enumerate_turn
 from blotbook.analysis.engine.power.state import NO_CHARGES, SIZE
 from blotbook.analysis.engine.power.steps import may_end, take
-from blotbook.analysis.engine.training.learner import activations
+from blotbook.analysis.engine.training.layers import random_layers
 from blotbook.analysis.rules.position import FITS, POINTS, Hop, Lift, Position, Shift
 from blotbook.analysis.rules.power import steps as power
 from blotbook.analysis.rules.power.house import HOUSE_RULES, House
@@ -101,19 +103,55 @@ def test_the_power_enumeration_finds_the_referees_results(house):
     assert compiled == {play.after for play in table.rules.legal_plays(table.position, roll)}
 
 
-def test_the_incremental_net_equals_the_plain_one_whatever_came_before():
-    tree, layers = (
-        new_tree(VARIANTS["triple-choice"]),
-        NetFile.load(WEIGHTS / "triple-choice.npz", VARIANTS["triple-choice"]).layers,
+def matrix_products(layers, inputs):
+    for weights, bias in zip(layers[::2], layers[1::2], strict=True):
+        logits = inputs @ weights + bias
+        inputs = np.maximum(logits, 0)
+    return 1 / (1 + np.exp(-logits))
+
+
+@pytest.mark.parametrize("hidden", [(40, 9), (256,), (768, 192, 32), (70, 33, 50, 8, 21)])
+def test_a_net_of_any_shape_equals_its_matrix_products(hidden):
+    rng = np.random.default_rng(0)
+    layers = random_layers(101, hidden, rng)
+    net = Net.of(layers)
+    for inputs in rng.integers(-UNIT, UNIT, (20, 101)) * (rng.random((20, 101)) < 0.3):
+        net.work.inputs[:101] = inputs
+        run(net)
+        assert net.work.chances == pytest.approx(matrix_products(layers, inputs / UNIT), abs=1e-3)
+
+
+def played_states(variant, **tags):
+    tree = new_tree(VARIANTS[variant])
+    return [tree.after(e.before, e.play) for e in turns(1, Variant=variant, Cube="off", **tags)]
+
+
+@pytest.mark.parametrize("board_only", [False, True])
+@pytest.mark.parametrize(
+    ("variant", "setup"),
+    [("backgammon", "standard"), ("backgammon", "race"), ("triple-choice", "hypergammon")],
+)
+def test_updated_inputs_equal_fresh_ones(variant, setup, board_only):
+    states = played_states(variant, Setup=setup)
+    board, inputs = new_board(board_only=board_only), np.zeros(640, np.int16)
+    for state in Random(0).choices(states, k=300):
+        fresh = np.zeros_like(inputs)
+        encode(state, bearoffs(), new_board(board_only=board_only), fresh)
+        encode(state, bearoffs(), board, inputs)
+        assert (inputs == fresh).all()
+
+
+@pytest.mark.parametrize("variant", ["backgammon", "triple-choice"])
+def test_a_positions_chances_do_not_depend_on_what_came_before(variant):
+    file, states = (
+        NetFile.load(WEIGHTS / f"{variant}.npz", VARIANTS[variant]),
+        played_states(variant),
     )
-    states = [
-        tree.after(e.before, e.play) for e in turns(1, Variant="triple-choice", Cube="off")[:30]
-    ]
-    found = []
-    for state in states + states[::-1]:
-        by_net(state, tree.net, tree.evaluator.tables)
-        run(tree.net)
-        found.append(tree.net.chances.tolist())
-        plain = activations(layers, tree.net.features[None] / np.float32(UNIT))[-1][0]
-        assert found[-1] == pytest.approx(plain, abs=2e-3)
-    assert found == found[::-1]
+
+    def chances(state, net):
+        set_chances(state, net, bearoffs(), found := np.zeros(CHANCES))
+        return found.tolist()
+
+    used = CachedNet.of(file)
+    for state in Random(0).choices(states[:30], k=60):
+        assert chances(state, used) == chances(state, CachedNet.of(file))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from blotbook.analysis.engine.engine import Engine
-from blotbook.analysis.engine.nets.file import WEIGHTS, NetFile, layout_of
+from blotbook.analysis.engine.nets.file import WEIGHTS, NetFile, load_with_pruning_net
 from blotbook.analysis.rules.situation import Situation
 from blotbook.analysis.rules.variants import VARIANTS
 from blotbook.notation.actions import Roll
@@ -17,7 +17,13 @@ def test_an_engine_is_made_by_name_and_prints_briefly():
     engine = Engine("triple-choice", "fast")
     ranking = engine.rank(TRIPLE, count=3)
     assert repr(engine) == "<Engine triple-choice, fast>"
-    assert max(len(repr(each)) for each in (ranking, *ranking.candidates, engine.tree.net)) < 100
+    assert (
+        max(
+            len(repr(each))
+            for each in (ranking, *ranking.candidates, engine.tree.evaluator.full.net)
+        )
+        < 100
+    )
     with pytest.raises(ValueError, match="no variant 'triple'"):
         Engine("triple")
 
@@ -74,6 +80,12 @@ def test_a_net_that_does_not_fit_is_refused_by_name(tmp_path, change, why):
         NetFile.load(tmp_path / "odd.npz", PLAIN)
 
 
-@pytest.mark.parametrize("variant", VARIANTS.values(), ids=str)
-def test_inputs_come_in_fours_as_the_first_layer_compares_them(variant):
-    assert layout_of(variant).size % 4 == 0
+def test_a_net_is_pruned_by_the_net_that_it_names_and_never_by_the_shipped_one(tmp_path):
+    net, small = load_with_pruning_net(WEIGHTS / "backgammon-other.npz", PLAIN)
+    net._replace(pruning="small.npz").save(tmp_path / "mine.npz")
+    mine, stand_in = load_with_pruning_net(tmp_path / "mine.npz", PLAIN)
+    assert stand_in is mine
+    small.save(tmp_path / "small.npz")
+    assert (
+        load_with_pruning_net(tmp_path / "mine.npz", PLAIN)[1].layers[0] == small.layers[0]
+    ).all()

@@ -37,7 +37,7 @@ def slow_value(tree, after, mover, turns):
     """Our equity after a play, by every roll and the two best replies to each."""
     replier, values, weights = 1 - mover, [], tree.weights(after)
     for outcome in weights.nonzero()[0]:
-        states, equities, *_ = tree.options(tree.dealt(after, outcome), MONEY, replier)
+        states, equities, *_ = tree.move_list(tree.dealt(after, outcome), MONEY, replier)
         sign = 1 if replier == US else -1
         if turns > 1:
             favourites = states[(-equities).argsort()[: 2 if tree.sees_dice else 1]]

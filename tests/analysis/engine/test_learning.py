@@ -1,0 +1,131 @@
+"""The learner, its teachers and the training loop."""
+
+import numpy as np
+import pytest
+
+pytest.importorskip("torch")
+
+import torch
+
+from blotbook.analysis.engine.engine import engine_for
+from blotbook.analysis.engine.nets.file import WEIGHTS, NetFile, load_with_pruning_net
+from blotbook.analysis.engine.training.layers import random_layers, widened
+from blotbook.analysis.engine.training.learner import Learner, chances_by, stacked
+from blotbook.analysis.engine.training.plan import Plan
+from blotbook.analysis.engine.training.teacher import PureTdTeacher, SearchTeacher
+from blotbook.analysis.engine.training.trainer import Trainer
+from blotbook.analysis.rules.variants import VARIANTS
+from tests.support import run, situation
+
+PLAN = Plan(
+    "double-choice",
+    1,
+    rounds=4,
+    games=6,
+    turns=8,
+    hidden=(32,),
+    batch=16,
+    rate=0.002,
+    passes=2,
+    memory=1,
+)
+
+
+def trained(folder, plan=PLAN, threads=1):
+    folder.mkdir(exist_ok=True)
+    list(Trainer(plan, folder, threads=threads, start=None).run())
+    return np.concatenate(
+        [
+            layer.ravel()
+            for layer in NetFile.load(folder / f"{plan.variant}.npz", VARIANTS[plan.variant]).layers
+        ]
+    )
+
+
+@pytest.mark.parametrize("variant", ["double-choice", "power-transfer"])
+def test_a_seed_gives_the_same_net(tmp_path, variant):
+    plan = PLAN._replace(variant=variant)
+    one = trained(tmp_path / "a", plan, threads=2)
+    assert (one == trained(tmp_path / "b", plan, threads=2)).all()
+    assert (one != trained(tmp_path / "c", plan._replace(seed=2))).any()
+
+
+def test_a_stopped_run_resumes_where_it_was(tmp_path, monkeypatch):
+    monkeypatch.setattr("blotbook.analysis.engine.training.trainer._CHECKPOINT_SECONDS", -1)
+    stopped = Trainer(PLAN, tmp_path, threads=1, start=None).run()
+    assert [next(stopped).round for _ in range(2)] == [1, 2]
+    assert (trained(tmp_path) == trained(tmp_path / "whole")).all()
+
+
+def test_the_learner_fits_a_simple_function():
+    rng = np.random.default_rng(0)
+    features = rng.integers(0, 2, (256, 8)).astype(np.float32)
+    targets = np.repeat(features[:, :1] != features[:, 1:2], 5, axis=1).astype(np.float32)
+    learner = Learner(random_layers(8, [32], rng))
+    errors = [learner.step(features, targets[:, None], 0.01) for _ in range(200)]
+    assert errors[-1] < 0.04 < 0.8 < errors[0]
+
+
+def test_a_widened_net_starts_out_with_the_narrow_ones_opinions():
+    rng = np.random.default_rng(0)
+    narrow, inputs = random_layers(8, [32], rng), rng.random((50, 8), np.float32)
+    wide = widened(narrow, random_layers(8, [512], rng))
+    before, after = (chances_by(stacked(layers), inputs) for layers in (narrow, wide))
+    assert after == pytest.approx(before, abs=0.02)
+    with pytest.raises(ValueError, match="narrower"):
+        widened(wide, narrow)
+
+
+def test_a_net_learns_from_another(tmp_path):
+    teacher = WEIGHTS / "backgammon.npz"
+    plan = PLAN._replace(variant="backgammon", teacher=str(teacher), rounds=30, batch=96, memory=30)
+    plan = plan._replace(rate=0.02, passes=6)
+    errors = [done.error for done in Trainer(plan, tmp_path, threads=1, start=None).run()]
+    assert errors[-1] < errors[0] * 0.8
+
+
+def test_the_search_teacher_knows_a_last_roll():
+    tree = engine_for(VARIANTS["backgammon"], "fast").tree
+    after = tree.before_roll(situation("W has 6(2); B has 1; W to play"))
+    pupil = NetFile.load(WEIGHTS / "backgammon-pruning.npz", VARIANTS["backgammon"])
+    [chances] = SearchTeacher(VARIANTS["backgammon"], None).chances(after[None], pupil, 1)
+    assert chances == pytest.approx([32 / 36, 0, 0, 0, 0])
+
+
+def test_puretd_is_shown_the_board_of_the_side_on_roll(tmp_path):
+    """A stand-in with its layout, whose side on roll wins if it has checkers on the bar."""
+    first, head = torch.zeros(1, 196), torch.zeros(5, 1)
+    first[0, 96], head[0, 0] = 1, 40
+    layers = {"trunk.0.weight": first, "trunk.0.bias": torch.zeros(1)}
+    layers |= {"head.weight": head, "head.bias": torch.full((5,), -10.0)}
+    torch.save({"state_dict": layers}, tmp_path / "net.pt")
+    tree = engine_for(VARIANTS["backgammon"], "fast").tree
+    boards = ("W has bar 6; B has 13 6; W to play", "W has 13 6; B has bar 6; W to play")
+    states = np.array([tree.before_roll(situation(board)) for board in boards])
+    waiting_sides_wins = PureTdTeacher(tmp_path / "net.pt").chances(states, None, 1)[:, 0]
+    assert waiting_sides_wins == pytest.approx([0, 1], abs=1e-3)
+
+
+SHORT = ("--rounds=2", "--games=4", "--turns=4", "--hidden=32,8", "--batch=16", "--jobs=1")
+
+
+def test_a_pruning_net_is_trained_beside_its_net_and_then_used(tmp_path):
+    assert run("train", "--out", tmp_path, *SHORT).exit_code == 0
+    assert run("train", "--out", tmp_path, "--pruning", *SHORT).exit_code == 0
+    net, small = load_with_pruning_net(tmp_path / "backgammon.npz", VARIANTS["backgammon"])
+    assert (net.board_only, small.board_only) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("net.pt", "not a net of PureTD"), ("net.npz", "not a")]
+)
+def test_a_teacher_that_is_no_net_is_refused(tmp_path, name, text):
+    (tmp_path / name).write_text("hello")
+    done = run("train", "--out", tmp_path, "--teacher", tmp_path / name, *SHORT)
+    assert (done.exit_code, text in done.stderr) == (2, True)
+
+
+def test_a_net_from_elsewhere_is_not_replaced(tmp_path):
+    (net := tmp_path / "backgammon.npz").write_text("mine")
+    assert run("train", "--out", tmp_path, *SHORT).exit_code == 2
+    assert net.read_text() == "mine"
