@@ -1,5 +1,7 @@
 """The `blotbook` command. A command's module is imported only when it runs, to start quickly."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -55,6 +57,10 @@ class _Commands(click.Group):
         return command
 
     def main(self, *args: Any, **settings: Any) -> Any:
+        # Records make many small objects and no cycles, so frequent collections only cost time.
+        # So does the last one, at exit.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
         # A stream that the shell has closed reads as empty, and takes anything.
         for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
             if getattr(sys, name) is None:

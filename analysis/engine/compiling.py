@@ -22,7 +22,8 @@ _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrap
 
 
 def new_record(fields: np.dtype[Any]) -> Record:
-    return np.zeros(1, fields).view(np.recarray)[0]
+    """Python reads its fields by index, and a kernel also as attributes."""
+    return np.zeros(1, fields)[0]
 
 
 @lower_cast(types.NestedArray, types.Array)  # type: ignore[untyped-decorator]

@@ -1,6 +1,5 @@
 """Replays the files under some paths, and hands back what a command makes of each match."""
 
-import gc
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -102,8 +101,6 @@ class Batch:
         self, digest: Callable[[str, MatchReplay], Digest], jobs: int | None = None
     ) -> Iterator[Chunk[Digest]]:
         """`digest` runs in a worker, so it and what it returns must pickle."""
-        # Records make many small objects and no cycles, so frequent collections only cost time.
-        gc.set_threshold(50_000)
         jobs = jobs or (core_count() if self.is_large else 1)
         skipping, noted = False, ("", UTF_8)
         for chunks in in_order(partial(_digest, digest), self._tasks(), jobs):

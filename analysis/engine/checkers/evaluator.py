@@ -16,7 +16,7 @@ from blotbook.analysis.engine.checkers.endings import certain_points
 from blotbook.analysis.engine.checkers.features import encode, new_board
 from blotbook.analysis.engine.checkers.kinds import kind_of
 from blotbook.analysis.engine.checkers.moves import rearmost
-from blotbook.analysis.engine.checkers.state import MIXER, PAIRS_HELD, PLAYED, SIDE
+from blotbook.analysis.engine.checkers.state import PAIRS_HELD, PLAYED, SIDE
 from blotbook.analysis.engine.compiling import Array, Record, kernel
 from blotbook.analysis.engine.cube import (
     CENTRED,
@@ -44,7 +44,8 @@ from blotbook.analysis.engine.nets.forward import (
 )
 from blotbook.notation.actions import OFF
 
-_CACHE_BITS = 13
+_CACHE_BITS = 12
+_MULTIPLIERS = np.random.default_rng(0).integers(1 << 64, size=PLAYED // 4, dtype=np.uint64)
 _CACHED = np.dtype([("key", np.uint64), ("chances", np.float32, CHANCES)], align=True)
 
 
@@ -117,12 +118,11 @@ def look_up(after: Array, tables: Bearoffs, chances: Array) -> bool:
 
 
 @kernel
-def _key(after: Array) -> np.uint64:
-    """A hash of all that a net sees. It reads eight cells at a time."""
-    words, key = after[:PLAYED].view(np.uint64), MIXER
+def cache_key(after: Array) -> np.uint64:
+    """A multilinear hash of all that a net sees, four cells at a time."""
+    words, key = after[:PLAYED].view(np.uint32), np.uint64(0)
     for index in range(len(words)):
-        key = (key ^ words[index]) * MIXER
-        key ^= key >> np.uint64(32)
+        key += words[index] * _MULTIPLIERS[index]
     return key
 
 
@@ -131,7 +131,7 @@ def set_chances(after: Array, reader: CachedNet, tables: Bearoffs, chances: Arra
     """The mover's, from a table, the cache or the net."""
     if look_up(after, tables, chances):
         return
-    key = _key(after)
+    key = cache_key(after)
     cached = reader.cache[key >> np.uint64(64 - _CACHE_BITS)]
     if cached.key != key:
         encode(after, tables, reader.board, reader.net.work.inputs)

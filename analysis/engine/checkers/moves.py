@@ -13,7 +13,8 @@ from blotbook.analysis.engine.checkers.state import (
     SIDE,
     give_up,
 )
-from blotbook.analysis.engine.compiling import Array, copy, kernel
+from blotbook.analysis.engine.compiling import Array, copy, kernel, top_bit
+from blotbook.analysis.engine.nets.vectors import positive
 from blotbook.notation.actions import BAR, IN, OFF
 
 # A double moves four of at most 16 stacks, in 3,876 ways, and a hand may hold three doubles.
@@ -23,10 +24,7 @@ WHOLE_HAND = (1 << HAND_SIZE) - 1
 
 @kernel
 def rearmost(state: Array, side: int) -> int:
-    place = IN
-    while place > OFF and not state[side + place]:
-        place -= 1
-    return place
+    return top_bit(positive(state, 0) >> side & (2 << IN) - 1)
 
 
 @kernel

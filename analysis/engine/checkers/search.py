@@ -6,9 +6,7 @@ import numpy as np
 
 from blotbook.analysis.engine.checkers.evaluator import Evaluator, evaluate
 from blotbook.analysis.engine.checkers.moves import MOST_PLAYS, generate
-from blotbook.analysis.engine.checkers.state import (
-    SIZE,
-)
+from blotbook.analysis.engine.checkers.state import HAND, PLAYED, SIDE, SIZE
 from blotbook.analysis.engine.compiling import Array, kernel
 from blotbook.analysis.engine.cube import CubeInfo
 from blotbook.analysis.engine.nets.forward import CHANCES
@@ -53,6 +51,19 @@ def value_plays(
     for index in range(count):
         value_play(index, evaluator, cube_info, mover, scratch)
     return count
+
+
+@kernel
+def find_play(plays: Array, pair: int, counts: Array) -> int:
+    """The first play of this pair that leaves each side with these counts, or -1."""
+    for row in range(len(plays)):
+        is_same = plays[row, PLAYED] == pair
+        for place in range(HAND):
+            is_same &= plays[row, place] == counts[0, place]
+            is_same &= plays[row, SIDE + place] == counts[1, place]
+        if is_same:
+            return row
+    return -1
 
 
 @kernel

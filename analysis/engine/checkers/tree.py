@@ -13,13 +13,12 @@ from blotbook.analysis.engine.checkers.evaluator import (
     is_exact,
 )
 from blotbook.analysis.engine.checkers.kinds import KINDS, is_race, kind_of
-from blotbook.analysis.engine.checkers.search import Scratch, value_plays
+from blotbook.analysis.engine.checkers.search import Scratch, find_play, value_plays
 from blotbook.analysis.engine.checkers.solver import Solver
 from blotbook.analysis.engine.checkers.state import (
     HAND,
     HAND_SIZE,
     PLAYED,
-    SIDE,
     TILES,
     chance_weight,
     deal,
@@ -125,12 +124,9 @@ class CheckersTree:
         groups = tuple((pairs == pair).nonzero()[0] for pair in in_hand)
         row = None
         if played:
-            us, them = (np.array(side.counts, np.int8) for side in played.after)
-            same = (states[:, :HAND] == us).all(1) & (states[:, SIDE : SIDE + HAND] == them).all(1)
-            rows = (same & (pairs == PAIR_INDEX[played.roll.pair])).nonzero()[0]
-            if not len(rows):
+            counts = np.array([side.counts for side in played.after], np.int8)
+            if (row := find_play(states, PAIR_INDEX[played.roll.pair], counts)) < 0:
                 raise ValueError("`played` is not a legal play here")
-            row = int(rows[0])
         best = equities.argmax()
         doubt = min(uncertainty(chances[best]), 1)
         if not self.sees_dice and is_race(state):

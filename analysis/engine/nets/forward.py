@@ -29,17 +29,21 @@ _WORK = np.dtype(
         ("input_count", np.int64),
         ("layer_count", np.int64),
         ("widths", np.int64, MOST_LAYERS),
+        # How many bits of each layer's sums are behind the binary point.
+        ("bits", np.int64, MOST_LAYERS),
         ("inputs", np.int16, MOST_INPUTS),
-        # The inputs from which the accumulator was summed, and by how much some have changed.
+        # The inputs from which the accumulator was summed.
         ("previous", np.int16, MOST_INPUTS),
-        ("changes", np.int16, MOST_INPUTS),
         ("accumulator", np.int32, MOST_UNITS),
-        ("outputs", np.float32, MOST_UNITS),
-        # The rows of weights that the next layer needs, and what each is multiplied by.
+        ("sums", np.int32, MOST_UNITS),
+        # The rows of weights that a layer must add up, and what each is multiplied by.
         ("rows", np.uint16, MOST_UNITS),
-        ("factors", np.float32, MOST_UNITS),
+        ("factors", np.int16, MOST_UNITS),
     ]
 )
+# The bits behind the binary point. A unit is clipped at 32, and a sum has room up to 256.
+_INPUT_BITS, _UNIT_BITS, _MOST_WEIGHT_BITS = UNIT.bit_length() - 1, 10, 13
+_LARGEST = np.iinfo(np.int16).max
 _CACHE_LINE = 64
 _LARGEST_LOGIT, _STEPS = 20.0, 64
 _SIGMOID = (
@@ -63,32 +67,32 @@ def _padded(layers: Layers) -> Layers:
 
 
 class Net(NamedTuple):
-    """Weights and working space for one thread.
+    """Quantized weights and working space for one thread.
 
-    The first layer is integer, so updating it by the inputs that changed is exact: a position's
-    value does not depend on what was evaluated before it.
+    Integer sums are exact. So updating the first layer by the inputs that changed gives what
+    summing it afresh would, and a position's value does not depend on what was evaluated before.
     """
 
-    first: Array
-    # Each later layer's biases and then its weights, end to end.
-    later: Array
+    # Those of each layer, end to end.
+    weights: Array
+    biases: Array
     work: Record
 
     @classmethod
     def of(cls, layers: Layers) -> "Net":
-        first, bias, *later = _padded(layers)
-        scale = min(32767 / float(np.abs(first).max()), 16384)
-        later[0] /= scale * UNIT
-        work = new_record(_WORK)
-        work.input_count, work.layer_count = len(layers[0]), len(layers) // 2
-        work.widths[: work.layer_count] = [len(each) for each in (bias, *later[1::2])]
-        work.accumulator[: len(bias)] = np.rint(bias * scale * UNIT)
-        tables = [np.vstack([b, w]).ravel() for w, b in zip(later[::2], later[1::2], strict=True)]
-        quantized = np.rint(first * scale).astype(np.int16)
-        return cls(_aligned(quantized), _aligned(np.concatenate(tables)), work)
+        work, padded, tables, biases = new_record(_WORK), _padded(layers), [], []
+        work["input_count"], work["layer_count"] = len(layers[0]), len(layers) // 2
+        for layer, (weights, bias) in enumerate(zip(padded[::2], padded[1::2], strict=True)):
+            bits = min(int(math.log2(_LARGEST / max(np.abs(weights).max(), 1))), _MOST_WEIGHT_BITS)
+            work["widths"][layer] = len(bias)
+            work["bits"][layer] = bits + (_UNIT_BITS if layer else _INPUT_BITS)
+            tables.append(np.rint(weights * 2.0**bits).astype(np.int16).ravel())
+            biases.append(np.rint(bias * 2.0 ** work["bits"][layer]).astype(np.int32))
+        work["accumulator"][: work["widths"][0]] = biases[0]
+        return cls(_aligned(np.concatenate(tables)), np.concatenate(biases), work)
 
     def __repr__(self) -> str:
-        widths = self.work.widths[: self.work.layer_count - 1]
+        widths = self.work["widths"][: self.work["layer_count"] - 1]
         return f"<Net {'-'.join(map(str, widths))}>"
 
 
@@ -99,24 +103,24 @@ def _update_accumulator(net: Net) -> None:
         flags = differing(work.inputs, work.previous, start)
         while flags:
             at, row = np.uint32(count), np.uint32(start + lowest_bit(flags))
-            work.rows[at], work.changes[at] = row, work.inputs[row] - work.previous[row]
+            work.rows[at], work.factors[at] = row, work.inputs[row] - work.previous[row]
             work.previous[row] = work.inputs[row]
             flags &= flags - 1
             count += 1
-    add_rows(work.accumulator, net.first, work.widths[0], work.rows, work.changes, count)
+    add_rows(work.accumulator, net.weights, work.widths[0], work.rows, work.factors, count)
 
 
 @kernel
-def _list_active(units: Array, width: int, work: Record) -> int:
+def _list_active(sums: Array, layer: int, work: Record) -> int:
     """Applies the ReLU by listing the positive units. Most are not, and cost nothing further."""
-    count = 0
+    width, shift, count = work.widths[layer], work.bits[layer] - _UNIT_BITS - 1, 0
     for start in range(0, width, FLAGS):
-        flags = positive(units, start)
+        flags = positive(sums, start)
         if width - start < FLAGS:
             flags &= (1 << width - start) - 1
         while flags:
             at, row = np.uint32(count), np.uint32(start + lowest_bit(flags))
-            work.rows[at], work.factors[at] = row, units[row]
+            work.rows[at], work.factors[at] = row, min((sums[row] >> shift) + 1 >> 1, _LARGEST)
             flags &= flags - 1
             count += 1
     return count
@@ -133,19 +137,19 @@ def _sigmoid(logit: float) -> np.float32:
 @kernel
 def run(net: Net) -> None:
     """Sets the work's `chances` from its `inputs`."""
-    work, later = net.work, net.later
+    work, weights, biases = net.work, net.weights, net.biases
     _update_accumulator(net)
-    count = _list_active(work.accumulator, work.widths[0], work)
-    for layer in range(1, work.layer_count):
-        width = work.widths[layer]
+    inputs = (work.input_count + ROW_STEP - 1) // ROW_STEP * ROW_STEP
+    for layer in range(work.layer_count - 1):
+        count = _list_active(work.sums if layer else work.accumulator, layer, work)
+        units, width = work.widths[layer], work.widths[layer + 1]
+        weights, biases, inputs = weights[inputs * units :], biases[units:], units
         for unit in range(width):
-            work.outputs[unit] = later[unit]
-        add_rows(work.outputs, later[width:], width, work.rows, work.factors, count)
-        if layer + 1 < work.layer_count:
-            count = _list_active(work.outputs, width, work)
-            later = later[width * (work.widths[layer - 1] + 1) :]
+            work.sums[unit] = biases[unit]
+        add_rows(work.sums, weights, width, work.rows, work.factors, count)
+    scale = 1 / (1 << work.bits[work.layer_count - 1])
     for k in range(CHANCES):
-        work.chances[k] = _sigmoid(work.outputs[k])
+        work.chances[k] = _sigmoid(work.sums[k] * scale)
 
 
 @kernel

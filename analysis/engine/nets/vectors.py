@@ -62,8 +62,7 @@ def _positive(typing: Any, values: Any, at: Any) -> Any:
     def write(*call: Any) -> Any:
         code = _Writer(*call)
         vector, builder = code.load(0, code.arguments[1], FLAGS), code.builder
-        compare = builder.fcmp_ordered if values.dtype in types.real_domain else builder.icmp_signed
-        return builder.bitcast(compare(">", vector, vector.type(None)), _INDEX)
+        return builder.bitcast(builder.icmp_signed(">", vector, vector.type(None)), _INDEX)
 
     return types.int64(values, at), write
 
@@ -84,15 +83,9 @@ def _add_block(code: _Writer, at: Any, lanes: int) -> None:
         row = builder.mul(builder.zext(code.element(3, loop.index), _INDEX), width)
         weights = code.load(1, builder.add(row, at), lanes)
         factor = code.repeated(code.element(4, loop.index), lanes)
-        if isinstance(start.type.element, ir.IntType):
-            product = builder.mul(
-                builder.sext(factor, start.type), builder.sext(weights, start.type)
-            )
-            builder.store(builder.add(builder.load(sums), product), sums)
-        else:
-            # With this flag, the two become one fused multiply-add.
-            product = builder.fmul(factor, weights, flags=["contract"])
-            builder.store(builder.fadd(builder.load(sums), product, flags=["contract"]), sums)
+        # This is compiled to one widening multiply-add, where the processor has one.
+        product = builder.mul(builder.sext(factor, start.type), builder.sext(weights, start.type))
+        builder.store(builder.add(builder.load(sums), product), sums)
     builder.store(builder.load(sums), code.place(0, at, lanes), align=1)
 
 
@@ -118,4 +111,4 @@ differing = cast(Callable[[Array, Array, int], int], intrinsic(_differing))
 
 add_rows = cast(Callable[[Array, Array, int, Array, Array, int], None], intrinsic(_add_rows))
 """`add_rows(sums, table, width, rows, factors, count)` adds `count` rows of a flat table to the
-sums, each times its factor. The sums are float32, or int32 with an int16 table."""
+sums, each times its factor. The sums are int32, and the table and the factors int16."""

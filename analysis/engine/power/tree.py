@@ -122,7 +122,7 @@ class PowerTree:
     def _valued(self, turns: list[Array], evaluator: Evaluator) -> tuple[Array, Array, Array]:
         equities, chances = np.empty(len(turns)), np.empty((len(turns), CHANCES))
         for row, turn in enumerate(turns):
-            equities[row], chances[row] = priority_of(turn, evaluator), self.net.work.chances
+            equities[row], chances[row] = priority_of(turn, evaluator), self.net.work["chances"]
         best = int(equities.argmax())
         if points_won(turns[best]):
             # Whatever the net hopes for from playing on, nothing is to rank above the win.
@@ -265,7 +265,7 @@ class PowerTree:
             search(self.dealt(after, outcome), evaluator, space)
             turns[outcome] = turn = space.results.states[best_row(space.results)].copy()
             equity_of(turn, evaluator)
-            values[outcome] = self.static(turn, self.net.work.chances, cube_info, replier)
+            values[outcome] = self.static(turn, self.net.work["chances"], cube_info, replier)
         return weights, values, turns
 
     def replies(

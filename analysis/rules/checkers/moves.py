@@ -1,9 +1,8 @@
 """How checkers move: single moves, the legal plays of a roll, and their notation."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from blotbook.analysis.rules.position import HOME, POINTS, Hop, Play, Position, Side
+from blotbook.analysis.rules.position import HOME, Hop, Play, Position, Side
 from blotbook.notation.actions import BAR, IN, OFF, Action, Leg, Move, Piece, Roll
 
 Counts = tuple[int, ...]
@@ -96,9 +95,9 @@ def legal_plays(position: Position, roll: Roll) -> Iterator[Play]:
 
 def notate(position: Position, play: Play) -> tuple[Move, ...]:
     """A play as players write it: one path for each checker, with repeats counted."""
-    blots = {point for point in POINTS if position.them.counts[25 - point]}
     paths: list[list[Leg]] = []
     hops = [step for step in play.steps if isinstance(step, Hop)]
+    blots = {hop.target for hop in hops if hop.target and position.them.counts[25 - hop.target]}
     for hop in sorted(hops, key=lambda hop: (hop.source == BAR, hop.source), reverse=True):
         leg = Leg(hop.target, hop.target in blots)
         blots.discard(hop.target)
@@ -110,10 +109,10 @@ def notate(position: Position, play: Play) -> tuple[Move, ...]:
         else:
             path[-1:] = [path[-1], leg] if path[-1].hit else [leg]
     hit = {leg.to for path in paths for leg in path if leg.hit}
-    routes = Counter(tuple(leg.to for leg in path) for path in paths)
-    moves = []
-    for (source, *stops), times in routes.items():
-        moves.append(Move(Piece(source), tuple(Leg(to, to in hit) for to in stops), times))
+    routes, moves = [[leg.to for leg in path] for path in paths], []
+    for source, *stops in dict.fromkeys(map(tuple, routes)):
+        legs = tuple([Leg(to, to in hit) for to in stops])
+        moves.append(Move(Piece(source), legs, routes.count([source, *stops])))
         hit -= set(stops)
     return tuple(moves)
 

@@ -9,10 +9,11 @@ import pytest
 
 from blotbook.analysis.engine.checkers.arrays import play_of, state_of
 from blotbook.analysis.engine.checkers.bearoffs import bearoffs
-from blotbook.analysis.engine.checkers.evaluator import CachedNet, set_chances
+from blotbook.analysis.engine.checkers.evaluator import CachedNet, cache_key, set_chances
 from blotbook.analysis.engine.checkers.features import encode, new_board
 from blotbook.analysis.engine.checkers.moves import generate
 from blotbook.analysis.engine.checkers.search import Scratch
+from blotbook.analysis.engine.checkers.state import PLAYED
 from blotbook.analysis.engine.engine import new_tree
 from blotbook.analysis.engine.nets.file import WEIGHTS, NetFile
 from blotbook.analysis.engine.nets.forward import CHANCES, UNIT, Net, run
@@ -116,9 +117,11 @@ def test_a_net_of_any_shape_equals_its_matrix_products(hidden):
     layers = random_layers(101, hidden, rng)
     net = Net.of(layers)
     for inputs in rng.integers(-UNIT, UNIT, (20, 101)) * (rng.random((20, 101)) < 0.3):
-        net.work.inputs[:101] = inputs
+        net.work["inputs"][:101] = inputs
         run(net)
-        assert net.work.chances == pytest.approx(matrix_products(layers, inputs / UNIT), abs=1e-3)
+        assert net.work["chances"] == pytest.approx(
+            matrix_products(layers, inputs / UNIT), abs=1e-3
+        )
 
 
 def played_states(variant, **tags):
@@ -155,3 +158,11 @@ def test_a_positions_chances_do_not_depend_on_what_came_before(variant):
     used = CachedNet.of(file)
     for state in Random(0).choices(states[:30], k=60):
         assert chances(state, used) == chances(state, CachedNet.of(file))
+
+
+def test_positions_a_few_checkers_apart_have_different_cache_keys():
+    """Cells four or eight apart fall in the same byte of a word, which defeats weak hashes."""
+    start = played_states("backgammon")[0]
+    states = np.tile(start, (4**8, 1))
+    states[:, 3:PLAYED:4][:, :8] = [*product(range(4), repeat=8)]
+    assert len(set(map(cache_key, states))) == len(states)
