@@ -4,12 +4,13 @@ import time
 from functools import cache
 from itertools import islice
 from random import Random
+from statistics import fmean
 from typing import NamedTuple
 
 from blotbook.analysis.engine.cube import US
 from blotbook.analysis.engine.engine import Engine
 from blotbook.analysis.engine.match_equity import money_cube_info
-from blotbook.analysis.engine.power.search import WIDE, search, wide_effort
+from blotbook.analysis.engine.power.search import MEDIUM, WIDE, bounded_effort, search
 from blotbook.analysis.engine.power.shortlist import Evaluator, Workspace
 from blotbook.analysis.engine.power.state import NO_CHARGES
 from blotbook.analysis.play.selfplay import turn_of
@@ -24,6 +25,7 @@ from tests.power_players import heuristic_player, random_player
 RULES = rules_of("power-transfer")
 FAST, NORMAL = EnginePlayer("fast"), EnginePlayer("normal")
 ENUMERATED = 200_000
+_LONGEST_GAME = 300
 
 
 class Restricted(NamedTuple):
@@ -76,7 +78,7 @@ def _search_losses(seed):
             # Unused buttons multiply the results by thousands, and would rule out most turns.
             root[NO_CHARGES] = sum(situation.position.us.buttons) > 1
             if search(root.copy(), evaluator, everything):
-                ours = _workshop(wide_effort(root))
+                ours = _workshop(bounded_effort(root, evaluator, _workshop(MEDIUM)))
                 enumerated = search(root.copy(), evaluator, ours)
                 found.append(
                     (
@@ -106,23 +108,32 @@ def power_search(options):
         )
 
 
+def _grading_times(players, games, step):
+    """For each game, the seconds that `normal` takes over some of its turns."""
+    engine = NORMAL.engine(RULES.variant)
+    for seed in range(games):
+        seconds = []
+        for situation, play, _ in islice(turns(RULES, players, seed), 0, _LONGEST_GAME, step):
+            began = time.process_time()
+            grade_event(engine, Event(turn_of(situation, play, None), situation, 1, play))
+            seconds.append(time.process_time() - began)
+        yield seconds
+
+
 def power_speed(options):
     import resource
 
-    engine, seconds = NORMAL.engine(RULES.variant), []
-    games = (turns(RULES, (FAST, FAST), seed) for seed in range(1000))
-    positions = islice((turn for game in games for turn in game), 0, 7 * sized(300, options), 7)
-    for situation, play, _ in positions:
-        began = time.process_time()
-        grade_event(engine, Event(turn_of(situation, play, None), situation, 1, play))
-        seconds.append(time.process_time() - began)
     # The first decision loads the kernels.
-    del seconds[0]
-    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    yield (
-        f"normal: {mean_with_error(seconds, '.3f')} s a decision, "
-        f"at most {max(seconds):.2f} s ({len(seconds)} decisions), {megabytes:.0f} MB"
-    )
+    next(_grading_times((FAST, FAST), 1, _LONGEST_GAME))
+    for title, player in (("its own", FAST), ("random", random_player)):
+        games = list(_grading_times((player, player), sized(10, options), 7))
+        seconds = [each for game in games for each in game]
+        yield (
+            f"normal, on {title} play: {mean_with_error(seconds, '.3f')} s a decision, "
+            f"{max(map(fmean, games)):.3f} s in the slowest game, "
+            f"at most {max(seconds):.2f} s ({len(seconds)} decisions)"
+        )
+    yield f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB"
 
 
 BENCHMARKS = (power_search, power_opponents, power_speed)

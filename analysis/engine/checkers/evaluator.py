@@ -38,41 +38,38 @@ from blotbook.analysis.engine.nets.forward import (
     WIN,
     WIN_GAMMON,
     Net,
+    recall,
     reconcile,
+    remember,
     run,
     settle,
 )
 from blotbook.notation.actions import OFF
 
-_CACHE_BITS = 12
 _MULTIPLIERS = np.random.default_rng(0).integers(1 << 64, size=PLAYED // 4, dtype=np.uint64)
-_CACHED = np.dtype([("key", np.uint64), ("chances", np.float32, CHANCES)], align=True)
 
 
-class CachedNet(NamedTuple):
+class BoardNet(NamedTuple):
     net: Net
     # The board that the net's inputs stand for.
     board: Record
-    # Its chances in recent positions.
-    cache: Array
 
     @classmethod
-    def of(cls, file: NetFile) -> "CachedNet":
-        cache = np.zeros(1 << _CACHE_BITS, _CACHED)
-        return cls(Net.of(file.layers), new_board(board_only=file.board_only), cache)
+    def of(cls, file: NetFile) -> "BoardNet":
+        return cls(Net.of(file.layers), new_board(board_only=file.board_only))
 
 
 class Evaluator(NamedTuple):
-    full: CachedNet
+    full: BoardNet
     # A small net that picks the few plays for the other to evaluate.
-    pruning: CachedNet
+    pruning: BoardNet
     tables: Bearoffs
     # The chances in the position that was evaluated last.
     chances: Array
 
     @classmethod
     def new(cls, net: NetFile, pruning_net: NetFile) -> "Evaluator":
-        return cls(CachedNet.of(net), CachedNet.of(pruning_net), bearoffs(), np.zeros(CHANCES))
+        return cls(BoardNet.of(net), BoardNet.of(pruning_net), bearoffs(), np.zeros(CHANCES))
 
 
 @kernel
@@ -127,20 +124,17 @@ def cache_key(after: Array) -> np.uint64:
 
 
 @kernel
-def set_chances(after: Array, reader: CachedNet, tables: Bearoffs, chances: Array) -> None:
+def set_chances(after: Array, reader: BoardNet, tables: Bearoffs, chances: Array) -> None:
     """The mover's, from a table, the cache or the net."""
     if look_up(after, tables, chances):
         return
-    key = cache_key(after)
-    cached = reader.cache[key >> np.uint64(64 - _CACHE_BITS)]
-    if cached.key != key:
-        encode(after, tables, reader.board, reader.net.work.inputs)
-        run(reader.net)
-        cached.key = key
-        for k in range(CHANCES):
-            cached.chances[k] = reader.net.work.chances[k]
+    net, key = reader.net, cache_key(after)
+    if not recall(net, key):
+        encode(after, tables, reader.board, net.work.inputs)
+        run(net)
+        remember(net, key)
     for k in range(CHANCES):
-        chances[k] = cached.chances[k]
+        chances[k] = net.work.chances[k]
     reconcile(chances, after[OFF] > 0, after[SIDE + OFF] > 0)
 
 

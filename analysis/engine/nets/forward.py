@@ -44,6 +44,7 @@ _WORK = np.dtype(
 # The bits behind the binary point. A unit is clipped at 32, and a sum has room up to 256.
 _INPUT_BITS, _UNIT_BITS, _MOST_WEIGHT_BITS = UNIT.bit_length() - 1, 10, 13
 _LARGEST = np.iinfo(np.int16).max
+_CACHED = np.dtype([("key", np.uint64), ("chances", np.float32, CHANCES)], align=True)
 _CACHE_LINE = 64
 _LARGEST_LOGIT, _STEPS = 20.0, 64
 _SIGMOID = (
@@ -77,9 +78,11 @@ class Net(NamedTuple):
     weights: Array
     biases: Array
     work: Record
+    # The chances in recent positions, by a hash of each. Its length is a power of two.
+    cache: Array
 
     @classmethod
-    def of(cls, layers: Layers) -> "Net":
+    def of(cls, layers: Layers, cached: int = 1 << 12) -> "Net":
         work, padded, tables, biases = new_record(_WORK), _padded(layers), [], []
         work["input_count"], work["layer_count"] = len(layers[0]), len(layers) // 2
         for layer, (weights, bias) in enumerate(zip(padded[::2], padded[1::2], strict=True)):
@@ -89,7 +92,8 @@ class Net(NamedTuple):
             tables.append(np.rint(weights * 2.0**bits).astype(np.int16).ravel())
             biases.append(np.rint(bias * 2.0 ** work["bits"][layer]).astype(np.int32))
         work["accumulator"][: work["widths"][0]] = biases[0]
-        return cls(_aligned(np.concatenate(tables)), np.concatenate(biases), work)
+        cache = np.zeros(cached, _CACHED)
+        return cls(_aligned(np.concatenate(tables)), np.concatenate(biases), work, cache)
 
     def __repr__(self) -> str:
         widths = self.work["widths"][: self.work["layer_count"] - 1]
@@ -150,6 +154,30 @@ def run(net: Net) -> None:
     scale = 1 / (1 << work.bits[work.layer_count - 1])
     for k in range(CHANCES):
         work.chances[k] = _sigmoid(work.sums[k] * scale)
+
+
+@kernel
+def _place(net: Net, key: np.uint64) -> np.uint64:
+    return key >> np.uint64(38) & np.uint64(len(net.cache) - 1)
+
+
+@kernel
+def recall(net: Net, key: np.uint64) -> bool:
+    """Sets the work's `chances` if the cache has the position."""
+    entry = net.cache[_place(net, key)]
+    if entry.key != key:
+        return False
+    for k in range(CHANCES):
+        net.work.chances[k] = entry.chances[k]
+    return True
+
+
+@kernel
+def remember(net: Net, key: np.uint64) -> None:
+    entry = net.cache[_place(net, key)]
+    entry.key = key
+    for k in range(CHANCES):
+        entry.chances[k] = net.work.chances[k]
 
 
 @kernel

@@ -119,10 +119,11 @@ def enumerate_turn(root: Array, queue: Array, seen: Array, trial: Array) -> int:
         return 0
     seen[:] = 0
     end, head = _push(root, queue, 0, seen, False), 0
-    while head < end <= len(queue):
+    # With a quarter of the room still waiting, the rest would soon be filled.
+    while head < end <= min(len(queue), head + len(queue) // 4):
         end = _push_steps(queue[head], trial, queue, end, seen, False)
         head += 1
-    return end if end <= len(queue) else 0
+    return end if head == end else 0
 
 
 @kernel

@@ -3,7 +3,15 @@
 import math
 
 from blotbook.analysis.engine.compiling import Array, kernel
-from blotbook.analysis.engine.nets.forward import UNIT, Net, reconcile, run, settle
+from blotbook.analysis.engine.nets.forward import (
+    UNIT,
+    Net,
+    recall,
+    reconcile,
+    remember,
+    run,
+    settle,
+)
 from blotbook.analysis.engine.power.inputs import (
     HOUSE_AT,
     OWN,
@@ -34,6 +42,7 @@ from blotbook.analysis.engine.power.state import (
     PLACE,
     POWER,
     SIDE,
+    cache_key,
 )
 from blotbook.analysis.engine.power.steps import points_won, rearmost
 from blotbook.notation.actions import BAR, IN, OFF
@@ -219,7 +228,10 @@ def evaluate(after: Array, net: Net) -> None:
     if points or is_deadlock(after):
         settle(net.work.chances, points)
         return
-    net.work.inputs[: net.work.input_count] = 0
-    encode(after, net.work.inputs)
-    run(net)
+    key = cache_key(after)
+    if not recall(net, key):
+        net.work.inputs[: net.work.input_count] = 0
+        encode(after, net.work.inputs)
+        run(net)
+        remember(net, key)
     reconcile(net.work.chances, after[COUNT + OFF] > 0, after[SIDE + COUNT + OFF] > 0)

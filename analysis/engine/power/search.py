@@ -35,10 +35,23 @@ MOVES_ONLY = WIDE_DOUBLE._replace(width=32, finalists=8, states=0)
 _PROMISING = 0.04
 _PROMISING_ONE_IN = 12
 _CHARGEABLE = 0.1
+# How many states a medium search meets in a turn that has many ways to be played.
+_CROWDED, _VERY_CROWDED = 300, 800
 
 
 def wide_effort(root: Array) -> Effort:
     return WIDE_DOUBLE if root[SETS] > 1 else WIDE
+
+
+def bounded_effort(root: Array, evaluator: Evaluator, trial: Workspace) -> Effort:
+    """The wide effort, cut down where a `MEDIUM` search in `trial` finds many ways to play."""
+    search(root.copy(), evaluator, trial)
+    effort, states = wide_effort(root), np.count_nonzero(trial.seen)
+    if states > _CROWDED:
+        effort = effort._replace(finalists=effort.finalists // 2)
+    if states > _VERY_CROWDED:
+        effort = effort._replace(width=effort.width // 2)
+    return effort
 
 
 @kernel

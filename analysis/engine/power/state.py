@@ -53,6 +53,7 @@ HIGH, LOW = 0, 1
 FITTING = np.array([[face in FITS[side] for face in range(7)] for side in BUTTON_SIDES])
 
 _KEYS = np.random.default_rng(0).integers(1, 1 << 55, (8, 32, 8))
+_SETTING_KEYS = np.random.default_rng(1).integers(1, 1 << 55, (1 << len(House._fields), 16))
 
 
 @kernel
@@ -74,6 +75,16 @@ def position_key(state: Array) -> int:
                     2 + side, state[at + CHARGE_POINT + slot], state[at + CHARGE_SIDE + slot]
                 ]
     return int(key + _KEYS[4, state[BUTTONS], state[BUTTONS + 1]])
+
+
+@kernel
+def cache_key(state: Array) -> np.uint64:
+    """A hash of all that the net sees."""
+    house = 0
+    for rule in range(HOUSE, NO_TRANSFERS):
+        house = 2 * house + state[rule]
+    theirs = 4 * state[SIDE + BUTTONS] + state[SIDE + BUTTONS + 1]
+    return np.uint64(position_key(state) + _SETTING_KEYS[house, theirs])
 
 
 @kernel

@@ -27,6 +27,7 @@ from blotbook.analysis.engine.power.search import (
     NARROW,
     WIDE,
     WIDE_DOUBLE,
+    bounded_effort,
     search,
     wide_effort,
 )
@@ -82,7 +83,7 @@ class PowerTree:
     kinds: tuple[str, ...] = ("any",)
 
     def __init__(self, net: NetFile, pruning_net: NetFile) -> None:
-        self.net = Net.of(net.layers)
+        self.net = Net.of(net.layers, cached=1 << 16)
         # Benchmarks turn these off, to measure what each is worth.
         self.transfers = self.charges = True
         # One search runs at a time, so all share the largest of their arrays.
@@ -139,12 +140,16 @@ class PowerTree:
             *self._valued(self._search(state, evaluator, NARROW)[0], evaluator), exhaustive=False
         )
 
+    def _effort(self, state: Array, evaluator: Evaluator, level: Level) -> Effort:
+        if level is Level.NORMAL:
+            return bounded_effort(state, evaluator, self._workspace(MEDIUM))
+        return MEDIUM if level is Level.FAST else wide_effort(state)
+
     def root_moves(
         self, state: Array, cube_info: CubeInfo, level: Level, *, varied: bool, played: Play | None
     ) -> MoveList:
         evaluator = Evaluator(self.net, cube_info, US)
-        effort = MEDIUM if level is Level.FAST else wide_effort(state)
-        turns, exhaustive = self._search(state, evaluator, effort)
+        turns, exhaustive = self._search(state, evaluator, self._effort(state, evaluator, level))
         if stalls(state, 0.0) and not exhaustive:
             # The staged search could miss the only move for ever. Without charges all can be seen.
             bare = state.copy()
@@ -157,9 +162,8 @@ class PowerTree:
 
         restricted = state.copy()
         restricted[layout.NO_TRANSFERS] = True
-        turns += self._search(restricted, evaluator, MEDIUM if level is Level.FAST else MOVES_ONLY)[
-            0
-        ]
+        effort = MEDIUM if level is Level.FAST else MOVES_ONLY
+        turns += self._search(restricted, evaluator, effort)[0]
         turns += [self._uncharged(state, turn) for turn in turns]
         own = self._own_turns(state, played, evaluator) if played else []
         states, equities, chances = self._valued(

@@ -9,7 +9,7 @@ import pytest
 
 from blotbook.analysis.engine.checkers.arrays import play_of, state_of
 from blotbook.analysis.engine.checkers.bearoffs import bearoffs
-from blotbook.analysis.engine.checkers.evaluator import CachedNet, cache_key, set_chances
+from blotbook.analysis.engine.checkers.evaluator import BoardNet, cache_key, set_chances
 from blotbook.analysis.engine.checkers.features import encode, new_board
 from blotbook.analysis.engine.checkers.moves import generate
 from blotbook.analysis.engine.checkers.search import Scratch
@@ -155,9 +155,9 @@ def test_a_positions_chances_do_not_depend_on_what_came_before(variant):
         set_chances(state, net, bearoffs(), found := np.zeros(CHANCES))
         return found.tolist()
 
-    used = CachedNet.of(file)
+    used = BoardNet.of(file)
     for state in Random(0).choices(states[:30], k=60):
-        assert chances(state, used) == chances(state, CachedNet.of(file))
+        assert chances(state, used) == chances(state, BoardNet.of(file))
 
 
 def test_positions_a_few_checkers_apart_have_different_cache_keys():
