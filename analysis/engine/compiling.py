@@ -109,3 +109,12 @@ def lowest_bit(mask: int) -> int:
 def top_bit(mask: int) -> int:
     """The highest bit of a mask, or 0 if it has none."""
     return int(63 - leading_zeros(mask | 1))
+
+
+@kernel
+def bit_count(mask: int) -> int:
+    count = 0
+    while mask:
+        mask &= mask - 1
+        count += 1
+    return count

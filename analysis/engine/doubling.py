@@ -3,14 +3,11 @@
 from blotbook.analysis.engine.advice import Chances, CubeAdvice
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import THEM, US, cubeful_equity, cubeless_equity, slot
-from blotbook.analysis.engine.lookahead import Lookahead
-from blotbook.analysis.engine.tree import Depth
+from blotbook.analysis.engine.lookahead import Lookahead, Replies
 from blotbook.analysis.rules.situation import Situation
 
 # A cube that is this far from a double is not searched deeper.
-_NO_CUBE = 0.08
-# A double or an answer that gains less than this over the other choice is worth a rollout.
-_CLOSE_CUBE = 0.06
+_NO_CUBE = 0.06
 
 
 def cube_advice(search: Lookahead, situation: Situation, value: Array) -> CubeAdvice:
@@ -24,6 +21,12 @@ def cube_advice(search: Lookahead, situation: Situation, value: Array) -> CubeAd
     return CubeAdvice(no_double, take, drop, Chances.of(value), situation.rules.beavers, cubeless)
 
 
+def _before_the_roll(replies: Replies) -> Array:
+    weights, values = replies
+    mean: Array = weights @ values / weights.sum()
+    return mean
+
+
 def cube_before_rolling(
     search: Lookahead, situation: Situation, *, unless_clear: bool
 ) -> CubeAdvice:
@@ -31,15 +34,15 @@ def cube_before_rolling(
     waiting = search.tree.before_roll(situation)
     is_known = search.tree.is_exact(waiting, search.cube_info)
     solved = None if is_known else search.solve_outcomes(waiting, THEM)
-    deeper = [] if is_known or solved else [each.depth for each in search.filters[1:]]
-    searches = [depth for depth in deeper if depth != Depth.TRUNCATED_ROLLOUT]
-    depths = [search.shallowest, *searches[-1:]]
-    for depth in depths if unless_clear else depths[-1:]:
-        weights, values = solved or search.replies(waiting, US, depth)
-        value = weights @ values / weights.sum()
+    value = _before_the_roll(solved or search.replies(waiting, US, search.shallowest))
+    advice = cube_advice(search, situation, value)
+    if is_known or solved:
+        return advice
+    for move_filter in search.filters[1:]:
+        is_clear = advice.no_double - advice.double > _NO_CUBE and not advice.too_good
+        if (unless_clear and is_clear) or not search.is_close_cube(value, move_filter.cube):
+            break
+        deeper = _before_the_roll(search.replies(waiting, US, move_filter.depth))
+        value = deeper + move_filter.shallower_weight * (value - deeper)
         advice = cube_advice(search, situation, value)
-        if advice.no_double - advice.double > _NO_CUBE and not advice.too_good:
-            return advice
-    if Depth.TRUNCATED_ROLLOUT in deeper and search.is_close_cube(value, _CLOSE_CUBE):
-        return cube_advice(search, situation, value + search.truncated_rollout(waiting, THEM))
     return advice

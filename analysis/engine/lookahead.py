@@ -40,6 +40,8 @@ class Lookahead:
         self._recent = {} if recent is None else recent
 
     def replies(self, after: Array, replier: int, depth: int = Depth.ONE_PLY) -> Replies:
+        if depth == Depth.THREE_PLY:
+            return self._three_ply(after, replier)
         state = self.tree.key(after) if self.tree.sees_dice else after.tobytes()
         # An entry keeps its cube info alive, so that no other can have the same `id`.
         key = state, id(self.cube_info), replier, depth
@@ -50,6 +52,17 @@ class Lookahead:
             self._recent[key] = self.cube_info, found
         weights, values = self._recent[key][1]
         return weights, values.copy()
+
+    def _three_ply(self, after: Array, replier: int) -> Replies:
+        """The best reply to each roll is chosen at 0-ply, and valued at 2-ply."""
+        tree, (weights, values) = self.tree, self.replies(after, replier)
+        for outcome in weights.nonzero()[0].tolist():
+            moves = tree.move_list(tree.dealt(after, outcome), self.cube_info, replier)
+            reply = moves.states[moves.equities.argmax()].copy()
+            if not tree.is_exact(reply, self.cube_info):
+                later = tree.replies(reply, self.cube_info, 1 - replier, Depth.TWO_PLY)
+                values[outcome] = self.mean(*later, 1 - replier)
+        return weights, values
 
     def mean(self, weights: Array, values: Array, side: int) -> Array:
         mean = np.empty(VALUE_SIZE)
@@ -67,9 +80,9 @@ class Lookahead:
         """The value after our play."""
         return self.mean(*self.replies(after, THEM, depth), THEM)
 
-    def truncated_rollout(self, after: Array, mover: int) -> Array:
-        """What a truncated rollout adds to the deepest search."""
-        return truncated_rollout(self.tree, after, self.cube_info, mover)
+    def truncated_rollout(self, after: Array) -> Array:
+        """What a truncated rollout adds to the deepest search of our play."""
+        return truncated_rollout(self.tree, after, self.cube_info, US)
 
     def solve(self, after: Array) -> Array | None:
         """The exact value after our play, if the game goes on and its ending is short enough."""

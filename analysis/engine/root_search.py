@@ -177,7 +177,7 @@ class RootSearch:
                 self._search(
                     row, move_filter._replace(depth=Depth(self.tree.reach), shallower_weight=0)
                 )
-            change = self.search.truncated_rollout(state, US)
+            change = self.search.truncated_rollout(state)
         else:
             change = self.search.value(state, depth) - play.value
         play.values[depth] = play.value + (1 - move_filter.shallower_weight) * change

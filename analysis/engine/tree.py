@@ -49,11 +49,12 @@ class Depth(IntEnum):
     TWO_PLY = 2
     # More replies and more re-rolls.
     WIDE_TWO_PLY = 3
-    TRUNCATED_ROLLOUT = 4
+    THREE_PLY = 4
+    TRUNCATED_ROLLOUT = 5
 
     @property
     def plies(self) -> int:
-        return (0, 1, 1, 2, 2, TRUNCATED_TURNS)[self + 1]
+        return (0, 1, 1, 2, 2, 3, TRUNCATED_TURNS)[self + 1]
 
 
 class MoveFilter(NamedTuple):

@@ -44,7 +44,7 @@ class Option(NamedTuple):
 
     @property
     def equity_text(self) -> str:
-        return f"{'≈' * self.is_rough}{self.equity:+.3f}"
+        return f"{'≈' if self.is_rough else ''}{self.equity:+.3f}"
 
     def __str__(self) -> str:
         return f"{self.play.roll}: {self.text}" if self.play else self.text

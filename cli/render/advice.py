@@ -128,7 +128,7 @@ def hint_text(hint: Hint) -> str:
         (
             candidate.play.roll,
             situation.rules.play_text(situation.position, candidate.play),
-            f"{'≈' * candidate.is_rough}{candidate.equity:+.3f}"
+            f"{'≈' if candidate.is_rough else ''}{candidate.equity:+.3f}"
             + (f" ±{candidate.errors[0]:.3f}" if candidate.errors else ""),
             f"{hint.candidates[0].equity - candidate.equity:.3f}" if index else "",
             *(f"{candidate.chances[k]:.1%}" for k in (0, 1, 3)),

@@ -104,13 +104,14 @@ def _grade(level: str, run: _Run | None) -> _Graded:
 def _grade_each(runs: Iterator[_Run | None], level: str, workers: int | None) -> Iterator[_Graded]:
     """Unless their number is given, workers start once the job has proved long enough for them."""
     spent = 0.0
-    for run in () if workers else runs:
-        began = time.perf_counter()
-        graded = _grade(level, run)
-        spent += time.perf_counter() - began
-        yield graded
-        if spent > _WORTH_WORKERS:
-            break
+    if not workers:
+        for run in runs:
+            began = time.perf_counter()
+            graded = _grade(level, run)
+            spent += time.perf_counter() - began
+            yield graded
+            if spent > _WORTH_WORKERS:
+                break
     yield from in_order(partial(_grade, level), runs, workers or core_count())
 
 
@@ -199,8 +200,9 @@ def review_batch(
     for (path, number, failure), review in review_each(items(), level, jobs, bar):
         outcome = review or failure
         assert outcome is not None
-        for note in jacoby_notes(review.replay) if review and notes else ():
-            assumed.setdefault(note, {})[path] = None
+        if review and notes:
+            for note in jacoby_notes(review.replay):
+                assumed.setdefault(note, {})[path] = None
         yield Reviewed(path, number, outcome)
     for note, paths in assumed.items():
         bar.echo(printable(f"note: {listed_briefly([*paths])}: {note}"), err=True)

@@ -36,6 +36,7 @@ def main():
     parser.add_argument("--jobs", type=int, default=core_count())
     parser.add_argument("--matches", type=Path, help="a folder of real .mat and .txt match files")
     parser.add_argument("--verdicts", type=Path, help="a .jsonl.xz of analysed decisions")
+    parser.add_argument("--tuning", action="store_true", help="use the first half of --verdicts")
     parser.add_argument("--release", type=Path, help="the Python of an earlier release")
     parser.add_argument("--run", type=Path, help="the folder of a training run, for curves")
     options = parser.parse_args()

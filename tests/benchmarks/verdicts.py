@@ -11,6 +11,8 @@ from blotbook.analysis.rules.situation import Situation
 from blotbook.cli.runtime.workers import in_order
 from tests.benchmarks.measuring import mean_with_error, sized
 
+_NEEDS_VERDICTS = "skipped: it needs --verdicts"
+
 
 def _cube_loss(truth, verdict):
     (held, take, drop), (our_held, our_take, our_drop) = truth, verdict
@@ -45,10 +47,13 @@ def _chunk(level, rows):
     return [_judged(level, row) for row in rows]
 
 
-def score(level, rows, jobs):
+def _verdicts(level, rows, jobs):
     _chunk(level, rows[:30])
     chunks = (rows[at : at + 100] for at in range(0, len(rows), 100))
-    found = [each for chunk in in_order(partial(_chunk, level), chunks, jobs) for each in chunk]
+    return [each for chunk in in_order(partial(_chunk, level), chunks, jobs) for each in chunk]
+
+
+def _summary(level, found):
     plays = [each for each in found if "play" in each]
     figures = {
         "play loss": (1000 * each["play"] for each in plays),
@@ -58,17 +63,37 @@ def score(level, rows, jobs):
     }
     listed = "; ".join(f"{name} {mean_with_error(each, '.2f')}" for name, each in figures.items())
     milliseconds = 1000 * fmean(each["seconds"] for each in plays)
-    return f"{level}, {len(rows)} decisions: {listed}; {milliseconds:.1f} ms a turn"
+    return f"{level}, {len(found)} decisions: {listed}; {milliseconds:.1f} ms a turn"
+
+
+def _rows(options, count):
+    """Spread over the file's second half, or over its first, on which the engine is tuned."""
+    with lzma.open(options.verdicts, "rt") as lines:
+        rows = [json.loads(line) for line in lines]
+    rows = rows[: len(rows) // 2] if options.tuning else rows[len(rows) // 2 :]
+    return rows[:: max(len(rows) // sized(count, options), 1)]
 
 
 def verdicts(options):
     if not options.verdicts:
-        yield "skipped: it needs --verdicts"
+        yield _NEEDS_VERDICTS
         return
-    with lzma.open(options.verdicts, "rt") as lines:
-        rows = [json.loads(line) for line in lines]
-    for level, count in (("fast", 20_000), ("normal", 20_000), ("deep", 400)):
-        yield score(level, rows[:: max(len(rows) // sized(count, options), 1)], options.jobs)
+    for level in ("fast", "normal"):
+        yield _summary(level, _verdicts(level, _rows(options, 10_000), options.jobs))
 
 
-BENCHMARKS = (verdicts,)
+def deep_verdicts(options):
+    """Both levels judge the same decisions, which makes their difference surer than either."""
+    if not options.verdicts:
+        yield _NEEDS_VERDICTS
+        return
+    rows = _rows(options, 5_000)
+    normal, deep = (_verdicts(level, rows, options.jobs) for level in ("normal", "deep"))
+    yield _summary("normal", normal)
+    yield _summary("deep", deep)
+    for kind in ("play", "cube"):
+        gains = (1000 * (a[kind] - b[kind]) for a, b in zip(normal, deep, strict=True) if kind in a)
+        yield f"deep saves {mean_with_error(gains, '.2f')} of the {kind} loss"
+
+
+BENCHMARKS = (verdicts, deep_verdicts)

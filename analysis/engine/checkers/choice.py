@@ -352,7 +352,9 @@ def search(
                 -np.inf,
                 equities[row, pair] - widths.margin,
             )
-    for _ in range(widths.searched if depth > Depth.ONE_PLY else 0):
+    if depth <= Depth.ONE_PLY:
+        return
+    for _ in range(widths.searched):
         for pair in range(TILES):
             row = _favourite(equities, size, pair)
             near = weights[pair] and equities[row, pair] >= searcher.floors[pair]

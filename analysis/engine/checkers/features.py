@@ -32,6 +32,7 @@ from blotbook.analysis.engine.checkers.state import (
 from blotbook.analysis.engine.compiling import (
     Array,
     Record,
+    bit_count,
     kernel,
     lowest_bit,
     new_record,
@@ -157,10 +158,7 @@ def _contact(ours: Masks, theirs: Masks, out: Array, at: int) -> None:
     rear = top_bit(occupied)
     their_rear = 25 - top_bit(theirs[0])
     escapes = _ESCAPES[blocked << 12 >> rear & 0xFFF]
-    blots, exposed = (occupied & ~ours[1] & POINTS) >> their_rear, 0
-    while blots:
-        blots &= blots - 1
-        exposed += 1
+    exposed = bit_count((occupied & ~ours[1] & POINTS) >> their_rear)
     out[at + BOARD.blocked_rolls] = 2 * (36 - escapes)
     out[at + BOARD.rearmost] = 3 * rear
     out[at + BOARD.anchor] = 3 * top_bit(ours[1])

@@ -53,19 +53,22 @@ def prune(
     count = generate_some(probes[0], slots, scratch.work, scratch.plays)
     closest, estimates = scratch.equities, scratch.estimates
     closest[:count] = -np.inf if count > 1 else 0
-    for probe in range(len(probes) if count > 1 else 0):
-        best = -np.inf
-        for row in range(count):
-            estimates[row] = -np.inf
-            if not probe or closest[row] > -1.5 * width.margin:
-                restate(scratch.plays[row], probes[probe])
-                if width.by_full_net:
-                    estimates[row] = evaluate(scratch.plays[row], evaluator, cube_info, mover)
-                else:
-                    estimates[row] = pruning_equity(scratch.plays[row], evaluator, cube_info, mover)
-                best = max(best, estimates[row])
-        for row in range(count):
-            closest[row] = max(closest[row], estimates[row] - best)
+    if count > 1:
+        for probe in range(len(probes)):
+            best = -np.inf
+            for row in range(count):
+                estimates[row] = -np.inf
+                if not probe or closest[row] > -1.5 * width.margin:
+                    restate(scratch.plays[row], probes[probe])
+                    if width.by_full_net:
+                        estimates[row] = evaluate(scratch.plays[row], evaluator, cube_info, mover)
+                    else:
+                        estimates[row] = pruning_equity(
+                            scratch.plays[row], evaluator, cube_info, mover
+                        )
+                    best = max(best, estimates[row])
+            for row in range(count):
+                closest[row] = max(closest[row], estimates[row] - best)
     copy(closest[:count], estimates)
     for size in range(min(count, width.most)):
         row = take_best(estimates, count)

@@ -103,7 +103,8 @@ def restate(play: Array, state: Array) -> None:
         play[HAND + i], play[SIDE + HAND + i] = state[HAND + i], state[SIDE + HAND + i]
         if state[HAND + i] == play[PLAYED]:
             index = i
-    for tile in range(TILES if state[DISCARD] else 0):
-        play[ASIDE + tile] = state[ASIDE + tile]
+    if state[DISCARD]:
+        for tile in range(TILES):
+            play[ASIDE + tile] = state[ASIDE + tile]
     give_up(play, index)
     play[HOP_COUNT] = hops

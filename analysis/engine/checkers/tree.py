@@ -75,8 +75,10 @@ _PLAIN_FILTERS = {
     ),
     Level.DEEP: (
         MoveFilter(Depth.ONE_PLY, 16, 0.2),
-        MoveFilter(Depth.WIDE_TWO_PLY, 8, 0.07, static_weight=0.25, shallower_weight=0.15),
-        MoveFilter(Depth.TRUNCATED_ROLLOUT, 3, 0.02, played=0.06, unmarked=0.015, reported=0.02),
+        MoveFilter(Depth.WIDE_TWO_PLY, 8, 0.06, static_weight=0.25, shallower_weight=0.15),
+        MoveFilter(
+            Depth.THREE_PLY, 4, 0.02, played=0.08, reported=0.02, cube=0.08, shallower_weight=0.4
+        ),
     ),
 }
 # With no dice in view and no contact, the net's errors shrink to this share.

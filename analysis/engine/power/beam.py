@@ -6,7 +6,7 @@ improves on that for the turns that come out on top.
 
 import numpy as np
 
-from blotbook.analysis.engine.compiling import Array, kernel
+from blotbook.analysis.engine.compiling import Array, bit_count, kernel
 from blotbook.analysis.engine.power.answers import WAYS, answered
 from blotbook.analysis.engine.power.shortlist import (
     Evaluator,
@@ -72,7 +72,9 @@ def _price_pips(root: Array, evaluator: Evaluator, space: Workspace) -> float:
     total, count = 0.0, 0
     for die in range(DICE):
         place, twin = root[PLACE + die], first_alike(root, die)
-        for gains in range(2 if OFF < place < IN else 0):
+        if not OFF < place < IN:
+            continue
+        for gains in range(2):
             change = 2 * gains - 1
             if 1 <= root[FACE + die] + change <= 6:
                 if twin == die:
@@ -164,10 +166,11 @@ def _nth_subset(state: Array, mask: int, n: int) -> int:
     """The dice of a mask that the bits of `n` select, counting from the highest face."""
     subset = 0
     for face in range(6, 0, -1):
-        for die in range(DICE if n else 0):
-            if mask >> die & 1 and state[FACE + die] == face:
-                subset |= (n & 1) << die
-                n >>= 1
+        if n:
+            for die in range(DICE):
+                if mask >> die & 1 and state[FACE + die] == face:
+                    subset |= (n & 1) << die
+                    n >>= 1
     return subset
 
 
@@ -195,14 +198,13 @@ def _try_moves(
     """Plays one value of a thrown die in every way. Returns whether it can be played at all."""
     value, child = node[VALUE + thrown] + pips, space.spare[2]
     playable = False
-    for die in range(DICE if value else 0):
+    for die in range(DICE):
         target = landing(node, thrown, die, value)
         if target < 0 or has_twin(node, die):
             continue
         playable |= group_power(node, die, value, 0) >= defence(node, target)
-        mask, within = passed(node, die, target), 0
-        for other in range(DICE if mask else 0):
-            within += mask >> other & 1
+        mask = passed(node, die, target)
+        within = bit_count(mask)
         subsets = 1 << min(within, space.effort.pickups)
         # Tall stacks have few mixes, and a hit with nearly all their dice can decide the game.
         mixes = _nth_mix(node, mask, 0)[1] if space.effort.thorough else _MOST_MIXES
@@ -230,7 +232,9 @@ def _expand(node: Array, pip_value: float, evaluator: Evaluator, space: Workspac
         if played and not space.effort.either_first:
             return
         this, other = THROWN_A + thrown, THROWN_A + 1 - thrown
-        for value in range(1 - node[LAST_PIP], 7 if node[SETS + thrown] else 0):
+        if not node[SETS + thrown]:
+            continue
+        for value in range(1 - node[LAST_PIP], 7):
             pips = value - node[VALUE + thrown]
             sign = 1 if pips > 0 else -1
             if pips and (node[NO_TRANSFERS] or node[DIRECTION + thrown] == -sign):
@@ -281,7 +285,9 @@ def search_moves(root: Array, evaluator: Evaluator, space: Workspace) -> None:
             node = space.beam[row]
             _expand(node, pip_value, evaluator, space)
             for slot in range(CHARGE_SLOTS):
-                for way in range(len(WAYS) if node[CHARGE_POINT + slot] else 0):
+                if not node[CHARGE_POINT + slot]:
+                    continue
+                for way in range(len(WAYS)):
                     clone(node, freed)
                     point = int(node[CHARGE_POINT + slot])
                     if answered(freed, point, way) and is_new(space.seen, -turn_key(freed)):

@@ -1,6 +1,6 @@
 """Walks every state of a turn, one step at a time: for small turns, and to find a win."""
 
-from blotbook.analysis.engine.compiling import Array, kernel
+from blotbook.analysis.engine.compiling import Array, kernel, lowest_bit
 from blotbook.analysis.engine.power.state import (
     BUTTONS,
     COUNT,
@@ -43,13 +43,14 @@ def could_win(state: Array) -> bool:
 @kernel
 def _twins(node: Array, mask: int) -> int:
     """For each die of a mask, in four bits: its nearest earlier twin, or itself."""
-    twins = 0
-    for die in range(DICE if mask else 0):
-        twin = die
-        for other in range(die if mask >> die & 1 else 0):
+    twins, rest = 0, mask
+    while rest:
+        twin = die = lowest_bit(rest)
+        for other in range(die):
             if node[PLACE + other] == node[PLACE + die] and node[FACE + other] == node[FACE + die]:
                 twin = other
         twins |= twin << 4 * die
+        rest &= rest - 1
     return twins
 
 
@@ -78,7 +79,9 @@ def _push_steps(
     """Adds the states one step on. Returns the queue's new length, which may be past its room."""
     for thrown in range(2):
         this = THROWN_A + thrown
-        for die in range(THROWN_A + 2 if node[SETS + thrown] else 0):
+        if not node[SETS + thrown]:
+            continue
+        for die in range(THROWN_A + 2):
             if die < DICE and has_twin(node, die):
                 continue
             for giver, taker in ((this, die), (die, this)):
@@ -86,7 +89,9 @@ def _push_steps(
                 if shift(trial, giver, taker):
                     end = _push(trial, queue, end, seen, winning)
     for thrown in range(2):
-        for die in range(DICE if node[SETS + thrown] else 0):
+        if not node[SETS + thrown]:
+            continue
+        for die in range(DICE):
             target = landing(node, thrown, die, int(node[VALUE + thrown]))
             if target < 0 or has_twin(node, die):
                 continue

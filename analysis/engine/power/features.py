@@ -158,8 +158,9 @@ def _charges(state: Array, side: int, out: Array, at: int) -> None:
 def _entries(state: Array, side: int) -> tuple[int, int, int]:
     """How many entry points are open, how many could be forced, and the weakest one's power."""
     other, face, charged = SIDE - side, 0, 0
-    for die in range(DICE if state[side + COUNT + BAR] else 0):
-        face = max(face, state[side + FACE + die] * (state[side + PLACE + die] == BAR))
+    if state[side + COUNT + BAR]:
+        for die in range(DICE):
+            face = max(face, state[side + FACE + die] * (state[side + PLACE + die] == BAR))
     for slot in range(CHARGE_SLOTS):
         charged |= (not state[DECLARED]) << state[side + CHARGE_POINT + slot]
     plain = helped = 0

@@ -52,11 +52,13 @@ def _replayed(
     clone(root, trial)
     count = turn[STEP_COUNT]
     for step in range(root[STEP_COUNT], count):
-        for changed in range(first, last + 1 if step == before else 0):
-            giver, taker = int(turn[STEPS + 4 * changed + 1]), int(turn[STEPS + 4 * changed + 2])
-            giver, taker = (partner, taker) if giver < THROWN_A else (giver, partner)
-            if not take(trial, SHIFT, giver, taker, 0):
-                return False
+        if step == before:
+            for changed in range(first, last + 1):
+                at = STEPS + 4 * changed
+                giver, taker = int(turn[at + 1]), int(turn[at + 2])
+                giver, taker = (partner, taker) if giver < THROWN_A else (giver, partner)
+                if not take(trial, SHIFT, giver, taker, 0):
+                    return False
         at = STEPS + 4 * step
         kind, a, b, c = int(turn[at]), int(turn[at + 1]), int(turn[at + 2]), int(turn[at + 3])
         if not (first <= step <= last or take(trial, kind, a, b, c)):

@@ -184,8 +184,9 @@ def passed(state: Array, die: int, target: int) -> int:
 @kernel
 def group_power(state: Array, die: int, value: int, pickups: int) -> int:
     power = value if state[PLACE + die] == IN else state[FACE + die]
-    for other in range(DICE if pickups else 0):
-        power += state[FACE + other] * (pickups >> other & 1)
+    if pickups:
+        for other in range(DICE):
+            power += state[FACE + other] * (pickups >> other & 1)
     return int(power)
 
 
@@ -216,9 +217,10 @@ def hop(state: Array, thrown: int, die: int, pickups: int) -> bool:
                 state[slot] = 0
     face = 0 if target == OFF else value if state[PLACE + die] == IN else int(state[FACE + die])
     _carry(state, 0, die, target, face)
-    for other in range(DICE if pickups else 0):
-        if pickups >> other & 1:
-            _carry(state, 0, other, target, int(state[FACE + other]))
+    if pickups:
+        for other in range(DICE):
+            if pickups >> other & 1:
+                _carry(state, 0, other, target, int(state[FACE + other]))
     _spend(state, thrown)
     state[IDLE] = 0
     return _log(state, HOP, thrown, die, pickups)
@@ -242,10 +244,11 @@ def charge(state: Array, button: int, point: int) -> bool:
 
 @kernel
 def lift(state: Array, point: int) -> bool:
-    for slot in range(CHARGE_SLOTS if state[DECLARED] and point else 0):
-        if state[CHARGE_POINT + slot] == point:
-            state[CHARGE_POINT + slot] = 0
-            return _log(state, LIFT, point, 0, 0)
+    if state[DECLARED] and point:
+        for slot in range(CHARGE_SLOTS):
+            if state[CHARGE_POINT + slot] == point:
+                state[CHARGE_POINT + slot] = 0
+                return _log(state, LIFT, point, 0, 0)
     return False
 
 

@@ -41,7 +41,7 @@ def slow_value(tree, after, mover, turns):
         sign = 1 if replier == US else -1
         if turns > 1:
             favourites = states[(-equities).argsort()[: 2 if tree.sees_dice else 1]]
-            equities = [sign * slow_value(tree, reply, replier, 1) for reply in favourites]
+            equities = [sign * slow_value(tree, reply, replier, turns - 1) for reply in favourites]
         values.append(sign * max(equities))
     return np.average(values, weights=weights[weights > 0])
 
@@ -161,3 +161,12 @@ def test_a_play_that_is_far_behind_does_not_fall_further_than_it_can():
     searched = engine.rank(event.before, count=9).candidates[-1]
     assert listed.play.roll == searched.play.roll
     assert listed.equity == pytest.approx(searched.equity, abs=0.05)
+
+
+def test_three_ply_comes_close_to_a_full_search():
+    tree = engine_for(VARIANTS["backgammon"], "fast").tree
+    table, play = early_turns(GAMES[0])[9]
+    after, search = tree.after(table, play), Lookahead(tree, MONEY)
+    found = search.value(after, Depth.THREE_PLY)[search.now]
+    assert found == pytest.approx(slow_value(tree, after, US, 3), abs=0.004)
+    assert found != pytest.approx(search.value(after, Depth.TWO_PLY)[search.now], abs=1e-4)
