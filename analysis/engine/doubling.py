@@ -4,6 +4,7 @@ from blotbook.analysis.engine.advice import Chances, CubeAdvice
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import THEM, US, cubeful_equity, cubeless_equity, slot
 from blotbook.analysis.engine.lookahead import Lookahead, Replies
+from blotbook.analysis.engine.tree import Depth
 from blotbook.analysis.rules.situation import Situation
 
 # A cube that is this far from a double is not searched deeper.
@@ -43,6 +44,7 @@ def cube_before_rolling(
         if (unless_clear and is_clear) or not search.is_close_cube(value, move_filter.cube):
             break
         deeper = _before_the_roll(search.replies(waiting, US, move_filter.depth))
-        value = deeper + move_filter.shallower_weight * (value - deeper)
+        # Odd and even plies are biased in opposite directions.
+        value = (value + deeper) / 2 if move_filter.depth == Depth.THREE_PLY else deeper
         advice = cube_advice(search, situation, value)
     return advice

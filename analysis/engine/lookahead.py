@@ -36,7 +36,7 @@ class Lookahead:
         # The depth at which luck is measured, and a cube is first looked at.
         self.shallowest = Depth.ONE_PLY if self.filters else Depth.NARROW_ONE_PLY
         self.now = slot(0, cube_info.owner)
-        self._solver = tree.solver(cube_info, budget)
+        self._solver = tree.solver(cube_info, budget) if budget else None
         self._recent = {} if recent is None else recent
 
     def replies(self, after: Array, replier: int, depth: int = Depth.ONE_PLY) -> Replies:

@@ -25,9 +25,9 @@ def roll_equities(
     """The equity of the player on turn with this roll, if one is given, and with an average one."""
     waiting = search.tree.before_roll(situation)
     weights, values = search.replies(waiting, US, search.shallowest)
-    equities = values[:, search.now]
-    mean = float(weights @ equities / weights.sum())
-    return float(equities[search.tree.outcome(waiting, roll)]) if roll else mean, mean
+    equities = values[:, search.now].tolist()
+    mean = fmean(equities, weights.tolist())
+    return equities[search.tree.outcome(waiting, roll)] if roll else mean, mean
 
 
 def reroll_luck(search: Lookahead, situation: Situation, play: Play, pair: Pair) -> float:

@@ -1,7 +1,5 @@
 """Puts a turn's plays in order, from what the root search found."""
 
-import numpy as np
-
 from blotbook.analysis.engine.advice import Candidate, Chances, Ranking
 from blotbook.analysis.engine.doubling import cube_advice
 from blotbook.analysis.engine.lookahead import Lookahead
@@ -33,8 +31,10 @@ def _order(root: RootSearch, equities: dict[int, float]) -> list[int]:
 
 
 def _are_all_equal(root: RootSearch, equities: dict[int, float]) -> bool:
-    spread = max(equities.values()) - min(equities.values())
-    return spread < _ALL_ONE and bool(np.ptp(root.move_list.equities) < _ALL_ONE)
+    if max(equities.values()) - min(equities.values()) >= _ALL_ONE:
+        return False
+    static = root.move_list.equities.tolist()
+    return bool(max(static) - min(static) < _ALL_ONE)
 
 
 def rank_plays(
