@@ -70,8 +70,8 @@ _SINGLE_FILTERS = {
 _PLAIN_FILTERS = {
     Level.FAST: (),
     Level.NORMAL: (
-        MoveFilter(Depth.ONE_PLY, 7, 0.11),
-        MoveFilter(Depth.TWO_PLY, 3, 0.022, played=0.1, static_weight=0.25, shallower_weight=0.15),
+        MoveFilter(Depth.ONE_PLY, 6, 0.1),
+        MoveFilter(Depth.TWO_PLY, 3, 0.028, played=0.08, static_weight=0.25, shallower_weight=0.15),
     ),
     Level.DEEP: (
         MoveFilter(Depth.ONE_PLY, 16, 0.2),

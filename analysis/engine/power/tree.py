@@ -88,8 +88,13 @@ class PowerTree:
         self.transfers = self.charges = True
         # One search runs at a time, so all share the largest of their arrays.
         self._queue = np.zeros((WIDE.states, SIZE), np.int16)
-        self._workspace = cache(
-            lambda effort: Workspace.new(effort)._replace(queue=self._queue[: effort.states])
+        self._seen = Workspace.new(WIDE_DOUBLE).seen
+        self._workspace = cache(self._new_workspace)
+
+    def _new_workspace(self, effort: Effort) -> Workspace:
+        space = Workspace.new(effort)
+        return space._replace(
+            queue=self._queue[: effort.states], seen=self._seen[: len(space.seen)]
         )
 
     def on_turn(self, situation: Situation, roll: Roll | None) -> Array:
@@ -198,9 +203,8 @@ class PowerTree:
             return []
         root = state.copy()
         lift_all(root)
-        stack, seen = self._queue, self._workspace(WIDE_DOUBLE).seen
         turn, trial = np.zeros((2, SIZE), np.int16)
-        return [turn] if find_win(root, stack, seen, turn, trial) else []
+        return [turn] if find_win(root, self._queue, self._seen, turn, trial) else []
 
     @staticmethod
     def _uncharged(state: Array, turn: Array) -> Array:
