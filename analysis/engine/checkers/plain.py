@@ -42,7 +42,7 @@ class Widths(NamedTuple):
     often: float
 
 
-_USUAL = Widths((1, 0.0), (5, 0.14), (3, 0.06), corrected=0.02, once=0.15, often=0.05)
+_USUAL = Widths((1, 0.0), (5, 0.15), (3, 0.07), corrected=0.03, once=0.18, often=0.06)
 _WIDE = Widths((1, 0.0), (8, 0.2), (4, 0.12), corrected=0.12, once=0.4, often=0.2)
 _NARROW, _FIRST, _LAST = range(3)
 
