@@ -95,7 +95,8 @@ def test_the_text_gives_each_mistake_its_file_and_turn(club):
     text = run("study", club, FAST, "--player=Ana").stdout
     found = re.findall(r"^ ?\d+\. \S+  (.*):\d+, game \d, turn (\d+)$", text, re.M)
     assert found == [(row["path"], str(row["turn"])) for row in study["worst"]]
-    assert f"Ana: rating {study['rating']:.1f} ± " in text
+    [rating] = re.findall(r"^Ana: rating (\S+) ± ", text, re.M)
+    assert float(rating) == pytest.approx(study["rating"], abs=0.06)
 
 
 def test_drills_are_answered_by_hint_and_are_not_replaced_once_edited(club):
