@@ -82,7 +82,7 @@ class Lookahead:
 
     def truncated_rollout(self, after: Array) -> Array:
         """What a truncated rollout adds to the deepest search of our play."""
-        return truncated_rollout(self.tree, after, self.cube_info, US)
+        return truncated_rollout(self.tree, after, self.cube_info)
 
     def solve(self, after: Array) -> Array | None:
         """The exact value after our play, if the game goes on and its ending is short enough."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
-from blotbook.analysis.engine.cube import VALUE_SIZE, CubeInfo
+from blotbook.analysis.engine.cube import US, VALUE_SIZE, CubeInfo
 from blotbook.analysis.engine.tree import TRUNCATED_TURNS, Tree
 from blotbook.analysis.engine.trials import Trial, result
 
@@ -45,8 +45,8 @@ def _even_dice() -> Array:
     return np.random.default_rng(0).permuted(evenly, axis=1).T
 
 
-def truncated_rollout(tree: Tree, after: Array, cube_info: CubeInfo, mover: int) -> Array:
-    """What to add to a searched value.
+def truncated_rollout(tree: Tree, after: Array, cube_info: CubeInfo) -> Array:
+    """What to add to the searched value of our play.
 
     Each trial's result after the searched plies is subtracted, so those plies add no noise.
     """
@@ -54,7 +54,7 @@ def truncated_rollout(tree: Tree, after: Array, cube_info: CubeInfo, mover: int)
     far, near = np.zeros((2, _TRUNCATED_TRIALS, VALUE_SIZE))
     for number, dice in enumerate(_even_dice()):
         trial.dice[:] = dice
-        turns = tree.play_on(after, cube_info, mover, trial)
-        result(trial, turns, cube_info, mover, far[number])
-        result(trial, min(turns, tree.reach), cube_info, mover, near[number])
+        turns = tree.play_on(after, cube_info, US, trial)
+        result(trial, turns, cube_info, US, far[number])
+        result(trial, min(turns, tree.reach), cube_info, US, near[number])
     return np.mean(far - near, axis=0)  # type: ignore[no-any-return]

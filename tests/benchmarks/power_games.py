@@ -1,9 +1,7 @@
 """What self-play shows of power-transfer, under each house rule and against an earlier net."""
 
-import re
 import statistics
 import subprocess
-import tempfile
 from collections import Counter
 from functools import partial
 from pathlib import Path
@@ -12,7 +10,6 @@ from random import Random
 import numpy as np
 
 from blotbook.analysis.engine.match_equity import money_cube_info
-from blotbook.analysis.engine.nets.file import NetFile
 from blotbook.analysis.engine.power.arrays import codes_of, position_of
 from blotbook.analysis.engine.power.state import CHARGE, COUNT, IDLE, SHIFT, SIDE
 from blotbook.analysis.engine.tree import Level
@@ -87,23 +84,18 @@ def power_houses(options):
         yield f"{house.names[0]}: {_endings(_games(house, 300, options))}"
 
 
-def _net_of_release(python, folder):
-    """Its inputs are today's, under other names."""
+def _net_of_release(python):
     where = "import blotbook.analysis.engine as e; print(e.__path__[0])"
     engine = subprocess.check_output([python, "-I", "-c", where], text=True).strip()
-    with np.load(Path(engine, "weights", "power-transfer.npz")) as stored:
-        layers = [stored[name] for name in stored if re.fullmatch(r"[wb]\d", name)]
-    NetFile(RULES.variant, layers).save(path := Path(folder, "release.npz"))
-    return path
+    return Path(engine, "weights", "power-transfer.npz")
 
 
 def power_against_release(options):
     if not options.release:
         yield "skipped: it needs --release"
         return
-    with tempfile.TemporaryDirectory() as folder:
-        old = _net_of_release(options.release, folder)
-        white, black = (_games(House(), 200, options, nets) for nets in ((None, old), (old, None)))
+    old = _net_of_release(options.release)
+    white, black = (_games(House(), 200, options, nets) for nets in ((None, old), (old, None)))
     points = [game["points"] for game in white] + [-game["points"] for game in black]
     yield (
         f"against its net, with today's search and rules: wins {share(p > 0 for p in points)} of "

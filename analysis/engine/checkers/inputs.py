@@ -128,5 +128,5 @@ CHOICE_SIZE = RACE_AT + sum(_Race())
 
 
 def layout(variant: Variant) -> Layout:
-    occupied = (_Held(), _Held(), _Comeback(), _Comeback(), _Race()) if variant.pairs else ()
-    return Layout.of(_Board(), _Board(), _Shots(), _Table(), *occupied)
+    held = (_Held(), _Held(), _Comeback(), _Comeback(), _Race()) if variant.pairs else ()
+    return Layout.of(_Board(), _Board(), _Shots(), _Table(), *held)

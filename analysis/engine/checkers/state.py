@@ -22,7 +22,7 @@ DISCARD = PAIRS_HELD + 3
 ASIDE = PAIRS_HELD + 4
 TILES = len(PAIRS)
 # The play that led here: its pair, its number of hops, and each hop's source and target. What
-# comes before it is hashed as whole 8-byte words.
+# comes before it is hashed as whole words.
 PLAYED = (ASIDE + TILES + 7) // 8 * 8
 HOP_COUNT = PLAYED + 1
 HOPS = PLAYED + 2

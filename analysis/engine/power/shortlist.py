@@ -114,6 +114,11 @@ class Effort(NamedTuple):
     # The same moves are kept apart if they are made in another order, or by the other die.
     every_plan: bool = False
 
+    @property
+    def table_size(self) -> int:
+        """For the hashes of the states that the search has seen."""
+        return 1 << (3 * max(800 * self.width, self.states)).bit_length()
+
 
 class Workspace(NamedTuple):
     effort: Effort
@@ -136,7 +141,7 @@ class Workspace(NamedTuple):
             Shortlist.new(effort.width),
             Shortlist.new(effort.finalists),
             Shortlist.new(effort.patience),
-            np.zeros(1 << (3 * max(800 * effort.width, effort.states)).bit_length(), np.int64),
+            np.zeros(effort.table_size, np.int64),
             np.zeros((effort.states, SIZE), np.int16),
             np.zeros((2, DICE)),
             np.zeros((4, SIZE), np.int16),

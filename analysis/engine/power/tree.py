@@ -88,13 +88,13 @@ class PowerTree:
         self.transfers = self.charges = True
         # One search runs at a time, so all share the largest of their arrays.
         self._queue = np.zeros((WIDE.states, SIZE), np.int16)
-        self._seen = Workspace.new(WIDE_DOUBLE).seen
+        self._seen = np.zeros(WIDE_DOUBLE.table_size, np.int64)
         self._workspace = cache(self._new_workspace)
 
     def _new_workspace(self, effort: Effort) -> Workspace:
         space = Workspace.new(effort)
         return space._replace(
-            queue=self._queue[: effort.states], seen=self._seen[: len(space.seen)]
+            queue=self._queue[: effort.states], seen=self._seen[: effort.table_size]
         )
 
     def on_turn(self, situation: Situation, roll: Roll | None) -> Array:
@@ -219,13 +219,13 @@ class PowerTree:
             raise ValueError("`played` is not a legal play here")
         space = self._workspace(WIDE)
         space.seen[:] = 0
-        recharged, finalists = self._uncharged(root, turn), self._uncharged(root, turn)
+        recharged, improved = self._uncharged(root, turn), self._uncharged(root, turn)
         add_charges(recharged, priority_of(recharged, evaluator), evaluator, space)
         priority = move_pips(
-            root, finalists, priority_of(finalists, evaluator), WIDE.patience, evaluator, space
+            root, improved, priority_of(improved, evaluator), WIDE.patience, evaluator, space
         )
-        add_charges(finalists, priority, evaluator, space)
-        return [turn, recharged, finalists]
+        add_charges(improved, priority, evaluator, space)
+        return [turn, recharged, improved]
 
     def play(self, state: Array, after: Array) -> Play:
         return play_of(state, tidiest(state, after))
