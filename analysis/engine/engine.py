@@ -13,7 +13,7 @@ from blotbook.analysis.engine.cube import THEM, US, slot, take_point
 from blotbook.analysis.engine.doubling import cube_advice, cube_before_rolling
 from blotbook.analysis.engine.lookahead import Lookahead, Recent
 from blotbook.analysis.engine.match_equity import CubeModel, cube_info_of, cube_model
-from blotbook.analysis.engine.nets.file import USUAL_SETUPS, WEIGHTS, NetFile, load_with_pruning_net
+from blotbook.analysis.engine.nets.file import USUAL_SETUPS, WEIGHTS, Nets
 from blotbook.analysis.engine.nets.forward import WIN
 from blotbook.analysis.engine.power.tree import PowerTree
 from blotbook.analysis.engine.ranking import rank_plays
@@ -38,7 +38,7 @@ _SOLVER_BUDGETS = {
 # The net of the other setups errs more, so its move filters are this much wider.
 _OTHER_NETS_DOUBT = 0.03
 
-_TREES: dict[Family, Callable[[NetFile, NetFile], Tree]] = {
+_TREES: dict[Family, Callable[[Nets], Tree]] = {
     CHECKERS: CheckersTree,
     POWER: PowerTree,
 }
@@ -46,8 +46,8 @@ _TREES: dict[Family, Callable[[NetFile, NetFile], Tree]] = {
 
 def new_tree(variant: Variant, weights: Path | None = None) -> Tree:
     """A tree for one thread, with the shipped net unless another is named."""
-    nets = load_with_pruning_net(weights or WEIGHTS / f"{variant.name}.npz", variant)
-    return _TREES[variant.family](*nets)
+    nets = Nets.load(weights or WEIGHTS / f"{variant.name}.npz", variant)
+    return _TREES[variant.family](nets)
 
 
 class Engine:

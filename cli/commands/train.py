@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from blotbook.analysis.engine.training.plan import Plan, Progress
+from blotbook.analysis.rules.variants import VARIANTS
 from blotbook.cli.runtime.files import Failure
 from blotbook.cli.runtime.options import COUNT, force_option, variant_option
 from blotbook.cli.runtime.outputs import Output
@@ -42,7 +43,9 @@ def _rounds(
         raise Failure('training needs PyTorch: in a clone of blotbook, run pip install ".[train]"')
     from blotbook.analysis.engine.training.trainer import Trainer
 
-    if plan.pruning and not plan.teacher:
+    if plan.helper == "luck" and not VARIANTS[plan.variant].pairs:
+        raise Failure("only the choice variants have a luck head")
+    if plan.helper and not plan.teacher:
         plan = plan._replace(teacher=str(folder / f"{plan.variant}.npz"))
     trainer, net = Trainer(plan, folder, threads=threads, start=start), folder / f"{plan.name}.npz"
     if net.exists() and not (force or trainer.checkpoint.exists()):
@@ -95,7 +98,12 @@ def _rounds(
     default=0.0,
     help="The penalty on active units, which slow the search.",
 )
-@click.option("--pruning", is_flag=True, help="Train the pruning net of the net in the folder.")
+@click.option(
+    "--pruning", "helper", flag_value="pruning", help="Train the pruning net of the folder's net."
+)
+@click.option(
+    "--luck", "helper", flag_value="luck", help="Train the luck head of the folder's net."
+)
 @force_option
 @click.option("--jobs", "-j", type=COUNT, help="Threads.  [default: all cores]")
 @click.option(

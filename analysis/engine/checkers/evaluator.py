@@ -31,7 +31,7 @@ from blotbook.analysis.engine.cube import (
     slot,
     turn_around,
 )
-from blotbook.analysis.engine.nets.file import NetFile
+from blotbook.analysis.engine.nets.file import NetFile, Nets
 from blotbook.analysis.engine.nets.forward import (
     CHANCES,
     LOSE_GAMMON,
@@ -63,13 +63,15 @@ class Evaluator(NamedTuple):
     full: BoardNet
     # A small net that picks the few plays for the other to evaluate.
     pruning: BoardNet
+    luck: BoardNet
     tables: Bearoffs
     # The chances in the position that was evaluated last.
     chances: Array
 
     @classmethod
-    def new(cls, net: NetFile, pruning_net: NetFile) -> "Evaluator":
-        return cls(BoardNet.of(net), BoardNet.of(pruning_net), bearoffs(), np.zeros(CHANCES))
+    def new(cls, nets: Nets) -> "Evaluator":
+        full, pruning, luck = map(BoardNet.of, nets)
+        return cls(full, pruning, luck, bearoffs(), np.zeros(CHANCES))
 
 
 @kernel

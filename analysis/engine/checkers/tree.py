@@ -26,7 +26,7 @@ from blotbook.analysis.engine.checkers.state import (
 )
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import US, VALUE_SIZE, CubeInfo, new_value
-from blotbook.analysis.engine.nets.file import NetFile
+from blotbook.analysis.engine.nets.file import Nets
 from blotbook.analysis.engine.nets.forward import uncertainty
 from blotbook.analysis.engine.tree import Depth, Level, MoveFilter, MoveList
 from blotbook.analysis.engine.trials import Trial
@@ -89,12 +89,12 @@ class CheckersTree:
     reach, horizon = 2, 400
     kinds: tuple[str, ...] = KINDS
 
-    def __init__(self, net: NetFile, pruning_net: NetFile) -> None:
-        pairs = net.variant.pairs
+    def __init__(self, nets: Nets) -> None:
+        pairs = nets.full.variant.pairs
         self.sees_dice = pairs > 0
         by_pairs = {0: _PLAIN_FILTERS, 1: _SINGLE_FILTERS}
         self.filters: Mapping[Level, tuple[MoveFilter, ...]] = by_pairs.get(pairs, _CHOICE_FILTERS)
-        self.evaluator = Evaluator.new(net, pruning_net)
+        self.evaluator = Evaluator.new(nets)
         self.scratch = Scratch.new()
         self._kernels: ModuleType = choice if self.sees_dice else plain
         self.searcher = self._kernels.Searcher.new(self.evaluator, self.scratch)

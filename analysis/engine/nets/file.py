@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from blotbook.analysis.engine.checkers import inputs as checkers_inputs
+from blotbook.analysis.engine.checkers.state import TILES
 from blotbook.analysis.engine.nets.forward import CHANCES, MOST_LAYERS, MOST_UNITS, Layers
 from blotbook.analysis.engine.nets.layout import Layout
 from blotbook.analysis.engine.power import inputs as power_inputs
 from blotbook.analysis.rules.checkers.family import CHECKERS
 from blotbook.analysis.rules.family import Family
 from blotbook.analysis.rules.power.family import POWER
-from blotbook.analysis.rules.variants import Variant
+from blotbook.analysis.rules.variants import VARIANTS, Variant
 
 WEIGHTS = Path(__file__).parents[1] / "weights"
 USUAL_SETUPS = ("standard", "nackgammon")
@@ -31,7 +32,7 @@ def layout_of(variant: Variant) -> Layout:
     return _LAYOUTS[variant.family](variant)
 
 
-def _fits(layers: Layers, inputs: int) -> bool:
+def _fits(layers: Layers, inputs: int, outputs: int) -> bool:
     """The kernels check no bounds, so every layer must take what the one before it gives."""
     if not 2 <= len(layers) // 2 <= MOST_LAYERS:
         return False
@@ -43,7 +44,7 @@ def _fits(layers: Layers, inputs: int) -> bool:
         ):
             return False
         inputs = len(bias)
-    return inputs == CHANCES and bool(layers[0].any()) and all(np.isfinite(a).all() for a in layers)
+    return inputs == outputs and bool(layers[0].any()) and all(np.isfinite(a).all() for a in layers)
 
 
 def _layer_names(count: int) -> list[str]:
@@ -53,38 +54,47 @@ def _layer_names(count: int) -> list[str]:
 class NetFile(NamedTuple):
     variant: Variant
     layers: Layers
-    # The file of its pruning net, in the same folder. Without one, it does its own pruning.
+    # The files of its pruning net and its luck head, in the same folder.
     pruning: str = ""
+    luck: str = ""
     # It reads only the inputs that are cheap to keep up to date, as a pruning net may.
     board_only: bool = False
 
     @classmethod
-    def load(cls, path: Path, variant: Variant, *, or_alike: bool = False) -> "NetFile":
-        """Raises `ValueError` unless the net is for this variant, or one with the same inputs."""
+    def load(
+        cls, path: Path, variant: Variant, *, or_alike: bool = False, outputs: int = CHANCES
+    ) -> "NetFile":
+        """Raises `ValueError` unless the net is for this variant.
+
+        With `or_alike`, it may be for another variant whose inputs are among this one's.
+        """
         try:
             with np.load(path) as stored:
-                name, layout = str(stored["variant"]), str(stored["layout"])
+                own, layout = VARIANTS[str(stored["variant"])], str(stored["layout"])
                 count = sum(bool(re.fullmatch(r"w\d+", key)) for key in stored)
                 layers = [stored[layer].astype(np.float32) for layer in _layer_names(count)]
-                pruning, board_only = str(stored.get("pruning", "")), bool(stored.get("board_only"))
+                pruning, luck = (str(stored.get(key, "")) for key in ("pruning", "luck"))
+                board_only = bool(stored.get("board_only"))
         except (KeyError, ValueError, TypeError, EOFError, zipfile.BadZipFile) as error:
             message = f"{path} is not a net that names its variant and features: train a new one"
             raise ValueError(message) from error
-        expected = layout_of(variant)
-        if name != variant.name and not (or_alike and layout == expected.name):
-            raise ValueError(f"{path} is a net for {name}, not for {variant.name}")
+        expected = layout_of(own)
+        unread = layout_of(variant).size - expected.size
+        if own != variant and not (or_alike and own.family == variant.family and unread >= 0):
+            raise ValueError(f"{path} is a net for {own.name}, not for {variant.name}")
         if layout != expected.name:
             raise ValueError(
-                f"{path} was trained on the features {layout}, and {name} now has "
+                f"{path} was trained on the features {layout}, and {own.name} now has "
                 f"{expected.name}: train a new one"
             )
-        if not _fits(layers, expected.size):
+        if not _fits(layers, expected.size, outputs):
             raise ValueError(f"{path} is damaged: its layers do not make a net")
-        return cls(variant, layers, pruning, board_only)
+        layers[0] = np.pad(layers[0], ((0, unread), (0, 0)))
+        return cls(variant, layers, pruning, luck, board_only)
 
     def save(self, path: Path, **more: Any) -> None:
         more |= zip(_layer_names(len(self.layers) // 2), self.layers, strict=True)
-        more |= {"pruning": self.pruning, "board_only": self.board_only}
+        more |= {"pruning": self.pruning, "luck": self.luck, "board_only": self.board_only}
         draft = path.with_suffix(".part")
         with draft.open("wb") as stream:
             np.savez(stream, variant=self.variant.name, layout=layout_of(self.variant).name, **more)
@@ -94,10 +104,25 @@ class NetFile(NamedTuple):
         return f"<NetFile {self.variant.name}>"
 
 
-def load_with_pruning_net(
-    path: Path, variant: Variant, *, or_alike: bool = False
-) -> tuple[NetFile, NetFile]:
-    """A net whose pruning net has not been trained yet stands in for it."""
-    net = NetFile.load(path, variant, or_alike=or_alike)
-    small = path.parent / net.pruning
-    return net, NetFile.load(small, variant, or_alike=True) if small.is_file() else net
+class Nets(NamedTuple):
+    """A net with its two helpers."""
+
+    full: NetFile
+    pruning: NetFile
+    luck: NetFile
+
+    @classmethod
+    def alone(cls, net: NetFile) -> "Nets":
+        """The net does its own pruning, and has a luck head that sees no luck."""
+        shapes = (len(net.layers[0]), 1), 1, (1, TILES), TILES
+        return cls(net, net, NetFile(net.variant, [np.zeros(shape) for shape in shapes]))
+
+    @classmethod
+    def load(cls, path: Path, variant: Variant, *, or_alike: bool = False) -> "Nets":
+        """With whichever helpers have been trained so far."""
+        nets = cls.alone(NetFile.load(path, variant, or_alike=or_alike))
+        if (small := path.parent / nets.full.pruning).is_file():
+            nets = nets._replace(pruning=NetFile.load(small, variant, or_alike=True))
+        if (head := path.parent / nets.full.luck).is_file():
+            nets = nets._replace(luck=NetFile.load(head, variant, or_alike=True, outputs=TILES))
+        return nets

@@ -17,6 +17,8 @@ UNIT = 64
 # Each chance includes the larger wins or losses after it.
 WIN, WIN_GAMMON, WIN_BACKGAMMON, LOSE_GAMMON, LOSE_BACKGAMMON = range(5)
 CHANCES = 5
+POINTS = np.array([2.0, 1, 1, -1, -1])
+"""What each chance adds to the cubeless equity."""
 
 Layers = list[Array]
 """The weights and the biases of each layer in turn. All but the last layer are ReLU."""
@@ -139,8 +141,8 @@ def _sigmoid(logit: float) -> np.float32:
 
 
 @kernel
-def run(net: Net) -> None:
-    """Sets the work's `chances` from its `inputs`."""
+def forward(net: Net) -> float:
+    """Sets the work's `sums` to the outputs, and returns what a sum of 1 stands for."""
     work, weights, biases = net.work, net.weights, net.biases
     _update_accumulator(net)
     inputs = (work.input_count + ROW_STEP - 1) // ROW_STEP * ROW_STEP
@@ -151,9 +153,15 @@ def run(net: Net) -> None:
         for unit in range(width):
             work.sums[unit] = biases[unit]
         add_rows(work.sums, weights, width, work.rows, work.factors, count)
-    scale = 1 / (1 << work.bits[work.layer_count - 1])
+    return float(1 / (1 << work.bits[work.layer_count - 1]))
+
+
+@kernel
+def run(net: Net) -> None:
+    """Sets the work's `chances` from its `inputs`."""
+    scale = forward(net)
     for k in range(CHANCES):
-        work.chances[k] = _sigmoid(work.sums[k] * scale)
+        net.work.chances[k] = _sigmoid(net.work.sums[k] * scale)
 
 
 @kernel

@@ -14,7 +14,7 @@ from blotbook.analysis.engine.cube import (
     fill_equities,
     new_value,
 )
-from blotbook.analysis.engine.nets.file import NetFile
+from blotbook.analysis.engine.nets.file import Nets
 from blotbook.analysis.engine.nets.forward import CHANCES, Net
 from blotbook.analysis.engine.power import state as layout
 from blotbook.analysis.engine.power.arrays import after_state, code_of, codes_of, play_of, replayed
@@ -82,8 +82,8 @@ class PowerTree:
     horizon = 10
     kinds: tuple[str, ...] = ("any",)
 
-    def __init__(self, net: NetFile, pruning_net: NetFile) -> None:
-        self.net = Net.of(net.layers, cached=1 << 16)
+    def __init__(self, nets: Nets) -> None:
+        self.net = Net.of(nets.full.layers, cached=1 << 16)
         # Benchmarks turn these off, to measure what each is worth.
         self.transfers = self.charges = True
         # One search runs at a time, so all share the largest of their arrays.

@@ -9,7 +9,7 @@ import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.match_equity import money_cube_info
-from blotbook.analysis.engine.nets.file import NetFile
+from blotbook.analysis.engine.nets.file import NetFile, Nets
 from blotbook.analysis.engine.training import checkers_games, power_games
 from blotbook.analysis.engine.training.trajectories import Trajectories
 from blotbook.analysis.rules.checkers.family import CHECKERS
@@ -24,7 +24,7 @@ class SelfPlay(NamedTuple):
     lambda_: float
     starts: Callable[[Variant, Random, int], Array]
     play: Callable[..., None]
-    workspace: Callable[[NetFile], tuple[object, object]]
+    workspace: Callable[[Nets], tuple[object, object]]
     write_inputs: Callable[[Array, Array, bool], None]
 
 
@@ -55,14 +55,14 @@ def inputs_of(net: NetFile, states: Array) -> Array:
 
 
 def play_on_cores(
-    net: NetFile, games: Array, fresh: Array, uniforms: Array, threads: int, shown: int
+    nets: Nets, games: Array, fresh: Array, uniforms: Array, threads: int, shown: int
 ) -> Trajectories:
     """Advances `games`. Each has its own random numbers, so threads do not affect the result."""
     trajectories = Trajectories.new(len(uniforms), games, shown)
-    family, waiting = SELF_PLAY[net.variant.family], iter(range(len(games)))
+    family, waiting = SELF_PLAY[nets.full.variant.family], iter(range(len(games)))
 
     def work(_: int) -> None:
-        cube_info, workspace = money_cube_info(), family.workspace(net)
+        cube_info, workspace = money_cube_info(), family.workspace(nets)
         for game in waiting:
             family.play(game, games, fresh, uniforms, trajectories, cube_info, *workspace)
 

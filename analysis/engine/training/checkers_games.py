@@ -9,19 +9,20 @@ from blotbook.analysis.engine.checkers.arrays import state_of
 from blotbook.analysis.engine.checkers.bearoffs import Bearoffs, bearoffs
 from blotbook.analysis.engine.checkers.evaluator import Evaluator
 from blotbook.analysis.engine.checkers.features import encode, new_board
+from blotbook.analysis.engine.checkers.luck_head import reroll_luck
 from blotbook.analysis.engine.checkers.moves import points_won
 from blotbook.analysis.engine.checkers.search import Scratch, take_best, value_plays
 from blotbook.analysis.engine.checkers.state import HAND, NO_PAIR, deal, draw
 from blotbook.analysis.engine.compiling import Array, Record, copy, kernel
 from blotbook.analysis.engine.cube import US, CubeInfo
-from blotbook.analysis.engine.nets.file import NetFile
+from blotbook.analysis.engine.nets.file import Nets
 from blotbook.analysis.engine.nets.forward import MOST_INPUTS, UNIT
 from blotbook.analysis.engine.training.rare import rare_position
 from blotbook.analysis.engine.training.trajectories import ENDED, GOES_ON, JUMPED, Trajectories
 from blotbook.analysis.rules.dealing import deal_opening
 from blotbook.analysis.rules.variants import Rules, Variant
 
-LAMBDA = 0.5
+LAMBDA = 0.7
 _SETUPS = {"standard": 62, "nackgammon": 14, "hypergammon": 12, "longgammon": 6, "race": 6}
 _DICE = {"dice": 70, "dominoes": 18, "dominoes-no-blanks": 12}
 # A net must also value the plays that it rejects, so this share of turns takes one of them:
@@ -32,8 +33,8 @@ _RUNNERS_UP = 4
 _RARE = 0.2
 
 
-def workspace(net: NetFile) -> tuple[Evaluator, Scratch]:
-    return Evaluator.new(net, net), Scratch.new()
+def workspace(nets: Nets) -> tuple[Evaluator, Scratch]:
+    return Evaluator.new(nets), Scratch.new()
 
 
 @kernel
@@ -87,7 +88,9 @@ def play(
 ) -> None:
     after = games[game]
     for turn in range(len(uniforms)):
-        deal(after, draw(after, uniforms[turn, game, 0]), scratch.state)
+        pair = draw(after, uniforms[turn, game, 0])
+        trajectories.lucks[turn, game] = reroll_luck(after, pair, evaluator)
+        deal(after, pair, scratch.state)
         count = value_plays(scratch.state, evaluator, cube_info, US, scratch)
         best = chosen = take_best(scratch.equities, count)
         if uniforms[turn, game, 2] < _EXPLORED:

@@ -16,13 +16,16 @@ def _layer_sizes(hidden: Sequence[int]) -> Sequence[int]:
     return hidden[0], max(hidden[0] // 8, last), last
 
 
-def random_layers(inputs: int, hidden: Sequence[int], rng: np.random.Generator) -> Layers:
+def random_layers(
+    inputs: int, hidden: Sequence[int], rng: np.random.Generator, outputs: int = CHANCES
+) -> Layers:
     layers = []
-    for before, after in pairwise((inputs, *_layer_sizes(hidden), CHANCES)):
+    for before, after in pairwise((inputs, *_layer_sizes(hidden), outputs)):
         weights = rng.normal(0, (1 / before) ** 0.5, (before, after))
         layers += [weights.astype(np.float32), np.zeros(after, np.float32)]
-    # Gammons are rare and backgammons rarer.
-    layers[-1][:] = (0, -2, -5, -2, -5)
+    if outputs == CHANCES:
+        # Gammons are rare and backgammons rarer.
+        layers[-1][:] = (0, -2, -5, -2, -5)
     return layers
 
 

@@ -6,13 +6,12 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from blotbook.analysis.engine.compiling import Array
-from blotbook.analysis.engine.nets.forward import CHANCES, Layers
+from blotbook.analysis.engine.nets.forward import CHANCES, POINTS, Layers
 
 _BETAS = (0.9, 0.99)
 _STEPS_BETWEEN_ROTATIONS = 64
 _WEIGHT_DECAY = 0.02
-# What each chance adds to the equity.
-_POINTS = torch.tensor([2.0, 1, 1, -1, -1])
+_POINTS = torch.tensor(POINTS, dtype=torch.float32)
 # An error that the plays of one turn do not share changes the choice, so it counts this much more.
 _RIVALS = 4.0
 # The penalty for sparsity stops growing here, so it silences only units that say little.
@@ -78,6 +77,26 @@ class _Soap:
         self.weights.addmm_(self.basis, step, beta=1 - rate * _WEIGHT_DECAY, alpha=-rate * unbiased)
 
 
+def _loss_in_chances(logits: Tensor, targets: Tensor) -> tuple[Tensor, Tensor]:
+    """Cross-entropy plus squared error in equity, and the errors in equity.
+
+    The targets are indexed by turn, and then by the positions that were shown of it.
+    """
+    wanted = targets.view(-1, CHANCES)
+    errors = ((logits.sigmoid() - wanted) @ _POINTS).view(len(targets), -1)
+    unshared = errors - errors.mean(dim=1, keepdim=True)
+    loss = binary_cross_entropy_with_logits(logits, wanted, reduction="sum")
+    return loss + (errors.square().sum() + _RIVALS * unshared.square().sum()) / 2, errors
+
+
+def _loss_in_luck(lucks: Tensor, targets: Tensor) -> tuple[Tensor, Tensor]:
+    """The same for a luck head, whose targets are those of `luck_labelled`."""
+    shares, swing, wanted = targets.unbind(dim=1)
+    errors = swing * (lucks - (shares * lucks).sum(dim=1, keepdim=True)) - wanted
+    squares = (shares * errors.square()).sum(dim=1)
+    return squares.sum(), squares.sqrt()
+
+
 class Learner:
     """`sparsity` is the penalty on the first layer's active units, which slow a search."""
 
@@ -100,19 +119,13 @@ class Learner:
         }
 
     def step(self, inputs: Array, targets: Array, rate: float) -> float:
-        """Learns by cross-entropy plus squared error in equity, and returns the latter's root mean.
-
-        The targets are indexed by turn, and then by the positions that were shown of it.
-        """
-        wanted = torch.from_numpy(targets).view(-1, CHANCES)
-        logits, units = forward(self._weights, torch.from_numpy(inputs))
-        errors = ((logits.sigmoid() - wanted) @ _POINTS).view(len(targets), -1)
-        unshared = errors - errors.mean(dim=1, keepdim=True)
-        loss = binary_cross_entropy_with_logits(logits, wanted, reduction="sum")
-        loss = loss + (errors.square().sum() + _RIVALS * unshared.square().sum()) / 2
+        """Returns the root mean square error in equity."""
+        outputs, units = forward(self._weights, torch.from_numpy(inputs))
+        loss_of = _loss_in_chances if outputs.shape[1] == CHANCES else _loss_in_luck
+        loss, errors = loss_of(outputs, torch.from_numpy(targets))
         if self.sparsity:
             loss = loss + self.sparsity * units.clamp(max=_FAINT).sum().float()
-        gradients = torch.autograd.grad(loss / len(wanted), self._weights)
+        gradients = torch.autograd.grad(loss / len(inputs), self._weights)
         self.steps += 1
         for optimiser, gradient in zip(self._optimisers, gradients, strict=True):
             optimiser.step(gradient, rate, self.steps)

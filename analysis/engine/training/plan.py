@@ -21,12 +21,12 @@ class Plan(NamedTuple):
     memory: int
     teacher: str | None = None
     sparsity: float = 0.0
-    # The net is to be its teacher's pruning net.
-    pruning: bool = False
+    # The net is to be its teacher's "pruning" net or "luck" head.
+    helper: str | None = None
 
     @property
     def name(self) -> str:
-        return f"{self.variant}-pruning" if self.pruning else self.variant
+        return f"{self.variant}-{self.helper}" if self.helper else self.variant
 
     def rate_in(self, round_number: int) -> float:
         share = round_number / self.rounds

@@ -6,7 +6,7 @@ import numpy as np
 
 from blotbook.analysis.engine.compiling import Array, copy, kernel
 from blotbook.analysis.engine.cube import US, CubeInfo
-from blotbook.analysis.engine.nets.file import NetFile
+from blotbook.analysis.engine.nets.file import Nets
 from blotbook.analysis.engine.nets.forward import UNIT, Net, settle
 from blotbook.analysis.engine.power.arrays import after_state
 from blotbook.analysis.engine.power.features import encode, evaluate, is_deadlock
@@ -43,8 +43,8 @@ _ANY_HOUSE_RULES, _EACH_HOUSE_RULE = 0.5, 0.3
 _DEADLOCK = 60
 
 
-def workspace(net: NetFile) -> tuple[Net, Workspace]:
-    return Net.of(net.layers), Workspace.new(HASTY)
+def workspace(nets: Nets) -> tuple[Net, Workspace]:
+    return Net.of(nets.full.layers), Workspace.new(HASTY)
 
 
 @kernel

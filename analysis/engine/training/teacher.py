@@ -10,13 +10,14 @@ import torch
 
 from blotbook.analysis.engine.checkers.endings import certain_points
 from blotbook.analysis.engine.checkers.evaluator import is_bearoff
-from blotbook.analysis.engine.checkers.state import SIDE
+from blotbook.analysis.engine.checkers.luck_head import swings
+from blotbook.analysis.engine.checkers.state import SIDE, TILES
 from blotbook.analysis.engine.checkers.tree import CheckersTree
 from blotbook.analysis.engine.compiling import Array, kernel
 from blotbook.analysis.engine.cube import THEM
 from blotbook.analysis.engine.match_equity import money_cube_info
-from blotbook.analysis.engine.nets.file import NetFile, load_with_pruning_net
-from blotbook.analysis.engine.nets.forward import CHANCES, reconcile
+from blotbook.analysis.engine.nets.file import NetFile, Nets
+from blotbook.analysis.engine.nets.forward import CHANCES, POINTS, reconcile
 from blotbook.analysis.engine.training.actors import inputs_of
 from blotbook.analysis.engine.training.learner import chances_by, stacked
 from blotbook.analysis.engine.training.trajectories import Trajectories, turned
@@ -98,11 +99,27 @@ class NetTeacher:
     knows_every_setup = True
 
     def __init__(self, variant: Variant, path: Path) -> None:
-        self.net = NetFile.load(path, variant, or_alike=True)
-        self._weights = stacked(self.net.layers)
+        self.nets = Nets.load(path, variant, or_alike=True)
+        self._weights = stacked(self.nets.full.layers)
 
     def chances(self, states: Array, pupil: NetFile, threads: int) -> Array:
-        return chances_by(self._weights, inputs_of(self.net, states))
+        return chances_by(self._weights, inputs_of(self.nets.full, states))
+
+
+def _one_ply(nets: Nets, states: Array, threads: int) -> tuple[Array, Array]:
+    """By state and roll: the roll's probability, and the mover's chances after the best reply."""
+    shares = np.zeros((len(states), TILES), np.float32)
+    chances = np.zeros((len(states), TILES, CHANCES), np.float32)
+
+    def work(first: int) -> None:
+        tree, cube_info = CheckersTree(nets), money_cube_info()
+        for row in range(first, len(states), threads):
+            weights, values = tree.replies(states[row], cube_info, THEM)
+            shares[row], chances[row] = weights / weights.sum(), values[:, :CHANCES]
+
+    with ThreadPoolExecutor(threads) as pool:
+        list(pool.map(work, range(threads)))
+    return shares, chances
 
 
 class SearchTeacher:
@@ -111,22 +128,14 @@ class SearchTeacher:
     knows_every_setup = True
 
     def __init__(self, variant: Variant, start: Path | None) -> None:
-        self._pruning_net = None
-        if start:
-            net, pruning_net = load_with_pruning_net(start, variant, or_alike=True)
-            self._pruning_net = None if pruning_net is net else pruning_net
+        self._start = Nets.load(start, variant, or_alike=True) if start else None
 
     def chances(self, states: Array, pupil: NetFile, threads: int) -> Array:
-        def work(some: Array) -> list[Array]:
-            tree, cube_info = CheckersTree(pupil, self._pruning_net or pupil), money_cube_info()
-            replies = (tree.replies(state, cube_info, THEM) for state in some)
-            return [weights @ values[:, :CHANCES] / weights.sum() for weights, values in replies]
-
-        with ThreadPoolExecutor(threads) as pool:
-            found = [
-                each for some in pool.map(work, np.array_split(states, threads)) for each in some
-            ]
-        return np.array(found, np.float32).reshape(-1, CHANCES)
+        nets = Nets.alone(pupil)
+        if self._start and self._start.pruning is not self._start.full:
+            nets = nets._replace(pruning=self._start.pruning)
+        mean: Array = np.einsum("sr,src->sc", *_one_ply(nets, states, threads))
+        return mean
 
 
 def teacher_named(name: str, variant: Variant, start: Path | None) -> Teacher:
@@ -153,15 +162,33 @@ def _reconcile_each(states: Array, chances: Array) -> None:
         reconcile(chances[index], states[index, OFF] > 0, states[index, SIDE + OFF] > 0)
 
 
+def _undecided(trajectories: Trajectories) -> Array:
+    """Each turn's states, without the turns that a table or a result decides."""
+    *_, shown, size = trajectories.shown.shape
+    flags = np.zeros(trajectories.shown.size // size, np.bool_)
+    _flag_for_the_net(trajectories.shown.reshape(-1, size), flags)
+    turns: Array = trajectories.shown.reshape(-1, shown, size)[flags.reshape(-1, shown).all(axis=1)]
+    return turns
+
+
 def labelled(
     teacher: Teacher, trajectories: Trajectories, pupil: NetFile, threads: int
 ) -> tuple[Array, Array]:
-    """Each turn's states with their chances, without the turns that a table or a result decides."""
-    size = trajectories.shown.shape[-1]
-    flags = np.zeros(trajectories.shown.size // size, np.bool_)
-    _flag_for_the_net(trajectories.shown.reshape(-1, size), flags)
-    turns = trajectories.shown.reshape(-1, SHOWN, size)[flags.reshape(-1, SHOWN).all(axis=1)]
-    states = turns.reshape(-1, size)
+    """Each turn's states with their chances."""
+    turns = _undecided(trajectories)
+    states = turns.reshape(-1, turns.shape[-1])
     chances = np.ascontiguousarray(teacher.chances(states, pupil, threads))
     _reconcile_each(states, chances)
     return turns, chances.reshape(-1, SHOWN, CHANCES)
+
+
+def luck_labelled(nets: Nets, trajectories: Trajectories, threads: int) -> tuple[Array, Array]:
+    """Each turn's state, with three figures for each re-roll.
+
+    They are its probability, the equity that a unit of luck is worth, and its luck in equity.
+    """
+    turns = _undecided(trajectories)
+    shares, chances = _one_ply(nets, turns[:, 0], threads)
+    mean = np.einsum("sr,src->sc", shares, chances)[:, None]
+    figures = np.broadcast_arrays(shares, swings(mean) @ POINTS, (chances - mean) @ POINTS)
+    return turns, np.stack(figures, axis=1, dtype=np.float32)

@@ -10,15 +10,22 @@ from statistics import fmean
 
 import numpy as np
 
+from blotbook.analysis.engine.checkers.state import TILES
 from blotbook.analysis.engine.compiling import Array
-from blotbook.analysis.engine.nets.file import USUAL_SETUPS, NetFile, layout_of
+from blotbook.analysis.engine.nets.file import USUAL_SETUPS, NetFile, Nets, layout_of
 from blotbook.analysis.engine.nets.forward import CHANCES
 from blotbook.analysis.engine.training import checkers_games
 from blotbook.analysis.engine.training.actors import SELF_PLAY, inputs_of, play_on_cores
 from blotbook.analysis.engine.training.layers import random_layers, widened
 from blotbook.analysis.engine.training.learner import Learner
 from blotbook.analysis.engine.training.plan import Plan, Progress
-from blotbook.analysis.engine.training.teacher import SHOWN, NetTeacher, labelled, teacher_named
+from blotbook.analysis.engine.training.teacher import (
+    SHOWN,
+    NetTeacher,
+    labelled,
+    luck_labelled,
+    teacher_named,
+)
 from blotbook.analysis.engine.training.trajectories import ENDED, UNIFORMS
 from blotbook.analysis.rules.variants import VARIANTS
 
@@ -30,16 +37,17 @@ SNAPSHOTS = (0.05, 0.1, 0.25, 0.5)
 class _ReplayBuffer:
     """The latest turns, as states, which take far less room than their inputs."""
 
-    def __init__(self, turns: int, shown: int, like: Array) -> None:
-        self.states = np.empty((turns, shown, like.shape[1]), like.dtype)
-        self.targets = np.empty((turns, shown, CHANCES), np.float32)
-        self._added = 0
+    def __init__(self, turns: int) -> None:
+        self._room, self._added = turns, 0
 
     def __len__(self) -> int:
-        return min(self._added, len(self.states))
+        return min(self._added, self._room)
 
     def add(self, states: Array, targets: Array) -> None:
-        places = np.arange(self._added, self._added + len(states)) % len(self.states)
+        if not self._added:
+            self.states = np.empty((self._room, *states.shape[1:]), states.dtype)
+            self.targets = np.empty((self._room, *targets.shape[1:]), np.float32)
+        places = np.arange(self._added, self._added + len(states)) % self._room
         self.states[places], self.targets[places] = states, targets
         self._added += len(states)
 
@@ -55,19 +63,35 @@ class Trainer:
         self.done = Progress(0, 0, 0, 0.0)
         self.checkpoint = folder / f"{plan.name}-checkpoint.npz"
 
-        resumes = self.checkpoint.exists()
-        layers = random_layers(
-            layout_of(variant).size, plan.hidden, np.random.default_rng(plan.seed)
-        )
+        resumes, outputs = self.checkpoint.exists(), TILES if plan.helper == "luck" else CHANCES
+        rng = np.random.default_rng(plan.seed)
+        layers = random_layers(layout_of(variant).size, plan.hidden, rng, outputs)
         if source := self.checkpoint if resumes else start:
-            layers = widened(NetFile.load(source, variant, or_alike=not resumes).layers, layers)
+            parent = NetFile.load(source, variant, or_alike=not resumes, outputs=outputs)
+            layers = widened(parent.layers, layers)
         self.learner = Learner(layers, sparsity=plan.sparsity, threads=threads)
+        self.net = NetFile(variant, self.learner.layers)
+        if not plan.helper:
+            self.net = self.net._replace(
+                pruning=f"{plan.name}-pruning.npz", luck=f"{plan.name}-luck.npz"
+            )
         # With pairs in view, even a pruning net must see what they can do.
-        board_only = plan.pruning and not variant.pairs
-        pruning = "" if plan.pruning else f"{plan.name}-pruning.npz"
-        self.net = NetFile(variant, self.learner.layers, pruning, board_only)
+        if plan.helper == "pruning" and not variant.pairs:
+            self.net = self.net._replace(board_only=True)
+        self.players = self._players(start)
         if resumes:
             self._resume()
+
+    def _players(self, start: Path | None) -> Nets:
+        """A helper is for the positions that its teacher reaches. Any other net plays itself."""
+        if self.plan.helper:
+            if not isinstance(self.teacher, NetTeacher):
+                raise ValueError("a pruning net or a luck head can only learn from an .npz net")
+            return self.teacher.nets
+        nets = Nets.alone(self.net)
+        if start and (head := start.with_name(self.net.luck)).is_file():
+            return nets._replace(luck=NetFile.load(head, self.variant, outputs=TILES))
+        return nets
 
     def _openings(self, rng: Random, count: int) -> Array:
         if self.teacher and not self.teacher.knows_every_setup:
@@ -103,22 +127,22 @@ class Trainer:
         uniforms = rng.random((plan.turns, plan.games, UNIFORMS), np.float32)
         # About as many as can be needed, so that made-up positions seldom come twice.
         fresh = self._openings(Random(f"{plan.seed} {number}"), plan.turns * plan.games // 64 + 1)
-        # A pruning net is for the positions that its teacher reaches.
-        player = teacher.net if plan.pruning and isinstance(teacher, NetTeacher) else self.net
-        played = play_on_cores(player, self.games, fresh, uniforms, self.threads, self._shown)
+        played = play_on_cores(self.players, self.games, fresh, uniforms, self.threads, self._shown)
         ended = int((played.fates == ENDED).sum())
+        if plan.helper == "luck":
+            return *luck_labelled(self.players, played, self.threads), ended
         if teacher:
             return *labelled(teacher, played, self.net, self.threads), ended
         return *played.targets(SELF_PLAY[self.variant.family].lambda_), ended
 
     @property
     def _shown(self) -> int:
-        return SHOWN if self.teacher else 1
+        return SHOWN if self.teacher and self.plan.helper != "luck" else 1
 
     def run(self) -> Iterator[Progress]:
         plan, kept = self.plan, time.monotonic()
         size = plan.games * (plan.turns if self.teacher else plan.turns - 1)
-        buffer = _ReplayBuffer(plan.memory * size, self._shown, self.games)
+        buffer = _ReplayBuffer(plan.memory * size)
         turns = max(plan.batch // self._shown, 1)
         for number in range(self.done.round + 1, plan.rounds + 1):
             rng = np.random.default_rng((plan.seed, number))

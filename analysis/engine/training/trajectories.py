@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from blotbook.analysis.engine.checkers.luck_head import swings
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.nets.forward import (
     CHANCES,
@@ -33,6 +34,8 @@ class Trajectories(NamedTuple):
 
     # The mover's chances after the turn's best play.
     chances: Array
+    # By the luck head: what the re-roll before the turn was worth to the player who made it.
+    lucks: Array
     fates: Array
     # The state that the next turn starts from, and then any rejected ones for a teacher.
     shown: Array
@@ -42,17 +45,19 @@ class Trajectories(NamedTuple):
         count, size = games.shape
         return cls(
             np.zeros((turns, count, CHANCES), np.float32),
+            np.zeros((turns, count), np.float32),
             np.zeros((turns, count), np.int8),
             np.zeros((turns, count, shown, size), games.dtype),
         )
 
     def targets(self, lambda_: float) -> tuple[Array, Array]:
-        """Each turn's state with its λ-return. The last turn has no future yet, and is left out."""
+        """Each turn's state with its λ-return, less the luck. The last has no future yet."""
         targets = np.empty_like(self.chances[1:])
         later = self.chances[-1]
         for turn in range(len(targets), 0, -1):
             weight = np.float32(lambda_) * (self.fates[turn] == GOES_ON)[:, None]
             later = turned(self.chances[turn] + weight * (later - self.chances[turn]))
+            later -= self.lucks[turn, :, None] * swings(self.chances[turn - 1])
             targets[turn - 1] = later
         states = self.shown[:-1].reshape(-1, *self.shown.shape[2:])
         return states, targets.reshape(-1, 1, CHANCES)

@@ -8,7 +8,7 @@ pytest.importorskip("torch")
 import torch
 
 from blotbook.analysis.engine.engine import engine_for
-from blotbook.analysis.engine.nets.file import WEIGHTS, NetFile, load_with_pruning_net
+from blotbook.analysis.engine.nets.file import WEIGHTS, NetFile, Nets
 from blotbook.analysis.engine.training.layers import random_layers, widened
 from blotbook.analysis.engine.training.learner import Learner, chances_by, stacked
 from blotbook.analysis.engine.training.plan import Plan
@@ -112,7 +112,7 @@ SHORT = ("--rounds=2", "--games=4", "--turns=4", "--hidden=32,8", "--batch=16", 
 def test_a_pruning_net_is_trained_beside_its_net_and_then_used(tmp_path):
     assert run("train", "--out", tmp_path, *SHORT).exit_code == 0
     assert run("train", "--out", tmp_path, "--pruning", *SHORT).exit_code == 0
-    net, small = load_with_pruning_net(tmp_path / "backgammon.npz", VARIANTS["backgammon"])
+    net, small, _ = Nets.load(tmp_path / "backgammon.npz", VARIANTS["backgammon"])
     assert (net.board_only, small.board_only) == (False, True)
 
 

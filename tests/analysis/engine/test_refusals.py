@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from blotbook.analysis.engine.engine import Engine
-from blotbook.analysis.engine.nets.file import WEIGHTS, NetFile, load_with_pruning_net
+from blotbook.analysis.engine.nets.file import WEIGHTS, NetFile, Nets
 from blotbook.analysis.rules.situation import Situation
 from blotbook.analysis.rules.variants import VARIANTS
 from blotbook.notation.actions import Roll
@@ -81,11 +81,9 @@ def test_a_net_that_does_not_fit_is_refused_by_name(tmp_path, change, why):
 
 
 def test_a_net_is_pruned_by_the_net_that_it_names_and_never_by_the_shipped_one(tmp_path):
-    net, small = load_with_pruning_net(WEIGHTS / "backgammon-other.npz", PLAIN)
+    net, small, _ = Nets.load(WEIGHTS / "backgammon-other.npz", PLAIN)
     net._replace(pruning="small.npz").save(tmp_path / "mine.npz")
-    mine, stand_in = load_with_pruning_net(tmp_path / "mine.npz", PLAIN)
+    mine, stand_in, _ = Nets.load(tmp_path / "mine.npz", PLAIN)
     assert stand_in is mine
     small.save(tmp_path / "small.npz")
-    assert (
-        load_with_pruning_net(tmp_path / "mine.npz", PLAIN)[1].layers[0] == small.layers[0]
-    ).all()
+    assert (Nets.load(tmp_path / "mine.npz", PLAIN)[1].layers[0] == small.layers[0]).all()
