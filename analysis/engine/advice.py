@@ -60,6 +60,9 @@ class CubeAdvice(NamedTuple):
     cubeless: float = 0.0
     # The standard errors of `no_double` and `take`, after a rollout.
     errors: tuple[float, float] | None = None
+    plies: int = 0
+    # An action that seems to lose less than this may lose nothing.
+    sure_loss: float = 0.0
 
     @property
     def beaver(self) -> float:
@@ -109,6 +112,8 @@ class Ranking(NamedTuple):
     cube: CubeAdvice | None
     # Whether no play is better than any other.
     all_equal: bool = False
+    # A play that seems to lose less than this may lose nothing.
+    sure_loss: float = 0.0
 
     def __repr__(self) -> str:
         return f"<Ranking of {len(self.candidates)}, best {self.candidates[0]!r}>"

@@ -211,21 +211,27 @@ def prefer(best: Array, other: Array, cube_info: CubeInfo, mover: int) -> None:
 
 
 @kernel
-def expect(
-    weights: Array, values: Array, cube_info: CubeInfo, side: int, sees_dice: bool, mean: Array
-) -> None:
-    """Averages over the dice of the side on turn, who may double before or after seeing them."""
+def weighted_mean(weights: Array, values: Array, mean: Array) -> None:
     mean[:] = 0
     total = 0.0
     for outcome in range(len(weights)):
         if weights[outcome]:
-            if sees_dice:
-                offer_cube(values[outcome], cube_info, side)
             total += weights[outcome]
             for k in range(VALUE_SIZE):
                 mean[k] += weights[outcome] * values[outcome, k]
     for k in range(VALUE_SIZE):
         mean[k] /= total
+
+
+@kernel
+def expect(
+    weights: Array, values: Array, cube_info: CubeInfo, side: int, sees_dice: bool, mean: Array
+) -> None:
+    """Averages over the dice of the side on turn, who may double before or after seeing them."""
+    if sees_dice:
+        for outcome in range(len(weights)):
+            offer_cube(values[outcome], cube_info, side)
+    weighted_mean(weights, values, mean)
     if not sees_dice:
         offer_cube(mean, cube_info, side)
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from blotbook.analysis.engine import luck
 from blotbook.analysis.engine.advice import Candidate, Chances, CubeAdvice, Ranking
-from blotbook.analysis.engine.checkers.tree import CheckersTree
+from blotbook.analysis.engine.checkers.choice_tree import ChoiceTree
+from blotbook.analysis.engine.checkers.plain_tree import PlainTree
 from blotbook.analysis.engine.cube import THEM, US, slot, take_point
 from blotbook.analysis.engine.doubling import cube_advice, cube_before_rolling
 from blotbook.analysis.engine.lookahead import Lookahead, Recent
@@ -19,7 +20,7 @@ from blotbook.analysis.engine.power.tree import PowerTree
 from blotbook.analysis.engine.ranking import rank_plays
 from blotbook.analysis.engine.rollout import roll_out
 from blotbook.analysis.engine.root_search import Wanted
-from blotbook.analysis.engine.tree import Level, Tree
+from blotbook.analysis.engine.tree import Depth, Level, Tree
 from blotbook.analysis.rules.checkers.family import CHECKERS
 from blotbook.analysis.rules.family import Family
 from blotbook.analysis.rules.position import Play
@@ -38,16 +39,22 @@ _SOLVER_BUDGETS = {
 # The net of the other setups errs more, so its move filters are this much wider.
 _OTHER_NETS_DOUBT = 0.03
 
-_TREES: dict[Family, Callable[[Nets], Tree]] = {
-    CHECKERS: CheckersTree,
-    POWER: PowerTree,
-}
+
+def _checkers_tree(nets: Nets) -> Tree:
+    return ChoiceTree(nets) if nets.full.variant.pairs else PlainTree(nets)
+
+
+_TREES: dict[Family, Callable[[Nets], Tree]] = {CHECKERS: _checkers_tree, POWER: PowerTree}
+
+
+def tree_of(nets: Nets) -> Tree:
+    """A tree is for one thread."""
+    return _TREES[nets.full.variant.family](nets)
 
 
 def new_tree(variant: Variant, weights: Path | None = None) -> Tree:
-    """A tree for one thread, with the shipped net unless another is named."""
-    nets = Nets.load(weights or WEIGHTS / f"{variant.name}.npz", variant)
-    return _TREES[variant.family](nets)
+    """With the shipped net, unless another is named."""
+    return tree_of(Nets.load(weights or WEIGHTS / f"{variant.name}.npz", variant))
 
 
 class Engine:
@@ -201,7 +208,7 @@ class Engine:
         mean, errors = roll_out(search.tree, after, search.cube_info, US, trials, seed)
         doubts = float(errors[search.now]), float(errors[WIN])
         equity, chances = float(mean[search.now]), Chances.of(mean)
-        return candidate._replace(equity=equity, chances=chances, errors=doubts, estimate=None)
+        return Candidate(candidate.play, equity, chances, errors=doubts)
 
     def roll_out_cube(self, situation: Situation, trials: int, seed: int) -> CubeAdvice | None:
         """Like `cube`, from a rollout."""
@@ -216,7 +223,8 @@ class Engine:
             return advice and advice._replace(errors=(0.0, 0.0))
         mean, errors = roll_out(search.tree, after, search.cube_info, mover, trials, seed)
         no_double, taken = errors[[search.now, slot(1, THEM)]].tolist()
-        return cube_advice(search, situation, mean)._replace(errors=(no_double, taken))
+        advice = cube_advice(search, situation, mean, Depth.STATIC, 0.0)
+        return advice._replace(errors=(no_double, taken))
 
 
 @cache

@@ -1,19 +1,20 @@
-"""Values a play by the turns after it: searched, rolled out for a few turns, or solved."""
+"""Values a play by the turns after it, which are searched or solved."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 
 import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import THEM, US, VALUE_SIZE, CubeInfo, expect, prefer, slot
-from blotbook.analysis.engine.rollout import truncated_rollout
 from blotbook.analysis.engine.tree import Depth, Level, Tree
 
 Replies = tuple[Array, Array]
 """Each outcome's weight, and the value of the best reply to it."""
 Recent = dict[Hashable, tuple[CubeInfo, Replies]]
 
-_RECENT_SEARCHES = 64
+_RECENT_SEARCHES = 128
+# A mark is false if the play really loses less than this.
+_NO_LOSS = 0.01
 
 
 class Lookahead:
@@ -39,9 +40,7 @@ class Lookahead:
         self._solver = tree.solver(cube_info, budget) if budget else None
         self._recent = {} if recent is None else recent
 
-    def replies(self, after: Array, replier: int, depth: int = Depth.ONE_PLY) -> Replies:
-        if depth == Depth.THREE_PLY:
-            return self._three_ply(after, replier)
+    def replies(self, after: Array, replier: int, depth: Depth = Depth.ONE_PLY) -> Replies:
         state = self.tree.key(after) if self.tree.sees_dice else after.tobytes()
         # An entry keeps its cube info alive, so that no other can have the same `id`.
         key = state, id(self.cube_info), replier, depth
@@ -52,17 +51,6 @@ class Lookahead:
             self._recent[key] = self.cube_info, found
         weights, values = self._recent[key][1]
         return weights, values.copy()
-
-    def _three_ply(self, after: Array, replier: int) -> Replies:
-        """The best reply to each roll is chosen at 0-ply, and valued at 2-ply."""
-        tree, (weights, values) = self.tree, self.replies(after, replier)
-        for outcome in weights.nonzero()[0].tolist():
-            moves = tree.move_list(tree.dealt(after, outcome), self.cube_info, replier)
-            reply = moves.states[moves.equities.argmax()].copy()
-            if not tree.is_exact(reply, self.cube_info):
-                later = tree.replies(reply, self.cube_info, 1 - replier, Depth.TWO_PLY)
-                values[outcome] = self.mean(*later, 1 - replier)
-        return weights, values
 
     def mean(self, weights: Array, values: Array, side: int) -> Array:
         mean = np.empty(VALUE_SIZE)
@@ -76,13 +64,9 @@ class Lookahead:
             prefer(best, value, self.cube_info, US)
         return best
 
-    def value(self, after: Array, depth: int) -> Array:
+    def value(self, after: Array, depth: Depth) -> Array:
         """The value after our play."""
         return self.mean(*self.replies(after, THEM, depth), THEM)
-
-    def truncated_rollout(self, after: Array) -> Array:
-        """What a truncated rollout adds to the deepest search of our play."""
-        return truncated_rollout(self.tree, after, self.cube_info)
 
     def solve(self, after: Array) -> Array | None:
         """The exact value after our play, if the game goes on and its ending is short enough."""
@@ -91,6 +75,21 @@ class Lookahead:
 
     def solve_outcomes(self, after: Array, mover: int) -> Replies | None:
         return self._solver.outcomes(after, mover) if self._solver else None
+
+    def _volatility(self, after: Array, replier: int) -> float:
+        """The standard deviation of our equity over the next roll."""
+        weights, values = self.replies(after, replier, self.shallowest)
+        return float(np.cov(values[:, self.now], aweights=weights, ddof=0) ** 0.5)
+
+    def sure_loss(
+        self, depth: Depth, doubt: float, afters: Iterable[Array] = (), replier: int = THEM
+    ) -> float:
+        """The least difference between these states that a search of this depth is sure of."""
+        loss = _NO_LOSS + doubt * self.tree.errors[depth]
+        if self.tree.volatility_error and depth > Depth.STATIC:
+            going_on = (after for after in afters if not self.tree.is_exact(after, self.cube_info))
+            loss += self.tree.volatility_error * sum(self._volatility(a, replier) for a in going_on)
+        return loss
 
     def is_close_cube(self, value: Array, margin: float) -> bool:
         """Whether our double, or the answer to it, could go either way."""

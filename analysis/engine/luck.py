@@ -52,8 +52,7 @@ def starters_equity(search: Lookahead, opening: Situation) -> float:
         white, black = deal.holdings.hands[:: 1 if deal.player is opening.player else -1]
         dealt = opening._replace(holdings=deal.holdings._replace(hands=(white, black)))
         moves = search.tree.move_list(search.tree.on_turn(dealt, None), search.cube_info, US)
-        best = moves.states[moves.equities.argmax()].copy()
-        equities.append(search.value(best, Depth.ONE_PLY)[search.now])
+        equities.append(search.value(moves.best_state, Depth.ONE_PLY)[search.now])
     return fmean(equities)
 
 

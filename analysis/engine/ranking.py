@@ -45,7 +45,8 @@ def rank_plays(
     moves = tree.root_moves(
         state, search.cube_info, search.level, varied=wanted.report, played=played
     )
-    root = RootSearch(search, moves, wanted)
+    doubt = tree.doubt(state, moves.chances[moves.equities.argmax()], search.cube_info)
+    root = RootSearch(search, moves, wanted, doubt)
     root.run()
 
     leader, equities = root.leader, {}
@@ -67,13 +68,17 @@ def rank_plays(
             if searched.is_shallower(leader)
             else None,
         )
-    cube = None
+    judged, cube = rows[0] if moves.played is None else moves.played, None
+    if leader.is_exact and root.plays[judged].is_exact:
+        doubt = 0.0
     if wanted.cube:
         deepest = [
             root.plays[row].value for row in rows if not root.plays[row].is_shallower(leader)
         ]
-        cube = cube_advice(search, situation, search.best(deepest))
+        cube = cube_advice(search, situation, search.best(deepest), leader.depth, doubt)
     is_forced = moves.exhaustive and len(set(map(tree.key, moves.states[:4]))) == 1
     all_equal = moves.exhaustive and _are_all_equal(root, equities)
     ours = None if moves.played is None else found[moves.played]
-    return Ranking(list(found.values()), ours, is_forced, moves.exhaustive, cube, all_equal)
+    sure_loss = search.sure_loss(root.plays[judged].depth, doubt, moves.states[[rows[0], judged]])
+    candidates = list(found.values())
+    return Ranking(candidates, ours, is_forced, moves.exhaustive, cube, all_equal, sure_loss)

@@ -57,8 +57,12 @@ class SearchedPlay:
 class RootSearch:
     """After `run`, `plays` has the contenders and the added plays, by their move list's rows."""
 
-    def __init__(self, search: Lookahead, move_list: MoveList, wanted: Wanted) -> None:
+    def __init__(
+        self, search: Lookahead, move_list: MoveList, wanted: Wanted, doubt: float
+    ) -> None:
+        """The filters' margins are scaled by `doubt`."""
         self.search, self.tree, self.move_list, self.wanted = search, search.tree, move_list, wanted
+        self.doubt = doubt
         self.contenders: list[int] = []
         self.plays: dict[int, SearchedPlay] = {}
         # One row stands for all that reach the same position, and the played row for its own.
@@ -97,7 +101,7 @@ class RootSearch:
         self, contending: Array, everyone: Array, move_filter: MoveFilter, least: int = 1
     ) -> list[int]:
         """Chooses the contenders by the first equities, and returns them with the added rows."""
-        move_filter = move_filter.scaled(self.move_list.doubt)
+        move_filter = move_filter.scaled(self.doubt)
         self.contenders = rows = self._passing(contending, move_filter, least, every_group=False)
         if self.wanted.report and (self.wanted.listed > 1 or self.move_list.groups):
             rows = rows + self._passing(everyone, move_filter, self.wanted.listed, every_group=True)
@@ -139,12 +143,13 @@ class RootSearch:
         """The rows to search: none, unless that could change a verdict or somebody asks for it."""
         leader, wanted, depth = self.leader, self.wanted, move_filter.depth
         behind = {row: play.behind(leader, self.search.now) for row, play in self.plays.items()}
+        in_doubt = max(move_filter.played, self.search.sure_loss(leader.depth, self.doubt))
         rows = [
             row
             for row, gap in behind.items()
             if row in self.contenders
             or (
-                move_filter.unmarked <= gap <= move_filter.played
+                move_filter.unmarked <= gap <= in_doubt
                 if row in self._played
                 else gap <= move_filter.reported
             )
@@ -171,15 +176,7 @@ class RootSearch:
         play, state, depth = self.plays[row], self.move_list.states[row], move_filter.depth
         if play.is_exact:
             return
-        if depth == Depth.TRUNCATED_ROLLOUT:
-            # A rollout gives what to add to a search that is as deep as the tree's.
-            if play.depth < self.tree.reach:
-                self._search(
-                    row, move_filter._replace(depth=Depth(self.tree.reach), shallower_weight=0)
-                )
-            change = self.search.truncated_rollout(state)
-        else:
-            change = self.search.value(state, depth) - play.value
+        change = self.search.value(state, depth) - play.value
         play.values[depth] = play.value + (1 - move_filter.shallower_weight) * change
         play.depth = depth
 

@@ -3,7 +3,7 @@
 A state "on turn" has its dice. A state "after" a play waits for the next roll or re-roll.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import IntEnum, StrEnum
 from math import inf
 from typing import NamedTuple, Protocol
@@ -14,8 +14,6 @@ from blotbook.analysis.engine.trials import Trial
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.actions import Roll
-
-TRUNCATED_TURNS = 5
 
 
 class Level(StrEnum):
@@ -35,8 +33,10 @@ class MoveList(NamedTuple):
     # Sets of rows whose best must be searched however poor it looks, such as each pair's plays.
     groups: tuple[Array, ...] = ()
     played: int | None = None
-    # The move filters' margins are scaled by this, since the net errs less in a settled game.
-    doubt: float = 1.0
+
+    @property
+    def best_state(self) -> Array:
+        return self.states[self.equities.argmax()].copy()  # type: ignore[no-any-return]
 
 
 class Depth(IntEnum):
@@ -47,14 +47,16 @@ class Depth(IntEnum):
     NARROW_ONE_PLY = 0
     ONE_PLY = 1
     TWO_PLY = 2
-    # More replies and more re-rolls.
+    # More replies reach it.
     WIDE_TWO_PLY = 3
     THREE_PLY = 4
-    TRUNCATED_ROLLOUT = 5
+    FOUR_PLY = 5
+    FIVE_PLY = 6
+    SIX_PLY = 7
 
     @property
     def plies(self) -> int:
-        return (0, 1, 1, 2, 2, 3, TRUNCATED_TURNS)[self + 1]
+        return (0, 1, 1, 2, 2, 3, 4, 5, 6)[self + 1]
 
 
 class MoveFilter(NamedTuple):
@@ -68,7 +70,8 @@ class MoveFilter(NamedTuple):
     # ranking the plays of one pair than at ranking the pairs.
     most_of_group: int = 1
     group_margin: float = 0.0
-    # The played move is a reason to search if it is this close, and no closer than `unmarked`.
+    # The played move is a reason to search if it is this close, or too close for a sure mark,
+    # unless it is closer than `unmarked`.
     played: float = inf
     unmarked: float = -inf
     # A play that only a report wants is searched if it is this close.
@@ -98,8 +101,10 @@ class Tree(Protocol):
     sees_dice: bool
     # Each level's move filters, shallowest first.
     filters: Mapping[Level, tuple[MoveFilter, ...]]
-    # How many plies `replies` can search.
-    reach: int
+    # How far a loss may be out at each depth, in a position of the usual doubt.
+    errors: Mapping[Depth, float]
+    # It may be out by this multiple of each play's volatility as well.
+    volatility_error: float
     # A rollout is cut off after this many turns.
     horizon: int
     # The kinds of position that have their own cube efficiency.
@@ -137,9 +142,12 @@ class Tree(Protocol):
         """The 0-ply value of a state with these chances."""
 
     def replies(
-        self, after: Array, cube_info: CubeInfo, replier: int, depth: int = Depth.ONE_PLY
+        self, after: Array, cube_info: CubeInfo, replier: int, depth: Depth = Depth.ONE_PLY
     ) -> tuple[Array, Array]:
         """Each outcome's weight, and the value of the best reply to it."""
+
+    def doubt(self, state: Array, chances: Array, cube_info: CubeInfo) -> float:
+        """How much the net errs here, against its errors in an open game."""
 
     def is_exact(self, after: Array, cube_info: CubeInfo) -> bool:
         """Whether `static` is the true value."""
@@ -156,5 +164,9 @@ class Tree(Protocol):
     def solver(self, cube_info: CubeInfo, budget: int) -> Solver | None:
         """For the endings of one decision, in which it may look at this many plays."""
 
-    def play_on(self, after: Array, cube_info: CubeInfo, mover: int, trial: Trial) -> int:
-        """Plays until the result is exact or the trial's dice run out. Returns the turns."""
+    def trial_player(self, after: Array, cube_info: CubeInfo, mover: int) -> Callable[[Trial], int]:
+        """Starts a rollout, which no other search may interrupt.
+
+        The function plays a trial until its result is exact or its dice run out, and returns the
+        number of turns.
+        """

@@ -16,8 +16,8 @@ from blotbook.analysis.engine.cube import (
     VALUE_SIZE,
     CubeInfo,
     decided,
-    offer_cube,
     slot,
+    weighted_mean,
 )
 
 
@@ -40,10 +40,8 @@ class Trial(NamedTuple):
 
 
 @kernel
-def record_turn(
-    trial: Trial, turn: int, weights: Array, values: Array, cube_info: CubeInfo, mover: int
-) -> int:
-    """Records a turn, given the value of each outcome. Returns the outcome that came up."""
+def record_turn(trial: Trial, turn: int, weights: Array, values: Array) -> int:
+    """Records a turn without held pairs, given each roll's value. Returns the one that came up."""
     total, outcome = 0.0, 0
     for weight in weights:
         total += weight
@@ -53,17 +51,9 @@ def record_turn(
         left -= weights[outcome]
     copy(values[outcome], trial.reached[turn])
     mean = trial.estimates[turn]
-    mean[:] = 0
-    for each in range(len(weights)):
-        if weights[each]:
-            if trial.sees_dice:
-                offer_cube(values[each], cube_info, mover)
-            for k in range(VALUE_SIZE):
-                mean[k] += weights[each] / total * values[each, k]
+    weighted_mean(weights, values, mean)
     for k in range(VALUE_SIZE):
         trial.lucks[turn, k] = values[outcome, k] - mean[k]
-    if trial.sees_dice:
-        copy(trial.reached[turn], trial.estimates[turn])
     return outcome
 
 

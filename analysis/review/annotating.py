@@ -25,7 +25,7 @@ from blotbook.notation.records import (
 from blotbook.notation.wording import counted
 
 # `{blotbook: ...}`, or `{blotbook ?: ...}` where the mark on the line is the engine's too.
-_NOTE = re.compile(r"blotbook ?(\?{0,2}):")
+_NOTE = re.compile(r"blotbook ?(\?!|\?{0,2}):")
 _LEVEL = re.compile(r"blotbook: Level (fast|normal|deep)\.")
 
 

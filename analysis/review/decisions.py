@@ -12,9 +12,19 @@ from blotbook.notation.actions import Action, Roll, play_text
 from blotbook.notation.records import Player, Turn
 
 ERROR, BLUNDER = 0.02, 0.08
+GRADES = {"": "slip", "?!": "doubtful", "?": "error", "??": "blunder"}
+"""The name of each mark, the mildest first."""
 RATING = 500
 # Any less rounds to nothing.
 LEAST_LOSS = 0.0005
+
+
+def mark_of(loss: float, sure_loss: float) -> str:
+    if loss < ERROR:
+        return ""
+    if loss < sure_loss:
+        return "?!"
+    return "??" if loss >= BLUNDER else "?"
 
 
 class Option(NamedTuple):
@@ -65,6 +75,8 @@ class Decision(NamedTuple):
     forced: bool = False
     # A held pair is unknown, so there is no grade: the play's figures are a mean over the pairs.
     averaged: bool = False
+    # The least loss that the search is sure of.
+    sure_loss: float = 0.0
 
     @property
     def kind(self) -> str:
@@ -86,7 +98,16 @@ class Decision(NamedTuple):
 
     @property
     def mark(self) -> str:
-        return "??" if self.loss >= BLUNDER else "?" if self.loss >= ERROR else ""
+        return mark_of(self.loss, self.sure_loss)
+
+    @property
+    def grade(self) -> str:
+        return GRADES[self.mark]
+
+    @property
+    def is_mistake(self) -> bool:
+        """Whether it is surely an error or a blunder."""
+        return self.mark in ("?", "??")
 
     @property
     def line(self) -> int:
@@ -126,6 +147,7 @@ class GameReview(NamedTuple):
 @dataclass
 class Tally:
     decisions: int = 0
+    doubtful: int = 0
     errors: int = 0
     blunders: int = 0
     luck: float = 0.0
@@ -137,13 +159,15 @@ class Tally:
     def of(cls, games: Iterable[GameReview], player: Player) -> "Tally":
         tally = cls()
         for decision in (d for game in games for d in game.decisions if d.player is player):
-            mistakes = {part: int(loss >= ERROR) for part, loss in decision.parts.items()}
-            marks = decision.mark == "?", decision.mark == "??"
+            sure = decision.is_mistake
+            mistakes = {part: int(sure and loss >= ERROR) for part, loss in decision.parts.items()}
+            marks = decision.mark == "?!", decision.mark == "?", decision.mark == "??"
             tally.add(cls(decision.counts, *marks, decision.luck, decision.parts, mistakes))
         return tally
 
     def add(self, other: "Tally") -> None:
         self.decisions += other.decisions
+        self.doubtful += other.doubtful
         self.errors += other.errors
         self.blunders += other.blunders
         self.luck += other.luck

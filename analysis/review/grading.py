@@ -84,23 +84,26 @@ def grade_play(engine: Engine, event: Event) -> tuple[Decision, CubeAdvice | Non
         luck,
         ranking.exhaustive,
         ranking.forced,
+        sure_loss=ranking.sure_loss,
     )
     return decision, ranking.cube
 
 
-def _cube_decision(
-    event: Event, chosen: str, equities: dict[str, float], chances: Chances
-) -> Decision:
-    options = [Option(action, equity, chances) for action, equity in equities.items()]
+def _cube_decision(event: Event, chosen: str, advice: CubeAdvice, *, answering: bool) -> Decision:
+    win, gammon, backgammon, *losses = chances = advice.chances
+    if answering:
+        chances = Chances(1 - win, losses[0], losses[1], gammon, backgammon)
+    equities = advice.choices(answering=answering).items()
+    options = [Option(action, equity, chances, plies=advice.plies) for action, equity in equities]
     options.sort(key=lambda option: (-round(option.equity, 9), option.text != chosen))
     played = next(option for option in options if option.text == chosen)
     loss = max(options[0].equity - played.equity, 0.0)
-    return Decision(event, event.statement.player, played, tuple(options), {"cube": loss})
+    player, parts = event.statement.player, {"cube": loss}
+    return Decision(event, player, played, tuple(options), parts, sure_loss=advice.sure_loss)
 
 
 def grade_double(event: Event, advice: CubeAdvice, *, doubled: bool) -> Decision:
-    equities = advice.choices(answering=False)
-    decision = _cube_decision(event, "double" if doubled else "no double", equities, advice.chances)
+    decision = _cube_decision(event, "double" if doubled else "no double", advice, answering=False)
     close = (
         advice.no_double - advice.double < _CLOSE_CUBE
         and abs(advice.no_double - advice.double) > 1e-6
@@ -109,10 +112,7 @@ def grade_double(event: Event, advice: CubeAdvice, *, doubled: bool) -> Decision
 
 
 def grade_answer(event: Event, advice: CubeAdvice, call: Call) -> Decision:
-    equities = advice.choices(answering=True)
-    win, gammon, backgammon, *losses = advice.chances
-    chances = Chances(1 - win, losses[0], losses[1], gammon, backgammon)
-    return _cube_decision(event, _ANSWERS[call], equities, chances)
+    return _cube_decision(event, _ANSWERS[call], advice, answering=True)
 
 
 def grade_event(engine: Engine, event: Event) -> list[Decision]:

@@ -48,7 +48,7 @@ def _measured(decisions: list[Located], game: GameReplay, tally: Tally, match: i
             sample.loss += decision.loss
             sample.squares += decision.loss**2
         for kind, loss in kinds_of(decision).items():
-            kinds[kind].mistakes += loss >= ERROR
+            kinds[kind].mistakes += decision.is_mistake and loss >= ERROR
             kinds[kind].loss += loss
     return _Game(first.path, match, game.turns, tally, whole, phases, kinds)
 
@@ -76,7 +76,7 @@ class Study:
             if (other := self._games.get(key)) and other.worth >= game.worth:
                 continue
             self._games[key] = game
-            marked = [(key, each) for each in decisions if each.decision.mark]
+            marked = [(key, each) for each in decisions if each.decision.is_mistake]
             kept = [each for each in self._worst if each[0] != key]
             self._worst = sorted(kept + marked, key=lambda each: -each[1].decision.loss)[: self.top]
 

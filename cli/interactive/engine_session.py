@@ -6,7 +6,7 @@ from blotbook.analysis.play.completion import forced_play
 from blotbook.analysis.play.recording import Recording
 from blotbook.analysis.play.sparring import Sparring
 from blotbook.analysis.referee import replay
-from blotbook.analysis.review.decisions import BLUNDER, Decision
+from blotbook.analysis.review.decisions import Decision, mark_of
 from blotbook.analysis.review.grading import review_game
 from blotbook.analysis.rules.situation import Situation
 from blotbook.cli.interactive.open_record import OpenRecord
@@ -207,7 +207,7 @@ class EngineSession(Session):
     def _urges_double(self) -> bool:
         advice = self.engine.cube(self.situation) if self.tutor and self._warned != "roll" else None
         self._warned = ""
-        if not advice or advice.double - advice.no_double < BLUNDER:
+        if not advice or mark_of(advice.double - advice.no_double, advice.sure_loss) != "??":
             return False
         self.say(
             f"Tutor: Doubling is better by {advice.double - advice.no_double:.3f}. "

@@ -5,7 +5,7 @@ import click
 from blotbook.analysis.play.completion import forced_play
 from blotbook.analysis.play.recording import Recording, RefusedError
 from blotbook.analysis.replay.game import GameReferee
-from blotbook.analysis.review.decisions import BLUNDER, Decision
+from blotbook.analysis.review.decisions import Decision
 from blotbook.analysis.rules.situation import Situation
 from blotbook.cli.interactive.open_record import OpenRecord
 from blotbook.cli.render.board import draw_board
@@ -211,7 +211,7 @@ class Session:
         return bool(blunders)
 
     def is_blunder(self, decision: Decision) -> bool:
-        return decision.loss >= BLUNDER
+        return decision.mark == "??"
 
     def _command(self, word: str, rest: str) -> None:
         if word in ("quit", "exit"):

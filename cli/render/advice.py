@@ -41,6 +41,7 @@ def _cube_json(cube: CubeAdvice | None, take_point: float | None = None) -> dict
         "double_take": rounded(cube.take),
         "double_pass": rounded(cube.drop),
         "cubeless": rounded(cube.cubeless),
+        "plies": cube.plies,
         **chances_json(cube.chances),
     }
     if take_point is not None:

@@ -9,7 +9,10 @@ LEGEND = {
         "a single game at the present stake, and −1 as bad as losing one. It allows for gammons, "
         "the cube and the score."
     ),
-    "Loss": "the equity given up against the best choice. 0.02 is an error and 0.08 a blunder.",
+    "Loss": (
+        "the equity given up against the best choice. 0.02 is an error (?) and 0.08 a blunder "
+        "(??). A loss that the engine is not sure of is only doubtful (?!)."
+    ),
     "Wins": "that player's chance of winning this game, if it is played to the end.",
     "Rating": "500 times the average loss of a decision. Lower is better.",
 }

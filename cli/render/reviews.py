@@ -64,6 +64,7 @@ def players_table(review: MatchReview) -> tuple[list[str], list[Row], str]:
         "Player",
         "Rating",
         "Decisions",
+        "Doubtful",
         "Errors",
         "Blunders",
         *map(str.title, review.parts),
@@ -73,7 +74,7 @@ def players_table(review: MatchReview) -> tuple[list[str], list[Row], str]:
         [
             name,
             "-" if tally.rating is None else f"{tally.rating:.1f}",
-            *(tally.decisions, tally.errors, tally.blunders),
+            *(tally.decisions, tally.doubtful, tally.errors, tally.blunders),
             *(
                 f"{tally.mistakes.get(part, 0)} ({tally.losses.get(part, 0):.3f})"
                 for part in review.parts
@@ -134,7 +135,7 @@ def report_card(games: list[GameReview], player: Player, names: tuple[str, str])
         f"Your rating is {tally.rating:.1f} over {counted(tally.decisions, 'decision')}, "
         f"with {marks}. Lower is better."
     ]
-    marked = [(n, d) for n, game in enumerate(games, 1) for d in game.decisions if d.mark]
+    marked = [(n, d) for n, game in enumerate(games, 1) for d in game.decisions if d.is_mistake]
     worst = sorted(marked, key=lambda each: -each[1].loss)[:3]
     lines += [f"Your worst mistake{'s' * (len(worst) > 1)}:"] * bool(worst)
     for place, (number, decision) in enumerate(worst, 1):

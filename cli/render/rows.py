@@ -14,13 +14,11 @@ from blotbook.notation.records import Player
 
 def _option_json(option: Option) -> dict[str, Any]:
     action = (
-        {"roll": str(option.play.roll), "plies": option.plies}
-        if option.play
-        else {"roll": None, "action": option.text}
+        {"roll": str(option.play.roll)} if option.play else {"roll": None, "action": option.text}
     )
     return (
         action
-        | {"play": option.text, "equity": rounded(option.equity)}
+        | {"play": option.text, "equity": rounded(option.equity), "plies": option.plies}
         | chances_json(option.chances)
     )
 
@@ -50,6 +48,7 @@ def decision_json(located: Located) -> dict[str, Any]:
         "best": _option_json(decision.best),
         "alternatives": [_option_json(option) for option in decision.options],
         **losses_json(decision.parts),
+        "mark": decision.mark,
         "reason": reason(decision, names) if decision.loss >= LEAST_LOSS else "",
         "luck": rounded(decision.luck),
         "forced": decision.forced,

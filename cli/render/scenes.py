@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from blotbook.analysis.review.decisions import Decision
+from blotbook.analysis.review.decisions import GRADES, Decision
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.actions import pair_name
@@ -88,13 +88,19 @@ class Scene:
         """The author's or else, in the game as it was played, the engine's."""
         if self.faults:
             return "unreadable" if isinstance(self.statement, Unreadable) else "illegal"
-        marks = (decision.mark for decision in self.mistakes if not self.in_side_line)
-        return getattr(self.statement, "mark", "") or max(marks, default="")
+        return getattr(self.statement, "mark", "") or (
+            "" if self.in_side_line else self._worst_mark
+        )
+
+    @property
+    def _worst_mark(self) -> str:
+        return max((decision.mark for decision in self.mistakes), key=[*GRADES].index, default="")
 
     @property
     def grade(self) -> str:
-        marks = {decision.mark for decision in self.mistakes}
-        return "illegal" if self.faults else "blunder" if "??" in marks else "error" * bool(marks)
+        if self.faults:
+            return "illegal"
+        return GRADES[self._worst_mark] if self.mistakes else ""
 
     @property
     def white_wins(self) -> float | None:

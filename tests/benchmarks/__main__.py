@@ -6,22 +6,35 @@ from pathlib import Path
 
 from blotbook.cli.runtime.workers import core_count
 from tests.benchmarks import (
+    agreement,
     choice,
+    choice_verdicts,
     curves,
     gnubg,
     lore,
     power,
     power_games,
+    power_marks,
     referee,
     release,
     repairs,
     slips,
-    trust,
     verdicts,
 )
 
-MODULES = (referee, repairs, slips, choice, release, trust, verdicts, gnubg, lore)
-MODULES += (power, power_games, curves)
+MODULES = (
+    referee,
+    repairs,
+    slips,
+    choice,
+    choice_verdicts,
+    release,
+    agreement,
+    verdicts,
+    gnubg,
+    lore,
+)
+MODULES += (power, power_games, power_marks, curves)
 BENCHMARKS = {
     function.__name__.replace("_", "-"): function
     for module in MODULES
@@ -36,7 +49,8 @@ def main():
     parser.add_argument("--jobs", type=int, default=core_count())
     parser.add_argument("--matches", type=Path, help="a folder of real .mat and .txt match files")
     parser.add_argument("--verdicts", type=Path, help="a .jsonl.xz of analysed decisions")
-    parser.add_argument("--tuning", action="store_true", help="use the first half of --verdicts")
+    parser.add_argument("--choices", type=Path, help="a .jsonl.xz of Triple-Choice positions")
+    parser.add_argument("--tuning", action="store_true", help="use the first half of either")
     parser.add_argument("--release", type=Path, help="the Python of an earlier release")
     parser.add_argument("--run", type=Path, help="the folder of a training run, for curves")
     options = parser.parse_args()

@@ -1,10 +1,7 @@
-"""What self-play shows of power-transfer, under each house rule and against an earlier net."""
+"""What self-play shows of power-transfer, and of each house rule."""
 
-import statistics
-import subprocess
 from collections import Counter
 from functools import partial
-from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -25,13 +22,12 @@ RULES = rules_of("power-transfer")
 TOO_LONG = 1500
 
 
-def _game(house, nets, seed):
+def _game(house, seed):
     """Counts what happens in a game at `fast`. No turn is written down, which saves most time."""
-    trees = [EnginePlayer("fast", net).engine(RULES.variant).tree for net in nets]
-    after = trees[0].before_roll(Situation.opening(RULES._replace(house=house)))
+    tree = EnginePlayer("fast").engine(RULES.variant).tree
+    after = tree.before_roll(Situation.opening(RULES._replace(house=house)))
     dice, cube_info, facts = Random(seed), money_cube_info(), Counter()
     while facts["turns"] < TOO_LONG and not (facts["points"] or facts["deadlock"]):
-        tree = trees[facts["turns"] % 2]
         weights = tree.weights(after).tolist()
         state = tree.dealt(after, dice.choices(range(len(weights)), weights)[0])
         options = tree.root_moves(state, cube_info, Level.FAST, varied=False, played=None)
@@ -50,8 +46,8 @@ def _game(house, nets, seed):
     return facts
 
 
-def _games(house, count, options, nets=(None, None)):
-    work = partial(_game, house, nets)
+def _games(house, count, options):
+    work = partial(_game, house)
     return [work(0), *in_order(work, range(1, sized(count, options)), options.jobs)]
 
 
@@ -84,25 +80,4 @@ def power_houses(options):
         yield f"{house.names[0]}: {_endings(_games(house, 300, options))}"
 
 
-def _net_of_release(python):
-    where = "import blotbook.analysis.engine as e; print(e.__path__[0])"
-    engine = subprocess.check_output([python, "-I", "-c", where], text=True).strip()
-    return Path(engine, "weights", "power-transfer.npz")
-
-
-def power_against_release(options):
-    if not options.release:
-        yield "skipped: it needs --release"
-        return
-    old = _net_of_release(options.release)
-    white, black = (_games(House(), 200, options, nets) for nets in ((None, old), (old, None)))
-    points = [game["points"] for game in white] + [-game["points"] for game in black]
-    yield (
-        f"against its net, with today's search and rules: wins {share(p > 0 for p in points)} of "
-        f"{len(points)} games, {statistics.fmean(points):+.2f} a game; "
-        f"{sum(game['deadlock'] for game in white + black)} deadlocks, "
-        f"{sum(game['turns'] == TOO_LONG for game in white + black)} stopped at {TOO_LONG}"
-    )
-
-
-BENCHMARKS = (power_facts, power_houses, power_against_release)
+BENCHMARKS = (power_facts, power_houses)

@@ -7,6 +7,7 @@ from functools import partial
 from statistics import fmean
 
 from blotbook.analysis.engine.engine import engine_for
+from blotbook.analysis.review.decisions import mark_of
 from blotbook.analysis.rules.situation import Situation
 from blotbook.cli.runtime.workers import in_order
 from tests.benchmarks.measuring import mean_with_error, sized
@@ -39,6 +40,7 @@ def _judged(level, row):
         unlisted = plays[0][1] - plays[:5][-1][1]
         found["play"] = losses.get(best.play.after, unlisted)
         found["charged"] = best.equity - ranking.played.equity
+        found["mark"] = mark_of(found["charged"], ranking.sure_loss)
         found["true"] = losses.get(played.after, unlisted)
     return found
 
@@ -59,6 +61,7 @@ def _summary(level, found):
         "play loss": (1000 * each["play"] for each in plays),
         "cube loss": (1000 * each["cube"] for each in found if "cube" in each),
         "false errors, %": (100 * (p["true"] < 0.01) for p in plays if p["charged"] >= 0.02),
+        "false marks, %": (100 * (p["true"] < 0.01) for p in plays if p["mark"] in ("?", "??")),
         "missed blunders, %": (100 * (p["charged"] < 0.04) for p in plays if p["true"] >= 0.08),
     }
     listed = "; ".join(f"{name} {mean_with_error(each, '.2f')}" for name, each in figures.items())

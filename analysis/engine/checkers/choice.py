@@ -1,30 +1,36 @@
-"""The compiled search of the choice variants, at 1-ply and 2-ply.
+"""The search of the choice variants: a Monte Carlo tree search over the re-rolls.
 
-A re-roll changes how good each play is, but not which plays there are. So plays are generated and
-pruned once, and only the few that could be best are valued again after every re-roll.
+1. The opponent's replies are evaluated after every re-roll. That alone is a 1-ply search.
+2. Each sample deals further re-rolls, and follows the most promising plays one step beyond the
+   tree. Plays that turn out well are followed more often, and so further.
+3. Each node on the way learns its correction: by how much the best play after it has beaten the
+   net's figure for it, once the luck of the re-roll is taken off.
+4. At the end the same is done for whole values, so that either player may double at every turn.
+
+No player sees a re-roll before it is made, so more samples come ever closer to the true value.
 """
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
-from blotbook.analysis.engine.checkers.evaluator import (
-    Evaluator,
-    add_cubeful_equities,
-    evaluate,
-    is_exact,
+from blotbook.analysis.engine.checkers.evaluator import Evaluator, equity_by
+from blotbook.analysis.engine.checkers.game_tree import (
+    CUBELESS,
+    ROOT,
+    GameTree,
+    add_node,
+    add_visit,
+    best_evaluation,
+    evaluate_plays,
+    has_room,
+    most_promising,
 )
-from blotbook.analysis.engine.checkers.moves import WHOLE_HAND, rearmost
-from blotbook.analysis.engine.checkers.pools import ROOM, Pool, Width, best_in, prune
-from blotbook.analysis.engine.checkers.search import Scratch, value_plays
+from blotbook.analysis.engine.checkers.kinds import kind_of
+from blotbook.analysis.engine.checkers.luck_head import add_luck, luck_in_value, reroll_luck
 from blotbook.analysis.engine.checkers.state import (
-    HAND,
-    HIGH,
-    LOW,
-    NO_PAIR,
-    PAIRS_HELD,
-    SIDE,
+    HOP_COUNT,
+    HOPS,
     SIZE,
     TILES,
     chance_weight,
@@ -32,352 +38,234 @@ from blotbook.analysis.engine.checkers.state import (
     draw,
     restate,
 )
-from blotbook.analysis.engine.compiling import Array, copy, kernel
-from blotbook.analysis.engine.cube import US, VALUE_SIZE, CubeInfo, offer_cube, slot
-from blotbook.analysis.engine.nets.forward import CHANCES
-from blotbook.analysis.engine.tree import Depth
-from blotbook.analysis.engine.trials import Trial, record_turn
-
-# The order of the re-rolls. The first few prune the plays, so they should differ widely.
-_ORDER: Array = (13 + 11 * np.arange(TILES)) % TILES
-_PROBES = 3
-_SAFER_REPLIES = 3
-# Weight of the sampled 2-ply value against the static evaluation, which has less noise.
-_SAMPLED_WEIGHT = 0.7
-
-
-class Widths(NamedTuple):
-    replies: Width
-    # The next turn's plays of the pairs that were kept, and of the re-roll.
-    kept: Width
-    rerolled: Width
-    # After each re-roll this many replies are searched on, if they come this close to the best,
-    searched: int
-    margin: float
-    # with about this many pairs of re-rolls in all.
-    samples: int
-
-
-# Replies are pruned by the full net: a play whose refutation is pruned would look best.
-_NARROW = Widths(
-    Width(8, 0.25, 0.16, by_full_net=True), Width(4, 0.14, 0.04), Width(2, 0.06, 0.02), 2, 0.14, 36
-)
-_WIDE = Widths(
-    Width(24, 0.5, 0.3, by_full_net=True), Width(8, 0.24, 0.1), Width(3, 0.12, 0.04), 4, 0.22, 72
+from blotbook.analysis.engine.compiling import Array, Record, copy, kernel, new_record
+from blotbook.analysis.engine.cube import (
+    US,
+    VALUE_SIZE,
+    CubeInfo,
+    cubeless_equity,
+    fill_equities,
+    offer_cube,
 )
 
+# Re-rolls are stratified by steps of irrational length, which spread evenly however many there are.
+_NEXT_VISIT, _NEXT_PAIR, _NEXT_PLAY = (5**0.5 - 1) / 2, 2**0.5 - 1, 3**0.5 - 1
+# A new node costs as much as several visits, so a play beyond the replies must first be picked
+# this often.
+_PICKS_TO_EXPAND = 3
+# A play is evaluated if it may come this close to the best. The second is added each time that
+# the node's visits double.
+_MARGIN, _WIDENING = 0.03, 0.01
+# A correction is shrunk as if this many more visits had found nothing, and so is what one
+# re-roll adds to it.
+_PRIOR_VISITS, _PRIOR_VISITS_OF_PAIR = 3.0, 1.5
 
-class Searcher(NamedTuple):
-    evaluator: Evaluator
-    scratch: Scratch
-    # The best reply to each re-roll.
-    replies: Array
-    narrow: Widths
-    wide: Widths
-    # The replies, and the next turn's plays of the kept pairs and of the re-roll.
-    pools: tuple[Pool, Pool, Pool]
-    # By reply and re-roll: the static equity and chances.
-    equities: Array
-    chances: Array
-    # By re-roll: the reply that is due to be searched on, the least equity that one must have,
-    # and the equity of the best so far.
-    due: Array
-    floors: Array
-    best: Array
-    probes: Array
-    times: Array
-    value: Array
-    found: Array
+_ROOM = np.dtype(
+    [
+        ("after", np.int8, SIZE),
+        ("path", np.int64, 16),
+        ("root_visits", np.int64, TILES),
+        ("found", np.float64, VALUE_SIZE),
+        ("expected", np.float64, VALUE_SIZE),
+        ("luck", np.float64, VALUE_SIZE),
+    ]
+)
 
-    @classmethod
-    def new(cls, evaluator: Evaluator, scratch: Scratch) -> "Searcher":
-        return cls(
-            evaluator,
-            scratch,
-            replies=np.zeros((TILES, SIZE), np.int8),
-            narrow=_NARROW,
-            wide=_WIDE,
-            pools=(Pool.new(), Pool.new(), Pool.new()),
-            equities=np.zeros((ROOM, TILES)),
-            chances=np.zeros((ROOM, TILES, CHANCES)),
-            due=np.zeros(TILES, np.int64),
-            floors=np.zeros(TILES),
-            best=np.zeros(TILES),
-            probes=np.zeros((_PROBES, SIZE), np.int8),
-            times=np.zeros(TILES),
-            value=np.zeros(VALUE_SIZE),
-            found=np.zeros(VALUE_SIZE),
-        )
+
+def new_room() -> Record:
+    return new_record(_ROOM)
 
 
 @kernel
-def _value_replies(
+def _exploration(visits: int) -> float:
+    return math.sqrt(math.log(2 + visits))
+
+
+@kernel
+def _evaluate_replies(
     after: Array,
-    weights: Array,
-    width: Width,
-    searcher: Searcher,
-    cube_info: CubeInfo,
     replier: int,
-) -> int:
-    """Fills the first pool, with each reply's equity and chances after each re-roll."""
-    evaluator, pool = searcher.evaluator, searcher.pools[0]
-    probes = tried = 0
-    for pair in _ORDER:
-        if weights[pair] and probes < _PROBES:
-            deal(after, pair, searcher.probes[probes])
-            probes += 1
-    states, scratch, slots = searcher.probes[:probes], searcher.scratch, WHOLE_HAND
-    size = prune(states, slots, width, pool, evaluator, cube_info, replier, scratch)
-    for pair in _ORDER:
-        if weights[pair]:
-            deal(after, pair, scratch.state)
-            regret = width.regret if tried >= _PROBES else np.inf
-            best_in(pool, size, regret, scratch.state, evaluator, cube_info, replier)
-            tried += 1
-            for row in range(size):
-                searcher.equities[row, pair] = pool.equities[row]
-                copy(pool.chances[row], searcher.chances[row, pair])
-    return size
-
-
-@kernel
-def _favourite(equities: Array, size: int, pair: int) -> int:
-    best = 0
-    for row in range(size):
-        if equities[row, pair] > equities[best, pair]:
-            best = row
-    return best
-
-
-@kernel
-def _add_safer_replies(
-    after: Array, size: int, weights: Array, searcher: Searcher, cube_info: CubeInfo, replier: int
-) -> int:
-    """Adds the best reply against our most dangerous re-roll, which the pruning may have dropped.
-
-    Doubles are not counted as dangerous, since they are often the worst only for their pips.
-    """
-    evaluator, scratch, equities = searcher.evaluator, searcher.scratch, searcher.equities
-    for row in range(size, size + _SAFER_REPLIES):
-        worst, least = NO_PAIR, np.inf
-        for pair in range(TILES):
-            equity = equities[_favourite(equities, row, pair), pair]
-            if weights[pair] and HIGH[pair] != LOW[pair] and equity < least:
-                worst, least = pair, equity
-        if worst == NO_PAIR:
-            return row
-        deal(after, worst, scratch.state)
-        count = value_plays(scratch.state, evaluator, cube_info, replier, scratch)
-        best, reply = scratch.equities[:count].argmax(), searcher.pools[0].plays[row]
-        if scratch.equities[best] < least + 0.01:
-            return row
-        copy(scratch.plays[best], reply)
-        for pair in range(TILES):
-            if weights[pair]:
-                deal(after, pair, scratch.state)
-                restate(reply, scratch.state)
-                equities[row, pair] = evaluate(reply, evaluator, cube_info, replier)
-                copy(evaluator.chances, searcher.chances[row, pair])
-    return size + _SAFER_REPLIES
-
-
-@kernel
-def _reply(
-    after: Array,
-    row: int,
-    pair: int,
-    searcher: Searcher,
+    margin: float,
+    tree: GameTree,
+    room: Record,
+    evaluator: Evaluator,
     cube_info: CubeInfo,
-    replier: int,
-    value: Array,
-) -> bool:
-    """Sets the state after one reply to one re-roll, and its value. Returns whether it is exact."""
-    reply = searcher.replies[pair]
-    copy(searcher.pools[0].plays[row], reply)
-    deal(after, pair, searcher.scratch.state)
-    restate(reply, searcher.scratch.state)
-    copy(searcher.chances[row, pair], value)
-    add_cubeful_equities(reply, searcher.evaluator.tables, cube_info, replier, value)
-    return is_exact(reply, cube_info)
-
-
-@kernel
-def _sample(reply: Array, first: int, count: int, samples: int, times: Array) -> None:
-    """Sets how often each of the replier's re-rolls comes up in some of the samples.
-
-    Over all samples each comes up as often as it should, so its own luck cancels. In a bear-off
-    that is not enough, since the two re-rolls decide the game together, and all are tried.
-    """
-    times[:] = 0
-    if rearmost(reply, 0) <= 6 and rearmost(reply, SIDE) <= 6:
-        total = 0
-        for pair in range(TILES):
-            total += chance_weight(reply, pair)
-        for pair in range(TILES):
-            times[pair] = count * chance_weight(reply, pair) / total
-        return
-    step = int(0.37 * samples)
-    while math.gcd(step, samples) > 1:
-        step += 1
-    for sample in range(first, first + count):
-        times[draw(reply, ((sample * step + 5) % samples + 0.5) / samples)] += 1
-
-
-@kernel
-def _empty_slot(after: Array) -> int:
-    """The bit of the place in the hand that the re-roll will fill."""
-    index = 0
-    while after[HAND + index] != NO_PAIR:
-        index += 1
-    return 1 << index
-
-
-@kernel
-def _next_turn(
-    reply: Array,
-    slots: int,
-    kept_size: int,
-    tried: int,
-    widths: Widths,
-    searcher: Searcher,
-    cube_info: CubeInfo,
-    mover: int,
-) -> int:
-    """Sets `found` to the mean value of the best next play, over the re-rolls in `times`.
-
-    Returns how many re-rolls the kept plays have now been tried with.
-    """
-    evaluator, scratch, state = searcher.evaluator, searcher.scratch, searcher.probes[:1]
-    kept, rerolled, value = searcher.pools[1], searcher.pools[2], searcher.value
-    found, size, total = searcher.found, 0, 0.0
-    width = widths.rerolled if kept_size else widths.kept
-    found[:] = 0
-    for theirs in _ORDER:
-        times = searcher.times[theirs]
-        if not times:
-            continue
-        deal(reply, theirs, state[0])
-        regret = width.regret if size else np.inf
-        if not size:
-            size = prune(state, slots, width, rerolled, evaluator, cube_info, mover, scratch)
-        pool, best = (
-            rerolled,
-            best_in(rerolled, size, regret, state[0], evaluator, cube_info, mover),
-        )
-        regret = widths.kept.regret if tried >= 2 * _PROBES else np.inf
-        rival = best_in(kept, kept_size, regret, state[0], evaluator, cube_info, mover)
-        if kept_size and kept.equities[rival] > rerolled.equities[best]:
-            pool, best = kept, rival
-        copy(pool.chances[best], value)
-        add_cubeful_equities(pool.plays[best], evaluator.tables, cube_info, mover, value)
-        offer_cube(value, cube_info, mover)
-        tried, total = tried + 1, total + times
-        for k in range(VALUE_SIZE):
-            found[k] += times / total * (value[k] - found[k])
-    return tried
-
-
-@kernel
-def _search_on(
-    after: Array,
-    row: int,
-    weights: Array,
-    widths: Widths,
-    searcher: Searcher,
-    cube_info: CubeInfo,
-    replier: int,
-    values: Array,
 ) -> None:
-    """Looks a turn past one reply, for the re-rolls that have it due. Keeps it where it is best."""
-    evaluator, scratch, probes = searcher.evaluator, searcher.scratch, searcher.probes[:2]
-    sign, now, found = 1 if replier == US else -1, slot(0, cube_info.owner), searcher.found
-    new, total = _empty_slot(after), 0
-    sample = tried = kept_size = 0
-    for weight in weights:
-        total += int(weight)
-    # With one pair the re-roll is the whole next turn, so it needs more samples.
-    repeats = max(round(widths.samples / total), 1) * (3 if after[PAIRS_HELD] == 1 else 1)
-    for pair in _ORDER:
-        count = repeats * int(weights[pair])
-        sample += count
-        if searcher.due[pair] != row:
-            continue
-        reply = searcher.replies[pair]
-        if not _reply(after, row, pair, searcher, cube_info, replier, found):
-            if not tried:
-                deal(reply, draw(reply, 0.1), probes[0])
-                deal(reply, draw(reply, 0.7), probes[1])
-                slots, pool = WHOLE_HAND ^ new, searcher.pools[1]
-                kept_size = prune(
-                    probes, slots, widths.kept, pool, evaluator, cube_info, 1 - replier, scratch
-                )
-            _sample(reply, sample - count, count, repeats * total, searcher.times)
-            tried = _next_turn(
-                reply, new, kept_size, tried, widths, searcher, cube_info, 1 - replier
-            )
-        equity = (
-            _SAMPLED_WEIGHT * sign * found[now]
-            + (1 - _SAMPLED_WEIGHT) * searcher.equities[row, pair]
-        )
-        searcher.equities[row, pair] = -np.inf
-        if equity > searcher.best[pair]:
-            searcher.best[pair] = equity
-            copy(found, values[pair])
+    """The full net ranks the replies, since a play whose refutation is pruned would look best."""
+    tree.used.nodes, tree.used.plays, tree.used.visits, tree.used.evaluations = ROOT, 0, 0, 0
+    root = tree.nodes[add_node(tree, replier)]
+    usual = -equity_by(evaluator.full, after, evaluator, cube_info, 1 - replier)
+    for pair in range(TILES):
+        if chance_weight(after, pair):
+            room.root_visits[pair] = tree.used.visits
+            visit = add_visit(tree, root, pair)
+            deal(after, pair, tree.state)
+            evaluate_plays(tree, root, visit, usual, margin, evaluator.full, evaluator, cube_info)
+
+
+@kernel
+def _expand(tree: GameTree, parent: Record, play: int) -> None:
+    """Rival plays get the same re-rolls, so that luck hardly affects the choice between them."""
+    tree.plays[play].node = add_node(tree, 1 - parent.mover)
+    node, after = tree.nodes[tree.plays[play].node], tree.states[play]
+    node.phase = node.next_phase = parent.next_phase
+    for index in range(2 * after[HOP_COUNT]):
+        node.next_phase += _NEXT_PLAY * after[HOPS + index] * (index + 1)
+
+
+@kernel
+def _visit(
+    tree: GameTree,
+    node: Record,
+    source: int,
+    earlier_pair: int,
+    room: Record,
+    evaluator: Evaluator,
+    cube_info: CubeInfo,
+) -> Record:
+    """Deals the node's next re-roll to the room's `after`, and evaluates the plays that follow."""
+    phase = node.phase + _NEXT_VISIT * node.times[earlier_pair] + _NEXT_PAIR * earlier_pair
+    margin = _MARGIN + _WIDENING * math.log2(1 + node.visit_count)
+    visit = add_visit(tree, node, draw(room.after, phase % 1))
+    visit.source, visit.earlier_pair = source, earlier_pair
+    visit.exploration = _exploration(node.visit_count - 1)
+    node.times[earlier_pair] += 1
+
+    sign = 1 if node.mover == US else -1
+    visit.luck = -sign * reroll_luck(room.after, visit.pair, evaluator)
+    copy(tree.evaluations[source].chances, room.expected)
+    add_luck(room.expected, visit.luck)
+    visit.expected = sign * cubeless_equity(room.expected, cube_info)
+
+    deal(room.after, visit.pair, tree.state)
+    usual = -tree.evaluations[source].equity
+    evaluate_plays(tree, node, visit, usual, margin, evaluator.pruning, evaluator, cube_info)
+    return visit
+
+
+@kernel
+def _shrink(node: Record, row: int) -> None:
+    """Turns a row of summed errors into corrections. A re-roll's own adds to the one for all."""
+    sums, common = node.corrections[row], 0.0
+    for pair in range(TILES):
+        common += sums[pair] / (node.visit_count + _PRIOR_VISITS)
+    for pair in range(TILES):
+        times = node.times[pair]
+        sums[pair] = common + (sums[pair] - times * common) / (times + _PRIOR_VISITS_OF_PAIR)
+
+
+@kernel
+def _back_up(tree: GameTree, node: Record) -> None:
+    """Every visit is judged afresh, since its best play may have changed."""
+    node.corrections[CUBELESS, :] = 0
+    index = node.last_visit
+    while index >= 0:
+        visit = tree.visits[index]
+        error = visit.expected - best_evaluation(tree, visit)[1]
+        node.corrections[CUBELESS, visit.earlier_pair] += error
+        index = visit.previous
+    _shrink(node, CUBELESS)
+
+
+@kernel
+def _sample(
+    after: Array,
+    number: int,
+    tree: GameTree,
+    room: Record,
+    evaluator: Evaluator,
+    cube_info: CubeInfo,
+) -> None:
+    pair = draw(after, (0.5 + number * _NEXT_VISIT) % 1)
+    node, visit, length = tree.nodes[ROOT], tree.visits[room.root_visits[pair]], 0
+    visit.exploration = _exploration(number)
+    deal(after, pair, tree.state)
+    while length < len(room.path) and has_room(tree):
+        source = most_promising(tree, visit)
+        evaluation = tree.evaluations[source]
+        play = tree.plays[evaluation.play]
+        play.picks += 1
+        if evaluation.is_exact or (length and play.picks < _PICKS_TO_EXPAND):
+            break
+        copy(tree.states[evaluation.play], room.after)
+        restate(room.after, tree.state)
+        if not play.node:
+            _expand(tree, node, evaluation.play)
+        node, room.path[length] = tree.nodes[play.node], play.node
+        visit = _visit(tree, node, source, visit.pair, room, evaluator, cube_info)
+        length += 1
+        if node.visit_count == 1:
+            break
+    for step in range(length - 1, -1, -1):
+        node = tree.nodes[room.path[step]]
+        # One more visit changes little once there are many.
+        if node.visit_count % max(node.visit_count // 8, 1) == 0:
+            _back_up(tree, node)
+
+
+@kernel
+def _static_value(tree: GameTree, evaluation: Record, cube_info: CubeInfo, value: Array) -> None:
+    value[:] = 0
+    copy(evaluation.chances, value)
+    fill_equities(value, kind_of(tree.states[evaluation.play]), cube_info)
+
+
+@kernel
+def best_value(tree: GameTree, visit: Record, cube_info: CubeInfo, value: Array) -> Record:
+    """Sets the corrected value of a visit's best play, and returns its evaluation."""
+    evaluation = tree.evaluations[best_evaluation(tree, visit)[0]]
+    _static_value(tree, evaluation, cube_info, value)
+    if not evaluation.is_exact:
+        node = tree.nodes[tree.plays[evaluation.play].node]
+        for k in range(VALUE_SIZE):
+            value[k] += node.corrections[k, visit.pair]
+    return evaluation
+
+
+@kernel
+def _back_up_values(tree: GameTree, node: Record, room: Record, cube_info: CubeInfo) -> None:
+    _back_up(tree, node)
+    node.corrections[:VALUE_SIZE] = 0
+    index = node.last_visit
+    while index >= 0:
+        visit = tree.visits[index]
+        source = tree.evaluations[visit.source]
+        best_value(tree, visit, cube_info, room.found)
+        offer_cube(room.found, cube_info, node.mover)
+        _static_value(tree, source, cube_info, room.expected)
+        kind = kind_of(tree.states[source.play])
+        luck_in_value(room.expected, visit.luck, kind, cube_info, room.luck)
+        for k in range(VALUE_SIZE):
+            error = room.found[k] - room.luck[k] - room.expected[k]
+            node.corrections[k, visit.earlier_pair] += error
+        index = visit.previous
+    for row in range(VALUE_SIZE):
+        _shrink(node, row)
 
 
 @kernel
 def search(
     after: Array,
-    searcher: Searcher,
-    cube_info: CubeInfo,
     replier: int,
-    depth: int,
+    samples: int,
+    margin: float,
+    tree: GameTree,
+    room: Record,
+    evaluator: Evaluator,
+    cube_info: CubeInfo,
     weights: Array,
     values: Array,
 ) -> None:
     """Each re-roll's weight, and the value of the best reply to it."""
+    _evaluate_replies(after, replier, margin, tree, room, evaluator, cube_info)
+    # A longer search gets other re-rolls, so that it does not repeat the shorter one's noise.
+    tree.nodes[ROOT].next_phase = samples * _NEXT_PLAY
+    for number in range(samples):
+        _sample(after, number, tree, room, evaluator, cube_info)
+    # A node comes after its parent.
+    for index in range(tree.used.nodes - 1, ROOT, -1):
+        _back_up_values(tree, tree.nodes[index], room, cube_info)
     for pair in range(TILES):
         weights[pair] = chance_weight(after, pair)
-    # One pair has so few plays that the wide search costs little.
-    wide = depth == Depth.WIDE_TWO_PLY or after[PAIRS_HELD] == 1
-    widths, equities = searcher.wide if wide else searcher.narrow, searcher.equities
-    size = _value_replies(after, weights, widths.replies, searcher, cube_info, replier)
-    size = _add_safer_replies(after, size, weights, searcher, cube_info, replier)
-    searcher.value[:] = searcher.found[:] = 0
-    for pair in range(TILES):
         if weights[pair]:
-            row, values[pair] = _favourite(equities, size, pair), 0
-            _reply(after, row, pair, searcher, cube_info, replier, values[pair])
-            searcher.best[pair], searcher.floors[pair] = (
-                -np.inf,
-                equities[row, pair] - widths.margin,
-            )
-    if depth <= Depth.ONE_PLY:
-        return
-    for _ in range(widths.searched):
-        for pair in range(TILES):
-            row = _favourite(equities, size, pair)
-            near = weights[pair] and equities[row, pair] >= searcher.floors[pair]
-            searcher.due[pair] = row if near else -1
-        for row in range(size):
-            _search_on(after, row, weights, widths, searcher, cube_info, replier, values)
-
-
-@kernel
-def play_on(
-    after: Array,
-    searcher: Searcher,
-    cube_info: CubeInfo,
-    mover: int,
-    trial: Trial,
-    weights: Array,
-    values: Array,
-) -> int:
-    """Plays a trial on from a state, which it changes. Returns the number of turns."""
-    for turn in range(len(trial.dice)):
-        mover = 1 - mover
-        search(after, searcher, cube_info, mover, 1, weights, values)
-        copy(searcher.replies[record_turn(trial, turn, weights, values, cube_info, mover)], after)
-        if is_exact(after, cube_info):
-            return turn + 1
-    return len(trial.dice)
+            best_value(tree, tree.visits[room.root_visits[pair]], cube_info, values[pair])

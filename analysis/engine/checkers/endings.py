@@ -32,9 +32,15 @@ def _turns_at_most(state: Array, side: int) -> int:
     """In how many turns the pairs in view are sure to bear everything off."""
     if rearmost(state, side) > _PACKED_POINTS:
         return _NEVER
-    packed = 0
+    packed = moves = 0
     for point in range(1, _PACKED_POINTS + 1):
         packed += int(state[side + point]) << 4 * point
+        moves += state[side + point] * ((point + 5) // 6)
+    for index in range(side + HAND, side + HAND + HAND_SIZE):
+        if state[index] != NO_PAIR:
+            moves -= 4 if HIGH[state[index]] == LOW[state[index]] else 2
+    if moves > 0:
+        return _NEVER
     fewest = _NEVER
     for first in range(HAND_SIZE):
         for direction in (1, 2):

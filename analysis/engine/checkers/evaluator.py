@@ -33,6 +33,7 @@ from blotbook.analysis.engine.cube import (
 )
 from blotbook.analysis.engine.nets.file import NetFile, Nets
 from blotbook.analysis.engine.nets.forward import (
+    CACHED,
     CHANCES,
     LOSE_GAMMON,
     WIN,
@@ -55,8 +56,8 @@ class BoardNet(NamedTuple):
     board: Record
 
     @classmethod
-    def of(cls, file: NetFile) -> "BoardNet":
-        return cls(Net.of(file.layers), new_board(board_only=file.board_only))
+    def of(cls, file: NetFile, cached: int = CACHED) -> "BoardNet":
+        return cls(Net.of(file.layers, cached), new_board(board_only=file.board_only))
 
 
 class Evaluator(NamedTuple):
@@ -69,9 +70,9 @@ class Evaluator(NamedTuple):
     chances: Array
 
     @classmethod
-    def new(cls, nets: Nets) -> "Evaluator":
-        full, pruning, luck = map(BoardNet.of, nets)
-        return cls(full, pruning, luck, bearoffs(), np.zeros(CHANCES))
+    def new(cls, nets: Nets, cached: int = CACHED) -> "Evaluator":
+        helpers = BoardNet.of(nets.pruning), BoardNet.of(nets.luck)
+        return cls(BoardNet.of(nets.full, cached), *helpers, bearoffs(), np.zeros(CHANCES))
 
 
 @kernel
@@ -151,10 +152,12 @@ def evaluate(after: Array, evaluator: Evaluator, cube_info: CubeInfo, mover: int
 
 
 @kernel
-def pruning_equity(after: Array, evaluator: Evaluator, cube_info: CubeInfo, mover: int) -> float:
-    """The mover's cubeless equity by the pruning net."""
+def equity_by(
+    reader: BoardNet, after: Array, evaluator: Evaluator, cube_info: CubeInfo, mover: int
+) -> float:
+    """The mover's cubeless equity by one of the nets. Sets the evaluator's `chances` to ours."""
     chances = evaluator.chances
-    set_chances(after, evaluator.pruning, evaluator.tables, chances)
+    set_chances(after, reader, evaluator.tables, chances)
     if mover != US:
         turn_around(chances)
     return cubeless_equity(chances, cube_info) * (1 if mover == US else -1)

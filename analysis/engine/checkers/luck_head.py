@@ -9,8 +9,11 @@ import numpy as np
 from blotbook.analysis.engine.checkers.evaluator import Evaluator
 from blotbook.analysis.engine.checkers.features import encode
 from blotbook.analysis.engine.checkers.state import TILES, chance_weight
-from blotbook.analysis.engine.compiling import Array, kernel
-from blotbook.analysis.engine.nets.forward import POINTS, forward
+from blotbook.analysis.engine.compiling import Array, copy, kernel
+from blotbook.analysis.engine.cube import CubeInfo, fill_equities
+from blotbook.analysis.engine.nets.forward import CHANCES, POINTS, forward
+
+_SMALL_LUCK = 0.1
 
 
 def swings(chances: Array) -> Array:
@@ -29,3 +32,20 @@ def reroll_luck(after: Array, pair: int, evaluator: Evaluator) -> float:
         mean += weight * net.work.sums[other]
         total += weight
     return float(scale * (net.work.sums[pair] - mean / total))
+
+
+@kernel
+def add_luck(chances: Array, luck: float) -> None:
+    """Moves our chances by our luck, as `swings` says."""
+    for k in range(CHANCES):
+        chances[k] += luck * np.sign(POINTS[k]) * chances[k] * (1 - chances[k])
+
+
+@kernel
+def luck_in_value(value: Array, luck: float, kind: float, cube_info: CubeInfo, out: Array) -> None:
+    """What our luck adds to a static value. It must stay in proportion, or its mean would move."""
+    copy(value, out)
+    add_luck(out, _SMALL_LUCK)
+    fill_equities(out, kind, cube_info)
+    for k in range(len(out)):
+        out[k] = (out[k] - value[k]) * luck / _SMALL_LUCK

@@ -7,9 +7,9 @@ import numpy as np
 from blotbook.analysis.engine.checkers.evaluator import (
     Evaluator,
     add_cubeful_equities,
+    equity_by,
     is_bearoff,
     is_exact,
-    pruning_equity,
 )
 from blotbook.analysis.engine.checkers.history import entry_index, forget, new_history
 from blotbook.analysis.engine.checkers.moves import generate
@@ -73,7 +73,7 @@ def _estimate_with_history(
 ) -> None:
     """Estimates each play of the last ply that the history table does not rule out."""
     plays, estimates = searcher.scratch.plays, searcher.scratch.estimates
-    history, entries = searcher.history, searcher.entries
+    history, entries, evaluator = searcher.history, searcher.entries, searcher.evaluator
     # If the usual best play is blocked, the others are measured from the best that is left.
     closest, best = np.inf, -np.inf
     for row in range(count):
@@ -83,7 +83,7 @@ def _estimate_with_history(
         entry, estimates[row] = history[entries[row]], -np.inf
         margin = widths.once if entry.visits == 1 else widths.often
         if not entry.visits or entry.gap <= closest + margin:
-            estimate = pruning_equity(plays[row], searcher.evaluator, cube_info, mover)
+            estimate = equity_by(evaluator.pruning, plays[row], evaluator, cube_info, mover)
             estimates[row] = estimate + entry.correction
             best = max(best, estimates[row])
     for row in range(count):
@@ -97,7 +97,7 @@ def _best_reply(
     count: int, widths: Widths, searcher: Searcher, cube_info: CubeInfo, mover: int, ply: int
 ) -> int:
     """The row of the best of the scratch's plays."""
-    scratch, estimates = searcher.scratch, searcher.scratch.estimates
+    scratch, estimates, evaluator = searcher.scratch, searcher.scratch.estimates, searcher.evaluator
     most, margin = (widths.narrow, widths.first, widths.last)[ply]
     has_history = ply == _LAST
     if count == 1 or is_bearoff(scratch.state):
@@ -106,9 +106,8 @@ def _best_reply(
         _estimate_with_history(count, widths, searcher, cube_info, mover)
     else:
         for row in range(count):
-            estimates[row] = pruning_equity(
-                scratch.plays[row], searcher.evaluator, cube_info, mover
-            )
+            play = scratch.plays[row]
+            estimates[row] = equity_by(evaluator.pruning, play, evaluator, cube_info, mover)
     best, top, usual_error = -1, 0.0, 0.0
     for rank in range(min(most, count)):
         row = 0
@@ -217,11 +216,11 @@ def play_on(
     weights: Array,
     values: Array,
 ) -> int:
-    """As in `choice`. One kernel that took the search as an argument could not be cached."""
+    """Plays a trial on from a state, which it changes. Returns the number of turns."""
     for turn in range(len(trial.dice)):
         mover = 1 - mover
         search(after, searcher, cube_info, mover, 1, weights, values)
-        copy(searcher.replies[record_turn(trial, turn, weights, values, cube_info, mover)], after)
+        copy(searcher.replies[record_turn(trial, turn, weights, values)], after)
         if is_exact(after, cube_info):
             return turn + 1
     return len(trial.dice)

@@ -24,6 +24,8 @@ Layers = list[Array]
 """The weights and the biases of each layer in turn. All but the last layer are ReLU."""
 
 MOST_INPUTS, MOST_UNITS, MOST_LAYERS = 640, 4096, 16
+CACHED = 1 << 12
+"""How many positions a net remembers, unless it is given another number."""
 
 _WORK = np.dtype(
     [
@@ -46,7 +48,7 @@ _WORK = np.dtype(
 # The bits behind the binary point. A unit is clipped at 32, and a sum has room up to 256.
 _INPUT_BITS, _UNIT_BITS, _MOST_WEIGHT_BITS = UNIT.bit_length() - 1, 10, 13
 _LARGEST = np.iinfo(np.int16).max
-_CACHED = np.dtype([("key", np.uint64), ("chances", np.float32, CHANCES)], align=True)
+_ENTRY = np.dtype([("key", np.uint64), ("chances", np.float32, CHANCES)], align=True)
 _CACHE_LINE = 64
 _LARGEST_LOGIT, _STEPS = 20.0, 64
 _SIGMOID = (
@@ -84,7 +86,7 @@ class Net(NamedTuple):
     cache: Array
 
     @classmethod
-    def of(cls, layers: Layers, cached: int = 1 << 12) -> "Net":
+    def of(cls, layers: Layers, cached: int = CACHED) -> "Net":
         work, padded, tables, biases = new_record(_WORK), _padded(layers), [], []
         work["input_count"], work["layer_count"] = len(layers[0]), len(layers) // 2
         for layer, (weights, bias) in enumerate(zip(padded[::2], padded[1::2], strict=True)):
@@ -94,7 +96,7 @@ class Net(NamedTuple):
             tables.append(np.rint(weights * 2.0**bits).astype(np.int16).ravel())
             biases.append(np.rint(bias * 2.0 ** work["bits"][layer]).astype(np.int32))
         work["accumulator"][: work["widths"][0]] = biases[0]
-        cache = np.zeros(cached, _CACHED)
+        cache = np.zeros(cached, _ENTRY)
         return cls(_aligned(np.concatenate(tables)), np.concatenate(biases), work, cache)
 
     def __repr__(self) -> str:

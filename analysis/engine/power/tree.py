@@ -1,7 +1,7 @@
 """Power-transfer as the search sees it."""
 
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Callable, Mapping
+from functools import cache, partial
 
 import numpy as np
 
@@ -57,6 +57,7 @@ _FILTERS = {
     Level.NORMAL: (MoveFilter(Depth.ONE_PLY, 3, 0.06, reported=0.06),),
     Level.DEEP: (MoveFilter(Depth.ONE_PLY, 12, 0.2),),
 }
+_ERRORS = {Depth.STATIC: 0.5, Depth.NARROW_ONE_PLY: 0.1, Depth.ONE_PLY: 0.035}
 
 
 def _occupancy(turn: Array) -> bytes:
@@ -78,7 +79,9 @@ def _without_stalls(turns: list[Array], evaluator: Evaluator) -> list[Array]:
 class PowerTree:
     sees_dice = False
     filters: Mapping[Level, tuple[MoveFilter, ...]] = _FILTERS
-    reach = 1
+    errors: Mapping[Depth, float] = _ERRORS
+    # The net is close in a quiet position, and far out where the next throw matters much.
+    volatility_error = 1.3
     horizon = 10
     kinds: tuple[str, ...] = ("any",)
 
@@ -277,9 +280,12 @@ class PowerTree:
         return weights, values, turns
 
     def replies(
-        self, after: Array, cube_info: CubeInfo, replier: int, depth: int = 1
+        self, after: Array, cube_info: CubeInfo, replier: int, depth: Depth = Depth.ONE_PLY
     ) -> tuple[Array, Array]:
         return self._replies(after, cube_info, replier, MEDIUM if depth else NARROW)[:2]
+
+    def doubt(self, state: Array, chances: Array, cube_info: CubeInfo) -> float:
+        return 1.0
 
     def is_exact(self, after: Array, cube_info: CubeInfo) -> bool:
         return bool(points_won(after)) or is_deadlock(after)
@@ -296,11 +302,14 @@ class PowerTree:
     def solver(self, cube_info: CubeInfo, budget: int) -> None:
         return None
 
-    def play_on(self, after: Array, cube_info: CubeInfo, mover: int, trial: Trial) -> int:
+    def trial_player(self, after: Array, cube_info: CubeInfo, mover: int) -> Callable[[Trial], int]:
+        return partial(self._play_on, after, cube_info, mover)
+
+    def _play_on(self, after: Array, cube_info: CubeInfo, mover: int, trial: Trial) -> int:
         for turn in range(len(trial.dice)):
             mover = 1 - mover
             weights, values, turns = self._replies(after, cube_info, mover, NARROW)
-            after = turns[record_turn(trial, turn, weights, values, cube_info, mover)]
+            after = turns[record_turn(trial, turn, weights, values)]
             if self.is_exact(after, cube_info):
                 break
         return turn + 1

@@ -1,16 +1,19 @@
 """The compiled searches against slow ones written out here, and what the levels promise."""
 
 from functools import cache
+from itertools import count
 
 import numpy as np
 import pytest
 
 from blotbook.analysis.engine.checkers.inputs import COMEBACK, COMEBACK_AT, RACE, RACE_AT
-from blotbook.analysis.engine.cube import US
+from blotbook.analysis.engine.checkers.luck_head import reroll_luck
+from blotbook.analysis.engine.cube import THEM, US, slot
 from blotbook.analysis.engine.engine import Engine, engine_for, new_tree
 from blotbook.analysis.engine.lookahead import Lookahead
-from blotbook.analysis.engine.match_equity import money_cube_info
-from blotbook.analysis.engine.nets.forward import UNIT
+from blotbook.analysis.engine.match_equity import cube_info_of, money_cube_info
+from blotbook.analysis.engine.nets.forward import UNIT, WIN
+from blotbook.analysis.engine.rollout import roll_out
 from blotbook.analysis.engine.tree import Depth
 from blotbook.analysis.rules.dice import Holdings
 from blotbook.analysis.rules.variants import VARIANTS
@@ -47,17 +50,25 @@ def slow_value(tree, after, mover, turns):
 
 
 @pytest.mark.parametrize("rules", GAMES, ids=lambda rules: rules.variant.name)
-@pytest.mark.parametrize(
-    ("depth", "step", "error"), [(Depth.ONE_PLY, 1, 0.006), (Depth.WIDE_TWO_PLY, 3, 0.04)]
-)
-def test_the_compiled_search_comes_close_to_a_full_one(rules, depth, step, error):
+def test_one_ply_comes_close_to_a_full_search(rules):
     tree = engine_for(rules.variant, "fast").tree
     search, misses = Lookahead(tree, MONEY), []
-    for table, play in early_turns(rules)[::step]:
+    for table, play in early_turns(rules):
         after = tree.after(table, play)
-        slow = slow_value(tree, after, US, min(depth, 2))
-        misses.append(abs(search.value(after, depth)[search.now] - slow))
-    assert np.median(misses) < error
+        slow = slow_value(tree, after, US, 1)
+        misses.append(abs(search.value(after, Depth.ONE_PLY)[search.now] - slow))
+    assert np.median(misses) < 0.006
+
+
+@pytest.mark.parametrize("rules", GAMES, ids=lambda rules: rules.variant.name)
+def test_a_deeper_search_comes_close_to_a_full_one_of_two_plies(rules):
+    tree = engine_for(rules.variant, "fast").tree
+    search, misses = Lookahead(tree, MONEY), []
+    for table, play in early_turns(rules)[::3]:
+        after = tree.after(table, play)
+        slow = slow_value(tree, after, US, 2)
+        misses.append(abs(search.value(after, Depth.TWO_PLY)[search.now] - slow))
+    assert np.median(misses) < 0.04
 
 
 @pytest.mark.parametrize("rules", GAMES, ids=lambda rules: rules.variant.name)
@@ -77,20 +88,75 @@ def test_a_level_finds_no_fault_with_its_own_plays(rules):
         assert ranking.candidates[0].equity - ranking.played.equity < 0.02
 
 
-def test_a_close_mark_is_verified_by_the_widest_search(monkeypatch):
-    engine, depths = Engine("triple-choice"), []
-    replies = engine.tree.replies
-    monkeypatch.setattr(engine.tree, "replies", lambda *a: depths.append(a[3]) or replies(*a))
-    verified = 0
-    for table, _ in early_turns(rules_of("triple-choice")):
-        best, *others = engine.rank(table, count=5).candidates
-        for other in (c for c in others if 0.03 < best.equity - c.equity < 0.055):
-            depths.clear()
+def test_a_mark_that_is_in_doubt_is_searched_at_four_plies():
+    engine, verified = Engine("triple-choice"), 0
+    for table, _ in early_turns(rules_of("triple-choice"))[::2]:
+        best, *others = engine.rank(table, count=4).candidates
+        for other in (c for c in others if 0.02 < best.equity - c.equity < 0.05):
             ranking = engine.rank(table, played=other.play)
             if ranking.candidates[0].equity - ranking.played.equity >= 0.02:
-                assert depths.count(Depth.WIDE_TWO_PLY) >= 2
-                verified += 1
+                assert ranking.candidates[0].plies == ranking.played.plies >= 3
+                verified += ranking.played.plies == 4
     assert verified
+
+
+@cache
+def solved_races(variant):
+    """States after a play that are too long for a table, with their exact values and cube."""
+    engine, player, found = engine_for(VARIANTS[variant], "fast"), EnginePlayer("fast"), []
+    seeds = count()
+    while len(found) < 4:
+        seed = next(seeds)
+        for table, play, _ in [*turns(rules_of(variant, cube=True), (player, player), seed)][-7:-2]:
+            search = Lookahead(engine.tree, cube_info_of(table, engine.model), budget=100_000)
+            after = engine.tree.after(table, play)
+            exact = None if engine.tree.is_exact(after, search.cube_info) else search.solve(after)
+            if exact is not None and 0.05 < exact[WIN] < 0.95:
+                found.append((search, after, exact))
+    return found
+
+
+@pytest.mark.parametrize("variant", ["single-choice", "triple-choice"])
+def test_more_samples_come_closer_to_a_solved_ending_with_the_cube(variant):
+    def error(depth):
+        misses = [
+            (search.value(after, depth) - exact)[[search.now, slot(1, THEM)]]
+            for search, after, exact in solved_races(variant)
+        ]
+        return np.abs(misses).mean()
+
+    assert error(Depth.FIVE_PLY) < min(0.015, error(Depth.ONE_PLY) / 2)
+
+
+@pytest.mark.parametrize("variant", ["single-choice", "triple-choice"])
+def test_a_rollout_with_the_luck_head_agrees_with_a_solved_ending(variant):
+    for search, after, exact in solved_races(variant):
+        mean, errors = roll_out(search.tree, after, search.cube_info, US, 2000, 1)
+        for figure in (WIN, search.now):
+            assert mean[figure] == pytest.approx(exact[figure], abs=3 * errors[figure] + 0.015)
+
+
+@pytest.mark.parametrize("rules", GAMES[1:], ids=lambda rules: rules.variant.name)
+def test_the_luck_head_has_a_mean_of_zero_and_follows_the_search(rules):
+    tree, lucks, equities = engine_for(rules.variant, "fast").tree, [], []
+    for table, play in early_turns(rules):
+        after = tree.after(table, play)
+        weights, values = tree.replies(after, MONEY, THEM)
+        pairs = weights.nonzero()[0]
+        found = [reroll_luck(after, pair, tree.evaluator) for pair in pairs]
+        assert np.average(found, weights=weights[pairs]) == pytest.approx(0, abs=1e-9)
+        lucks += found
+        equities += [*values[pairs, WIN] - np.average(values[:, WIN], weights=weights)]
+    assert np.corrcoef(lucks, equities)[0, 1] > 0.5
+
+
+def test_a_search_that_fills_its_tree_stops_there():
+    tree = new_tree(VARIANTS["triple-choice"])
+    after = tree.after(*early_turns(GAMES[2])[4])
+    whole = Lookahead(tree, MONEY).value(after, Depth.FOUR_PLY)[WIN]
+    tree.game_tree = tree.game_tree._replace(nodes=tree.game_tree.nodes[:12])
+    assert Lookahead(tree, MONEY).value(after, Depth.FOUR_PLY)[WIN] == pytest.approx(whole, abs=0.1)
+    assert tree.game_tree.used["nodes"] == 11
 
 
 def test_a_solved_ending_with_two_pairs_equals_a_brute_force_search():
@@ -146,7 +212,6 @@ def test_the_safe_reply_is_found_when_the_first_re_rolls_all_miss_the_bold_one()
         Variant="single-choice",
     )
     tree = new_tree(table.rules.variant)
-    tree.searcher = tree.searcher._replace(wide=tree.searcher.narrow)
     after = tree.after(table, table.parse_play("24/18 6/2"))
     search = Lookahead(tree, MONEY)
     found = search.value(after, Depth.ONE_PLY)[search.now]

@@ -1,0 +1,107 @@
+"""The choice variants, as the search sees them."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from blotbook.analysis.engine.checkers import choice, choice_trial
+from blotbook.analysis.engine.checkers.evaluator import Evaluator
+from blotbook.analysis.engine.checkers.game_tree import GameTree
+from blotbook.analysis.engine.checkers.kinds import is_race
+from blotbook.analysis.engine.checkers.luck_head import luck_in_value
+from blotbook.analysis.engine.checkers.state import HAND_SIZE, PAIRS_HELD, TILES
+from blotbook.analysis.engine.checkers.tree import CheckersTree
+from blotbook.analysis.engine.compiling import Array, Record
+from blotbook.analysis.engine.cube import US, VALUE_SIZE, CubeInfo, slot
+from blotbook.analysis.engine.nets.file import Nets
+from blotbook.analysis.engine.nets.forward import CHANCES, POINTS
+from blotbook.analysis.engine.tree import Depth, Level, MoveFilter
+from blotbook.analysis.engine.trials import Trial
+
+
+class Effort(NamedTuple):
+    # With three pairs. With fewer, a sample costs less and luck counts for more, so there are more.
+    samples: int
+    # A reply is evaluated after each re-roll if it has come this close to the best.
+    margin: float
+
+
+_EFFORTS = {
+    Depth.ONE_PLY: Effort(0, 0.0),
+    Depth.TWO_PLY: Effort(36, 0.5),
+    Depth.THREE_PLY: Effort(144, 0.7),
+    Depth.FOUR_PLY: Effort(576, 1.0),
+    Depth.FIVE_PLY: Effort(2304, 1.0),
+    Depth.SIX_PLY: Effort(9216, 1.0),
+}
+# Each depth evaluates the replies again, so the cache must last from one to the next.
+_CACHED = 1 << 16
+# A margin wide enough for the best play of every pair to pass.
+_EVERY_PAIR = 10.0
+_FILTERS = {
+    Level.FAST: (),
+    Level.NORMAL: (
+        MoveFilter(Depth.ONE_PLY, 20, 0.4, 2, _EVERY_PAIR),
+        MoveFilter(Depth.TWO_PLY, 6, 0.16, 1, 0.16, reported=0, static_weight=0.2),
+        MoveFilter(Depth.THREE_PLY, 3, 0.06, played=0.25, reported=0, cube=0.2),
+        MoveFilter(Depth.FOUR_PLY, 1, 0, played=0, unmarked=0.012, reported=0, cube=0.06),
+    ),
+    Level.DEEP: (
+        MoveFilter(Depth.ONE_PLY, 50, 0.7, 4, _EVERY_PAIR),
+        MoveFilter(Depth.TWO_PLY, 16, 0.3, 2, 0.4, static_weight=0.2),
+        MoveFilter(Depth.THREE_PLY, 8, 0.16, 1, 0.2, reported=0.1),
+        MoveFilter(Depth.FOUR_PLY, 4, 0.08, reported=0, cube=0.4),
+        MoveFilter(Depth.FIVE_PLY, 3, 0.03, played=0.12, reported=0, cube=0.15),
+    ),
+}
+_ERRORS = {
+    Depth.STATIC: 0.17,
+    Depth.ONE_PLY: 0.11,
+    Depth.TWO_PLY: 0.08,
+    Depth.THREE_PLY: 0.06,
+    Depth.FOUR_PLY: 0.03,
+    Depth.FIVE_PLY: 0.022,
+    Depth.SIX_PLY: 0.02,
+}
+# What a unit of luck is worth in an open game without the cube.
+_USUAL_SWING = 0.65
+_DOUBT_IN_A_RACE, _LEAST_DOUBT = 0.35, 0.4
+
+
+class ChoiceTree(CheckersTree):
+    sees_dice = True
+    filters: Mapping[Level, tuple[MoveFilter, ...]] = _FILTERS
+    errors: Mapping[Depth, float] = _ERRORS
+
+    def __init__(self, nets: Nets) -> None:
+        super().__init__(nets, _CACHED)
+        self.game_tree, self._room = GameTree.new(), choice.new_room()
+
+    @property
+    def _memory(self) -> tuple[GameTree, Record, Evaluator]:
+        return self.game_tree, self._room, self.evaluator
+
+    def doubt(self, state: Array, chances: Array, cube_info: CubeInfo) -> float:
+        """The net errs in log-odds, so its errors cost most where luck is worth most."""
+        value, swing = self.static(state, chances, cube_info, US), np.empty(VALUE_SIZE)
+        luck_in_value(value, 1.0, self.kind(state), cube_info, swing)
+        # Past a cash point the equity hardly moves, but an error may reach back across it.
+        worth = max(swing[slot(0, cube_info.owner)], swing[:CHANCES] @ POINTS / 2)
+        share = worth / _USUAL_SWING * (_DOUBT_IN_A_RACE if is_race(state) else 1)
+        return float(_LEAST_DOUBT + (1 - _LEAST_DOUBT) * share)
+
+    def replies(
+        self, after: Array, cube_info: CubeInfo, replier: int, depth: Depth = Depth.ONE_PLY
+    ) -> tuple[Array, Array]:
+        weights, values = np.empty(TILES), np.zeros((TILES, VALUE_SIZE))
+        samples, margin = _EFFORTS[depth]
+        samples = samples * HAND_SIZE // int(after[PAIRS_HELD])
+        choice.search(after, replier, samples, margin, *self._memory, cube_info, weights, values)
+        return weights, values
+
+    def trial_player(self, after: Array, cube_info: CubeInfo, mover: int) -> Callable[[Trial], int]:
+        chances = np.empty(CHANCES)
+        weights, values = self.replies(after, cube_info, 1 - mover, Depth.FOUR_PLY)
+        chances[:] = np.average(values[:, :CHANCES], axis=0, weights=weights).clip(0, 1)
+        return lambda trial: choice_trial.play_on(after, chances, trial, *self._memory, cube_info)

@@ -1,0 +1,294 @@
+"""The tree that the search of the choice variants grows.
+
+A re-roll changes how good each play is, but not which plays the kept pairs have. So a node is a
+sequence of plays, whatever was re-rolled on the way, and its plays are generated only once. Each
+visit deals one re-roll, and evaluates the few plays that could be best after it.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from blotbook.analysis.engine.checkers.endings import certain_points
+from blotbook.analysis.engine.checkers.evaluator import BoardNet, Evaluator, equity_by
+from blotbook.analysis.engine.checkers.moves import MOST_PLAYS, generate_some
+from blotbook.analysis.engine.checkers.state import (
+    HAND,
+    HAND_SIZE,
+    NO_PAIR,
+    PLAYED,
+    SIZE,
+    TILES,
+    restate,
+)
+from blotbook.analysis.engine.compiling import Array, Record, copy, kernel, new_record
+from blotbook.analysis.engine.cube import VALUE_SIZE, CubeInfo
+from blotbook.analysis.engine.nets.forward import CHANCES
+
+UNEXPANDED, ROOT = 0, 1
+"""The first node stands for every play that has not been searched, and has no corrections."""
+CUBELESS = VALUE_SIZE
+"""The row of a node's corrections that steers the search. The rows before it correct a value."""
+
+_NODE = np.dtype(
+    [
+        # The side that plays next.
+        ("mover", np.int32),
+        # By pair: its plays among the tree's, and the one that the net liked best last time.
+        ("first", np.int32, TILES),
+        ("count", np.int32, TILES),
+        ("favourite", np.int32, TILES),
+        ("visit_count", np.int32),
+        ("last_visit", np.int32),
+        # Where its sequence of re-rolls starts, and where that of its children does.
+        ("phase", np.float64),
+        ("next_phase", np.float64),
+        # By the re-roll before its play: the visits, and what the search adds to the net's figure.
+        ("times", np.int32, TILES),
+        ("corrections", np.float32, (VALUE_SIZE + 1, TILES)),
+    ]
+)
+_PLAY = np.dtype(
+    [
+        ("node", np.int32),
+        ("picks", np.int32),
+        # The closest that it has come to the best play of its pair, without corrections.
+        ("gap", np.float32),
+        ("is_evaluated", np.int32),
+    ]
+)
+_VISIT = np.dtype(
+    [
+        ("previous", np.int32),
+        # The evaluation that led here, and the re-roll before that.
+        ("source", np.int32),
+        ("earlier_pair", np.int32),
+        # The re-roll, its luck, and the equity that the net and the luck head expect of it.
+        ("pair", np.int32),
+        ("luck", np.float32),
+        ("expected", np.float32),
+        # The weight of an untried play against a good one.
+        ("exploration", np.float32),
+        # Its evaluations.
+        ("first", np.int32),
+        ("end", np.int32),
+    ]
+)
+_EVALUATION = np.dtype(
+    [
+        ("play", np.int32),
+        ("is_exact", np.int32),
+        # The mover's cubeless equity, and our chances.
+        ("equity", np.float32),
+        ("chances", np.float32, CHANCES),
+    ]
+)
+_SIZES = np.dtype([(name, np.int64) for name in ("nodes", "plays", "visits", "evaluations")])
+
+# The bonus for a play that has seldom been searched, and seldom after this re-roll.
+_UNTRIED, _UNTRIED_AFTER_PAIR = 0.09, 0.04
+# The margin is wider by this much for a play that only the pruning net has seen.
+_PRUNING_ERROR = 0.1
+# It also widens by this multiple of what the favourites fall short of the usual equity. A re-roll
+# that punishes them all may leave a safer play best, which ranked low until now.
+_FAIL_LOW = 1.2
+
+
+class GameTree(NamedTuple):
+    """Memory is only taken up as far as a search fills it."""
+
+    nodes: Array
+    plays: Array
+    # The state after each play, with the pairs of the visit that evaluated it last.
+    states: Array
+    visits: Array
+    evaluations: Array
+    used: Record
+    # The state on turn at the present visit, and room for the move generator.
+    state: Array
+    work: Array
+
+    @classmethod
+    def new(cls) -> "GameTree":
+        plays, (state, work) = 1 << 19, np.zeros((2, SIZE), np.int8)
+        return cls(
+            np.zeros(1 << 12, _NODE),
+            np.zeros(plays, _PLAY),
+            np.zeros((plays, SIZE), np.int8),
+            np.zeros(1 << 16, _VISIT),
+            np.zeros(1 << 21, _EVALUATION),
+            new_record(_SIZES),
+            state,
+            work,
+        )
+
+
+@kernel
+def has_room(tree: GameTree) -> bool:
+    """For one more visit with its node, and then for the one that a rollout needs."""
+    used = tree.used
+    return bool(
+        used.nodes + 2 <= len(tree.nodes)
+        and used.visits + 2 <= len(tree.visits)
+        and used.plays + 2 * MOST_PLAYS <= len(tree.plays)
+        and used.evaluations + 2 * MOST_PLAYS <= len(tree.evaluations)
+    )
+
+
+@kernel
+def add_node(tree: GameTree, mover: int) -> int:
+    node = tree.nodes[tree.used.nodes]
+    node.mover, node.visit_count, node.last_visit = mover, 0, -1
+    node.phase = node.next_phase = 0.0
+    node.count[:] = node.times[:] = node.corrections[CUBELESS, :] = 0
+    tree.used.nodes += 1
+    return int(tree.used.nodes - 1)
+
+
+@kernel
+def add_visit(tree: GameTree, node: Record, pair: int) -> Record:
+    visit = tree.visits[tree.used.visits]
+    visit.previous, visit.pair, visit.exploration = node.last_visit, pair, 0.0
+    node.last_visit = tree.used.visits
+    node.visit_count += 1
+    tree.used.visits += 1
+    return visit
+
+
+@kernel
+def _promise(tree: GameTree, play: int, pair: int, exploration: float) -> float:
+    """What to add to a play's equity for its upper confidence bound (UCB)."""
+    node = tree.nodes[tree.plays[play].node]
+    bonus = _UNTRIED / math.sqrt(2 + tree.plays[play].picks)
+    bonus += _UNTRIED_AFTER_PAIR / math.sqrt(1 + node.times[pair])
+    return float(node.corrections[CUBELESS, pair] + exploration * bonus)
+
+
+@kernel
+def best_evaluation(tree: GameTree, visit: Record) -> tuple[int, float]:
+    """The index of a visit's best play, and its corrected equity."""
+    best, most = 0, -np.inf
+    for index in range(visit.first, visit.end):
+        evaluation = tree.evaluations[index]
+        equity = evaluation.equity
+        if not evaluation.is_exact:
+            node = tree.nodes[tree.plays[evaluation.play].node]
+            equity += node.corrections[CUBELESS, visit.pair]
+        if equity > most:
+            best, most = index, equity
+    return best, most
+
+
+@kernel
+def most_promising(tree: GameTree, visit: Record) -> int:
+    """The index of the evaluation to search on from."""
+    best, most = 0, -np.inf
+    for index in range(visit.first, visit.end):
+        evaluation = tree.evaluations[index]
+        bound = evaluation.equity
+        if not evaluation.is_exact:
+            bound += _promise(tree, evaluation.play, visit.pair, visit.exploration)
+        if bound > most:
+            best, most = index, bound
+    return best
+
+
+@kernel
+def _generate(
+    tree: GameTree,
+    node: Record,
+    slot: int,
+    reader: BoardNet,
+    evaluator: Evaluator,
+    cube_info: CubeInfo,
+) -> None:
+    """Adds the plays of one held pair, with their gaps by this net."""
+    first, pair, best = tree.used.plays, tree.state[HAND + slot], -np.inf
+    count = generate_some(tree.state, 1 << slot, tree.work, tree.states[first:])
+    node.first[pair], node.count[pair] = first, count
+    tree.used.plays += count
+    for index in range(first, first + count):
+        play, equity = tree.plays[index], 0.0
+        if count > 1:
+            equity = equity_by(reader, tree.states[index], evaluator, cube_info, node.mover)
+        play.node, play.picks, play.gap, play.is_evaluated = UNEXPANDED, 0, -equity, False
+        if equity > best:
+            node.favourite[pair], best = index, equity
+    for index in range(first, first + count):
+        tree.plays[index].gap += best
+
+
+@kernel
+def _evaluate(
+    tree: GameTree, play: int, mover: int, evaluator: Evaluator, cube_info: CubeInfo
+) -> float:
+    after, evaluation = tree.states[play], tree.evaluations[tree.used.evaluations]
+    restate(after, tree.state)
+    evaluation.play, evaluation.is_exact = play, certain_points(after) != 0
+    evaluation.equity = equity_by(evaluator.full, after, evaluator, cube_info, mover)
+    copy(evaluator.chances, evaluation.chances)
+    tree.used.evaluations += 1
+    return float(evaluation.equity)
+
+
+@kernel
+def _note_gap(tree: GameTree, index: int, best: float) -> None:
+    evaluation = tree.evaluations[index]
+    play, gap = tree.plays[evaluation.play], best - evaluation.equity
+    play.gap = min(play.gap, gap) if play.is_evaluated else gap
+    play.is_evaluated = True
+
+
+@kernel
+def _is_new_pair(state: Array, slot: int) -> bool:
+    is_new = state[HAND + slot] != NO_PAIR
+    for earlier in range(slot):
+        is_new &= state[HAND + earlier] != state[HAND + slot]
+    return bool(is_new)
+
+
+@kernel
+def evaluate_plays(
+    tree: GameTree,
+    node: Record,
+    visit: Record,
+    usual: float,
+    margin: float,
+    reader: BoardNet,
+    evaluator: Evaluator,
+    cube_info: CubeInfo,
+) -> None:
+    """Evaluates each pair's favourite in the tree's `state`, and then the plays that could win.
+
+    `usual` is the net's figure for the mover before the re-roll, and `reader` is the net that
+    ranks a pair's plays when they are first generated.
+    """
+    visit.first, best, bound = tree.used.evaluations, -np.inf, -np.inf
+    for slot in range(HAND_SIZE):
+        if _is_new_pair(tree.state, slot):
+            pair = tree.state[HAND + slot]
+            if not node.count[pair]:
+                _generate(tree, node, slot, reader, evaluator, cube_info)
+            equity = _evaluate(tree, node.favourite[pair], node.mover, evaluator, cube_info)
+            promise = _promise(tree, node.favourite[pair], visit.pair, visit.exploration)
+            best, bound = max(best, equity), max(bound, equity + promise)
+    margin += _FAIL_LOW * max(usual - best, 0)
+
+    for index in range(visit.first, tree.used.evaluations):
+        favourite, rivals = tree.evaluations[index], tree.used.evaluations
+        pair, best = tree.states[favourite.play, PLAYED], favourite.equity
+        for play in range(node.first[pair], node.first[pair] + node.count[pair]):
+            promise = _promise(tree, play, visit.pair, visit.exploration)
+            hope = favourite.equity - tree.plays[play].gap + promise + margin
+            if not tree.plays[play].is_evaluated:
+                hope += _PRUNING_ERROR
+            if hope >= bound and play != favourite.play:
+                equity = _evaluate(tree, play, node.mover, evaluator, cube_info)
+                bound = max(bound, equity + promise)
+                if equity > best:
+                    node.favourite[pair], best = play, equity
+        _note_gap(tree, index, best)
+        for rival in range(rivals, tree.used.evaluations):
+            _note_gap(tree, rival, best)
+    visit.end = tree.used.evaluations

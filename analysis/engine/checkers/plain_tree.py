@@ -1,0 +1,78 @@
+"""Plain backgammon, as the search sees it."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from blotbook.analysis.engine.checkers import plain
+from blotbook.analysis.engine.checkers.kinds import is_race
+from blotbook.analysis.engine.checkers.state import TILES
+from blotbook.analysis.engine.checkers.tree import CheckersTree
+from blotbook.analysis.engine.compiling import Array
+from blotbook.analysis.engine.cube import VALUE_SIZE, CubeInfo, expect
+from blotbook.analysis.engine.nets.file import Nets
+from blotbook.analysis.engine.nets.forward import uncertainty
+from blotbook.analysis.engine.tree import Depth, Level, MoveFilter
+from blotbook.analysis.engine.trials import Trial
+
+_FILTERS = {
+    Level.FAST: (),
+    Level.NORMAL: (
+        MoveFilter(Depth.ONE_PLY, 6, 0.1),
+        MoveFilter(Depth.TWO_PLY, 3, 0.028, played=0.08, static_weight=0.25, shallower_weight=0.15),
+    ),
+    Level.DEEP: (
+        MoveFilter(Depth.ONE_PLY, 16, 0.2),
+        MoveFilter(Depth.WIDE_TWO_PLY, 8, 0.06, static_weight=0.25, shallower_weight=0.15),
+        MoveFilter(
+            Depth.THREE_PLY, 4, 0.02, played=0.08, reported=0.02, cube=0.08, shallower_weight=0.4
+        ),
+    ),
+}
+_ERRORS = {
+    Depth.STATIC: 0.04,
+    Depth.NARROW_ONE_PLY: 0.04,
+    Depth.ONE_PLY: 0.025,
+    Depth.TWO_PLY: 0.01,
+    Depth.WIDE_TWO_PLY: 0.01,
+    Depth.THREE_PLY: 0.008,
+}
+_DOUBT_IN_A_RACE = 0.3
+
+
+class PlainTree(CheckersTree):
+    sees_dice = False
+    filters: Mapping[Level, tuple[MoveFilter, ...]] = _FILTERS
+    errors: Mapping[Depth, float] = _ERRORS
+
+    def __init__(self, nets: Nets) -> None:
+        super().__init__(nets)
+        self.searcher = plain.Searcher.new(self.evaluator, self.scratch)
+
+    def doubt(self, state: Array, chances: Array, cube_info: CubeInfo) -> float:
+        return min(uncertainty(chances), 1) * (_DOUBT_IN_A_RACE if is_race(state) else 1)
+
+    def replies(
+        self, after: Array, cube_info: CubeInfo, replier: int, depth: Depth = Depth.ONE_PLY
+    ) -> tuple[Array, Array]:
+        if depth == Depth.THREE_PLY:
+            return self._three_ply(after, cube_info, replier)
+        weights, values = np.empty(TILES), np.zeros((TILES, VALUE_SIZE))
+        plain.search(after, self.searcher, cube_info, replier, int(depth), weights, values)
+        return weights, values
+
+    def _three_ply(self, after: Array, cube_info: CubeInfo, replier: int) -> tuple[Array, Array]:
+        """The best reply to each roll is chosen at 0-ply, and valued at 2-ply."""
+        weights, values = self.replies(after, cube_info, replier)
+        for outcome in weights.nonzero()[0].tolist():
+            reply = self.move_list(self.dealt(after, outcome), cube_info, replier).best_state
+            if not self.is_exact(reply, cube_info):
+                later = self.replies(reply, cube_info, 1 - replier, Depth.TWO_PLY)
+                expect(*later, cube_info, 1 - replier, False, values[outcome])
+        return weights, values
+
+    def trial_player(self, after: Array, cube_info: CubeInfo, mover: int) -> Callable[[Trial], int]:
+        room = np.empty(TILES), np.zeros((TILES, VALUE_SIZE))
+        return lambda trial: plain.play_on(
+            after.copy(), self.searcher, cube_info, mover, trial, *room
+        )
