@@ -15,14 +15,15 @@ PAIR_INDEX = {pair: index for index, pair in enumerate(PAIRS)}
 
 
 def _hand(hand: Hand) -> list[int]:
-    return ([PAIR_INDEX[pair] for pair in hand if pair] + [NO_PAIR] * HAND_SIZE)[:HAND_SIZE]
+    return ([PAIR_INDEX[pair] for pair in hand if pair] + [NO_PAIR & 0xFF] * HAND_SIZE)[:HAND_SIZE]
 
 
 def state_of(situation: Situation, roll: Roll | None = None) -> Array:
     """The state on turn. The roll is for plain backgammon, which has no hand."""
     rules, (us, them), holdings = situation.rules, situation.position, situation.holdings
     hand = situation.hand or ((roll.pair,) if roll else ())
-    state = np.zeros(layout.SIZE, np.int8)
+    # Bytes are much quicker to fill than an array.
+    state = bytearray(layout.SIZE)
     state[: layout.ASIDE] = (
         *us.counts,
         *_hand(hand),
@@ -35,7 +36,7 @@ def state_of(situation: Situation, roll: Roll | None = None) -> Array:
     )
     for tile in holdings.aside or ():
         state[layout.ASIDE + PAIR_INDEX[tile]] = 1
-    return state
+    return np.frombuffer(state, np.int8)
 
 
 def play_of(after: Array) -> Play:
