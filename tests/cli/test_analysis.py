@@ -1,22 +1,31 @@
 """`analyze`, `selfplay` and `annotate`."""
 
+import json
 import re
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
+from blotbook.analysis.engine.engine import engine_for
+from blotbook.analysis.referee import replay
+from blotbook.analysis.review.decisions import mark_of
+from blotbook.analysis.review.grading import review
 from blotbook.analysis.rules.variants import VARIANTS
+from blotbook.notation import read
 from tests.support import (
     CASES,
     EVERY_KIND,
     POWER,
+    ROOT,
     course,
     random_match,
     record,
     replayed,
     rows,
     run,
+    situation,
 )
 
 SLOPPY = random_match(8, games=1, turns=14, Variant="triple-choice", White="Ana", Black="Ben")
@@ -235,3 +244,42 @@ def test_the_first_rolls_luck_is_measured_from_the_mean_opening_at_that_score(na
 def test_a_close_cube_is_a_decision_however_few_the_wins():
     found = rows("analyze", CASES / "analysis" / "close-cube.blot")
     assert [row["kind"] for row in found if row["counts"]] == ["cube"]
+
+
+@pytest.mark.parametrize(
+    ("loss", "sure_loss", "mark"),
+    [(0.019, 0, ""), (0.03, 0.04, "?!"), (0.05, 0.04, "?"), (0.1, 0.2, "?!"), (0.1, 0.04, "??")],
+)
+def test_only_a_loss_that_is_sure_is_an_error(loss, sure_loss, mark):
+    assert mark_of(loss, sure_loss) == mark
+
+
+def test_a_shallow_search_is_sure_of_less_and_counts_only_that_as_errors():
+    sample = ROOT / "samples" / "double-choice.blot"
+    found = run("analyze", sample, "--level=fast", "--format=jsonl", "--all").stdout.splitlines()
+    marks = [(row["mark"], row["loss"]) for row in map(json.loads, found) if "mark" in row]
+    assert all((loss >= 0.02) == bool(mark) for mark, loss in marks if loss != 0.02)
+    assert any(mark == "?!" and loss > 0.08 for mark, loss in marks)
+    tallies = review(replay(read(sample)[0]), "fast").tallies
+    counts = [sum(mark == each for mark, _ in marks) for each in ("?!", "?", "??")]
+    assert np.sum([(t.doubtful, t.errors, t.blunders) for t in tallies], 0).tolist() == counts
+
+
+def test_annotating_again_replaces_the_engines_doubtful_marks(tmp_path):
+    once, twice = tmp_path / "once.blot", tmp_path / "twice.blot"
+    run("annotate", ROOT / "samples" / "double-choice.blot", "--level=fast", "-o", once)
+    run("annotate", once, "--level=fast", "--min-loss=9", "-o", twice)
+    assert "?! {blotbook ?!:" in once.read_text("utf-8")
+    assert "?!" not in twice.read_text("utf-8")
+
+
+def test_a_play_has_one_equity_at_one_level_or_is_marked_as_rough():
+    body = "Game 1 (0-2); W holds 65 53 44; B holds 54 33 41; W to play"
+    table = situation(body, Variant="triple-choice", Length=5)
+    engine, run_play = engine_for(table.rules.variant, "normal"), table.parse_play("65: 24/13")
+    graded = engine.rank(table, played=table.parse_play("44: 24/20(2) 8/4(2)")).candidates
+    hinted = {c.play.after: c for c in engine.rank(table, played=run_play, count=5).candidates}
+    for listed in (c for c in graded if c.play.after in hinted):
+        other = hinted[listed.play.after]
+        assert listed.is_rough or listed.plies != other.plies or listed.equity == other.equity
+        assert listed.is_rough or listed.plies == graded[0].plies

@@ -129,3 +129,20 @@ def test_a_net_from_elsewhere_is_not_replaced(tmp_path):
     (net := tmp_path / "backgammon.npz").write_text("mine")
     assert run("train", "--out", tmp_path, *SHORT).exit_code == 2
     assert net.read_text() == "mine"
+
+
+def test_a_luck_head_is_trained_beside_its_net_and_then_used(tmp_path):
+    options = ("--variant=single-choice", "--out", tmp_path, *SHORT)
+    assert run("train", *options).exit_code == 0
+    path, variant = tmp_path / "single-choice.npz", VARIANTS["single-choice"]
+    assert not Nets.load(path, variant).luck.layers[0].any()
+    assert run("train", "--luck", *options).exit_code == 0
+    assert Nets.load(path, variant).luck.layers[0].any()
+    assert run("train", "--luck", "--out", tmp_path, *SHORT).exit_code == 2
+
+
+def test_a_choice_net_may_start_from_a_plain_one():
+    plain = NetFile.load(WEIGHTS / "backgammon.npz", VARIANTS["backgammon"]).layers[0]
+    start = NetFile.load(WEIGHTS / "backgammon.npz", VARIANTS["single-choice"], or_alike=True)
+    assert (start.layers[0][: len(plain)] == plain).all()
+    assert not start.layers[0][len(plain) :].any()

@@ -45,3 +45,11 @@ def test_without_pytorch_train_says_how_to_install_it(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
     done = run("train", "--out", tmp_path)
     assert (done.exit_code, 'pip install ".[train]"' in done.stderr) == (2, True)
+
+
+def test_the_luck_of_a_re_roll_is_taken_off_the_target_of_the_player_who_made_it():
+    trajectories = Trajectories.new(2, np.zeros((1, 1)), 1)
+    trajectories.chances[:, 0] = [[0.5, 0.1, 0, 0.2, 0], [0.3, 0.1, 0, 0.3, 0]]
+    trajectories.lucks[1] = 0.8
+    [[target]] = trajectories.targets(0.5)[1]
+    assert target == pytest.approx([0.7 - 0.2, 0.3 - 0.072, 0, 0.1 + 0.128, 0], abs=1e-6)
