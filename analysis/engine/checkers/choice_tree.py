@@ -43,13 +43,13 @@ _FILTERS = {
     Level.FAST: (),
     Level.NORMAL: (
         MoveFilter(Depth.ONE_PLY, 20, 0.4, 2, _EVERY_PAIR),
-        MoveFilter(Depth.TWO_PLY, 6, 0.16, 1, 0.16, reported=0, static_weight=0.2),
-        MoveFilter(Depth.THREE_PLY, 3, 0.06, played=0.25, reported=0, cube=0.2),
+        MoveFilter(Depth.TWO_PLY, 6, 0.16, 1, 0.16, reported=0),
+        MoveFilter(Depth.THREE_PLY, 3, 0.05, reported=0, cube=0.2),
         MoveFilter(Depth.FOUR_PLY, 1, 0, played=0, unmarked=0.012, reported=0, cube=0.06),
     ),
     Level.DEEP: (
         MoveFilter(Depth.ONE_PLY, 50, 0.7, 4, _EVERY_PAIR),
-        MoveFilter(Depth.TWO_PLY, 16, 0.3, 2, 0.4, static_weight=0.2),
+        MoveFilter(Depth.TWO_PLY, 16, 0.3, 2, 0.4),
         MoveFilter(Depth.THREE_PLY, 8, 0.16, 1, 0.2, reported=0.1),
         MoveFilter(Depth.FOUR_PLY, 4, 0.08, reported=0, cube=0.4),
         MoveFilter(Depth.FIVE_PLY, 3, 0.03, played=0.12, reported=0, cube=0.15),
