@@ -29,11 +29,12 @@ class Effort(NamedTuple):
 
 _EFFORTS = {
     Depth.ONE_PLY: Effort(0, 0.0),
-    Depth.TWO_PLY: Effort(36, 0.5),
-    Depth.THREE_PLY: Effort(144, 0.7),
-    Depth.FOUR_PLY: Effort(576, 1.0),
-    Depth.FIVE_PLY: Effort(2304, 1.0),
-    Depth.SIX_PLY: Effort(9216, 1.0),
+    Depth.TWO_PLY: Effort(30, 0.5),
+    Depth.THREE_PLY: Effort(140, 0.7),
+    Depth.FOUR_PLY: Effort(480, 1.0),
+    Depth.FIVE_PLY: Effort(2000, 1.0),
+    # No level goes this far. It is for benchmarks to judge the others by.
+    Depth.SIX_PLY: Effort(8000, 1.0),
 }
 # Each depth evaluates the replies again, so the cache must last from one to the next.
 _CACHED = 1 << 16
@@ -45,7 +46,7 @@ _FILTERS = {
         MoveFilter(Depth.ONE_PLY, 20, 0.4, 2, _EVERY_PAIR),
         MoveFilter(Depth.TWO_PLY, 6, 0.16, 1, 0.16, reported=0),
         MoveFilter(Depth.THREE_PLY, 3, 0.05, reported=0, cube=0.2),
-        MoveFilter(Depth.FOUR_PLY, 1, 0, played=0, unmarked=0.012, reported=0, cube=0.06),
+        MoveFilter(Depth.FOUR_PLY, 1, 0, played=0, unmarked=0.012, reported=0, cube=0.05),
     ),
     Level.DEEP: (
         MoveFilter(Depth.ONE_PLY, 50, 0.7, 4, _EVERY_PAIR),
@@ -101,7 +102,6 @@ class ChoiceTree(CheckersTree):
         return weights, values
 
     def trial_player(self, after: Array, cube_info: CubeInfo, mover: int) -> Callable[[Trial], int]:
-        chances = np.empty(CHANCES)
         weights, values = self.replies(after, cube_info, 1 - mover, Depth.FOUR_PLY)
-        chances[:] = np.average(values[:, :CHANCES], axis=0, weights=weights).clip(0, 1)
+        chances = np.average(values[:, :CHANCES], axis=0, weights=weights).clip(0, 1)
         return lambda trial: choice_trial.play_on(after, chances, trial, *self._memory, cube_info)
