@@ -37,6 +37,14 @@ def _are_all_equal(root: RootSearch, equities: dict[int, float]) -> bool:
     return bool(max(static) - min(static) < _ALL_ONE)
 
 
+def _sure_loss(root: RootSearch, rows: list[int]) -> float:
+    """The gap between two plays is as unsure as the shallower figure. An exact one is sure."""
+    depths = [root.plays[row].depth for row in rows if not root.plays[row].is_exact]
+    if not depths:
+        return 0.0
+    return root.search.sure_loss(min(depths), root.doubt, root.move_list.states[rows])
+
+
 def rank_plays(
     search: Lookahead, situation: Situation, roll: Roll | None, played: Play | None, wanted: Wanted
 ) -> Ranking:
@@ -68,17 +76,17 @@ def rank_plays(
             if searched.is_shallower(leader)
             else None,
         )
-    judged, cube = rows[0] if moves.played is None else moves.played, None
-    if leader.is_exact and root.plays[judged].is_exact:
-        doubt = 0.0
+    cube = None
     if wanted.cube:
         deepest = [
             root.plays[row].value for row in rows if not root.plays[row].is_shallower(leader)
         ]
-        cube = cube_advice(search, situation, search.best(deepest), leader.depth, doubt)
+        cube = cube_advice(
+            search, situation, search.best(deepest), leader.depth, 0.0 if leader.is_exact else doubt
+        )
     is_forced = moves.exhaustive and len(set(map(tree.key, moves.states[:4]))) == 1
     all_equal = moves.exhaustive and _are_all_equal(root, equities)
     ours = None if moves.played is None else found[moves.played]
-    sure_loss = search.sure_loss(root.plays[judged].depth, doubt, moves.states[[rows[0], judged]])
+    sure_loss = _sure_loss(root, [rows[0], rows[0] if moves.played is None else moves.played])
     candidates = list(found.values())
     return Ranking(candidates, ours, is_forced, moves.exhaustive, cube, all_equal, sure_loss)

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from itertools import product
+from math import hypot
 from typing import NamedTuple
 
 from blotbook.analysis.engine.advice import Candidate, CubeAdvice
 from blotbook.analysis.engine.engine import Engine
 from blotbook.analysis.replay.moments import Moment
+from blotbook.analysis.review.decisions import mark_of
 from blotbook.analysis.review.grading import split_loss, with_pairs_revealed, worth_listing
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
@@ -31,6 +33,14 @@ class Hint(NamedTuple):
     action: str | None = None
     # The advice by the points that the doubler and the taker need.
     scores: dict[Score, CubeAdvice | None] | None = None
+    # The least loss of the user's play that the search is sure of.
+    sure_loss: float = 0.0
+
+    @property
+    def mark(self) -> str:
+        """For the user's own play or cube action."""
+        sure_loss = self.cube.sure_loss if self.action and self.cube else self.sure_loss
+        return mark_of(sum((self.parts or {}).values()), sure_loss)
 
     @property
     def doubled(self) -> bool:
@@ -69,7 +79,7 @@ def advise(
     hint = hint._replace(
         candidates=shown, exhaustive=ranking.exhaustive, played=ranking.played, parts=parts
     )
-    return _with_cube(engine, hint, cube)
+    return _with_cube(engine, hint._replace(sure_loss=ranking.sure_loss), cube)
 
 
 def _with_cube(engine: Engine, hint: Hint, cube: CubeAdvice | None) -> Hint:
@@ -110,5 +120,10 @@ def rolled_out(
         advance(1)
     rolled.sort(key=lambda candidate: -candidate.equity)
     parts = split_loss(hint.situation, rolled, played) if played else None
-    hint = hint._replace(candidates=rolled, played=played, parts=parts)
+    errors = (
+        (each.errors[0] for each in (rolled[0], played) if each and each.errors) if played else ()
+    )
+    hint = hint._replace(
+        candidates=rolled, played=played, parts=parts, sure_loss=2 * hypot(*errors)
+    )
     return _with_cube(engine, hint, engine.roll_out_cube(hint.cube_situation, trials, seed))

@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from blotbook.analysis.engine.nets.layout import MOST_LAYERS, MOST_UNITS
 from blotbook.analysis.engine.training.plan import Plan, Progress
 from blotbook.analysis.rules.variants import VARIANTS
 from blotbook.cli.runtime.files import Failure
@@ -16,13 +17,13 @@ from blotbook.cli.runtime.options import COUNT, force_option, variant_option
 from blotbook.cli.runtime.outputs import Output
 from blotbook.cli.runtime.workers import core_count
 
-_REPORTS, _MOST_LAYERS = 50, 15
+_REPORTS = 50
 
 
 def _layer_sizes(_context: click.Context, _option: click.Parameter, text: str) -> tuple[int, ...]:
-    sizes = tuple(click.IntRange(8, 4096)(size) for size in text.split(","))
-    if sizes[0] < 32 or len(sizes) > _MOST_LAYERS:
-        raise click.BadParameter(f"give up to {_MOST_LAYERS} sizes, the first of 32 or more")
+    sizes = tuple(click.IntRange(8, MOST_UNITS)(size) for size in text.split(","))
+    if sizes[0] < 32 or len(sizes) >= MOST_LAYERS:
+        raise click.BadParameter(f"give up to {MOST_LAYERS - 1} sizes, the first of 32 or more")
     return sizes
 
 

@@ -65,7 +65,7 @@ def hint_json(hint: Hint) -> dict[str, Any]:
     elif hint.action:
         found["played"] = {"action": hint.action}
     if hint.parts:
-        found |= losses_json(hint.parts)
+        found |= losses_json(hint.parts) | {"mark": hint.mark}
     if hint.scores:
         found["scores"] = [
             {"doubler_away": ours, "taker_away": theirs} | _cube_json(cube)
@@ -157,5 +157,7 @@ def hint_text(hint: Hint) -> str:
         blocks.append(
             f"Your play loses {loss:.3f} ({split})." if split else "Your play is the best."
         )
+    if hint.mark == "?!":
+        blocks[-1] += " The search is not sure that it loses at all."
     blocks += caveats(situation.rules, exhaustive=hint.exhaustive)
     return "\n\n".join(blocks)

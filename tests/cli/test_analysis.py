@@ -14,6 +14,7 @@ from blotbook.analysis.review.decisions import mark_of
 from blotbook.analysis.review.grading import review
 from blotbook.analysis.rules.variants import VARIANTS
 from blotbook.notation import read
+from blotbook.notation.actions import Roll
 from tests.support import (
     CASES,
     EVERY_KIND,
@@ -283,3 +284,18 @@ def test_a_play_has_one_equity_at_one_level_or_is_marked_as_rough():
         other = hinted[listed.play.after]
         assert listed.is_rough or listed.plies != other.plies or listed.equity == other.equity
         assert listed.is_rough or listed.plies == graded[0].plies
+
+
+def test_hint_says_when_it_is_not_sure_of_a_loss():
+    question = ("hint", "4HPwATDgc/ABMA", "--holds", "31", "21", "--level=fast", "--play")
+    plays = ("8/5 6/5", "13/10 8/7", "6/2")
+    answers = [json.loads(run(*question, play, "--format=jsonl").stdout) for play in plays]
+    assert [answer["mark"] for answer in answers] == ["", "?!", "??"]
+    told = ["not sure that it loses" in run(*question, play).stdout for play in plays]
+    assert told == [False, True, False]
+
+
+def test_a_loss_in_a_solved_ending_is_sure():
+    table = situation("W has 6 3; B has 1(3); W to play", Cube="off")
+    engine, roll = engine_for(table.rules.variant, "normal"), Roll((2, 1))
+    assert engine.rank(table, roll, played=table.parse_play("3/off", roll)).sure_loss == 0

@@ -7,7 +7,8 @@
    net's figure for it, once the luck of the re-roll is taken off.
 4. At the end the same is done for whole values, so that either player may double at every turn.
 
-No player sees a re-roll before it is made, so more samples come ever closer to the true value.
+No play is chosen with knowledge of a later re-roll, as it would be if each sample were searched
+as a game of perfect information.
 """
 
 import math

@@ -21,10 +21,13 @@ from blotbook.analysis.engine.trials import Trial
 
 
 class Effort(NamedTuple):
-    # With three pairs. With fewer, a sample costs less and luck counts for more, so there are more.
     samples: int
     # A reply is evaluated after each re-roll if it has come this close to the best.
     margin: float
+
+    def with_pairs(self, held: int) -> "Effort":
+        """With fewer than three pairs there are fewer plays, and each re-roll matters more."""
+        return Effort(self.samples * HAND_SIZE // held, self.margin + 0.15 * (HAND_SIZE - held))
 
 
 _EFFORTS = {
@@ -96,8 +99,7 @@ class ChoiceTree(CheckersTree):
         self, after: Array, cube_info: CubeInfo, replier: int, depth: Depth = Depth.ONE_PLY
     ) -> tuple[Array, Array]:
         weights, values = np.empty(TILES), np.zeros((TILES, VALUE_SIZE))
-        samples, margin = _EFFORTS[depth]
-        samples = samples * HAND_SIZE // int(after[PAIRS_HELD])
+        samples, margin = _EFFORTS[depth].with_pairs(int(after[PAIRS_HELD]))
         choice.search(after, replier, samples, margin, *self._memory, cube_info, weights, values)
         return weights, values
 

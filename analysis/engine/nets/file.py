@@ -10,8 +10,8 @@ import numpy as np
 
 from blotbook.analysis.engine.checkers import inputs as checkers_inputs
 from blotbook.analysis.engine.checkers.state import TILES
-from blotbook.analysis.engine.nets.forward import CHANCES, MOST_LAYERS, MOST_UNITS, Layers
-from blotbook.analysis.engine.nets.layout import Layout
+from blotbook.analysis.engine.nets.forward import CHANCES, Layers
+from blotbook.analysis.engine.nets.layout import MOST_LAYERS, MOST_UNITS, Layout
 from blotbook.analysis.engine.power import inputs as power_inputs
 from blotbook.analysis.rules.checkers.family import CHECKERS
 from blotbook.analysis.rules.family import Family

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from blotbook.analysis.engine.compiling import Array, Record, kernel, lowest_bit, new_record
+from blotbook.analysis.engine.nets.layout import MOST_LAYERS, MOST_UNITS
 from blotbook.analysis.engine.nets.vectors import FLAGS, ROW_STEP, add_rows, differing, positive
 
 UNIT = 64
@@ -23,7 +24,7 @@ POINTS = np.array([2.0, 1, 1, -1, -1])
 Layers = list[Array]
 """The weights and the biases of each layer in turn. All but the last layer are ReLU."""
 
-MOST_INPUTS, MOST_UNITS, MOST_LAYERS = 640, 4096, 16
+MOST_INPUTS = 640
 CACHED = 1 << 12
 """How many positions a net remembers, unless it is given another number."""
 

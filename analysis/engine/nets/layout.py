@@ -1,8 +1,11 @@
-"""Which of a net's inputs is which."""
+"""Which of a net's inputs is which, and how large a net may be."""
 
 from hashlib import blake2b
 from itertools import accumulate
 from typing import NamedTuple, TypeVar
+
+MOST_UNITS, MOST_LAYERS = 4096, 16
+"""The widest layer and the deepest net that the kernels have room for."""
 
 Block = TypeVar("Block", bound=NamedTuple)
 """Features that are written together. Each field is a name, with how many inputs it takes."""

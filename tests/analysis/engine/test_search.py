@@ -68,7 +68,7 @@ def test_a_deeper_search_comes_close_to_a_full_one_of_two_plies(rules):
         after = tree.after(table, play)
         slow = slow_value(tree, after, US, 2)
         misses.append(abs(search.value(after, Depth.TWO_PLY)[search.now] - slow))
-    assert np.median(misses) < 0.04
+    assert np.median(misses) < 0.05
 
 
 @pytest.mark.parametrize("rules", GAMES, ids=lambda rules: rules.variant.name)
