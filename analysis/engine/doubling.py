@@ -77,7 +77,6 @@ def cube_before_rolling(
         if (unless_clear and is_clear) or not search.is_close_cube(value, move_filter.cube):
             break
         deeper = _before_the_roll(search.replies(waiting, US, move_filter.depth))
-        # Odd and even plies are biased in opposite directions.
-        value = (value + deeper) / 2 if move_filter.depth == Depth.THREE_PLY else deeper
+        value = deeper + move_filter.cube_shallower_weight * (value - deeper)
         advice = cube_advice(search, situation, value, move_filter.depth, doubt)
     return advice

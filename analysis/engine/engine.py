@@ -36,8 +36,6 @@ _SOLVER_BUDGETS = {
     Level.NORMAL: (30_000, 600_000),
     Level.DEEP: (300_000, 2_500_000),
 }
-# The net of the other setups errs more, so its move filters are this much wider.
-_OTHER_NETS_DOUBT = 0.03
 
 
 def _checkers_tree(nets: Nets) -> Tree:
@@ -84,14 +82,9 @@ class Engine:
     @cached_property
     def _other_tree(self) -> Tree:
         other = WEIGHTS / f"{self.variant.name}-other.npz"
-        if not (self._shipped and other.exists()):
-            return self.tree
-        tree = new_tree(self.variant, other)
-        tree.filters = {
-            level: tuple(each.widened(_OTHER_NETS_DOUBT) for each in filters)
-            for level, filters in tree.filters.items()
-        }
-        return tree
+        if self._shipped and other.exists():
+            return PlainTree(Nets.load(other, self.variant), other_setups=True)
+        return self.tree
 
     def _tree(self, situation: Situation) -> Tree:
         """A net that also had to know the other setups would judge the usual ones less well."""

@@ -42,7 +42,8 @@ def _sure_loss(root: RootSearch, rows: list[int]) -> float:
     depths = [root.plays[row].depth for row in rows if not root.plays[row].is_exact]
     if not depths:
         return 0.0
-    return root.search.sure_loss(min(depths), root.doubt, root.move_list.states[rows])
+    afters = (root.move_list.states[row] for row in rows)
+    return root.search.sure_loss(min(depths), root.doubt, afters)
 
 
 def rank_plays(

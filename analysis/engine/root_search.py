@@ -21,6 +21,9 @@ _TIES = MoveFilter(Depth.ONE_PLY, 4, 0.01)
 # With pairs in view the net can overlook a tactic. So its favourite is searched unless it leads by
 # the first margin, and if the search then takes off the second, the filters are widened.
 _CLEAR_LEAD, _FAIL_LOW = 0.5, 0.12
+# A best play that the filters drop makes every double look worse than it is. So if the cube is
+# within the first margin, the later filters are widened by the second.
+_CLOSE_CUBE, _FOR_THE_CUBE = 0.15, 0.04
 
 
 class Wanted(NamedTuple):
@@ -210,4 +213,6 @@ class RootSearch:
             first = tuple(move_filter.widened(fall) for move_filter in first)
             self._begin(first)
             self._apply(first)
+        if self.wanted.cube and self.search.is_close_cube(self.leader.value, _CLOSE_CUBE):
+            later = tuple(move_filter.widened(_FOR_THE_CUBE) for move_filter in later)
         self._apply(later)

@@ -82,6 +82,7 @@ class MoveFilter(NamedTuple):
     # result. Different depths make different errors, so a blend beats either.
     static_weight: float = 0.0
     shallower_weight: float = 0.0
+    cube_shallower_weight: float = 0.0
 
     def widened(self, by: float) -> "MoveFilter":
         wider = self._replace(margin=self.margin + by, group_margin=self.group_margin + by)

@@ -19,6 +19,10 @@ RATING = 500
 LEAST_LOSS = 0.0005
 
 
+def equity_text(equity: float, *, rough: bool) -> str:
+    return f"≈{equity:+.3f}" if rough else f"{equity:+.3f}"
+
+
 def mark_of(loss: float, sure_loss: float) -> str:
     if loss < ERROR:
         return ""
@@ -54,7 +58,7 @@ class Option(NamedTuple):
 
     @property
     def equity_text(self) -> str:
-        return f"{'≈' if self.is_rough else ''}{self.equity:+.3f}"
+        return equity_text(self.equity, rough=self.is_rough)
 
     def __str__(self) -> str:
         return f"{self.play.roll}: {self.text}" if self.play else self.text

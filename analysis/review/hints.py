@@ -119,11 +119,10 @@ def rolled_out(
         played = rolled[-1] if candidate is hint.played else played
         advance(1)
     rolled.sort(key=lambda candidate: -candidate.equity)
-    parts = split_loss(hint.situation, rolled, played) if played else None
-    errors = (
-        (each.errors[0] for each in (rolled[0], played) if each and each.errors) if played else ()
-    )
-    hint = hint._replace(
-        candidates=rolled, played=played, parts=parts, sure_loss=2 * hypot(*errors)
-    )
+    hint = hint._replace(candidates=rolled, played=played)
+    if played and played.errors and rolled[0].errors:
+        parts = split_loss(hint.situation, rolled, played)
+        hint = hint._replace(
+            parts=parts, sure_loss=2 * hypot(rolled[0].errors[0], played.errors[0])
+        )
     return _with_cube(engine, hint, engine.roll_out_cube(hint.cube_situation, trials, seed))

@@ -5,6 +5,7 @@ from typing import Any
 from click import style
 
 from blotbook.analysis.engine.advice import Candidate, CubeAdvice
+from blotbook.analysis.review.decisions import equity_text
 from blotbook.analysis.review.hints import MOST_AWAY, Hint
 from blotbook.analysis.review.reasons import named_losses
 from blotbook.analysis.rules.position import Shift
@@ -129,7 +130,7 @@ def hint_text(hint: Hint) -> str:
         (
             candidate.play.roll,
             situation.rules.play_text(situation.position, candidate.play),
-            f"{'≈' if candidate.is_rough else ''}{candidate.equity:+.3f}"
+            equity_text(candidate.equity, rough=candidate.is_rough)
             + (f" ±{candidate.errors[0]:.3f}" if candidate.errors else ""),
             f"{hint.candidates[0].equity - candidate.equity:.3f}" if index else "",
             *(f"{candidate.chances[k]:.1%}" for k in (0, 1, 3)),

@@ -7,7 +7,7 @@ from blotbook.analysis.review.annotating import tally_text
 from blotbook.analysis.review.decisions import Decision
 from blotbook.analysis.review.reasons import verdict
 from blotbook.cli.render.figures import LEGEND
-from blotbook.cli.render.reviews import equity_text, players_table
+from blotbook.cli.render.reviews import played_equity_text, players_table
 from blotbook.cli.render.scenes import Branch, Scene
 from blotbook.cli.render.story import GameStory, MatchStory
 from blotbook.cli.render.svg.diagram import Look, draw_diagram
@@ -43,7 +43,7 @@ def _move(scene: Scene) -> str:
 
 
 def _equity(scene: Scene) -> str:
-    return "".join(f" (equity {equity_text(decision)})" for decision in scene.decisions[-1:])
+    return "".join(f" (equity {played_equity_text(decision)})" for decision in scene.decisions[-1:])
 
 
 def _quoted(blocks: Iterable[str]) -> str:

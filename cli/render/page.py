@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from blotbook.cli.render.boards_page import render_boards
 from blotbook.cli.render.frames import frames
-from blotbook.cli.render.reviews import equity_text, players_table
+from blotbook.cli.render.reviews import played_equity_text, players_table
 from blotbook.cli.render.story import GameStory, MatchStory
 from blotbook.cli.render.svg.layout import WIDTH
 from blotbook.cli.render.tables import Section
@@ -61,7 +61,7 @@ def render_page(stories: list[MatchStory]) -> str:
         notes=dict.fromkeys(note for story in stories for note in story.notes),
         Player=Player,
         counted=counted,
-        equity_text=equity_text,
+        equity_text=played_equity_text,
         frames_of=frames,
         graph_of=_graph,
         players_of=_players,

@@ -3,7 +3,7 @@
 from click import style
 
 from blotbook.analysis.review.annotating import jacoby_notes
-from blotbook.analysis.review.decisions import Decision, GameReview, MatchReview, Tally
+from blotbook.analysis.review.decisions import Decision, GameReview, MatchReview, Tally, equity_text
 from blotbook.analysis.review.reasons import named_losses, reason, verdict
 from blotbook.cli.render.figures import ROUGH, caveats
 from blotbook.cli.render.summaries import result_text
@@ -27,8 +27,8 @@ def loss_text(decision: Decision) -> str:
     )
 
 
-def equity_text(decision: Decision) -> str:
-    return f"{'≈' * decision.averaged}{decision.played.equity:+.3f}"
+def played_equity_text(decision: Decision) -> str:
+    return equity_text(decision.played.equity, rough=decision.averaged)
 
 
 def holding_text(decision: Decision) -> str:

@@ -1,7 +1,5 @@
 """Verdicts in the choice variants, scored against far deeper searches."""
 
-import json
-import lzma
 import time
 from functools import cache, partial
 from itertools import count, islice
@@ -14,7 +12,7 @@ from blotbook.analysis.review.grading import grade_play
 from blotbook.cli.runtime.workers import in_order
 from blotbook.notation import parse
 from tests.benchmarks.duels import own_game
-from tests.benchmarks.measuring import mean_with_error, share, sized
+from tests.benchmarks.measuring import mean_with_error, reference_rows, share, sized
 
 VARIANTS = ("triple-choice", "double-choice", "single-choice")
 _CLOSE_CUBE, _CLEAR_CUBE = 0.15, 0.05
@@ -68,9 +66,7 @@ def _against_reference(options, levels):
     if not options.choices:
         yield "skipped: it needs --choices"
         return
-    with lzma.open(options.choices, "rt") as lines:
-        rows = [json.loads(line) for line in lines]
-    rows = rows[: len(rows) // 2] if options.tuning else rows[len(rows) // 2 :]
+    rows = reference_rows(options.choices, options)
     for level in levels:
         _graded(level, rows[-1])
         found = list(in_order(partial(_graded, level), rows[: sized(200, options)], options.jobs))

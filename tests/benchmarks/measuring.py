@@ -1,5 +1,7 @@
 """Statistics, timing and sample files for the benchmarks."""
 
+import json
+import lzma
 import os
 import statistics
 import subprocess
@@ -16,6 +18,13 @@ BLOTBOOK = (sys.executable, "-m", "blotbook.cli")
 
 def sized(count, options):
     return max(round(count * options.scale), 2)
+
+
+def reference_rows(path, options):
+    """The file's second half, or its first, on which the engine is tuned."""
+    with lzma.open(path, "rt") as lines:
+        rows = [json.loads(line) for line in lines]
+    return rows[: len(rows) // 2] if options.tuning else rows[len(rows) // 2 :]
 
 
 def mean_with_error(values, form="+.3f"):

@@ -33,9 +33,9 @@ def _with_a_charge(situation, roll, rng):
     return play if ruling.foul else play._replace(steps=(*play.steps, charge), after=ruling.after)
 
 
-def marked(player, first_seed):
+def marked(player):
     """This player's marked turns, in positions that the engine reaches: two a game at most."""
-    for seed in count(first_seed):
+    for seed in count():
         rng, found = Random(seed), 0
         game = [*islice(turns(RULES, (FAST, FAST), seed), 2, 300)]
         for situation, own, _ in rng.sample(game, min(len(game), 12)):
@@ -73,7 +73,7 @@ def _summary(title, pairs):
 
 def power_marks(options):
     players = (FAST, 30), (heuristic_player, 55), (_with_a_charge, 15)
-    decisions = [d for player, n in players for d in islice(marked(player, 0), sized(n, options))]
+    decisions = [d for player, n in players for d in islice(marked(player), sized(n, options))]
     pairs = list(zip(decisions, in_order(rolled_loss, decisions, options.jobs), strict=True))
     sure = [pair for pair in pairs if pair[0].is_mistake]
     yield _summary("? and ??", sure)

@@ -1,7 +1,5 @@
 """Plain backgammon verdicts, scored against GNU Backgammon's 4-ply analysis of real decisions."""
 
-import json
-import lzma
 import time
 from functools import partial
 from statistics import fmean
@@ -10,7 +8,7 @@ from blotbook.analysis.engine.engine import engine_for
 from blotbook.analysis.review.decisions import mark_of
 from blotbook.analysis.rules.situation import Situation
 from blotbook.cli.runtime.workers import in_order
-from tests.benchmarks.measuring import mean_with_error, sized
+from tests.benchmarks.measuring import mean_with_error, reference_rows, sized
 
 _NEEDS_VERDICTS = "skipped: it needs --verdicts"
 
@@ -70,10 +68,7 @@ def _summary(level, found):
 
 
 def _rows(options, count):
-    """Spread over the file's second half, or over its first, on which the engine is tuned."""
-    with lzma.open(options.verdicts, "rt") as lines:
-        rows = [json.loads(line) for line in lines]
-    rows = rows[: len(rows) // 2] if options.tuning else rows[len(rows) // 2 :]
+    rows = reference_rows(options.verdicts, options)
     return rows[:: max(len(rows) // sized(count, options), 1)]
 
 

@@ -12,10 +12,11 @@ as a game of perfect information.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from blotbook.analysis.engine.checkers.evaluator import Evaluator, equity_by
+from blotbook.analysis.engine.checkers.evaluator import BoardNet, Evaluator, equity_by
 from blotbook.analysis.engine.checkers.game_tree import (
     CUBELESS,
     ROOT,
@@ -25,7 +26,6 @@ from blotbook.analysis.engine.checkers.game_tree import (
     best_evaluation,
     evaluate_plays,
     has_room,
-    most_promising,
 )
 from blotbook.analysis.engine.checkers.kinds import kind_of
 from blotbook.analysis.engine.checkers.luck_head import add_luck, luck_in_value, reroll_luck
@@ -48,6 +48,7 @@ from blotbook.analysis.engine.cube import (
     fill_equities,
     offer_cube,
 )
+from blotbook.analysis.engine.nets.file import Nets
 
 # Re-rolls are stratified by steps of irrational length, which spread evenly however many there are.
 _NEXT_VISIT, _NEXT_PAIR, _NEXT_PLAY = (5**0.5 - 1) / 2, 2**0.5 - 1, 3**0.5 - 1
@@ -73,8 +74,15 @@ _ROOM = np.dtype(
 )
 
 
-def new_room() -> Record:
-    return new_record(_ROOM)
+class Searcher(NamedTuple):
+    tree: GameTree
+    evaluator: Evaluator
+    luck_head: BoardNet
+    room: Record
+
+    @classmethod
+    def new(cls, evaluator: Evaluator, nets: Nets) -> "Searcher":
+        return cls(GameTree.new(), evaluator, BoardNet.of(nets.luck), new_record(_ROOM))
 
 
 @kernel
@@ -84,15 +92,10 @@ def _exploration(visits: int) -> float:
 
 @kernel
 def _evaluate_replies(
-    after: Array,
-    replier: int,
-    margin: float,
-    tree: GameTree,
-    room: Record,
-    evaluator: Evaluator,
-    cube_info: CubeInfo,
+    after: Array, replier: int, margin: float, searcher: Searcher, cube_info: CubeInfo
 ) -> None:
     """The full net ranks the replies, since a play whose refutation is pruned would look best."""
+    tree, evaluator, _, room = searcher
     tree.used.nodes, tree.used.plays, tree.used.visits, tree.used.evaluations = ROOT, 0, 0, 0
     root = tree.nodes[add_node(tree, replier)]
     usual = -equity_by(evaluator.full, after, evaluator, cube_info, 1 - replier)
@@ -116,15 +119,10 @@ def _expand(tree: GameTree, parent: Record, play: int) -> None:
 
 @kernel
 def _visit(
-    tree: GameTree,
-    node: Record,
-    source: int,
-    earlier_pair: int,
-    room: Record,
-    evaluator: Evaluator,
-    cube_info: CubeInfo,
+    node: Record, source: int, earlier_pair: int, searcher: Searcher, cube_info: CubeInfo
 ) -> Record:
     """Deals the node's next re-roll to the room's `after`, and evaluates the plays that follow."""
+    tree, evaluator, luck_head, room = searcher
     phase = node.phase + _NEXT_VISIT * node.times[earlier_pair] + _NEXT_PAIR * earlier_pair
     margin = _MARGIN + _WIDENING * math.log2(1 + node.visit_count)
     visit = add_visit(tree, node, draw(room.after, phase % 1))
@@ -133,7 +131,7 @@ def _visit(
     node.times[earlier_pair] += 1
 
     sign = 1 if node.mover == US else -1
-    visit.luck = -sign * reroll_luck(room.after, visit.pair, evaluator)
+    visit.luck = -sign * reroll_luck(room.after, visit.pair, luck_head, evaluator.tables)
     copy(tree.evaluations[source].chances, room.expected)
     add_luck(room.expected, visit.luck)
     visit.expected = sign * cubeless_equity(room.expected, cube_info)
@@ -162,27 +160,21 @@ def _back_up(tree: GameTree, node: Record) -> None:
     index = node.last_visit
     while index >= 0:
         visit = tree.visits[index]
-        error = visit.expected - best_evaluation(tree, visit)[1]
+        error = visit.expected - best_evaluation(tree, visit, 0.0)[1]
         node.corrections[CUBELESS, visit.earlier_pair] += error
         index = visit.previous
     _shrink(node, CUBELESS)
 
 
 @kernel
-def _sample(
-    after: Array,
-    number: int,
-    tree: GameTree,
-    room: Record,
-    evaluator: Evaluator,
-    cube_info: CubeInfo,
-) -> None:
+def _sample(after: Array, number: int, searcher: Searcher, cube_info: CubeInfo) -> None:
+    tree, room = searcher.tree, searcher.room
     pair = draw(after, (0.5 + number * _NEXT_VISIT) % 1)
     node, visit, length = tree.nodes[ROOT], tree.visits[room.root_visits[pair]], 0
     visit.exploration = _exploration(number)
     deal(after, pair, tree.state)
     while length < len(room.path) and has_room(tree):
-        source = most_promising(tree, visit)
+        source = best_evaluation(tree, visit, visit.exploration)[0]
         evaluation = tree.evaluations[source]
         play = tree.plays[evaluation.play]
         play.picks += 1
@@ -193,7 +185,7 @@ def _sample(
         if not play.node:
             _expand(tree, node, evaluation.play)
         node, room.path[length] = tree.nodes[play.node], play.node
-        visit = _visit(tree, node, source, visit.pair, room, evaluator, cube_info)
+        visit = _visit(node, source, visit.pair, searcher, cube_info)
         length += 1
         if node.visit_count == 1:
             break
@@ -214,7 +206,7 @@ def _static_value(tree: GameTree, evaluation: Record, cube_info: CubeInfo, value
 @kernel
 def best_value(tree: GameTree, visit: Record, cube_info: CubeInfo, value: Array) -> Record:
     """Sets the corrected value of a visit's best play, and returns its evaluation."""
-    evaluation = tree.evaluations[best_evaluation(tree, visit)[0]]
+    evaluation = tree.evaluations[best_evaluation(tree, visit, 0.0)[0]]
     _static_value(tree, evaluation, cube_info, value)
     if not evaluation.is_exact:
         node = tree.nodes[tree.plays[evaluation.play].node]
@@ -250,19 +242,18 @@ def search(
     replier: int,
     samples: int,
     margin: float,
-    tree: GameTree,
-    room: Record,
-    evaluator: Evaluator,
+    searcher: Searcher,
     cube_info: CubeInfo,
     weights: Array,
     values: Array,
 ) -> None:
     """Each re-roll's weight, and the value of the best reply to it."""
-    _evaluate_replies(after, replier, margin, tree, room, evaluator, cube_info)
+    tree, room = searcher.tree, searcher.room
+    _evaluate_replies(after, replier, margin, searcher, cube_info)
     # A longer search gets other re-rolls, so that it does not repeat the shorter one's noise.
     tree.nodes[ROOT].next_phase = samples * _NEXT_PLAY
     for number in range(samples):
-        _sample(after, number, tree, room, evaluator, cube_info)
+        _sample(after, number, searcher, cube_info)
     # A node comes after its parent.
     for index in range(tree.used.nodes - 1, ROOT, -1):
         _back_up_values(tree, tree.nodes[index], room, cube_info)

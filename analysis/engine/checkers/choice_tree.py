@@ -6,14 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from blotbook.analysis.engine.checkers import choice, choice_trial
-from blotbook.analysis.engine.checkers.evaluator import Evaluator
-from blotbook.analysis.engine.checkers.game_tree import GameTree
 from blotbook.analysis.engine.checkers.kinds import is_race
 from blotbook.analysis.engine.checkers.luck_head import luck_in_value
 from blotbook.analysis.engine.checkers.state import HAND_SIZE, PAIRS_HELD, TILES
 from blotbook.analysis.engine.checkers.tree import CheckersTree
-from blotbook.analysis.engine.compiling import Array, Record
-from blotbook.analysis.engine.cube import US, VALUE_SIZE, CubeInfo, slot
+from blotbook.analysis.engine.compiling import Array
+from blotbook.analysis.engine.cube import US, VALUE_SIZE, CubeInfo, slot, weighted_mean
 from blotbook.analysis.engine.nets.file import Nets
 from blotbook.analysis.engine.nets.forward import CHANCES, POINTS
 from blotbook.analysis.engine.tree import Depth, Level, MoveFilter
@@ -80,11 +78,7 @@ class ChoiceTree(CheckersTree):
 
     def __init__(self, nets: Nets) -> None:
         super().__init__(nets, _CACHED)
-        self.game_tree, self._room = GameTree.new(), choice.new_room()
-
-    @property
-    def _memory(self) -> tuple[GameTree, Record, Evaluator]:
-        return self.game_tree, self._room, self.evaluator
+        self.searcher = choice.Searcher.new(self.evaluator, nets)
 
     def doubt(self, state: Array, chances: Array, cube_info: CubeInfo) -> float:
         """The net errs in log-odds, so its errors cost most where luck is worth most."""
@@ -100,10 +94,11 @@ class ChoiceTree(CheckersTree):
     ) -> tuple[Array, Array]:
         weights, values = np.empty(TILES), np.zeros((TILES, VALUE_SIZE))
         samples, margin = _EFFORTS[depth].with_pairs(int(after[PAIRS_HELD]))
-        choice.search(after, replier, samples, margin, *self._memory, cube_info, weights, values)
+        choice.search(after, replier, samples, margin, self.searcher, cube_info, weights, values)
         return weights, values
 
     def trial_player(self, after: Array, cube_info: CubeInfo, mover: int) -> Callable[[Trial], int]:
-        weights, values = self.replies(after, cube_info, 1 - mover, Depth.FOUR_PLY)
-        chances = np.average(values[:, :CHANCES], axis=0, weights=weights).clip(0, 1)
-        return lambda trial: choice_trial.play_on(after, chances, trial, *self._memory, cube_info)
+        value = np.empty(VALUE_SIZE)
+        weighted_mean(*self.replies(after, cube_info, 1 - mover, Depth.FOUR_PLY), value)
+        chances = value[:CHANCES].clip(0, 1)
+        return lambda trial: choice_trial.play_on(after, chances, trial, self.searcher, cube_info)

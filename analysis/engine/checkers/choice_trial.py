@@ -4,19 +4,12 @@ It follows the search's tree for as long as that reaches, and then plays at 0-pl
 values and the luck head take the place of a search of every re-roll.
 """
 
-from blotbook.analysis.engine.checkers.choice import best_value
-from blotbook.analysis.engine.checkers.evaluator import Evaluator
-from blotbook.analysis.engine.checkers.game_tree import (
-    ROOT,
-    GameTree,
-    add_node,
-    add_visit,
-    evaluate_plays,
-)
+from blotbook.analysis.engine.checkers.choice import Searcher, best_value
+from blotbook.analysis.engine.checkers.game_tree import ROOT, add_node, add_visit, evaluate_plays
 from blotbook.analysis.engine.checkers.kinds import kind_of
 from blotbook.analysis.engine.checkers.luck_head import luck_in_value, reroll_luck
 from blotbook.analysis.engine.checkers.state import deal, draw
-from blotbook.analysis.engine.compiling import Array, Record, copy, kernel
+from blotbook.analysis.engine.compiling import Array, copy, kernel
 from blotbook.analysis.engine.cube import US, CubeInfo, cubeless_equity, fill_equities
 from blotbook.analysis.engine.trials import Trial
 
@@ -25,15 +18,10 @@ _MARGIN = 0.05
 
 @kernel
 def play_on(
-    start: Array,
-    chances: Array,
-    trial: Trial,
-    tree: GameTree,
-    room: Record,
-    evaluator: Evaluator,
-    cube_info: CubeInfo,
+    start: Array, chances: Array, trial: Trial, searcher: Searcher, cube_info: CubeInfo
 ) -> int:
     """From the state that the tree was searched for, with our chances there. Returns the turns."""
+    tree, evaluator, luck_head, room = searcher
     after, static, used = room.after, room.expected, tree.used
     searched, mover = ROOT, tree.nodes[ROOT].mover
     copy(start, after)
@@ -41,7 +29,7 @@ def play_on(
     copy(chances, static)
     for turn in range(len(trial.dice)):
         pair, kind = draw(after, trial.dice[turn]), kind_of(after)
-        luck = reroll_luck(after, pair, evaluator) * (-1 if mover == US else 1)
+        luck = reroll_luck(after, pair, luck_head, evaluator.tables) * (-1 if mover == US else 1)
         fill_equities(static, kind, cube_info)
         luck_in_value(static, luck, kind, cube_info, trial.lucks[turn])
 

@@ -28,14 +28,22 @@ def _after_pair(packed: int, pair: int) -> int:
 
 
 @kernel
+def _fewest_moves(state: Array, side: int) -> int:
+    """How many sixes would bear everything off."""
+    moves = 0
+    for point in range(1, 27):
+        moves += state[side + point] * ((point + 5) // 6)
+    return moves
+
+
+@kernel
 def _turns_at_most(state: Array, side: int) -> int:
     """In how many turns the pairs in view are sure to bear everything off."""
     if rearmost(state, side) > _PACKED_POINTS:
         return _NEVER
-    packed = moves = 0
+    packed, moves = 0, _fewest_moves(state, side)
     for point in range(1, _PACKED_POINTS + 1):
         packed += int(state[side + point]) << 4 * point
-        moves += state[side + point] * ((point + 5) // 6)
     for index in range(side + HAND, side + HAND + HAND_SIZE):
         if state[index] != NO_PAIR:
             moves -= 4 if HIGH[state[index]] == LOW[state[index]] else 2
@@ -57,10 +65,7 @@ def _turns_at_most(state: Array, side: int) -> int:
 @kernel
 def _turns_at_least(state: Array, side: int, first_moves: int) -> int:
     """How many turns it takes even with double sixes after the first."""
-    moves = 0
-    for point in range(1, 27):
-        moves += state[side + point] * ((point + 5) // 6)
-    return 1 + max(moves - first_moves + 3, 0) // 4
+    return 1 + max(_fewest_moves(state, side) - first_moves + 3, 0) // 4
 
 
 @kernel

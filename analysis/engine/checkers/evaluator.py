@@ -64,15 +64,14 @@ class Evaluator(NamedTuple):
     full: BoardNet
     # A small net that picks the few plays for the other to evaluate.
     pruning: BoardNet
-    luck: BoardNet
     tables: Bearoffs
     # The chances in the position that was evaluated last.
     chances: Array
 
     @classmethod
     def new(cls, nets: Nets, cached: int = CACHED) -> "Evaluator":
-        helpers = BoardNet.of(nets.pruning), BoardNet.of(nets.luck)
-        return cls(BoardNet.of(nets.full, cached), *helpers, bearoffs(), np.zeros(CHANCES))
+        full, pruning = BoardNet.of(nets.full, cached), BoardNet.of(nets.pruning)
+        return cls(full, pruning, bearoffs(), np.zeros(CHANCES))
 
 
 @kernel

@@ -12,11 +12,10 @@ import numpy as np
 
 from blotbook.analysis.engine.checkers.endings import certain_points
 from blotbook.analysis.engine.checkers.evaluator import BoardNet, Evaluator, equity_by
-from blotbook.analysis.engine.checkers.moves import MOST_PLAYS, generate_some
+from blotbook.analysis.engine.checkers.moves import MOST_PLAYS, generate_pair, is_new_pair
 from blotbook.analysis.engine.checkers.state import (
     HAND,
     HAND_SIZE,
-    NO_PAIR,
     PLAYED,
     SIZE,
     TILES,
@@ -160,38 +159,25 @@ def add_visit(tree: GameTree, node: Record, pair: int) -> Record:
 def _promise(tree: GameTree, play: int, pair: int, exploration: float) -> float:
     """What to add to a play's equity for its upper confidence bound (UCB)."""
     node = tree.nodes[tree.plays[play].node]
-    bonus = _UNTRIED / math.sqrt(2 + tree.plays[play].picks)
-    bonus += _UNTRIED_AFTER_PAIR / math.sqrt(1 + node.times[pair])
-    return float(node.corrections[CUBELESS, pair] + exploration * bonus)
+    promise = float(node.corrections[CUBELESS, pair])
+    if exploration:
+        promise += exploration * _UNTRIED / math.sqrt(2 + tree.plays[play].picks)
+        promise += exploration * _UNTRIED_AFTER_PAIR / math.sqrt(1 + node.times[pair])
+    return promise
 
 
 @kernel
-def best_evaluation(tree: GameTree, visit: Record) -> tuple[int, float]:
-    """The index of a visit's best play, and its corrected equity."""
+def best_evaluation(tree: GameTree, visit: Record, exploration: float) -> tuple[int, float]:
+    """The index of a visit's best play, and its corrected equity with the bonus for exploring."""
     best, most = 0, -np.inf
     for index in range(visit.first, visit.end):
         evaluation = tree.evaluations[index]
-        equity = evaluation.equity
+        equity = float(evaluation.equity)
         if not evaluation.is_exact:
-            node = tree.nodes[tree.plays[evaluation.play].node]
-            equity += node.corrections[CUBELESS, visit.pair]
+            equity += _promise(tree, evaluation.play, visit.pair, exploration)
         if equity > most:
             best, most = index, equity
     return best, most
-
-
-@kernel
-def most_promising(tree: GameTree, visit: Record) -> int:
-    """The index of the evaluation to search on from."""
-    best, most = 0, -np.inf
-    for index in range(visit.first, visit.end):
-        evaluation = tree.evaluations[index]
-        bound = evaluation.equity
-        if not evaluation.is_exact:
-            bound += _promise(tree, evaluation.play, visit.pair, visit.exploration)
-        if bound > most:
-            best, most = index, bound
-    return best
 
 
 @kernel
@@ -205,7 +191,7 @@ def _generate(
 ) -> None:
     """Adds the plays of one held pair, with their gaps by this net."""
     first, pair, best = tree.used.plays, tree.state[HAND + slot], -np.inf
-    count = generate_some(tree.state, 1 << slot, tree.work, tree.states[first:])
+    count = generate_pair(tree.state, slot, tree.work, tree.states[first:], 0)
     node.first[pair], node.count[pair] = first, count
     tree.used.plays += count
     for index in range(first, first + count):
@@ -241,14 +227,6 @@ def _note_gap(tree: GameTree, index: int, best: float) -> None:
 
 
 @kernel
-def _is_new_pair(state: Array, slot: int) -> bool:
-    is_new = state[HAND + slot] != NO_PAIR
-    for earlier in range(slot):
-        is_new &= state[HAND + earlier] != state[HAND + slot]
-    return bool(is_new)
-
-
-@kernel
 def evaluate_plays(
     tree: GameTree,
     node: Record,
@@ -266,7 +244,7 @@ def evaluate_plays(
     """
     visit.first, best, bound = tree.used.evaluations, -np.inf, -np.inf
     for slot in range(HAND_SIZE):
-        if _is_new_pair(tree.state, slot):
+        if is_new_pair(tree.state, slot):
             pair = tree.state[HAND + slot]
             if not node.count[pair]:
                 _generate(tree, node, slot, reader, evaluator, cube_info)

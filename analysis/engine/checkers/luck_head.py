@@ -6,7 +6,8 @@ subtracted, so taking it off adds no bias, however wrong the head may be.
 
 import numpy as np
 
-from blotbook.analysis.engine.checkers.evaluator import Evaluator
+from blotbook.analysis.engine.checkers.bearoffs import Bearoffs
+from blotbook.analysis.engine.checkers.evaluator import BoardNet
 from blotbook.analysis.engine.checkers.features import encode
 from blotbook.analysis.engine.checkers.state import TILES, chance_weight
 from blotbook.analysis.engine.compiling import Array, copy, kernel
@@ -16,16 +17,19 @@ from blotbook.analysis.engine.nets.forward import CHANCES, POINTS, forward
 _SMALL_LUCK = 0.1
 
 
-def swings(chances: Array) -> Array:
+def swings(chances: Array, points: Array = POINTS) -> Array:
     """How far a unit of the player's luck moves each of these chances."""
-    return np.sign(POINTS) * chances * (1 - chances)  # type: ignore[no-any-return]
+    return np.sign(points) * chances * (1 - chances)  # type: ignore[no-any-return]
+
+
+_swing = kernel(swings)
 
 
 @kernel
-def reroll_luck(after: Array, pair: int, evaluator: Evaluator) -> float:
+def reroll_luck(after: Array, pair: int, head: BoardNet, tables: Bearoffs) -> float:
     """What this re-roll is worth to the mover, above the average one."""
-    net = evaluator.luck.net
-    encode(after, evaluator.tables, evaluator.luck.board, net.work.inputs)
+    net = head.net
+    encode(after, tables, head.board, net.work.inputs)
     scale, mean, total = forward(net), 0.0, 0
     for other in range(TILES):
         weight = chance_weight(after, other)
@@ -36,9 +40,8 @@ def reroll_luck(after: Array, pair: int, evaluator: Evaluator) -> float:
 
 @kernel
 def add_luck(chances: Array, luck: float) -> None:
-    """Moves our chances by our luck, as `swings` says."""
     for k in range(CHANCES):
-        chances[k] += luck * np.sign(POINTS[k]) * chances[k] * (1 - chances[k])
+        chances[k] += luck * _swing(chances[k], POINTS[k])
 
 
 @kernel

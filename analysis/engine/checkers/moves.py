@@ -19,7 +19,6 @@ from blotbook.notation.actions import BAR, IN, OFF
 
 # A double moves four of at most 16 stacks, in 3,876 ways, and a hand may hold three doubles.
 MOST_PLAYS = 3 * 3876
-WHOLE_HAND = (1 << HAND_SIZE) - 1
 
 
 @kernel
@@ -131,19 +130,20 @@ def _plays_of_pair(work: Array, plays: Array, start: int) -> int:
 
 
 @kernel
-def generate_some(state: Array, slots: int, work: Array, plays: Array) -> int:
-    """Like `generate`, for the places in the hand that are bits of `slots`."""
-    count = 0
-    for index in range(HAND_SIZE):
-        pair = state[HAND + index]
-        wanted = pair != NO_PAIR and slots >> index & 1 == 1
-        for earlier in range(index):
-            wanted &= not (slots >> earlier & 1 and pair == state[HAND + earlier])
-        if wanted:
-            copy(state, work)
-            give_up(work, index)
-            count = _plays_of_pair(work, plays, count)
-    return count
+def is_new_pair(state: Array, slot: int) -> bool:
+    """Whether this place in the hand has a pair that no earlier place has."""
+    is_new = state[HAND + slot] != NO_PAIR
+    for earlier in range(slot):
+        is_new &= state[HAND + earlier] != state[HAND + slot]
+    return bool(is_new)
+
+
+@kernel
+def generate_pair(state: Array, slot: int, work: Array, plays: Array, start: int) -> int:
+    """Like `generate`, for one place in the hand. It writes from the row `start` on."""
+    copy(state, work)
+    give_up(work, slot)
+    return _plays_of_pair(work, plays, start)
 
 
 @kernel
@@ -152,4 +152,8 @@ def generate(state: Array, work: Array, plays: Array) -> int:
 
     Returns how many there are. A few bear-offs are listed twice.
     """
-    return generate_some(state, WHOLE_HAND, work, plays)
+    count = 0
+    for slot in range(HAND_SIZE):
+        if is_new_pair(state, slot):
+            count = generate_pair(state, slot, work, plays, count)
+    return count

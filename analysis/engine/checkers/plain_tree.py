@@ -25,9 +25,21 @@ _FILTERS = {
         MoveFilter(Depth.ONE_PLY, 16, 0.2),
         MoveFilter(Depth.WIDE_TWO_PLY, 8, 0.06, static_weight=0.25, shallower_weight=0.15),
         MoveFilter(
-            Depth.THREE_PLY, 4, 0.02, played=0.08, reported=0.02, cube=0.08, shallower_weight=0.4
+            Depth.THREE_PLY,
+            4,
+            0.02,
+            played=0.08,
+            reported=0.02,
+            cube=0.08,
+            # Odd and even plies are biased in opposite directions.
+            shallower_weight=0.4,
+            cube_shallower_weight=0.5,
         ),
     ),
+}
+# The net of the other setups errs more.
+_OTHER_SETUPS_FILTERS = {
+    level: tuple(each.widened(0.03) for each in filters) for level, filters in _FILTERS.items()
 }
 _ERRORS = {
     Depth.STATIC: 0.04,
@@ -42,11 +54,13 @@ _DOUBT_IN_A_RACE = 0.3
 
 class PlainTree(CheckersTree):
     sees_dice = False
-    filters: Mapping[Level, tuple[MoveFilter, ...]] = _FILTERS
     errors: Mapping[Depth, float] = _ERRORS
 
-    def __init__(self, nets: Nets) -> None:
+    def __init__(self, nets: Nets, *, other_setups: bool = False) -> None:
         super().__init__(nets)
+        self.filters: Mapping[Level, tuple[MoveFilter, ...]] = (
+            _OTHER_SETUPS_FILTERS if other_setups else _FILTERS
+        )
         self.searcher = plain.Searcher.new(self.evaluator, self.scratch)
 
     def doubt(self, state: Array, chances: Array, cube_info: CubeInfo) -> float:

@@ -24,7 +24,7 @@ class SelfPlay(NamedTuple):
     lambda_: float
     starts: Callable[[Variant, Random, int], Array]
     play: Callable[..., None]
-    workspace: Callable[[Nets], tuple[object, object]]
+    workspace: Callable[[Nets], tuple[object, ...]]
     write_inputs: Callable[[Array, Array, bool], None]
 
 

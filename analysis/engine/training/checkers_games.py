@@ -7,12 +7,12 @@ import numpy as np
 
 from blotbook.analysis.engine.checkers.arrays import state_of
 from blotbook.analysis.engine.checkers.bearoffs import Bearoffs, bearoffs
-from blotbook.analysis.engine.checkers.evaluator import Evaluator
+from blotbook.analysis.engine.checkers.evaluator import BoardNet, Evaluator
 from blotbook.analysis.engine.checkers.features import encode, new_board
 from blotbook.analysis.engine.checkers.luck_head import reroll_luck
 from blotbook.analysis.engine.checkers.moves import points_won
 from blotbook.analysis.engine.checkers.search import Scratch, take_best, value_plays
-from blotbook.analysis.engine.checkers.state import HAND, NO_PAIR, deal, draw
+from blotbook.analysis.engine.checkers.state import HAND, NO_PAIR, PAIRS_HELD, deal, draw
 from blotbook.analysis.engine.compiling import Array, Record, copy, kernel
 from blotbook.analysis.engine.cube import US, CubeInfo
 from blotbook.analysis.engine.nets.file import Nets
@@ -33,8 +33,8 @@ _RUNNERS_UP = 4
 _RARE = 0.2
 
 
-def workspace(nets: Nets) -> tuple[Evaluator, Scratch]:
-    return Evaluator.new(nets), Scratch.new()
+def workspace(nets: Nets) -> tuple[Evaluator, BoardNet, Scratch]:
+    return Evaluator.new(nets), BoardNet.of(nets.luck), Scratch.new()
 
 
 @kernel
@@ -84,12 +84,14 @@ def play(
     trajectories: Trajectories,
     cube_info: CubeInfo,
     evaluator: Evaluator,
+    luck_head: BoardNet,
     scratch: Scratch,
 ) -> None:
     after = games[game]
     for turn in range(len(uniforms)):
         pair = draw(after, uniforms[turn, game, 0])
-        trajectories.lucks[turn, game] = reroll_luck(after, pair, evaluator)
+        if after[PAIRS_HELD]:
+            trajectories.lucks[turn, game] = reroll_luck(after, pair, luck_head, evaluator.tables)
         deal(after, pair, scratch.state)
         count = value_plays(scratch.state, evaluator, cube_info, US, scratch)
         best = chosen = take_best(scratch.equities, count)

@@ -60,15 +60,23 @@ def test_one_ply_comes_close_to_a_full_search(rules):
     assert np.median(misses) < 0.006
 
 
-@pytest.mark.parametrize("rules", GAMES, ids=lambda rules: rules.variant.name)
-def test_a_deeper_search_comes_close_to_a_full_one_of_two_plies(rules):
+def two_ply_miss(rules, depth):
     tree = engine_for(rules.variant, "fast").tree
     search, misses = Lookahead(tree, MONEY), []
     for table, play in early_turns(rules)[::3]:
         after = tree.after(table, play)
-        slow = slow_value(tree, after, US, 2)
-        misses.append(abs(search.value(after, Depth.TWO_PLY)[search.now] - slow))
-    assert np.median(misses) < 0.05
+        misses.append(abs(search.value(after, depth)[search.now] - slow_value(tree, after, US, 2)))
+    return np.median(misses)
+
+
+@pytest.mark.parametrize("depth", [Depth.TWO_PLY, Depth.WIDE_TWO_PLY])
+def test_two_plies_come_close_to_a_full_search(depth):
+    assert two_ply_miss(GAMES[0], depth) < 0.01
+
+
+@pytest.mark.parametrize("rules", GAMES[1:], ids=lambda rules: rules.variant.name)
+def test_a_sampled_search_comes_close_to_a_full_one_of_two_plies(rules):
+    assert two_ply_miss(rules, Depth.TWO_PLY) < 0.04
 
 
 @pytest.mark.parametrize("rules", GAMES, ids=lambda rules: rules.variant.name)
@@ -143,7 +151,10 @@ def test_the_luck_head_has_a_mean_of_zero_and_follows_the_search(rules):
         after = tree.after(table, play)
         weights, values = tree.replies(after, MONEY, THEM)
         pairs = weights.nonzero()[0]
-        found = [reroll_luck(after, pair, tree.evaluator) for pair in pairs]
+        found = [
+            reroll_luck(after, pair, tree.searcher.luck_head, tree.evaluator.tables)
+            for pair in pairs
+        ]
         assert np.average(found, weights=weights[pairs]) == pytest.approx(0, abs=1e-9)
         lucks += found
         equities += [*values[pairs, WIN] - np.average(values[:, WIN], weights=weights)]
@@ -154,9 +165,10 @@ def test_a_search_that_fills_its_tree_stops_there():
     tree = new_tree(VARIANTS["triple-choice"])
     after = tree.after(*early_turns(GAMES[2])[4])
     whole = Lookahead(tree, MONEY).value(after, Depth.FOUR_PLY)[WIN]
-    tree.game_tree = tree.game_tree._replace(nodes=tree.game_tree.nodes[:12])
+    small = tree.searcher.tree._replace(nodes=tree.searcher.tree.nodes[:12])
+    tree.searcher = tree.searcher._replace(tree=small)
     assert Lookahead(tree, MONEY).value(after, Depth.FOUR_PLY)[WIN] == pytest.approx(whole, abs=0.1)
-    assert tree.game_tree.used["nodes"] == 11
+    assert small.used["nodes"] == 11
 
 
 def test_a_solved_ending_with_two_pairs_equals_a_brute_force_search():
