@@ -1,30 +1,39 @@
-"""Replays a whole match. Every command consumes this replay."""
+"""Replays a whole match. Every command consumes this replay.
 
-from enum import IntEnum
-from functools import partial
+1. The match is replayed as it is written. If it has no error, that is all.
+2. Otherwise the explanations that cover a whole record are tried: one slip that runs through it,
+   and a wrong or missing tag.
+3. Then each faulty game is searched for the slips that explain it, and replayed from those.
+
+The repairs are imported only when they are needed, so that a legal file is checked sooner.
+"""
+
+from typing import TYPE_CHECKING
 
 from blotbook.analysis.repair import numbers
 from blotbook.analysis.replay.game import GameReferee
 from blotbook.analysis.replay.match import MatchReferee
-from blotbook.analysis.replay.results import Event, MatchReplay
-from blotbook.analysis.replay.side_lines import replay_side_lines
+from blotbook.analysis.replay.results import GameReplay, MatchReplay
+from blotbook.analysis.replay.side_lines import branches
 from blotbook.analysis.rules.variants import Rules
-from blotbook.notation.diagnostics import Code, Span
+from blotbook.notation.diagnostics import Code
 from blotbook.notation.records import Closing, Format, Game, Match, Score, SideLine, Statement
 
-# Repairs are sought in this many faulty games of a match, which bounds the time it can take.
-_SEARCHED_GAMES = 20
+if TYPE_CHECKING:
+    from threading import Event
+
+    from blotbook.analysis.repair.mending import Mender
+
+# This many slips are sought in a match, which bounds the time that it can take.
+_SLIPS = 40
 
 
-class _Mending(IntEnum):
-    NONE = 0
-    SPELLING = 1
-    GUESSES = 2
+def replay(match: Match, *, repair: bool = True, stop: "Event | None" = None) -> MatchReplay:
+    """Checks every statement of a match. Without `repair`, errors come without searched fixes.
 
-
-def replay(match: Match, *, repair: bool = True) -> MatchReplay:
-    """Checks every statement of a match. Without `repair`, errors come without searched fixes."""
-    found = _main_line(match, repair=repair)
+    Another thread may set `stop`, which ends the search with what it has found so far.
+    """
+    found = _main_line(match, _SLIPS if repair else None, stop)
     # These come last, so that they have no say in how the match itself is read.
     if match.format is Format.SGF:
         _excuse_side_lines(found)
@@ -43,77 +52,97 @@ def _excuse_side_lines(found: MatchReplay) -> None:
         line.diagnostics[:] = [d._replace(excused=d.is_error) for d in line.diagnostics]
 
 
-def _main_line(match: Match, *, repair: bool = True) -> MatchReplay:
-    found = _replay(match, None, _Mending.NONE)
+def _main_line(match: Match, slips: int | None, stop: "Event | None") -> MatchReplay:
+    found = _replay(match, None)
     if found.errors and found.jacoby_is_assumed:
-        other = _replay(match, found.rules._replace(jacoby=True), _Mending.NONE)
+        other = _replay(match, found.rules._replace(jacoby=True))
         found = min(found, other, key=lambda each: len(each.errors))
     if found.errors:
-        return _mended(found, _Mending.GUESSES if repair else _Mending.NONE)
-    if repair and any(fault.is_error for fault in found.side_line_faults):
-        return _replay(match, found.rules, _Mending.GUESSES)
+        found = _explained(found, slips, stop)
+    elif slips and any(fault.is_error for fault in found.side_line_faults):
+        found = _replay(match, found.rules, slips, stop)
     return found
 
 
-def _mended(faulty: MatchReplay, mending: _Mending) -> MatchReplay:
-    from blotbook.analysis.repair.sheets import under_a_slip
-    from blotbook.analysis.repair.tags import under_other_tags
+def _explained(faulty: MatchReplay, slips: int | None, stop: "Event | None") -> MatchReplay:
+    from blotbook.analysis.repair import sheets, tags
 
     match, rules = faulty.match, faulty.rules
-    mended = under_a_slip(faulty, _main_line) if mending else None
-    if mended is None:
-        plain = _replay(match, rules, mending) if mending else faulty
-        tagged = under_other_tags(faulty, plain, partial(_replay, mending=mending))
-        mended = tagged or plain
-    if mended.guesses:
-        sure = _replay(match, rules, _Mending.SPELLING)
+    if slips and (slip := sheets.slip_throughout(faulty)):
+        found = slip.reported(faulty, _main_line(slip.meant, slips, stop))
+    elif tag := tags.likeliest_tag(faulty):
+        tagged = _replay(tag.match, tag.rules, slips, stop)
+        found = _replay(match, rules, slips and tag.rival_slips(tagged), stop)
+        found = tag.reported(found, tagged) or found
+    else:
+        found = _replay(match, rules, slips, stop) if slips else faulty
+    tags.name_house_rules(found)
+    if found.guesses:
+        sure = _replay(match, rules, slips=0)
         # A misspelt tag is guessed at in every replay, so no result is sure under it.
-        tags = [guess for guess in sure.guesses if guess.code is Code.BAD_TAG]
-        differs = (sure.score, sure.winner) != (mended.score, mended.winner)
-        mended.result_is_guess = bool(match.games and (tags or differs))
-        for game in mended.games if tags else ():
+        misspelt = any(guess.code is Code.BAD_TAG for guess in sure.guesses)
+        differs = (sure.score, sure.winner) != (found.score, found.winner)
+        found.result_is_guess = bool(match.games and (misspelt or differs))
+        for game in found.games if misspelt else ():
             game.guessed_from = 0
-    return mended
+    return found
 
 
-class _Follower:
-    """Takes referees through the lines of one match, and mends those that are faulty."""
-
-    def __init__(self, match: Match, mending: _Mending) -> None:
-        self.match, self.mending = match, mending
-        self.searches = _SEARCHED_GAMES if mending is _Mending.GUESSES else 0
-        self.scenes: dict[Span, Event] = {}
-
-    def __call__(
-        self, start: GameReferee, statements: list[Statement], next_score: Score | None = None
-    ) -> tuple[GameReferee, list[Statement]]:
-        ended = start.fork()
-        for statement in statements:
-            ended.feed(statement)
-        if ended.log.errors and self.mending:
-            from blotbook.analysis.repair.mending import Mender
-
-            mender = Mender(start, self.match, statements, next_score)
-            if self.searches and mender.guess():
-                self.searches -= 1
-            ended, statements = mender.finish(), [*mender.mended()]
-        self.scenes |= ended.log.scenes
-        return ended, statements
-
-
-def _replay(match: Match, rules: Rules | None, mending: _Mending) -> MatchReplay:
+def _replay(
+    match: Match, rules: Rules | None, slips: int | None = None, stop: "Event | None" = None
+) -> MatchReplay:
+    """It seeks up to this many `slips`. With None, even a misspelt line is left unread."""
     referee = MatchReferee(match, rules)
-    # Side lines have searches of their own, or they could use up those of the games.
-    follow, follow_side_line = _Follower(match, mending), _Follower(match, mending)
+    mender = side_mender = None
+    if slips is not None:
+        from blotbook.analysis.repair.mending import Mender
+
+        # Side lines have searches of their own, or they could use up those of the games.
+        mender, side_mender = Mender(match, slips, stop), Mender(match, slips, stop)
     next_scores = [*(game.heading.score for game in match.games[1:]), None]
     for game, next_score in zip(match.games, next_scores, strict=False):
         start = referee.begin(game.heading, game.statements)
-        ended, taken = follow(start, game.statements, next_score)
+        ended, taken = _follow(start, game.statements, mender, next_score)
         if taken is game.statements and not ended.log.errors and ended.native:
             ended.log.diagnostics += numbers.warnings(start, game.statements, match)
         replayed = referee.end(ended, game)
+        referee.replay.scenes |= ended.log.scenes
         if not {SideLine, Closing}.isdisjoint(map(type, taken)):
-            mended = Game(game.heading, taken)
-            replayed.side_lines = replay_side_lines(start, mended, follow_side_line)
-    referee.replay.scenes = follow.scenes | follow_side_line.scenes
+            _add_side_lines(replayed, start, taken, referee.replay, side_mender)
     return referee.finish()
+
+
+def _follow(
+    start: GameReferee,
+    statements: list[Statement],
+    mender: "Mender | None",
+    next_score: Score | None = None,
+) -> tuple[GameReferee, list[Statement]]:
+    """Takes a fork of a referee through a line. Also gives the statements, as it took them."""
+    ended = start.fork()
+    for statement in statements:
+        ended.feed(statement)
+    if ended.log.errors and mender:
+        return mender.mend(start, statements, next_score)
+    return ended, statements
+
+
+def _add_side_lines(
+    holder: GameReplay,
+    start: GameReferee,
+    statements: list[Statement],
+    found: MatchReplay,
+    mender: "Mender | None",
+    *,
+    nested: bool = False,
+) -> None:
+    line = Game(holder.game.heading, statements)
+    for branch in branches(start, line, found.match, nested=nested):
+        if branch.misplaced:
+            side_line = GameReplay.unplayed(branch.line, start.scores[0], [branch.misplaced])
+        else:
+            ended, taken = _follow(branch.start, branch.line.statements, mender)
+            side_line = branch.outcome(ended)
+            found.scenes |= ended.log.scenes
+            _add_side_lines(side_line, branch.start, taken, found, mender, nested=True)
+        holder.side_lines[branch.span] = side_line

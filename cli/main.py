@@ -16,7 +16,7 @@ from blotbook.cli.render.text import printable
 
 COMMANDS = (
     *("check", "explain", "show", "moves", "hint", "analyze", "annotate", "study"),
-    *("convert", "fmt", "sheet", "standings", "record", "selfplay", "train"),
+    *("convert", "fmt", "sheet", "standings", "record", "lsp", "selfplay", "train"),
 )
 FAILED, INTERRUPTED = 2, 130
 

@@ -27,11 +27,9 @@ class Trait(Flag):
     # It leaves the position as certain as it was.
     OFF_THE_BOARD = auto()
 
-    # Where the slip may be: only in the faulty line, in an earlier turn's dice, or more likely in
-    # the opponent's turns. Otherwise it is sought in the player's own first.
+    # Where the slip may be: only in the faulty line, or in an earlier turn's dice.
     OWN_LINE = auto()
     OF_PAIRS = auto()
-    OPPONENTS = auto()
     # The line is wrong in any position.
     IN_ANY_POSITION = auto()
     SELF_CONTAINED = OWN_LINE | IN_ANY_POSITION
@@ -70,7 +68,7 @@ class Code(StrEnum):
     TILE_UNAVAILABLE = "tile-unavailable", Trait.OF_PAIRS | Trait.NO_BOARD
     NO_PIECE = "no-piece"
     WRONG_DISTANCE = "wrong-distance", Trait.SELF_CONTAINED
-    BLOCKED = "blocked", Trait.OPPONENTS
+    BLOCKED = "blocked"
     BAR_FIRST = "bar-first"
     BAD_BEAR_OFF = "bad-bear-off"
     UNPLAYED_DIE = "unplayed-die"
@@ -83,8 +81,8 @@ class Code(StrEnum):
     DIE_SPENT = "die-spent", Trait.OWN_LINE
     RED_DIE = "red-die"
     BAD_PICKUP = "bad-pickup"
-    CHARGED_POINT = "charged-point", Trait.OPPONENTS
-    BAD_CHARGE = "bad-charge", Trait.OPPONENTS
+    CHARGED_POINT = "charged-point"
+    BAD_CHARGE = "bad-charge"
     NO_BUTTON = "no-button"
     CUBE_UNAVAILABLE = "cube-unavailable", Trait.OWN_LINE | Trait.OFF_THE_BOARD
     CUBE_RESPONSE = "cube-response", Trait.OWN_LINE | Trait.NO_BOARD | Trait.OFF_THE_BOARD
@@ -118,15 +116,10 @@ class Code(StrEnum):
 
 
 class Fix(NamedTuple):
-    """The whole new text of one line.
-
-    A fix is `complete` when it is known to make the rest of its game legal. It is `safe` when it
-    cannot change what happened, and any other is a guess.
-    """
+    """The whole new text of one line. A `safe` fix cannot change what happened."""
 
     line: int
     text: str
-    complete: bool = False
     safe: bool = False
 
 
@@ -146,6 +139,8 @@ class Diagnostic(NamedTuple):
     together_does: str = "they change places"
     # It is in a side line of another program's file, which makes it a warning.
     excused: bool = False
+    # The fixes of all its game's errors together, where no other explanation comes close.
+    sure_repair: tuple[Fix, ...] = ()
 
     @property
     def repairs(self) -> list[tuple[Fix, ...]]:
@@ -167,6 +162,9 @@ class Diagnostic(NamedTuple):
 
     def with_note(self, note: str) -> "Diagnostic":
         return self._replace(notes=(*self.notes, note))
+
+    def caused_by(self, slip: str) -> "Diagnostic":
+        return self._replace(message=f"{slip}: as written, {self.message}")
 
     def supposing(self, guess: str) -> "Diagnostic":
         return self.with_note(f"the replay goes on from a guess: {guess}")._replace(guess=guess)

@@ -308,6 +308,10 @@ class Match:
     def __repr__(self) -> str:
         return f"<Match {' v '.join(self.names)}, {counted(len(self.games), 'game')}>"
 
+    @property
+    def unreadable(self) -> list[Diagnostic]:
+        return [s.diagnostic for s in self.statements() if isinstance(s, Unreadable)]
+
     def statements(self) -> Iterator[Statement]:
         """All of them, side lines included."""
         yield from self.header

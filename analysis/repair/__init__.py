@@ -1,1 +1,1 @@
-"""Finds the smallest edit that makes a faulty record legal."""
+"""Finds the slips that explain the errors of a replay."""

@@ -1,16 +1,16 @@
-"""Puts hit marks right, wherever the position that they were judged in is certain."""
+"""Puts hit marks right, in the games that have no other fault."""
 
 from collections.abc import Iterator
 
 from blotbook.analysis.replay.results import Event, GameReplay, MatchReplay
 from blotbook.notation.actions import Action, Move, play_text
-from blotbook.notation.diagnostics import Code, Fix, Trait
+from blotbook.notation.diagnostics import Fix, Trait
 from blotbook.notation.records import Turn
 
 
 def offer_hit_marks(replay: MatchReplay) -> None:
     """Gives each warning about a hit mark the fix for its whole line."""
-    fixes = {fix.line: fix for game in replay.games for fix in _fixes(game, replay.match.lines, [])}
+    fixes = {fix.line: fix for game in replay.games for fix in _fixes(game, replay.match.lines)}
     replay.diagnostics[:] = [
         d._replace(fixes=(fixes[d.span.line],))
         if d.code.has(Trait.HIT_MARK) and d.span.line in fixes
@@ -19,26 +19,17 @@ def offer_hit_marks(replay: MatchReplay) -> None:
     ]
 
 
-def _fixes(game: GameReplay, lines: dict[int, str], earlier: list[int]) -> Iterator[Fix]:
+def _fixes(game: GameReplay, lines: dict[int, str]) -> Iterator[Fix]:
+    # In a game with a slip, a mark that does not fit is evidence of what was really played.
+    if game.has_a_slip or game.guessed_from is not None:
+        return
     warned = {d.span.line for d in game.diagnostics if d.code.has(Trait.HIT_MARK)}
-    # From a slip on, a mark that does not fit is evidence of what was really played.
-    doubted = earlier + [
-        line
-        for d in game.diagnostics
-        if (d.is_error and not d.code.has(Trait.OFF_THE_BOARD)) or d.code is Code.TURN_NUMBERS
-        for line in d.lines
-    ]
-    certain = [line for line in warned if all(line < doubt for doubt in doubted)]
-    for event in game.events if certain else ():
+    for event in game.events:
         line = event.statement.span.line
-        if (
-            line in certain
-            and not game.rests_on_guess(line)
-            and (text := _marked(event, lines[line]))
-        ):
-            yield Fix(line, text, complete=True, safe=True)
+        if line in warned and (text := _marked(event, lines[line])):
+            yield Fix(line, text, safe=True)
     for side_line in game.side_lines.values():
-        yield from _fixes(side_line, lines, doubted)
+        yield from _fixes(side_line, lines)
 
 
 def _restarred(actions: tuple[Action, ...], hits: set[int]) -> Iterator[Action]:

@@ -1,10 +1,9 @@
 """Names the slips that written turn numbers show: lines out of order, and lines missing."""
 
-from blotbook.analysis.repair.trials import run
+from blotbook.analysis.repair.edits import Patch, is_whole, patched, whole_line
 from blotbook.analysis.replay.game import GameReferee
-from blotbook.notation.blot.brackets import has_brackets
 from blotbook.notation.blot.numbering import Gap, gaps, in_numbered_order
-from blotbook.notation.diagnostics import Code, Diagnostic, Fix
+from blotbook.notation.diagnostics import Code, Diagnostic
 from blotbook.notation.records import Format, Match, Statement, Turn
 
 
@@ -28,19 +27,15 @@ def swapped(written: list[Statement], ordered: list[Statement], format: Format) 
     return f"{noun}s {numbers[0]} to {numbers[-1]} are out of order"
 
 
-def is_whole(line: str) -> bool:
-    """Whether a line can be changed or moved, and cut through no annotation or side line."""
-    return line.count("{") == line.count("}") and not has_brackets(line)
-
-
 def reordering(
-    written: list[Statement], ordered: list[Statement], match: Match, *, complete: bool
-) -> tuple[Fix, ...]:
-    pairs = zip(written, ordered, strict=True)
+    written: list[Statement], ordered: list[Statement], match: Match
+) -> tuple[Patch, ...]:
+    """Nothing, unless the statements can be moved as whole lines."""
+    pairs, lines = zip(written, ordered, strict=True), match.lines
     sources = {old.span.line: new.span.line for old, new in pairs if old is not new}
-    fixes = [Fix(line, match.lines[source], complete) for line, source in sources.items()]
-    movable = sorted(sources) == sorted(sources.values()) and all(is_whole(f.text) for f in fixes)
-    return tuple(fixes) if movable else ()
+    if sorted(sources) != sorted(sources.values()) or not all(is_whole(lines[n]) for n in sources):
+        return ()
+    return tuple((whole_line(lines, line), lines[source]) for line, source in sources.items())
 
 
 def warnings(start: GameReferee, statements: list[Statement], match: Match) -> list[Diagnostic]:
@@ -49,10 +44,10 @@ def warnings(start: GameReferee, statements: list[Statement], match: Match) -> l
     if not any(numbers) or numbers == list(range(1, len(numbers) + 1)):
         return []
     ordered = in_numbered_order(statements)
-    if ordered and run(start, ordered).reach == len(ordered):
+    if ordered and start.reach(ordered) == len(ordered):
         first = next(old for old, new in zip(statements, ordered, strict=True) if old is not new)
         message = f"{swapped(statements, ordered, match.format)}, or else only their numbers are"
-        together = reordering(statements, ordered, match, complete=False)
+        together = patched(match.lines, reordering(statements, ordered, match))
         return [Diagnostic(Code.TURN_NUMBERS, first.span, message, together=together)]
     return [
         Diagnostic(

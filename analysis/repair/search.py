@@ -1,204 +1,116 @@
-"""Tries edits of the faulty line and of earlier ones, and ranks them by how much then replays."""
+"""A best-first beam search for the cheapest explanation of a game.
 
-from collections.abc import Iterator
+An explanation is replayed until it meets an error, and is then extended by each slip that gets past
+it. So a wrong repair of one error is found out by the turns that follow, whatever other slips they
+have.
+"""
+
+from collections import Counter
+from heapq import heappop, heappush
+from itertools import count
+from math import inf
 from typing import NamedTuple
 
-from blotbook.analysis.repair.edits import EXCHANGE, EXTRA, REWRITE, Edit, Line
-from blotbook.analysis.repair.numbers import is_whole
-from blotbook.analysis.repair.trials import Run, run
-from blotbook.analysis.replay.game import GameReferee
-from blotbook.analysis.replay.results import Event
-from blotbook.analysis.rules.position import POINTS, Position
-from blotbook.notation.blot.scribe import Scribe
-from blotbook.notation.blot.writer import statement_text
-from blotbook.notation.diagnostics import Code, Diagnostic, Fix, Trait
-from blotbook.notation.formats.registry import Editing, editing
-from blotbook.notation.records import (
-    Aside,
-    Holds,
-    Match,
-    Resigns,
-    Statement,
-    Turn,
-    Unreadable,
-)
+from blotbook.analysis.repair.editor import Editor
+from blotbook.analysis.repair.explanations import Explanation, Slip, Trial
+from blotbook.analysis.repair.suspects import Stage, Suspects
+from blotbook.notation.records import Match
 
-# The search stops after replaying this many statements for one error, about a second's work.
-WORK = 14_000
-# No turn that a scribe meant is this long, and every edit of it would have to be parsed.
-_LONGEST_LINE = 400
-
-# How many turns back a swap may lie, and how far apart its two turns may be.
-_SWAPS_BACK, _SWAPS_APART = 8, (2, 1, 4)
+MOST_SLIPS = 10
+# An explanation comes close to another if it costs less than this much more.
+CLOSE = 0.75
+# The bound on one stage of one error, about 0.2 s. The whole
+# search may do this much twice, and once more for each slip that it has found.
+WORK = 12_000
+# Of the explanations with the same number of slips, this many are extended.
+_WIDTH = 8
+# This many other repairs of each error are tried in the place of the best.
+_ALTERNATIVES = 12
 
 
-class Repair(NamedTuple):
-    # The index of the first statement that it changes, and the game with the change.
-    at: int
-    statements: list[Statement]
-    fixes: tuple[Fix, ...]
-    run: Run
-    # How unlikely this is as the original, in the units of an edit's cost.
-    doubt: float
-
-    @property
-    def complete(self) -> bool:
-        return self.fixes[0].complete
-
-
-def _reread(original: Statement, text: str, editing: Editing, scribe: Scribe) -> Statement | None:
-    statement = editing.reread(original, text, scribe)
-    kinds = (type(original), Aside)
-    sound = isinstance(original, Unreadable) or isinstance(statement, kinds)
-    return statement if sound and not isinstance(statement, Unreadable) else None
-
-
-def _shape(position: Position) -> float:
-    """A rough measure of how much a player would like a position: points made, few blots, hits."""
-    us, them = position
-    made = sum(us.counts[point] > 1 for point in POINTS)
-    blots = sum(us.counts[point] == 1 for point in POINTS)
-    return made - 0.5 * blots + 0.1 * them.pips
-
-
-def _oddness(events: list[Event]) -> float:
-    first = events[0] if events else None
-    if not (first and first.after):
-        return 0.0
-    gain = _shape(first.after) - _shape(first.before.position)
-    return -0.04 * max(-3.0, min(gain, 3.0))
+class Found(NamedTuple):
+    best: Explanation
+    # The others that come near it, or that differ from it in one slip. The cheapest is first.
+    others: list[Explanation]
+    # No likely slip was left untried for lack of time.
+    is_thorough: bool
 
 
 class Search:
-    """The repairs of one error. `before[i]` is the referee just before statement i."""
+    def __init__(self, match: Match, trial: Trial, most_slips: int) -> None:
+        self.trial, self.editor = trial, Editor(match, trial.budget)
+        self.most_slips = min(most_slips, MOST_SLIPS)
+        self.leader = trial.run(())
+        self.seen, self.is_thorough = [self.leader], True
+        # The cost of the cheapest explanation that reaches the end.
+        self.bound = inf
+        self._queue: list[tuple[float, int, Stage, Explanation, Suspects | None]] = []
+        self._order, self._extended = count(), Counter[int]()
 
-    def __init__(
-        self,
-        match: Match,
-        statements: list[Statement],
-        before: list[GameReferee],
-        error: Diagnostic,
-    ) -> None:
-        self.match = match
-        self.statements = list(statements)
-        self.before = before
-        self.at = len(before) - 1
-        self.error = error
-        self.work = 0
-        self.editing, self.scribe = editing(match), Scribe(match)
+    def _postpone(self, stopped: Explanation, stage: Stage, suspects: Suspects | None) -> None:
+        # The later stages take far more work, so their cost counts twice.
+        priority = stopped.cost + 2 * stage
+        heappush(self._queue, (priority, next(self._order), stage, stopped, suspects))
 
-    def repairs(self) -> list[Repair]:
-        """Every edit that gets past the error, best first."""
-        found: dict[object, Repair] = {repair.fixes: repair for repair in self._exchanges()}
-        for index in self._suspects():
-            for repair in self._mend(index):
-                found.setdefault(self._effect(repair), repair)
-            if self.work > WORK:
-                break
-        return sorted(found.values(), key=lambda repair: (-repair.run.reach, repair.doubt))
+    def _add(self, explanation: Explanation) -> None:
+        self.seen.append(explanation)
+        self.leader = min(self.leader, explanation, key=lambda each: each.cost)
+        if not explanation.error:
+            self.bound = min(self.bound, explanation.cost)
+        elif len(explanation.slips) < self.most_slips:
+            self._postpone(explanation, Stage.TYPOS, None)
 
-    def _effect(self, repair: Repair) -> object:
-        """Edits of one line that come to the same thing are one repair."""
-        events = repair.run.referee.log.events
-        turn = repair.statements[repair.at]
-        if isinstance(turn, Turn) and events:
-            return repair.at, turn.player, turn.roll.pair, turn.reroll, events[0].after
-        return repair.fixes
+    def _begin(self, stopped: Explanation) -> Suspects | None:
+        """Extends an explanation in the ways that need no search, if the beam has room for it."""
+        self._extended[len(stopped.slips)] += 1
+        if self._extended[len(stopped.slips)] > _WIDTH:
+            return None
+        suspects = Suspects(stopped, self.trial, self.editor)
+        evident = suspects.evident()
+        for extended in [evident] if evident else suspects.unexplained():
+            self._add(extended)
+        if evident or not suspects.can_be_edited:
+            return None
+        self._postpone(stopped, Stage.WRONG_MOVES, suspects)
+        self._postpone(stopped, Stage.FAR_FETCHED, suspects)
+        return suspects
 
-    def _suspects(self) -> Iterator[int]:
-        """The lines to edit: the faulty one, then the likeliest earlier ones."""
-        yield self.at
-        if self.error.code is Code.WRONG_RESULT:
-            yield from (i for i in range(self.at) if isinstance(self.statements[i], Resigns))
-        if self.error.code.has(Trait.OWN_LINE):
-            return
-        culprit = getattr(self.statements[self.at], "player", None)
-        # A missing piece or pair is the owner's typo. A blocked point is usually the other's.
-        theirs = self.error.code.has(Trait.OPPONENTS)
-
-        def distance(index: int) -> int:
-            own = getattr(self.statements[index], "player", None) is culprit
-            return (self.at - index) * (1 if own != theirs else 4)
-
-        earlier = (i for i in range(self.at) if isinstance(self.statements[i], Turn | Holds))
-        yield from sorted((i for i in earlier if not self.before[i].recovery.lost), key=distance)
-
-    def _edits(self, index: int, line: str) -> Iterator[Edit]:
-        statement = self.statements[index]
-        source = Line(statement, line, self.scribe)
-        edits = source.slips()
-        if index < self.at and self.error.code.has(Trait.OF_PAIRS) and isinstance(statement, Turn):
-            # Of an earlier turn, only the dice matter to who holds what.
-            play = (
-                slice(statement.words[0].column - 1, statement.words[-1].end - 1)
-                if statement.words
-                else slice(0)
-            )
-            yield from (edit for edit in edits if edit.text[play] == line[play])
-            return
-        yield from edits
-        if index == self.at and self._is_repeat(statement):
-            yield Edit("", EXTRA)
-        for edit in source.lapses(self.before[index]):
-            if index == self.at or edit.cost < REWRITE:
-                yield edit
-
-    def _is_repeat(self, statement: Statement) -> bool:
-        """Whether the line was just written twice, which is the only reason to delete one."""
-        if not self.before[0].native or not self.at or statement.remarks:
-            return False
-        return statement_text(self.statements[self.at - 1]) == statement_text(statement)
-
-    def _line(self, statement: Statement) -> str | None:
-        """The statement's line, if it can be edited."""
-        line = self.match.lines.get(statement.span.line)
-        return line if line and statement.span.end <= _LONGEST_LINE and is_whole(line) else None
-
-    def _exchanges(self) -> Iterator[Repair]:
-        """Two turns in each other's places, under numbers that do not show it."""
-        if not self.before[0].native or self.error.code.has(Trait.SELF_CONTAINED):
-            return
-        turns = [i for i, statement in enumerate(self.statements) if isinstance(statement, Turn)]
-        reached = sum(index <= self.at for index in turns)
-        for place in range(max(reached - _SWAPS_BACK, 0), reached):
-            for later in (turns[place + n] for n in _SWAPS_APART if place + n < len(turns)):
-                yield from self._exchange(turns[place], later)
-
-    def _exchange(self, first: int, second: int) -> Iterator[Repair]:
-        statements = list(self.statements)
-        pair = statements[second], statements[first] = statements[first], statements[second]
-        one, other = map(self._line, pair)
-        if one is None or other is None or self.before[first].recovery.lost:
-            return
-        trial = run(self.before[first], statements, first)
-        self.work += trial.reach - first
-        if trial.reach > max(self.at, second):
-            complete = trial.reach == len(statements)
-            a, b = (
-                Line(s, text, self.scribe).start for s, text in zip(pair, (one, other), strict=True)
-            )
-            texts = one[:a] + other[b:], other[:b] + one[a:]
-            fixes = (Fix(s.span.line, text, complete) for s, text in zip(pair, texts, strict=True))
-            yield Repair(first, statements, tuple(fixes), trial, EXCHANGE + 0.01 * (second - first))
-
-    def _mend(self, index: int) -> Iterator[Repair]:
-        original, referee = self.statements[index], self.before[index]
-        if (line := self._line(original)) is None or self.editing is None:
-            return
-        for text, cost in self._edits(index, line):
-            statement = _reread(original, text, self.editing, self.scribe)
-            self.work += 1 + len(text) // 100
-            if self.work > WORK:
-                break
-            if statement is None or statement == original:
+    def _search(self) -> None:
+        budget = self.trial.budget
+        self._postpone(self.leader, Stage.TYPOS, None)
+        while self._queue:
+            _, _, stage, stopped, suspects = heappop(self._queue)
+            if sum(slip.cost for slip in stopped.slips) + stage >= self.bound + CLOSE:
                 continue
-            self.statements[index] = statement
-            trial = run(referee, self.statements, index)
-            self.statements[index] = original
-            self.work += trial.reach - index
-            if trial.reach > self.at:
-                marks = sum(d.code.has(Trait.HIT_MARK) for d in trial.referee.log.diagnostics)
-                doubt = cost + 0.01 * (self.at - index) + marks + _oddness(trial.referee.log.events)
-                fix = Fix(original.span.line, text, trial.reach == len(self.statements))
-                statements = [*self.statements[:index], statement, *self.statements[index + 1 :]]
-                yield Repair(index, statements, (fix,), trial, doubt)
+            typos = sum(slip.cost < Stage.WRONG_MOVES for slip in stopped.slips)
+            slips = max(len(self.leader.slips), min(typos, 2), 1)
+            budget.limit = min(budget.used + WORK, WORK * min(2 + slips, 2 * self.most_slips - 1))
+            if not budget.is_spent and (suspects := suspects or self._begin(stopped)):
+                for extended in suspects.searched(stage):
+                    self._add(extended)
+            if budget.is_spent and stage is Stage.TYPOS:
+                self.is_thorough = False
+
+    def _alternatives(self, best: Explanation, slip: Slip) -> list[Explanation]:
+        """The best explanation with other repairs in the place of one slip."""
+        place = best.slips.index(slip)
+        before, after = best.slips[:place], best.slips[place + 1 :]
+        others = [
+            other
+            for other in self.seen
+            if other.slips[place:] and other.slips[-1].referee is slip.referee
+            if other.slips[-1].guess and other.slips[-1] is not slip
+        ]
+        others = sorted(others, key=lambda other: other.cost)[:_ALTERNATIVES]
+        if not after:
+            return others
+        return [self.trial.run((*before, other.slips[-1], *after)) for other in others]
+
+    def run(self) -> Found:
+        self._search()
+        ended = [explanation for explanation in self.seen if not explanation.error]
+        cut_short = self.trial.run(self.leader.slips, to_the_end=True)
+        best = min([*ended, cut_short], key=lambda each: round(each.cost, 6))
+        others = [each for each in ended if each is not best and each.cost < best.cost + 2 * CLOSE]
+        others += [other for slip in best.slips for other in self._alternatives(best, slip)]
+        return Found(best, sorted(others, key=lambda other: other.cost), self.is_thorough)

@@ -2,20 +2,20 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-from blotbook.analysis.repair.edits import other_side
-from blotbook.analysis.repair.trials import reach
+from blotbook.analysis.repair.edits import Patch, other_side, patched
+from blotbook.analysis.replay.match import reach
 from blotbook.analysis.replay.results import MatchReplay
 from blotbook.analysis.rules.position import POINTS
 from blotbook.analysis.rules.variants import Rules
 from blotbook.notation.actions import OFF, Move
 from blotbook.notation.blot.habits import unnamed
 from blotbook.notation.blot.scribe import Scribe
-from blotbook.notation.diagnostics import Code, Diagnostic, Fix, Span
+from blotbook.notation.diagnostics import Code, Diagnostic, Span
 from blotbook.notation.formats.registry import editing, with_lines
 from blotbook.notation.records import (
     Game,
@@ -32,15 +32,14 @@ from blotbook.notation.wording import counted
 _CONVINCING = 4
 _MOST_NAMES = 6
 
-_Edits = list[tuple[Span, str]]
-"""Stretches of lines, each with its new text."""
+_Edits = list[Patch]
 
 
 class _Slip(NamedTuple):
     cause: str
     # What the repair does to the lines.
     does: str
-    edits: _Edits
+    patches: _Edits
 
 
 def _goes_backwards(move: Move) -> bool:
@@ -106,7 +105,7 @@ def _unknown_names(faulty: MatchReplay) -> Iterator[_Slip]:
     # Each name costs a replay, so a record with many has other troubles.
     for used in (used for used in uses.values() if used[1:] and len(uses) <= _MOST_NAMES):
         readings = [[(at, player.letter) for _, at in used] for player in Player]
-        meant = [_reread(match, _edited(match, edits)) for edits in readings]
+        meant = [_reread(match, edits) for edits in readings]
         white, black = (_fit(each, faulty.rules) if each else () for each in meant)
         if white != black:
             player = Player(black > white)
@@ -126,42 +125,39 @@ def _slips(faulty: MatchReplay) -> Iterator[_Slip]:
     yield _Slip("the `holds` lines are swapped", "each player gets the other's pairs", edits)
 
 
-def _edited(match: Match, edits: _Edits) -> dict[int, str]:
-    lines: dict[int, str] = {}
-    for (line, start, end), text in sorted(edits, reverse=True):
-        old = lines.get(line) or match.lines[line]
-        lines[line] = old[: start - 1] + text + old[end - 1 :]
-    return lines
-
-
-def _reread(match: Match, lines: dict[int, str]) -> Match | None:
-    """The match with these lines changed, if it still has the same games."""
-    meant, *others = with_lines(match, lines)
+def _reread(match: Match, patches: _Edits) -> Match | None:
+    """The match with these changes, if it still has the same games."""
+    meant, *others = with_lines(match, patched(match.lines, patches))
     return None if others or len(meant.games) != len(match.games) else meant
 
 
-def under_a_slip(faulty: MatchReplay, replay: Callable[[Match], MatchReplay]) -> MatchReplay | None:
-    """The replay of the match as it was meant, with one error for all that the slip caused."""
-    match = faulty.match
-    for cause, does, edits in _slips(faulty) if editing(match) else ():
-        lines = _edited(match, edits)
-        if not (lines and (meant := _reread(match, lines))):
-            continue
-        mended, begins = replay(meant), min(lines)
-        error = next((error for error in faulty.errors if error.span.line >= begins), None)
-        fixes = tuple(Fix(line, lines[line], complete=True) for line in sorted(lines))
-        code, span = error[:2] if error else (Code.WRONG_DISTANCE, edits[0][0])
-        named = Diagnostic(code, span, cause, together_does=does)
+class SlipThroughout(NamedTuple):
+    slip: _Slip
+    meant: Match
+
+    def reported(self, faulty: MatchReplay, mended: MatchReplay) -> MatchReplay:
+        """The replay of the match as it was meant, with one error for all that the slip caused."""
+        cause, does, patches = self.slip
+        fixes = patched(faulty.match.lines, patches)
+        error = next((error for error in faulty.errors if error.span.line >= fixes[0].line), None)
+        code, span = error[:2] if error else (Code.WRONG_DISTANCE, patches[0][0])
+        named = Diagnostic(code, span, cause, together_does=does, sure_repair=fixes)
         named = named._replace(together=fixes) if fixes[1:] else named._replace(fixes=fixes)
-        _as_written(mended, match, lines)
+        _as_written(mended, faulty.match, {fix.line for fix in fixes})
         mended.scenes.update({span: faulty.scenes[span]} if span in faulty.scenes else {})
         mended.diagnostics.append(named.supposing(does))
         mended.diagnostics.sort(key=lambda diagnostic: diagnostic.span)
         return mended
+
+
+def slip_throughout(faulty: MatchReplay) -> SlipThroughout | None:
+    for slip in _slips(faulty) if editing(faulty.match) else ():
+        if slip.patches and (meant := _reread(faulty.match, slip.patches)):
+            return SlipThroughout(slip, meant)
     return None
 
 
-def _as_written(mended: MatchReplay, match: Match, lines: dict[int, str]) -> None:
+def _as_written(mended: MatchReplay, match: Match, lines: set[int]) -> None:
     """Gives a replay the record's own text again, so that no command writes out the guess."""
     mended.match = match
     for game, written in zip(mended.games, match.games, strict=True):
@@ -175,8 +171,8 @@ def _as_written(mended: MatchReplay, match: Match, lines: dict[int, str]) -> Non
         ]
     # Their fixes would bring the guess in with them.
     mended.diagnostics[:] = [
-        d._replace(fixes=tuple(fix._replace(safe=False) for fix in d.fixes))
-        if d.span.line in lines
+        d._replace(fixes=tuple(fix._replace(safe=False) for fix in d.fixes), sure_repair=())
+        if d.span.line in lines or any(fix.line in lines for fix in d.sure_repair)
         else d
         for d in mended.diagnostics
     ]

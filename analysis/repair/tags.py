@@ -1,107 +1,164 @@
 """Finds the rule tag under which a faulty match is legal: its variant, setup or house rules."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
+from math import ceil
 from typing import NamedTuple
 
-from blotbook.analysis.repair.trials import reach
-from blotbook.analysis.replay.match import MatchReferee
-from blotbook.analysis.replay.results import MatchReplay
-from blotbook.analysis.rules.power.house import HOUSE_RULES
+from blotbook.analysis.repair.edits import TYPO
+from blotbook.analysis.repair.explanations import UNCHECKED, UNEXPLAINED
+from blotbook.analysis.replay.match import MatchReferee, reach
+from blotbook.analysis.replay.results import Event, GameReplay, MatchReplay
+from blotbook.analysis.rules.power.house import HOUSE_RULES, House
+from blotbook.analysis.rules.rulings import Ruling
 from blotbook.analysis.rules.tags import TagReader
 from blotbook.analysis.rules.variants import DICE, VARIANTS, Rules
 from blotbook.notation.boards import SETUPS
 from blotbook.notation.diagnostics import Diagnostic, Fix
 from blotbook.notation.formats.mat_reader import VARIATIONS
 from blotbook.notation.formats.registry import editing
-from blotbook.notation.records import NOWHERE, Match, Tag, without_side_lines
+from blotbook.notation.records import NOWHERE, Match, Tag, Turn, without_side_lines
 from blotbook.notation.wording import listed
 
-# Under the right variant or setup, a game with a typo as well still gets this much further.
+# Under the right tag, a game that has a typo as well still gets this much further.
 _CONVINCING = 8
-# A typo can pass for one of these, so it must leave fewer errors.
-_FINE_POINTS = ("House", "Dice", "Stock")
+# A wrong tag is a little likelier than a typo, unless many typos could pass for it.
+_WRONG_TAG, _LENIENT_TAG = 0.9 * TYPO, 1.4 * TYPO
 
 
-class _Candidate(NamedTuple):
+def _cost(replay: MatchReplay) -> float:
+    errors = sum(TYPO if error.repairs else UNEXPLAINED for error in replay.errors)
+    return errors + UNCHECKED * sum(game.unchecked for game in replay.games)
+
+
+class OtherTag(NamedTuple):
     tag: Tag
     # Such as "as Nackgammon", to follow "the game is legal".
     manner: str
+    # What to replay, and the error that the tag explains.
+    match: Match
+    rules: Rules
+    error: Diagnostic
+
+    def cost(self, tagged: MatchReplay) -> float:
+        """From the replay under it. Dice, say, allow whatever a stock of dominoes forbids."""
+        tag, rest = self.tag, _cost(tagged)
+        is_lenient = tag.name == "Setup" or tag.value in ("dice", "return")
+        return rest + (_LENIENT_TAG if is_lenient or (rest and tag.name == "House") else _WRONG_TAG)
+
+    def rival_slips(self, tagged: MatchReplay) -> int:
+        """No explanation with more slips than this could be likelier."""
+        return ceil(self.cost(tagged) / TYPO)
+
+    def reported(self, mended: MatchReplay, tagged: MatchReplay) -> MatchReplay | None:
+        """The replay under the tag with one error for it, if that is likelier than the other."""
+        first, cost = self.error, self.cost(tagged)
+        if cost >= _cost(mended):
+            return None
+        if any(error.span < first.span and error not in mended.errors for error in tagged.errors):
+            return None
+        tagged.match, rivals = mended.match, tuple[Fix, ...]()
+        fixes = tuple(_tag_fix(mended.match, self.tag))
+        if _cost(mended) < cost + TYPO:
+            rivals = next((error.fixes for error in mended.errors if error.span == first.span), ())
+        message = f"{first.message}; the game is legal {self.manner}"
+        error = Diagnostic(first.code, first.span, message, fixes + rivals)
+        error = error._replace(sure_repair=() if rivals else fixes)
+        tagged.scenes.update(mended.scenes)
+        tagged.diagnostics.append(error.supposing(f"the match was played {self.manner}"))
+        tagged.diagnostics.sort(key=lambda diagnostic: diagnostic.span)
+        for game in tagged.games:
+            game.guessed_from = 0
+        return tagged
 
 
-def _candidates(faulty: MatchReplay, *, setups: bool, mistyped: bool) -> Iterator[_Candidate]:
+def _rulings(scene: Event) -> Iterator[tuple[tuple[str, ...], Ruling]]:
+    """On a faulty turn, under each set of further house rules. The first set is empty."""
+    turn, rules = scene.statement, scene.before.rules
+    if not (isinstance(turn, Turn) and rules.family.house_rules):
+        return
+    unused = [name for name in rules.family.house_rules if name not in rules.house.names]
+    for count in range(len(unused) + 1):
+        for added in combinations(unused, count):
+            house = House(*(name in (*rules.house.names, *added) for name in HOUSE_RULES))
+            yield added, rules.family.judge(scene.before.position, turn.roll, turn.actions, house)
+
+
+def house_rules_allowing(scene: Event) -> tuple[str, ...]:
+    """The fewest that would make an illegal play legal."""
+    return next((added for added, ruling in _rulings(scene) if not ruling.foul), ())
+
+
+def _under(names: tuple[str, ...]) -> str:
+    return f"under the house rule{'s' if names[1:] else ''} {listed(names)}"
+
+
+def name_house_rules(replay: MatchReplay) -> None:
+    """Says so of each error whose line a house rule allows, whatever the rest of the game does."""
+    for game in replay.games:
+        for index, error in enumerate(game.diagnostics):
+            scene = replay.scenes.get(error.span) if error.is_error else None
+            if scene and (names := house_rules_allowing(scene)):
+                named = error._replace(
+                    message=f"{error.message}; this line is legal {_under(names)}"
+                )
+                replay.diagnostics[replay.diagnostics.index(error)] = game.diagnostics[index] = (
+                    named
+                )
+
+
+def _candidates(
+    faulty: MatchReplay, game: GameReplay, error: Diagnostic
+) -> Iterator[tuple[Tag, str]]:
     native, house = faulty.match.is_typed, faulty.rules.house
-    unused = [name for name in faulty.rules.family.house_rules if name not in house.names]
-    for added in (
-        names for count in range(len(unused)) for names in combinations(unused, count + 1)
-    ):
+    scene = faulty.scenes.get(error.span)
+    fouls = [(added, str(ruling.foul)) for added, ruling in _rulings(scene)] if scene else []
+    # A house rule can only help if it changes the ruling on the faulty turn.
+    for added in (added for added, foul in fouls if foul != fouls[0][1]):
         value = ", ".join(name for name in HOUSE_RULES if name in (*house.names, *added))
-        manner = f"under the house rule{'s' * (len(added) > 1)} {listed(added)}"
-        yield _Candidate(Tag(NOWHERE, "House", value), manner)
+        yield Tag(NOWHERE, "House", value), _under(added)
     for name, variant in VARIANTS.items() if native else ():
-        yield _Candidate(Tag(NOWHERE, "Variant", name), f'as {variant.title}, [Variant "{name}"]')
-    # Dice allow whatever a stock of dominoes forbids, and so would explain any one typo.
+        yield Tag(NOWHERE, "Variant", name), f'as {variant.title}, [Variant "{name}"]'
     for name in DICE if native and faulty.rules.variant.pairs else ():
-        if name != "dice" or not mistyped:
-            yield _Candidate(Tag(NOWHERE, "Dice", name), f'with [Dice "{name}"]')
-    if native and faulty.rules.discard and not mistyped:
-        yield _Candidate(Tag(NOWHERE, "Stock", "return"), 'with [Stock "return"]')
-    for name in (SETUPS if native else VARIATIONS) if setups else ():
-        yield _Candidate(Tag(NOWHERE, "Setup", name), f"from the {name.title()} setup")
+        yield Tag(NOWHERE, "Dice", name), f'with [Dice "{name}"]'
+    if native and faulty.rules.discard:
+        yield Tag(NOWHERE, "Stock", "return"), 'with [Stock "return"]'
+    # Few moves fit two setups, but a game of one move may.
+    if game is faulty.games[0] and game.turns > 1:
+        for name in SETUPS if native else VARIATIONS:
+            yield Tag(NOWHERE, "Setup", name), f"from the {name.title()} setup"
 
 
-def _rules_with(faulty: MatchReplay, tagged: Match) -> Rules | None:
-    reader = TagReader(Match(tagged.header))
-    rules = reader.rules()._replace(jacoby=faulty.rules.jacoby)
-    return rules if reader.sound and rules != faulty.rules else None
-
-
-def under_other_tags(
-    plain: MatchReplay, mended: MatchReplay, replay: Callable[[Match, Rules], MatchReplay]
-) -> MatchReplay | None:
-    """The replay under the first change of a tag that explains the first faulty game."""
-    game = next((g for g in mended.games if any(d.is_error for d in g.diagnostics)), None)
-    playable = MatchReferee(plain.match).playable
-    if not playable and "variant" not in plain.match.tags and len(mended.errors) == 1:
-        # A tag that only some variants have is no slip, if it is the Variant that is missing.
-        game, faults = next(iter(mended.games), None), mended.errors
-    else:
-        faults = [d for d in game.diagnostics if d.is_error] if game and playable else []
-    if not (game and faults):
-        return None
-    first = min(faults, key=lambda d: d.span)
-    typos = tuple(fix for fix in first.fixes if fix.complete)
-    mistyped = bool(typos) and len(mended.errors) == 1
-    # Few moves fit two setups, but a game of one or two may fit another by a mere typo.
-    setups = game is mended.games[0] and game.turns > 1 and not mistyped
-    whole = len(without_side_lines(game.game.statements))
-    stated = reach(plain.match, game.game, plain.rules) * playable
-    for tag, manner in _candidates(plain, setups=setups, mistyped=mistyped):
-        tagged = replace(plain.match, header=[*plain.match.header, tag])
-        rules = _rules_with(plain, tagged)
-        needed = whole if tag.name == "House" else min(whole, stated + _CONVINCING)
-        if rules is None or stated == whole or reach(tagged, game.game, rules) < needed:
-            continue
-        other = replay(plain.match if playable else tagged, rules)
-        other.match = plain.match
-        earlier = any(d.span < first.span and d not in mended.errors for d in other.errors)
-        if earlier or (len(other.errors) >= len(mended.errors) and tag.name in _FINE_POINTS):
-            continue
-        rivals = typos if len(mended.errors) == len(other.errors) + 1 else ()
-        error = Diagnostic(
-            first.code,
-            first.span,
-            f"{first.message}; the game is legal {manner}",
-            (*_tag_fix(plain.match, tag), *rivals),
-        )
-        other.scenes.update(mended.scenes)
-        other.diagnostics.append(error.supposing(f"the match was played {manner}"))
-        other.diagnostics.sort(key=lambda diagnostic: diagnostic.span)
-        for each in other.games:
-            each.guessed_from = 0
-        return other
+def _first_fault(faulty: MatchReplay, *, playable: bool) -> tuple[GameReplay, Diagnostic] | None:
+    if playable:
+        faults = ((game, d) for game in faulty.games for d in game.diagnostics if d.is_error)
+        return min(faults, key=lambda fault: fault[1].span, default=None)
+    # A tag that only some variants have is no slip, if it is the Variant that is missing.
+    if faulty.games and "variant" not in faulty.match.tags and len(faulty.errors) == 1:
+        return faulty.games[0], faulty.errors[0]
     return None
+
+
+def likeliest_tag(faulty: MatchReplay) -> OtherTag | None:
+    """The change of one tag under which the first faulty game gets furthest, if far enough."""
+    match, playable = faulty.match, MatchReferee(faulty.match).playable
+    if not (fault := _first_fault(faulty, playable=playable)):
+        return None
+    game, error = fault
+    whole = len(without_side_lines(game.game.statements))
+    stated = reach(match, game.game, faulty.rules) if playable else 0
+    best, furthest = None, max(min(whole - 1, stated + _CONVINCING - 1), stated)
+    for tag, manner in _candidates(faulty, game, error):
+        tagged = replace(match, header=[*match.header, tag])
+        reader = TagReader(Match(tagged.header))
+        rules = reader.rules()._replace(jacoby=faulty.rules.jacoby)
+        if furthest == whole or not reader.sound or rules == faulty.rules:
+            continue
+        if (reached := reach(tagged, game.game, rules)) > furthest:
+            best = OtherTag(tag, manner, match if playable else tagged, rules, error)
+            furthest = reached
+    return best
 
 
 def _tag_fix(match: Match, tag: Tag) -> Iterator[Fix]:
@@ -112,7 +169,7 @@ def _tag_fix(match: Match, tag: Tag) -> Iterator[Fix]:
         line, (number, start, end) = match.lines[old.span.line], old.span
         # In a header as on paper, a tag's span is that of its value.
         text = text if line[start - 1] in "[;" else tag.value
-        yield Fix(number, line[: start - 1] + text + line[end - 1 :], complete=True)
+        yield Fix(number, line[: start - 1] + text + line[end - 1 :])
     else:
         number = match.tags["variant"].span.line if "variant" in match.tags else min(match.lines)
-        yield Fix(number, f"{text}\n{match.lines[number]}", complete=True)
+        yield Fix(number, f"{text}\n{match.lines[number]}")

@@ -58,6 +58,15 @@ class GameReferee(GameState):
             else:
                 _REPLAYS[kind](self, statement)
 
+    def reach(self, statements: list[Statement]) -> int:
+        """How many of these statements a fork takes before it meets an error."""
+        fork = self.fork()
+        for index, statement in enumerate(statements):
+            fork.feed(statement)
+            if fork.log.errors or (fork.recovery.lost and not self.recovery.lost):
+                return index
+        return len(statements)
+
     def _deals_in_a_deadlock(self, statement: Statement) -> bool:
         """The players may still agree on points."""
         return not (isinstance(statement, Wins) and statement.settled) and self.deadlocked

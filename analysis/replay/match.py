@@ -25,6 +25,7 @@ from blotbook.notation.records import (
     Unreadable,
     Wins,
     last_said,
+    without_side_lines,
 )
 
 _SCORE = re.compile(r"(\d{1,6})\s*[-–—:]\s*(\d{1,6})")
@@ -138,10 +139,10 @@ class MatchReferee:
         one_figure = written[0] == score[0] or written[1] == score[1]
         witnessed = not skipped and Wins in map(type, previous.statements)
         line = _SCORE.sub(score_text(score), self.match.lines.get(heading.span.line, ""), 1)
-        fix = Fix(heading.span.line, line, complete=witnessed and (one_figure or not is_gap))
-        self._report(
-            Code.WRONG_SCORE, heading.span, message, (fix,) if self.match.is_native else ()
-        )
+        fixes = (Fix(heading.span.line, line),) if self.match.is_native else ()
+        sure = fixes if witnessed and (one_figure or not is_gap) else ()
+        error = Diagnostic(Code.WRONG_SCORE, heading.span, message, fixes, sure_repair=sure)
+        self.replay.diagnostics.append(error)
         self.scores = (written, score) if is_gap else (score, written)
         self.after_a_gap = is_gap
 
@@ -230,3 +231,9 @@ class MatchReferee:
 def _same_result(written: Score, score: Score, length: int) -> bool:
     """Points beyond the match length may be counted or left off."""
     return all(w == s or (length and s > w == length) for w, s in zip(written, score, strict=True))
+
+
+def reach(match: Match, game: Game, rules: Rules) -> int:
+    """How many statements of a main line replay under these rules."""
+    start = MatchReferee(match, rules).begin(game.heading, game.statements)
+    return start.reach(without_side_lines(game.statements))

@@ -21,6 +21,7 @@ class Recovery:
     guessed_from: int | None = None
     # The cube or the end of the game may have been missed, so results are taken as given.
     stakes_unknown: bool = False
+    cube_may_be_missing: bool = False
     # A different result that the record claims, which later scores may follow.
     claimed: Result | None = None
     # The record contradicts itself about who won.

@@ -9,7 +9,7 @@ from blotbook.analysis.rules.scoring import Result
 from blotbook.analysis.rules.situation import Situation
 from blotbook.analysis.rules.variants import Rules
 from blotbook.notation.blot.writer import statement_text
-from blotbook.notation.diagnostics import Diagnostic, Span
+from blotbook.notation.diagnostics import Code, Diagnostic, Span
 from blotbook.notation.records import CubeAction, Game, Match, Player, Score, ToPlay, Turn
 from blotbook.notation.wording import counted
 
@@ -65,6 +65,10 @@ class GameReplay:
     @property
     def is_over(self) -> bool:
         return bool(self.result or self.disputed or self.deadlocked)
+
+    @property
+    def has_a_slip(self) -> bool:
+        return any(d.is_error or d.code is Code.TURN_NUMBERS for d in self.diagnostics)
 
     @property
     def is_crawford(self) -> bool:

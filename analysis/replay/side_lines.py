@@ -1,8 +1,8 @@
-"""Replays each side line from the table as it was before the statement that it replaces."""
+"""Each side line starts from the table as it was before the statement that it replaces."""
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import Protocol
+from typing import NamedTuple
 
 from blotbook.analysis.replay.game import GameReferee
 from blotbook.analysis.replay.results import GameReplay
@@ -13,72 +13,50 @@ from blotbook.notation.records import Aside, Closing, Game, Match, SideLine, Sta
 _LONGEST_GUESS = 40
 
 
-class Follower(Protocol):
-    match: Match
+class Branch(NamedTuple):
+    # Of its `(`.
+    span: Span
+    start: GameReferee
+    line: Game
+    # A bracket that is out of place gives a side line with that fault and no events.
+    misplaced: Diagnostic | None = None
 
-    def __call__(
-        self, start: GameReferee, statements: list[Statement]
-    ) -> tuple[GameReferee, list[Statement]]:
-        """Takes a fork of a referee through a line. Also gives the statements, as it took them."""
+    def outcome(self, ended: GameReferee) -> GameReplay:
+        replay = ended.outcome(self.line)
+        first = next((s.span.line for s in self.line.statements if not isinstance(s, Aside)), None)
+        note = "a side line replaces the move before it: to go on from that move, repeat it first"
+        for index, fault in enumerate(replay.diagnostics):
+            if fault.code is Code.WRONG_TURN and fault.span.line == first:
+                # Its author more likely meant to go on from that move than slipped in the player.
+                replay.diagnostics[index] = fault._replace(sure_repair=()).with_note(note)
+        return replay
 
 
-def replay_side_lines(
-    start: GameReferee, game: Game, follow: Follower, *, nested: bool = False
-) -> dict[Span, GameReplay]:
-    """A bracket that is out of place gives a side line with that fault and no events."""
-    found: dict[Span, GameReplay] = {}
+def branches(start: GameReferee, game: Game, match: Match, *, nested: bool) -> Iterator[Branch]:
     referee, before = start.fork(), None
 
-    def misplace(bracket: Aside, message: str, *fixes: Fix) -> None:
+    def misplaced(bracket: Aside, message: str, *fixes: Fix) -> Branch:
         held = Game(game.heading, bracket.statements if isinstance(bracket, SideLine) else [])
-        fault = Diagnostic(Code.SIDE_LINE, bracket.span, message, fixes)
-        found[bracket.span] = GameReplay.unplayed(held, start.scores[0], [fault])
+        sure = () if fixes[1:] else fixes
+        fault = Diagnostic(Code.SIDE_LINE, bracket.span, message, fixes, sure_repair=sure)
+        return Branch(bracket.span, start, held, fault)
 
     for statement in game.statements:
         if not isinstance(statement, Aside):
             before = referee.branch()
             referee.feed(statement)
         elif isinstance(statement, Closing) and not nested:
-            misplace(statement, "this `)` has no `(`")
+            yield misplaced(statement, "this `)` has no `(`")
         elif not isinstance(statement, SideLine):
             continue
         elif before is None:
-            misplace(
-                statement, "a side line comes after the statement that it is an alternative to"
-            )
+            message = "a side line comes after the statement that it is an alternative to"
+            yield misplaced(statement, message)
         elif statement.is_closed:
-            found[statement.span] = _replayed(
-                before, Game(game.heading, statement.statements), follow
-            )
+            yield Branch(statement.span, before, Game(game.heading, statement.statements))
         else:
-            fixes = _closings(before, referee, statement.statements, follow.match)
-            misplace(statement, "this side line is never closed with `)`", *islice(fixes, 3))
-    return found
-
-
-def _replayed(start: GameReferee, line: Game, follow: Follower) -> GameReplay:
-    ended, taken = follow(start, line.statements)
-    replay = ended.outcome(line)
-    replay.side_lines = replay_side_lines(start, Game(line.heading, taken), follow, nested=True)
-    first = next((s.span.line for s in line.statements if not isinstance(s, Aside)), None)
-    for index, fault in enumerate(replay.diagnostics):
-        if fault.code is Code.WRONG_TURN and fault.span.line == first:
-            # Its author more likely meant to go on from that move than slipped in the player.
-            unsure = tuple(fix._replace(complete=False) for fix in fault.fixes)
-            note = (
-                "a side line replaces the move before it: to go on from that move, repeat it first"
-            )
-            replay.diagnostics[index] = fault._replace(fixes=unsure).with_note(note)
-    return replay
-
-
-def _is_legal(start: GameReferee, statements: list[Statement]) -> bool:
-    referee = start.fork()
-    for statement in statements:
-        referee.feed(statement)
-        if referee.log.errors:
-            return False
-    return True
+            fixes = _closings(before, referee, statement.statements, match)
+            yield misplaced(statement, "this side line is never closed with `)`", *islice(fixes, 3))
 
 
 def _closings(
@@ -88,5 +66,5 @@ def _closings(
     for at, first in enumerate(swallowed[1:_LONGEST_GUESS], 1):
         line, text = first.span.line, match.lines.get(first.span.line, "")
         alone = not (isinstance(first, Aside) or text[: first.span.column - 1].strip())
-        if alone and _is_legal(side, swallowed[:at]) and _is_legal(main, swallowed[at:]):
-            yield Fix(line, f")\n{text}", complete=True)
+        if alone and side.reach(swallowed[:at]) + main.reach(swallowed[at:]) == len(swallowed):
+            yield Fix(line, f")\n{text}")

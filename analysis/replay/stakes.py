@@ -10,8 +10,6 @@ from blotbook.notation.diagnostics import Code
 from blotbook.notation.records import THE_MATCH, Call, CubeAction, Player, Resigns, Wins
 from blotbook.notation.wording import counted, listed
 
-MISSING_CUBE = "a double and its take may be missing"
-
 
 def replay_cube_action(state: GameState, action: CubeAction) -> None:
     player, call, betting = action.player, action.call, state.situation.betting
@@ -48,7 +46,12 @@ def replay_cube_action(state: GameState, action: CubeAction) -> None:
 def _hint(state: GameState, replayed: int, written: int) -> str:
     """Points to the cube, if turning it once or twice more would give the written figure."""
     possible = state.rules.cube and not state.situation.crawford and state.turns > 1
-    return f"; {MISSING_CUBE}" if possible and written in (2 * replayed, 4 * replayed) else ""
+    return _doubt_the_cube(state) if possible and written in (2 * replayed, 4 * replayed) else ""
+
+
+def _doubt_the_cube(state: GameState) -> str:
+    state.recovery.cube_may_be_missing = True
+    return "; a double and its take may be missing"
 
 
 def _check_double(state: GameState, player: Player) -> None:
@@ -57,7 +60,9 @@ def _check_double(state: GameState, player: Player) -> None:
         answering = "{them}" if doubler is player else "{us}"
         raise Foul(Code.CUBE_RESPONSE, f"{answering} has yet to take or drop the last double")
     if why := state.situation.seen_by(player).why_no_double():
-        redouble = f"; {MISSING_CUBE}" if cube.owner is player.opponent and state.turns > 3 else ""
+        redouble = (
+            _doubt_the_cube(state) if cube.owner is player.opponent and state.turns > 3 else ""
+        )
         raise Foul(Code.CUBE_UNAVAILABLE, why + redouble)
     if not state.unsaid.player and state.situation.player is not player:
         raise Foul(Code.WRONG_TURN, "it is {them}'s turn: {us} may only double before rolling")

@@ -1,5 +1,7 @@
 """Replays a turn: whose it is, the roll, the play and the re-roll."""
 
+from math import inf
+
 from blotbook.analysis.replay.results import Event
 from blotbook.analysis.replay.state import GameState
 from blotbook.analysis.replay.unwritten import judge_blank, judge_outcome
@@ -50,7 +52,9 @@ def replay_turn(state: GameState, turn: Turn) -> None:
     if ruling.foul:
         state.report(_explained(ruling.foul, turn, state), turn, player)
     for warning in ruling.warnings:
-        if state.native or not warning.code.has(Trait.HIT_MARK):
+        # A hit may exist only in a guess.
+        checks_marks = state.native and turn.span.line < (recovery.guessed_from or inf)
+        if checks_marks or not warning.code.has(Trait.HIT_MARK):
             state.report(warning, turn, player)
     sound = log.faulted is not turn
     log.events.append(Event(turn, before, state.turns, ruling.play, ruling.after, sound))

@@ -103,11 +103,7 @@ class TagReader:
 
     def _mended(self, tag: Tag, old: str, new: str | None) -> tuple[Fix, ...]:
         line = self.match.lines.get(tag.span.line, "")
-        return (
-            (Fix(tag.span.line, line.replace(old, new, 1), complete=True),)
-            if new and old in line
-            else ()
-        )
+        return (Fix(tag.span.line, line.replace(old, new, 1)),) if new and old in line else ()
 
     def _report_similar_names(self) -> None:
         for name, tag in self.tags.items():
@@ -120,7 +116,8 @@ class TagReader:
                 self.diagnostics.append(Diagnostic(Code.SIMILAR_TAG, tag.span, message, fixes))
 
     def _conflict(self, name: str, message: str, fixes: tuple[Fix, ...] = ()) -> None:
-        self.diagnostics.append(Diagnostic(Code.BAD_TAG, self.tags[name].span, message, fixes))
+        span = self.tags[name].span
+        self.diagnostics.append(Diagnostic(Code.BAD_TAG, span, message, fixes, sure_repair=fixes))
         self.sound = False
 
     def _ignored(self, name: str, reason: str) -> None:

@@ -44,7 +44,9 @@ def _digest(path: str, replay: MatchReplay, *, text: bool) -> tuple[MatchSummary
     help="Mend spelling, hit marks and turn numbers. On a terminal, also ask about each guess.",
 )
 @click.option(
-    "--guess", is_flag=True, help="With --fix, apply each guess that is the only one, unasked."
+    "--guess",
+    is_flag=True,
+    help="With --fix, also apply a game's repairs unasked, if no other explanation comes close.",
 )
 @click.option("--quiet", "-q", is_flag=True, help="Do not list the matches.")
 @jobs_option

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 import click
 
-from blotbook.analysis.referee import replay
-from blotbook.analysis.transcribe import as_blot
+from blotbook.analysis.tidying import require_readable, tidy_text
 from blotbook.cli.render.diagnostics import headline
 from blotbook.cli.render.diffs import render_diff
 from blotbook.cli.render.text import printable
@@ -21,9 +20,6 @@ from blotbook.cli.runtime.files import (
     write_atomically,
 )
 from blotbook.cli.runtime.options import paths_argument
-from blotbook.notation import limits
-from blotbook.notation.blot.parser import parse_blot
-from blotbook.notation.blot.writer import write_blot
 from blotbook.notation.diagnostics import (
     Diagnostic,
     NotARecordError,
@@ -31,7 +27,6 @@ from blotbook.notation.diagnostics import (
     UnwritableError,
 )
 from blotbook.notation.encoding import decode, rewritten
-from blotbook.notation.records import Match, Unreadable
 from blotbook.notation.sources import Source, find_sources
 from blotbook.notation.wording import counted
 
@@ -43,38 +38,18 @@ class _Tidied(NamedTuple):
     unreadable: list[Diagnostic]
 
 
-def _unreadable(match: Match) -> list[Diagnostic]:
-    return [s.diagnostic for s in match.statements() if isinstance(s, Unreadable)]
-
-
-def _require_readable(text: str, unreadable: int) -> None:
-    try:
-        limits.check_lines(text)
-        if sum(len(_unreadable(match)) for match in parse_blot(text)) > unreadable:
-            raise UnreadableError("a line could not be read again")
-    except UnreadableError as error:
-        raise UnwritableError(f"its tidy form would be refused, since {error}") from error
-
-
 def _tidied(source: Source) -> _Tidied:
-    olds, news, unreadable = [], [], list[Diagnostic]()
-
-    def tidy(match: Match) -> Match:
-        if not match.is_native:
-            raise NotARecordError("this is not a .blot file: use `blotbook convert`")
-        unreadable.extend(_unreadable(match))
-        return as_blot(replay(match, repair=False))
-
     if source.archived:
         raise NotARecordError("a file inside an archive cannot be rewritten")
-    parts = list(source.parts())
+    olds, news, unreadable, parts = [], [], list[Diagnostic](), list(source.parts())
     for part in parts:
-        known = len(unreadable)
-        text = write_blot(map(tidy, part.matches())) + "\n" * (part is not parts[-1])
+        matches = list(part.matches())
+        text = tidy_text(matches) + ("" if part is parts[-1] else "\n")
         olds.append(part.data)
         news.append(rewritten(part.data, text))
         if news[-1] != part.data:
-            _require_readable(text, len(unreadable) - known)
+            require_readable(text, matches)
+        unreadable += [fault for match in matches for fault in match.unreadable]
     return _Tidied(b"".join(olds), b"".join(news), unreadable)
 
 

@@ -4,7 +4,7 @@ from functools import partial
 
 import click
 
-from blotbook.analysis.repair.applying import Chooser, repaired, the_unique_guess
+from blotbook.analysis.fixing import Chooser, repaired, the_sure_repair
 from blotbook.analysis.replay.results import MatchReplay
 from blotbook.cli.render.diagnostics import render_diagnostic, repair_text
 from blotbook.cli.render.diffs import render_diff
@@ -39,7 +39,7 @@ def fix_file(source: Source, *, guess: bool, ask: bool, to_stderr: bool) -> bool
     if source.name == "-" or source.archived:
         return True
     choose: Chooser | None = (
-        the_unique_guess if guess else partial(_ask, source.name) if ask else None
+        the_sure_repair if guess else partial(_ask, source.name) if ask else None
     )
     try:
         parts = list(source.parts())

@@ -7,7 +7,7 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
-from blotbook.analysis.play.completion import next_moves
+from blotbook.analysis.play.completion import continuations, openers, split_last_word
 from blotbook.cli.interactive.session import COMMANDS, Session
 from blotbook.notation.blot.grammar import Draft
 from blotbook.notation.blot.lines import parse_draft
@@ -17,41 +17,26 @@ class _Legal(Completer):
     def __init__(self, session: Session) -> None:
         self.session = session
 
-    def _openers(self) -> list[str]:
-        session = self.session
-        situation, recording = session.situation, session.recording
-        if recording.is_dealing:
-            return ["holds "]
-        if recording.game.situation.doubler is not None:
-            return ["takes", "drops", *["beavers"] * situation.rules.beavers]
-        rolls = [session.roll] if session.roll else situation.possible_rolls()
-        return [*(f"{roll}: " for roll in rolls), *["doubles"] * situation.may_double, "resigns"]
-
     def _offers(self, draft: Draft) -> list[str]:
         """Raises `ValueError` if the roll cannot be."""
-        if draft.roll is None:
-            return [] if draft.actions is not None else [*self._openers(), *COMMANDS]
-        if not draft.picked:
+        session, game = self.session, self.session.recording.game
+        if draft.roll is None and draft.actions is None and not (draft.reroll or draft.annotated):
+            if session.recording.is_dealing:
+                return ["holds ", *COMMANDS]
+            situation = session.situation._replace(doubler=game.situation.doubler)
+            return [*openers(situation, session.roll), *COMMANDS]
+        if game.recovery.lost:
             return []
-        session = self.session
-        situation = session.situation.seen_by(
-            session.situation.player if draft.player is None else draft.player
-        )
-        situation.rolls(draft.roll)
-        lost = session.recording.game.recovery.lost
-        moves = [] if lost else next_moves(situation, draft.roll, draft.actions or ())
-        rerolls = situation.hand and session.engine_side is None
-        return [f"{move} " for move in moves] or ["-> "] * bool(rerolls)
+        player = session.situation.player if draft.player is None else draft.player
+        rerolls = session.engine_side is None
+        return continuations(session.situation.seen_by(player), draft, rerolls=rerolls)
 
     def get_completions(
         self, document: Document, complete_event: CompleteEvent
     ) -> Iterator[Completion]:
-        text = document.text_before_cursor
-        word = text.rpartition(" ")[2].rpartition(":")[2]
-        before = text[: len(text) - len(word)]
+        before, word = split_last_word(document.text_before_cursor)
         try:
-            draft = parse_draft(before)
-            offers = [] if draft.reroll or draft.annotated else self._offers(draft)
+            offers = self._offers(parse_draft(before))
         except ValueError:
             return
         for offer in offers:

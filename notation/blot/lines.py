@@ -5,6 +5,7 @@ turn once, and each distinct order of the kinds of word once. Its answers are re
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -159,6 +160,15 @@ def lift_remarks(text: str) -> tuple[str, tuple[Remark, ...]]:
         return re.sub(r"[^\n]", " ", remark)
 
     return _REMARK.sub(lift, text), tuple(remarks)
+
+
+def remarks_in(text: str) -> Iterator[Span]:
+    """A remark of several lines has a span in each."""
+    marked = _REMARK.sub(lambda found: re.sub(".", "\0", found[0]) if found[1] else found[0], text)
+    for number, line in enumerate(marked.split("\n"), 1):
+        yield from (
+            Span(number, run.start() + 1, run.end() + 1) for run in re.finditer("\0+", line)
+        )
 
 
 def is_unclosed(text: str) -> bool:

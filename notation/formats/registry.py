@@ -8,7 +8,7 @@ from typing import NamedTuple
 from blotbook.notation import limits
 from blotbook.notation.blot import habits, parser, writer
 from blotbook.notation.blot.scribe import Scribe
-from blotbook.notation.diagnostics import NotARecordError, UnrelatedError
+from blotbook.notation.diagnostics import Fix, NotARecordError, UnrelatedError
 from blotbook.notation.encoding import UndecodableError, decode
 from blotbook.notation.formats import (
     mat_reader,
@@ -104,9 +104,9 @@ def editing(match: Match) -> Editing | None:
     return TEXT_FORMATS[match.format].editing if match.format in TEXT_FORMATS else None
 
 
-def with_lines(match: Match, changed: dict[int, str]) -> Iterator[Match]:
-    """What a match's text reads as, once these lines have another."""
-    first, lines = min(match.lines), match.lines | changed
+def with_lines(match: Match, fixes: Iterable[Fix]) -> Iterator[Match]:
+    """What a match's text reads as, with these fixes."""
+    first, lines = min(match.lines), match.lines | {fix.line: fix.text for fix in fixes}
     text = "\n".join(lines.get(number, "") for number in range(first, max(lines) + 1))
     return TEXT_FORMATS[match.format].read(text, first)
 

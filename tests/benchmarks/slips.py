@@ -6,11 +6,11 @@ from functools import partial
 from random import Random
 
 from blotbook.analysis.engine.engine import engine_for
+from blotbook.analysis.fixing import repaired, the_sure_repair
 from blotbook.analysis.identity.names import Aliases
 from blotbook.analysis.identity.summary import summarize
 from blotbook.analysis.play.selfplay import play_match
 from blotbook.analysis.referee import replay
-from blotbook.analysis.repair.applying import repaired, the_unique_guess
 from blotbook.analysis.rules.variants import VARIANTS
 from blotbook.analysis.tournament.event import Played, Tournament
 from blotbook.cli.runtime.workers import in_order
@@ -75,7 +75,7 @@ def _planted(numbered, seed):
         diagnostics = [d for d in replay(next(parse(text))).diagnostics if d.code != "unfinished"]
         if _history(text) == _history(original):
             continue
-        guessed = _history(repaired(text, 1, the_unique_guess))
+        guessed = _history(repaired(text, 1, the_sure_repair))
         facts = {
             "files": True,
             "reported": bool(diagnostics),

@@ -11,7 +11,7 @@ from blotbook.analysis.rules.power.judge import completions, judge
 from blotbook.analysis.rules.power.plays import legal_plays, notate
 from blotbook.analysis.rules.power.steps import red_choices
 from blotbook.analysis.rules.rulings import Foul, on_place
-from blotbook.notation.actions import BAR, IN, OFF, Charge, Roll
+from blotbook.notation.actions import BAR, IN, OFF, Charge, Move, Roll
 from blotbook.notation.diagnostics import Code
 from blotbook.notation.records import Has
 
@@ -80,8 +80,11 @@ class _PowerDice(Family):
     def rewrites(
         self, position: Position, roll: Roll, written: Actions, house: House
     ) -> Iterator[Actions]:
-        """There are too many turns to try them all, so this only adds a move."""
-        return ((*written, move) for move in self.next_moves(position, roll, written, house))
+        """There are too many turns to try them all, so this only adds or replaces one move."""
+        moves = [index for index, action in enumerate(written) if isinstance(action, Move)]
+        for index in (len(written), *moves):
+            for move in self.next_moves(position, roll, written[:index], house):
+                yield (*written[:index], move, *written[index + 1 :])
 
     def worth_listing(self, ranked: Sequence[Play], count: int) -> list[int]:
         """Turns that move differently, and the best without transfers and without charges."""

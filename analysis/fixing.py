@@ -16,13 +16,12 @@ Chooser = Callable[[Diagnostic, MatchReplay], tuple[Fix, ...] | None]
 """Picks one of a diagnostic's repairs, or none."""
 
 
-def the_unique_guess(error: Diagnostic, replayed: MatchReplay) -> tuple[Fix, ...] | None:
-    """The only repair that makes the rest of its game legal, if the match then has fewer errors."""
-    if not (error.is_error and len(error.repairs) == 1 and error.repairs[0][0].complete):
+def the_sure_repair(error: Diagnostic, replayed: MatchReplay) -> tuple[Fix, ...] | None:
+    """Checked once more, on the text that it gives."""
+    if not (error.is_error and error.sure_repair):
         return None
-    tried = with_lines(replayed.match, {fix.line: fix.text for fix in error.repairs[0]})
-    left = sum(len(replay(match).errors) for match in tried)
-    return error.repairs[0] if left < len(replayed.errors) else None
+    left = sum(len(replay(match).errors) for match in with_lines(replayed.match, error.sure_repair))
+    return error.sure_repair if left < len(replayed.errors) else None
 
 
 def repaired(text: str, first_line: int, choose: Chooser | None) -> str:
@@ -103,8 +102,7 @@ def _keeping_old_lines(chosen: tuple[Fix, ...], match: Match) -> list[Fix]:
 def _renumbering(game: GameReplay, match: Match) -> Iterator[Fix]:
     """Numbers are mended only in a legal game, where they cannot be evidence of a slip."""
     statements = game.game.statements
-    doubtful = any(d.is_error or d.code is Code.TURN_NUMBERS for d in game.diagnostics)
-    if not match.is_native or doubtful or game.unchecked or not is_miscounted(statements):
+    if not match.is_native or game.has_a_slip or game.unchecked or not is_miscounted(statements):
         return
     turns = [statement for statement in statements if isinstance(statement, Turn)]
     offsets = Counter(turn.number - n for n, turn in enumerate(turns, 1) if turn.number is not None)

@@ -1,0 +1,17 @@
+"""The search is bounded by work and not by time, so that every machine gives the same answer."""
+
+from dataclasses import dataclass
+from threading import Event
+
+
+@dataclass(slots=True)
+class Budget:
+    """In statements and actions replayed."""
+
+    stop: Event | None = None
+    used: int = 0
+    limit: int = 0
+
+    @property
+    def is_spent(self) -> bool:
+        return self.used >= self.limit or (self.stop is not None and self.stop.is_set())

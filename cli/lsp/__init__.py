@@ -1,0 +1,1 @@
+"""The language server, which shows the referee's findings in an editor."""
