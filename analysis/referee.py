@@ -31,7 +31,7 @@ _SLIPS = 40
 def replay(match: Match, *, repair: bool = True, stop: "Event | None" = None) -> MatchReplay:
     """Checks every statement of a match. Without `repair`, errors come without searched fixes.
 
-    Another thread may set `stop`, which ends the search with what it has found so far.
+    Another thread may set `stop`, and the search then raises `concurrent.futures.CancelledError`.
     """
     found = _main_line(match, _SLIPS if repair else None, stop)
     # These come last, so that they have no say in how the match itself is read.

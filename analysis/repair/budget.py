@@ -1,5 +1,6 @@
 """The search is bounded by work and not by time, so that every machine gives the same answer."""
 
+from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from threading import Event
 
@@ -12,6 +13,11 @@ class Budget:
     used: int = 0
     limit: int = 0
 
+    def spend(self, work: int) -> None:
+        self.used += work
+        if self.stop and self.stop.is_set():
+            raise CancelledError
+
     @property
     def is_spent(self) -> bool:
-        return self.used >= self.limit or (self.stop is not None and self.stop.is_set())
+        return self.used >= self.limit

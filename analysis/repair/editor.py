@@ -32,7 +32,7 @@ class Editor:
     def edits(self, line: Line) -> list[Edit]:
         if line.statement.span not in self._edits:
             self._edits[line.statement.span] = edits = [*line.edits(self._scribe)]
-            self.budget.used += len(edits) // 2
+            self.budget.spend(len(edits) // 2)
         return self._edits[line.statement.span]
 
     def read(self, old: Statement, edit: Edit) -> Statement | None:
@@ -40,7 +40,7 @@ class Editor:
         if edit not in self._read and self._editing:
             [fix] = patched(self.match.lines, [edit.patch])
             new = self._editing.reread(old, fix.text, self._scribe)
-            self.budget.used += _PARSING * len(fix.text.split())
+            self.budget.spend(_PARSING * len(fix.text.split()))
             is_alike = isinstance(old, Unreadable | type(new)) and not isinstance(new, Unreadable)
             self._read[edit] = new if is_alike and new != old else None
         return self._read[edit]

@@ -80,7 +80,7 @@ class Trial:
     def _feed(self, referee: GameReferee, index: int, changes: Changes) -> None:
         for statement in changes.get(index, self.statements[index : index + 1]):
             referee.feed(statement)
-            self.budget.used += 1 + len(statement.actions) if isinstance(statement, Turn) else 1
+            self.budget.spend(1 + len(statement.actions) if isinstance(statement, Turn) else 1)
 
     def _marks_in(self, referee: GameReferee) -> float:
         return sum(self._marks.get(fault.code, 0.0) for fault in referee.log.diagnostics)

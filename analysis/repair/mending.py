@@ -31,7 +31,7 @@ class Mender:
 
     def _explained(self, trial: Trial, next_score: Score | None) -> list[Slip]:
         """The slips of the best explanation, whose errors now have their repairs."""
-        if self.slips <= 0 or (self.stop and self.stop.is_set()) or not trial.run(()).error:
+        if self.slips <= 0 or not trial.run(()).error:
             return []
         found = Search(self.match, trial, self.slips).run()
         self.slips -= max(len(found.best.slips), 1)

@@ -208,7 +208,7 @@ class Suspects:
             edits = self.editor.edits(line)
             if is_faulty or (stage is not Stage.TYPOS and not self.error.code.has(Trait.OF_PAIRS)):
                 plays = [*line.other_plays(self.path[index].referee.situation)]
-                self.trial.budget.used += _LISTING * len(plays)
+                self.trial.budget.spend(_LISTING * len(plays))
                 edits = edits + [edit for edit in plays if is_faulty or edit.cost < WRONG_PLAY]
             for edit in sorted(edits, key=lambda edit: edit.cost):
                 is_apt = points is None or not points.isdisjoint(edit.named)

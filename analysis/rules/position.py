@@ -74,9 +74,12 @@ class Side(NamedTuple):
 
     def with_stack(self, place: int, stack: tuple[int, ...]) -> "Side":
         """This side with other dice on a point or on the bar."""
-        counts, faces = list(self.counts), list(self.faces)
-        counts[place], faces[place] = len(stack), tuple(sorted(stack))
-        return Side(tuple(counts), tuple(faces), self.charges, self.buttons)
+        counts, faces, charges, buttons = self
+        if counts[place] != len(stack):
+            counts = (*counts[:place], len(stack), *counts[place + 1 :])
+        changed = list(faces)
+        changed[place] = tuple(sorted(stack)) if stack[1:] else stack
+        return Side(counts, tuple(changed), charges, buttons)
 
     def with_count(self, place: int, change: int) -> "Side":
         """This side with more or fewer pieces off, or waiting."""

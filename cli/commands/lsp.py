@@ -1,5 +1,7 @@
 """`blotbook lsp`"""
 
+import os
+import sys
 from importlib.util import find_spec
 
 import click
@@ -19,4 +21,7 @@ def lsp() -> None:
         raise Failure('the server needs pygls: in a clone of blotbook, run pip install ".[lsp]"')
     from blotbook.cli.lsp.server import server
 
-    server.start_io()
+    # Or a keystroke would wait for the thread that seeks repairs, at each step of its way.
+    sys.setswitchinterval(0.0005)
+    # The server closes the stream that it is given.
+    server.start_io(stdout=os.fdopen(os.dup(sys.stdout.fileno()), "wb"))

@@ -3,6 +3,8 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from contextlib import suppress
 from functools import cached_property, partial
 from threading import Event
 
@@ -61,7 +63,8 @@ class Document:
 
     def repair(self) -> None:
         if self.repaired is None:
-            self.repaired = [*self._replayed(repair=True)]
+            with suppress(CancelledError):
+                self.repaired = [*self._replayed(repair=True)]
 
     def line(self, number: int) -> str:
         return self.lines[number - 1] if 0 < number <= len(self.lines) else ""

@@ -58,7 +58,7 @@ def _history(text):
 
 
 def _winner(text):
-    event = Tournament([Played(summarize("", replay(next(parse(text)))))], Aliases())
+    event = Tournament([Played(summarize("", replay(next(parse(text)))))], Aliases(), None)
     return next((row.name for row in event.standings.ranked() if row.wins), None)
 
 

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from concurrent.futures import CancelledError
 from threading import Event
 
 import pytest
@@ -182,10 +183,21 @@ def test_columns_are_in_the_units_that_the_editor_chose(encoding, units):
     assert document.place(Position(1, units)) == (2, 4)
 
 
-def test_a_search_that_is_stopped_still_gives_the_errors():
+@needs_neovim
+def test_the_server_ends_cleanly(write):
+    lua = """local status
+        client().config.on_exit = function(code) status = code end
+        client().stop()
+        await(function() return status end)
+        return status"""
+    assert in_neovim(write("m.blot", TYPO), lua) == 0
+
+
+def test_the_search_for_repairs_can_be_stopped():
     (stop := Event()).set()
-    [error] = replay(next(parse(TYPO)), stop=stop).errors
-    assert (error.code, error.fixes) == ("no-piece", ())
+    assert replay(next(parse(TYPO)), repair=False, stop=stop).errors
+    with pytest.raises(CancelledError):
+        replay(next(parse(TYPO)), stop=stop)
 
 
 def test_other_commands_do_not_load_the_server():

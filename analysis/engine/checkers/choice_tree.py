@@ -63,8 +63,8 @@ _ERRORS = {
     Depth.TWO_PLY: 0.08,
     Depth.THREE_PLY: 0.06,
     Depth.FOUR_PLY: 0.03,
-    Depth.FIVE_PLY: 0.022,
-    Depth.SIX_PLY: 0.02,
+    Depth.FIVE_PLY: 0.028,
+    Depth.SIX_PLY: 0.025,
 }
 # What a unit of luck is worth in an open game without the cube.
 _USUAL_SWING = 0.65

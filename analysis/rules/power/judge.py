@@ -1,6 +1,7 @@
 """Decides whether a written power-transfer turn is legal, and if not, which rule it breaks."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from blotbook.analysis.rules.position import Hop, Lift, Play, Position, Shift, Step, fits, opposite
@@ -42,6 +43,8 @@ class _Reading(NamedTuple):
     warnings: tuple[Foul, ...] = ()
 
 
+# Repairs and editors replay the same turns again and again.
+@lru_cache(maxsize=2048)
 def judge(position: Position, roll: Roll, actions: tuple[Action, ...], house: House) -> Ruling:
     try:
         starts = _starts(position, roll, house)
