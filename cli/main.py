@@ -15,8 +15,8 @@ import click
 from blotbook.cli.render.text import printable
 
 COMMANDS = (
-    *("check", "explain", "show", "moves", "hint", "analyze", "annotate", "study"),
-    *("convert", "fmt", "sheet", "standings", "record", "lsp", "selfplay", "train"),
+    *("check", "explain", "show", "moves", "hint", "analyze", "annotate", "study", "find"),
+    *("convert", "fmt", "sheet", "standings", "record", "lsp", "selfplay", "train", "cache"),
 )
 FAILED, INTERRUPTED = 2, 130
 

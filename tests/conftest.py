@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -20,6 +21,18 @@ def _tracebacks(monkeypatch):
 def _own_receipts(monkeypatch, tmp_path_factory):
     folder = tmp_path_factory.getbasetemp() / "state"
     monkeypatch.setattr("blotbook.cli.runtime.receipts.user_state_path", lambda *_, **__: folder)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _never_the_users_store(tmp_path_factory):
+    os.environ["BLOTBOOK_STORE"] = str(tmp_path_factory.mktemp("store") / "analysis.sqlite")
+
+
+@pytest.fixture
+def store(monkeypatch, tmp_path):
+    """An empty store for one test."""
+    monkeypatch.setenv("BLOTBOOK_STORE", str(path := tmp_path / "cache" / "analysis.sqlite"))
+    return path
 
 
 @pytest.fixture

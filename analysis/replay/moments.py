@@ -128,13 +128,18 @@ def _side_line_at(record: GameReplay, line: int) -> GameReplay | None:
     return None
 
 
-def moment_at_line(replays: list[MatchReplay], line: int) -> Moment:
-    """Just before the first action on that line or after it, which may be in a side line."""
+def moment_at_line(replays: list[MatchReplay], line: int, column: int = 1) -> Moment:
+    """Just before the first action at that place or after it, which may be in a side line."""
     for m, replay in enumerate(replays, 1):
         for g, record in enumerate(replay.games, 1):
             side = _side_line_at(record, line)
             if side or any(s.span.line >= line for s in record.game.statements):
-                later = (e for e in (side or record).events if e.statement.span.line >= line)
+                events = (side or record).events
+                later = (
+                    e
+                    for e in events
+                    if (e.statement.span.line, e.statement.span.end) > (line, column)
+                )
                 return _at(replays, m, g, next(later, None), side)
     raise NoSuchMomentError(f"no game reaches line {line}")
 

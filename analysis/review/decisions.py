@@ -8,7 +8,8 @@ from blotbook.analysis.engine.advice import Candidate, Chances
 from blotbook.analysis.replay.results import Event, MatchReplay
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
-from blotbook.notation.actions import Action, Roll, play_text
+from blotbook.notation.actions import Action, Roll
+from blotbook.notation.blot.lines import parse_play
 from blotbook.notation.records import Player, Turn
 
 ERROR, BLUNDER = 0.02, 0.08
@@ -37,31 +38,34 @@ class Option(NamedTuple):
     text: str
     equity: float
     chances: Chances
-    play: Play | None = None
-    actions: tuple[Action, ...] = ()
+    # None for a cube action.
+    roll: Roll | None = None
     plies: int = 0
     # It was searched less deeply than the best play.
     is_rough: bool = False
 
     @classmethod
     def of(cls, candidate: Candidate, situation: Situation) -> "Option":
-        actions = situation.rules.notate(situation.position, candidate.play)
-        return cls(
-            play_text(actions),
-            candidate.equity,
-            candidate.chances,
-            candidate.play,
-            actions,
-            candidate.plies,
-            candidate.is_rough,
-        )
+        play, equity, chances = candidate[:3]
+        text = situation.play_text(play)
+        return cls(text, equity, chances, play.roll, candidate.plies, candidate.is_rough)
+
+    @property
+    def actions(self) -> tuple[Action, ...]:
+        return parse_play(self.text)
+
+    def play_in(self, situation: Situation) -> Play:
+        assert self.roll
+        play = situation.rules.judge(situation.position, self.roll, self.actions).play
+        assert play
+        return play
 
     @property
     def equity_text(self) -> str:
         return equity_text(self.equity, rough=self.is_rough)
 
     def __str__(self) -> str:
-        return f"{self.play.roll}: {self.text}" if self.play else self.text
+        return f"{self.roll}: {self.text}" if self.roll else self.text
 
 
 class Decision(NamedTuple):
@@ -84,7 +88,7 @@ class Decision(NamedTuple):
 
     @property
     def kind(self) -> str:
-        return "play" if self.played.play else "cube"
+        return "play" if self.played.roll else "cube"
 
     @property
     def best(self) -> Option:
@@ -134,12 +138,39 @@ class Located(NamedTuple):
     names: tuple[str, str]
     date: str
     after_guess: bool
+    # Whether an earlier action shares its line, as in the right cell of a sheet.
+    shares_line: bool = False
+
+    @property
+    def address(self) -> str:
+        """As `show`, `moves` and `hint` take it."""
+        line, column, _ = self.decision.event.statement.span
+        return f"{self.path}:{line}:{column}" if self.shares_line else f"{self.path}:{line}"
 
     @property
     def place(self) -> str:
         match = f"match {self.match}, " * (self.match > 1)
         where = f"{match}game {self.game}, turn {self.decision.event.turn}"
-        return f"{self.path}:{self.decision.line}, {where}"
+        return f"{self.address}, {where}"
+
+
+class Locator:
+    """For the decisions of one match, which is its file's match of this number."""
+
+    def __init__(self, replay: MatchReplay, path: str, number: int) -> None:
+        self.path, self.number = path, number
+        self.names, self.date = replay.names, replay.match.tag("Date")
+        self._guessed_from = [game.guessed_from for game in replay.games]
+        spans = (event.statement.span for game in replay.games for event in game.events)
+        # The column of each line's first action.
+        self._starts = {span.line: span.column for span in reversed([*spans])}
+
+    def at(self, game: int, decision: Decision) -> Located:
+        """Games count from 0 here."""
+        (line, column, _), guessed_from = decision.event.statement.span, self._guessed_from[game]
+        after_guess = guessed_from is not None and line >= guessed_from
+        where = self.path, self.number, game + 1, self.names, self.date
+        return Located(decision, *where, after_guess, column > self._starts[line])
 
 
 class GameReview(NamedTuple):
@@ -210,11 +241,9 @@ class MatchReview(NamedTuple):
 
     def located(self, path: str, number: int) -> Iterator[Located]:
         """Each decision, where this is the file's match of that number."""
-        names, date = self.replay.names, self.replay.match.tag("Date")
-        for index, (game, graded) in enumerate(zip(self.replay.games, self.games, strict=True), 1):
-            for decision in graded.decisions:
-                guessed = game.rests_on_guess(decision.line)
-                yield Located(decision, path, number, index, names, date, guessed)
+        locator = Locator(self.replay, path, number)
+        for index, graded in enumerate(self.games):
+            yield from (locator.at(index, decision) for decision in graded.decisions)
 
     def __repr__(self) -> str:
         return f"<MatchReview {' v '.join(self.replay.names)}, {self.level}>"

@@ -1,35 +1,16 @@
 """Grades each decision of a game against its alternatives."""
 
-from collections.abc import Collection
-
 from blotbook.analysis.engine.advice import Candidate, Chances, CubeAdvice, Ranking
 from blotbook.analysis.engine.engine import Engine, engine_for
-from blotbook.analysis.replay.results import Event, GameReplay, MatchReplay
-from blotbook.analysis.review.decisions import Decision, GameReview, MatchReview, Option
+from blotbook.analysis.replay.results import Event, MatchReplay
+from blotbook.analysis.review.decisions import Decision, MatchReview, Option
+from blotbook.analysis.review.gradable import game_review, gradable
 from blotbook.analysis.rules.situation import Situation
-from blotbook.notation.records import BOTH, Call, CubeAction, Player, Turn
+from blotbook.notation.records import BOTH, Call, CubeAction, Turn
 
 # Not doubling is a decision only when doubling would have cost less than this.
 _CLOSE_CUBE = 0.2
 _ANSWERS = {Call.TAKES: "take", Call.DROPS: "pass", Call.BEAVERS: "beaver"}
-
-
-def with_pairs_revealed(events: list[Event]) -> list[Event]:
-    """The events with each missed re-roll filled in from the turn that later played it."""
-    events = list(events)
-    for index, event in enumerate(events):
-        turn, player = event.statement, event.before.player
-        if not isinstance(turn, Turn) or turn.roll.pair in event.before.hand:
-            continue
-        for earlier in range(index, -1, -1):
-            before = events[earlier].before
-            hand = list(before.holdings.hands[player])
-            if None not in hand:
-                break
-            hand[hand.index(None)] = turn.roll.pair
-            holdings = before.holdings.with_hand(player, tuple(hand))
-            events[earlier] = events[earlier]._replace(before=before._replace(holdings=holdings))
-    return events
 
 
 def split_loss(
@@ -136,14 +117,6 @@ def grade_event(engine: Engine, event: Event) -> list[Decision]:
     return [held, decision] if held and held.counts else [decision]
 
 
-def gradable(game: GameReplay, players: Collection[Player]) -> list[Event]:
-    return [
-        event
-        for event in with_pairs_revealed(game.events)
-        if event.statement.player in players and event.sound and event.before.holdings.known
-    ]
-
-
 def grade_events(events: list[Event], level: str) -> list[Decision]:
     return [
         decision
@@ -152,21 +125,6 @@ def grade_events(events: list[Event], level: str) -> list[Decision]:
     ]
 
 
-def game_review(
-    game: GameReplay, players: Collection[Player], decisions: list[Decision]
-) -> GameReview:
-    """From the grades of these players' decisions."""
-    if not players:
-        return GameReview([], 0)
-    turns = (event.statement for event in game.events if isinstance(event.statement, Turn))
-    theirs = sum(turn.player not in players for turn in turns)
-    return GameReview(decisions, game.turns - theirs - sum(d.kind == "play" for d in decisions))
-
-
-def review_game(game: GameReplay, level: str, players: Collection[Player] = BOTH) -> GameReview:
-    """Only these players' decisions are graded."""
-    return game_review(game, players, grade_events(gradable(game, players), level))
-
-
 def review(replay: MatchReplay, level: str = "normal") -> MatchReview:
-    return MatchReview(replay, level, [review_game(game, level) for game in replay.games])
+    grades = ((game, grade_events(gradable(game, BOTH), level)) for game in replay.games)
+    return MatchReview(replay, level, [game_review(game, BOTH, found) for game, found in grades])

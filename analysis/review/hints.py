@@ -7,15 +7,20 @@ from typing import NamedTuple
 
 from blotbook.analysis.engine.advice import Candidate, CubeAdvice
 from blotbook.analysis.engine.engine import Engine
-from blotbook.analysis.replay.moments import Moment
 from blotbook.analysis.review.decisions import mark_of
-from blotbook.analysis.review.grading import split_loss, with_pairs_revealed, worth_listing
+from blotbook.analysis.review.grading import split_loss, worth_listing
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.actions import Roll
 from blotbook.notation.records import Score
 
 MOST_AWAY = 7
+
+
+class AtScore(NamedTuple):
+    # None if the cube is dead, or if the roll is not known.
+    cube: CubeAdvice | None
+    best: Candidate | None
 
 
 class Hint(NamedTuple):
@@ -31,8 +36,8 @@ class Hint(NamedTuple):
     take_point: float | None = None
     # The user's own cube action.
     action: str | None = None
-    # The advice by the points that the doubler and the taker need.
-    scores: dict[Score, CubeAdvice | None] | None = None
+    # The advice by the points that the player on turn and the other need.
+    scores: dict[Score, AtScore] | None = None
     # The least loss of the user's play that the search is sure of.
     sure_loss: float = 0.0
 
@@ -46,15 +51,6 @@ class Hint(NamedTuple):
     def doubled(self) -> bool:
         """Whether a double has been offered, so that the decision is the other player's."""
         return self.situation.doubler is not None
-
-
-def with_known_pairs(moment: Moment) -> Moment:
-    """The moment with any missed re-roll that the record later reveals."""
-    events = moment.game_replay.events
-    for event, revealed in zip(events, with_pairs_revealed(events), strict=True):
-        if event is moment.event:
-            return moment._replace(situation=revealed.before)
-    return moment
 
 
 def advise(
@@ -96,16 +92,16 @@ def with_action(hint: Hint, action: str) -> Hint:
     return hint._replace(action=action, parts={"cube": max(choices.values()) - choices[action]})
 
 
-def with_scores(engine: Engine, hint: Hint) -> Hint:
+def with_scores(engine: Engine, hint: Hint, roll: Roll | None) -> Hint:
     """The same position at each score. One that a player needs 1 at is after the Crawford game."""
-    situation = hint.cube_situation
-    rules = situation.rules._replace(length=MOST_AWAY, crawford=True, jacoby=False, beavers=False)
     scores = {}
     for needs in product(range(1, MOST_AWAY + 1), repeat=2):
-        ours, theirs = (MOST_AWAY - away for away in needs)
-        score = (theirs, ours) if situation.player else (ours, theirs)
-        there = situation._replace(rules=rules, score=score, crawford=False)
-        scores[needs[0], needs[1]] = engine.cube(there) if engine.is_cube_alive(there) else None
+        before, table = (each.at_score(*needs) for each in (hint.cube_situation, hint.situation))
+        cube, best = engine.cube(before) if engine.is_cube_alive(before) else None, None
+        if hint.candidates:
+            ranked = engine.rank(table, roll).candidates
+            best = next(each for each in ranked if not roll or each.play.roll.pair == roll.pair)
+        scores[needs[0], needs[1]] = AtScore(cube, best)
     return hint._replace(scores=scores)
 
 

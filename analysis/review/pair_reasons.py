@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from blotbook.analysis.engine.engine import engine_for
 from blotbook.analysis.review.prospects import (
     can_move,
     feats,
@@ -118,6 +117,8 @@ def _nature(position: Position, pair: Pair, *, good: bool) -> str:
 
 def deciding_pair(situation: Situation, for_doubler: bool, names: tuple[str, str]) -> Iterator[str]:
     """The pair, in either hand, that does most for one side against an average pair."""
+    from blotbook.analysis.engine.engine import engine_for
+
     worths = engine_for(situation.rules.variant, "fast").pair_values(situation)
     helped = situation.player if for_doubler else situation.player.opponent
     gains = {held: worth if held[0] is helped else -worth for held, worth in worths.items()}

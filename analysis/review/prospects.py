@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from blotbook.analysis.engine.checkers.shots import points_hit
 from blotbook.analysis.rules.checkers.moves import dice_of, legal_plays, playable
 from blotbook.analysis.rules.position import Position, opposite
 from blotbook.analysis.rules.rulings import the_points
@@ -12,6 +11,13 @@ from blotbook.notation.actions import BAR, OFF, Pair, Roll
 
 # Points that players fight for: the home board, the bar point and the advanced anchors.
 KEY_POINTS = (5, 4, 7, 20, 21, 6, 3, 18)
+
+
+def _points_hit(position: Position, pairs: list[Pair]) -> list[list[int]]:
+    """The engine is loaded only here, since a saved reason does not need it."""
+    from blotbook.analysis.engine.checkers.shots import points_hit
+
+    return points_hit(position, pairs)
 
 
 def has_contact(position: Position) -> bool:
@@ -33,7 +39,7 @@ def can_move(position: Position, pair: Pair) -> bool:
 
 def hits(position: Position, pair: Pair) -> list[int]:
     """The points on which it can hit, the one that costs the opponent most first."""
-    return points_hit(position, [pair])[0][::-1]
+    return _points_hit(position, [pair])[0][::-1]
 
 
 def results(position: Position, pair: Pair) -> list[Position]:
@@ -50,7 +56,7 @@ def key_points(position: Position, pair: Pair) -> list[int]:
 def shots(position: Position) -> int:
     """How many rolls in 36 can hit."""
     rolls = list(DICE["dice"])
-    found = zip(rolls, points_hit(position, rolls), strict=True)
+    found = zip(rolls, _points_hit(position, rolls), strict=True)
     return sum(1 + (high != low) for (high, low), points in found if points)
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from blotbook.analysis.engine.advice import Chances
 from blotbook.analysis.review import checkers_reasons, power_reasons
 from blotbook.analysis.review.decisions import LEAST_LOSS, Decision, Option
+from blotbook.analysis.review.saved import question, remembered, table_of
 from blotbook.analysis.rules.checkers.family import CHECKERS
 from blotbook.analysis.rules.family import Family
 from blotbook.analysis.rules.position import Play
@@ -58,14 +59,13 @@ def _name(option: Option, role: str) -> str:
 
 def _play_reason(decision: Decision, opponent: str, best_name: str) -> str:
     situation, best, played = decision.event.before, decision.best, decision.played
-    assert best.play is not None
-    assert played.play is not None
-    if best.play.after.us.all_off and not played.play.after.us.all_off:
+    better, worse = best.play_in(situation), played.play_in(situation)
+    if better.after.us.all_off and not worse.after.us.all_off:
         return f"{best_name} wins the game at once."
     family = _REASONS[situation.rules.family]
-    for_best = [*islice(family.gains(situation, best.play, played.play, opponent), 2)]
-    for_played = [*islice(family.gains(situation, played.play, best.play, opponent), 1)]
-    against = [*islice(family.costs(situation, played.play, best.play, opponent), 1)]
+    for_best = [*islice(family.gains(situation, better, worse, opponent), 2)]
+    for_played = [*islice(family.gains(situation, worse, better, opponent), 1)]
+    against = [*islice(family.costs(situation, worse, better, opponent), 1)]
     # Where the board shows no gain, the search's figures still say what kind it is.
     if not for_best and (edges := [*_better_chances(best.chances, played.chances)]):
         for_best = [listed(edges)]
@@ -94,10 +94,23 @@ def _cube_reason(decision: Decision, names: tuple[str, str]) -> str:
 
 def reason(decision: Decision, names: tuple[str, str], best_name: str = "") -> str:
     """A sentence about each of the two plays, or about what decides the cube."""
-    if decision.kind == "cube":
-        return _cube_reason(decision, names)
-    opponent = names[decision.player.opponent]
-    return _play_reason(decision, opponent, best_name or _name(decision.best, "better"))
+    # It is saved with a control character for each name: 0 for the player's, 1 for the other's.
+    player = decision.player
+    blanks = ("\1", "\0") if player else ("\0", "\1")
+
+    def work_out() -> bytes:
+        if decision.kind == "cube":
+            return _cube_reason(decision, blanks).encode()
+        return _play_reason(decision, "\1", best_name or _name(decision.best, "better")).encode()
+
+    options = [
+        (str(each), float(each.equity), tuple(each.chances))
+        for each in (decision.played, decision.best)
+    ]
+    key = question("reason", table_of(decision.event.before), options, best_name)
+    return (
+        remembered(key, work_out).decode().translate({0: names[player], 1: names[player.opponent]})
+    )
 
 
 def named_losses(parts: dict[str, float]) -> list[str]:

@@ -1,15 +1,20 @@
 """The engine's view of an author's side lines. It is for show, and enters no rating."""
 
 from collections.abc import Iterator
+from functools import partial
 from random import Random
 
-import numpy as np
-
 from blotbook.analysis.engine.advice import Chances
-from blotbook.analysis.engine.engine import engine_for
 from blotbook.analysis.replay.results import Event, GameReplay
 from blotbook.analysis.review.decisions import Decision, Option
-from blotbook.analysis.review.grading import grade_event, with_pairs_revealed
+from blotbook.analysis.review.gradable import with_pairs_revealed
+from blotbook.analysis.review.saved import (
+    grading_question,
+    packed,
+    remembered,
+    saved_grades,
+    unpacked,
+)
 from blotbook.analysis.rules.dealing import draw_pair
 from blotbook.analysis.rules.dice import Holdings
 from blotbook.analysis.rules.variants import Rules
@@ -35,21 +40,28 @@ def _deals(rules: Rules, holdings: Holdings) -> Iterator[tuple[Holdings, int]]:
         yield dealt, 1
 
 
-def _averaged(event: Event) -> Decision:
+def _averaged(event: Event) -> bytes:
     """There are many deals to value, so this takes the net's word without a search."""
+    import numpy as np
+
+    from blotbook.analysis.engine.engine import engine_for
+
     situation, engine = event.before, engine_for(event.before.rules.variant, "fast")
     deals, weights = zip(*_deals(situation.rules, situation.holdings), strict=True)
     ranked = (engine.rank(situation._replace(holdings=deal), played=event.play) for deal in deals)
     plays = [ranking.played for ranking in ranked if ranking.played]
     equity, *chances = np.average([(p.equity, *p.chances) for p in plays], 0, weights).tolist()
     option = Option.of(plays[0]._replace(equity=equity, chances=Chances(*chances)), situation)
-    return Decision(event, situation.player, option, (option,), {}, counts=False, averaged=True)
+    return packed(
+        [Decision(event, situation.player, option, (option,), {}, counts=False, averaged=True)]
+    )
 
 
 def grade_side_lines(game: GameReplay, level: str) -> Iterator[Decision]:
     for line in game.every_side_line():
         for event in (event for event in with_pairs_revealed(line.events) if event.sound):
             if event.before.holdings.known:
-                yield from grade_event(engine_for(event.before.rules.variant, level), event)
+                yield from saved_grades(event, level)
             elif event.play:
-                yield _averaged(event)
+                key = grading_question(event, "averaged")
+                yield from unpacked(remembered(key, partial(_averaged, event)), event)

@@ -7,15 +7,17 @@ from typing import NamedTuple
 
 from blotbook.analysis.identity.transcripts import FirstSeen
 from blotbook.analysis.replay.results import GameReplay
-from blotbook.analysis.review.decisions import ERROR, Located, MatchReview, Tally
+from blotbook.analysis.review.decisions import ERROR, GameReview, Located, MatchReview, Tally
+from blotbook.analysis.review.filters import Filter
 from blotbook.analysis.review.kinds import KINDS, PHASES, kinds_of, phase_of
+from blotbook.analysis.review.leaks import FEWEST_DECISIONS, Leak, Theme, leaks, themes_of
 from blotbook.analysis.review.ratings import Rating, Sample
 from blotbook.notation.dates import read_date
 from blotbook.notation.records import Player
 
 
 @dataclass
-class Leak:
+class Cost:
     """What one kind of mistake has cost."""
 
     mistakes: int = 0
@@ -30,7 +32,8 @@ class _Game(NamedTuple):
     tally: Tally
     whole: Sample
     phases: dict[str, Sample]
-    kinds: dict[str, Leak]
+    kinds: dict[str, Cost]
+    themes: dict[Theme, Sample]
 
     @property
     def worth(self) -> tuple[int, bool]:
@@ -41,23 +44,26 @@ def _measured(decisions: list[Located], game: GameReplay, tally: Tally, match: i
     first, setup = decisions[0], game.events[0].before
     blank = Sample(setup.rules.variant.name, read_date(first.date))
     whole, phases = replace(blank), defaultdict[str, Sample](lambda: replace(blank))
-    kinds = defaultdict[str, Leak](Leak)
+    kinds = defaultdict[str, Cost](Cost)
+    themes = defaultdict[Theme, Sample](lambda: replace(blank))
     for decision, *_ in decisions:
-        for sample in (whole, phases[phase_of(decision, from_setup=setup.first_turn)]):
+        phase = phases[phase_of(decision, from_setup=setup.first_turn)]
+        for sample in (whole, phase, *(themes[theme] for theme in themes_of(decision))):
             sample.decisions += decision.counts
             sample.loss += decision.loss
             sample.squares += decision.loss**2
         for kind, loss in kinds_of(decision).items():
             kinds[kind].mistakes += decision.is_mistake and loss >= ERROR
             kinds[kind].loss += loss
-    return _Game(first.path, match, game.turns, tally, whole, phases, kinds)
+    return _Game(first.path, match, game.turns, tally, whole, phases, kinds, themes)
 
 
 class Study:
     """It keeps a few figures a game, and no more mistakes than are wanted."""
 
-    def __init__(self, name: str, top: int) -> None:
-        self.name, self.top = name, top
+    def __init__(self, name: str, top: int, wanted: Filter) -> None:
+        """A filter on the loss narrows only the worst mistakes, since it would bias a rating."""
+        self.name, self.top, self.wanted = name, top, wanted
         self._games: dict[object, _Game] = {}
         self._worst: list[tuple[object, Located]] = []
 
@@ -66,17 +72,18 @@ class Study:
     ) -> None:
         """Takes one side of a match. Of two records of a game, the fuller one counts."""
         own = (each for each in review.located(path, number) if each.decision.player is player)
-        for index, group in groupby(own, lambda each: each.game - 1):
+        taken = (each for each in own if self.wanted.takes(each.decision))
+        for index, group in groupby(taken, lambda each: each.game - 1):
             decisions, replay = [*group], review.replay.games[index]
-            game = _measured(
-                decisions, replay, Tally.of([review.games[index]], player), known.match
-            )
+            tally = Tally.of([GameReview([each.decision for each in decisions], 0)], player)
+            game = _measured(decisions, replay, tally, known.match)
             # With an alias, a player may have both sides of a game.
             key = known.games[index], player is replay.events[0].before.player
             if (other := self._games.get(key)) and other.worth >= game.worth:
                 continue
             self._games[key] = game
-            marked = [(key, each) for each in decisions if each.decision.is_mistake]
+            mistakes = (each for each in decisions if each.decision.is_mistake)
+            marked = [(key, each) for each in mistakes if self.wanted.takes_loss(each.decision)]
             kept = [each for each in self._worst if each[0] != key]
             self._worst = sorted(kept + marked, key=lambda each: -each[1].decision.loss)[: self.top]
 
@@ -110,12 +117,23 @@ class Study:
         return Rating.of(self.games)
 
     @property
-    def kinds(self) -> dict[str, Leak]:
-        leaks = {k: [g.kinds[k] for g in self._games.values() if k in g.kinds] for k in KINDS}
+    def kinds(self) -> dict[str, Cost]:
+        costs = {k: [g.kinds[k] for g in self._games.values() if k in g.kinds] for k in KINDS}
         return {
-            kind: Leak(sum(leak.mistakes for leak in some), sum(leak.loss for leak in some))
-            for kind, some in leaks.items()
+            kind: Cost(sum(cost.mistakes for cost in some), sum(cost.loss for cost in some))
+            for kind, some in costs.items()
         }
+
+    @property
+    def leaks(self) -> list[Leak] | None:
+        """None if there are too few decisions to tell."""
+        if self.rating.decisions < FEWEST_DECISIONS:
+            return None
+        themes = defaultdict[Theme, list[Sample]](list)
+        for game in self._games.values():
+            for theme, sample in game.themes.items():
+                themes[theme].append(sample)
+        return leaks(themes, self.variants)
 
     @property
     def phases(self) -> dict[str, Rating]:

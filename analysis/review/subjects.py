@@ -23,12 +23,16 @@ class Subjects:
     def is_wanted(self, name: str) -> bool:
         return not self._wanted or name_key(self.aliases(name)) in self._wanted
 
+    def meet(self, names: tuple[str, str]) -> None:
+        """Takes note of the players of a match that has games."""
+        spelled = [*map(self.aliases, names)]
+        self._names |= dict.fromkeys(spelled)
+        self._met.add(frozenset(spelled))
+
     def choose(self, replay: MatchReplay) -> list[Player]:
-        names = [*map(self.aliases, replay.names)]
         if replay.games:
-            self._names |= dict.fromkeys(names)
-            self._met.add(frozenset(names))
-        return [player for player in Player if self.is_wanted(names[player])]
+            self.meet(replay.names)
+        return [player for player in Player if self.is_wanted(replay.names[player])]
 
     def strangers(self) -> Iterator[str]:
         """What to say of each wanted name that has no games."""

@@ -166,6 +166,21 @@ class Situation(NamedTuple):
         lenient = roll and roll.is_double and not self.rules.variant.white_opens
         return self._replace(first_turn=False) if lenient else self
 
+    def at_score(self, ours: int, theirs: int) -> "Situation":
+        """With the points that the player on turn needs, and the other. Two zeros mean money.
+
+        A player who needs one point has had the Crawford game.
+        """
+        length, rules = max(ours, theirs), self.rules
+        if length or rules.length:
+            rules = rules._replace(
+                length=length, crawford=length > 1, jacoby=False, beavers=not length
+            )
+        score = (
+            (length - theirs, length - ours) if self.player else (length - ours, length - theirs)
+        )
+        return self._replace(rules=rules, score=score, crawford=False)
+
     def with_position(self, position: Position) -> "Situation":
         us, them = position
         return self._replace(sides=(them, us) if self.player else (us, them))

@@ -14,6 +14,7 @@ from blotbook.cli.runtime.options import (
     level_option,
     min_loss_option,
     paths_argument,
+    store_option,
     strict_option,
 )
 from blotbook.cli.runtime.workers import progress
@@ -23,6 +24,7 @@ from blotbook.notation.diagnostics import Diagnostic
 @click.command()
 @paths_argument
 @level_option
+@store_option
 @click.option("--all", "show_all", is_flag=True, help="Show every decision.")
 @min_loss_option("Show decisions that lose at least this much.  [default: 0.02; all in jsonl]")
 @format_option("text", "jsonl")

@@ -23,6 +23,7 @@ from blotbook.cli.runtime.options import (
     jobs_option,
     level_option,
     min_loss_option,
+    store_option,
 )
 from blotbook.cli.runtime.outputs import Output, Rewrite, is_blot_in_place
 from blotbook.notation.blot.writer import blot_texts
@@ -146,6 +147,7 @@ def _require_as_deep(
 @click.option("--match", type=COUNT, metavar="N", help="Only this match of the file.")
 @click.option("--no-engine", is_flag=True, help="Give the author's notes alone.")
 @level_option
+@store_option
 @min_loss_option(
     "Remark on decisions that lose at least this much. "
     f" [default: {ERROR}; {BLUNDER} in an article]"

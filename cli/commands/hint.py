@@ -2,18 +2,22 @@
 
 import json
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import NamedTuple
 
 import click
 
-from blotbook.analysis.replay.moments import Moment, questions
+from blotbook.analysis.replay.moments import Moment
+from blotbook.analysis.review.annotating import jacoby_notes
+from blotbook.analysis.review.gradable import with_known_pairs
+from blotbook.analysis.review.saved import play_of, question, remembered, table_of
+from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.cli.runtime.files import Failure, as_failure, status
 from blotbook.cli.runtime.moments import (
-    asked_moments,
     echo_moment,
     holds_option,
-    load_position,
+    load_moments,
     own_play,
 )
 from blotbook.cli.runtime.options import (
@@ -21,13 +25,11 @@ from blotbook.cli.runtime.options import (
     level_option,
     moment_options,
     roll_option,
+    store_option,
 )
+from blotbook.cli.runtime.what_if import WhatIf, what_if_options
 from blotbook.cli.runtime.workers import progress
 from blotbook.notation.actions import Roll
-
-if TYPE_CHECKING:
-    from blotbook.analysis.review.hints import Hint
-
 
 _CUBE_ACTIONS = {
     **{action: action for action in ("double", "no double", "take", "pass", "beaver")},
@@ -45,24 +47,65 @@ def _cube_action(moment: Moment, text: str, chosen: Roll | None) -> str | None:
     return action
 
 
-def _hint_at(moment: Moment, roll: Roll | None, play: str | None, level: str, top: int) -> "Hint":
-    from blotbook.analysis.review.hints import advise
-    from blotbook.cli.runtime.engines import start_engine
+class _Question(NamedTuple):
+    situation: Situation
+    # The table before any double that the turn began with.
+    before_double: Situation | None
+    roll: Roll | None
+    played: Play | None
+    action: str | None
 
-    situation = moment.decision
-    if not situation.holdings.known:
-        raise Failure(
-            f"game {moment.game} does not say what all the held pairs are: add `holds` lines"
+    @classmethod
+    def at(
+        cls, moment: Moment, roll: Roll | None, play: str | None, *, as_recorded: bool
+    ) -> "_Question":
+        situation = moment.decision
+        if not situation.holdings.known:
+            raise Failure(
+                f"game {moment.game} does not say what all the held pairs are: add `holds` lines"
+            )
+        action = _cube_action(moment, play, roll) if play else None
+        if moment.is_doubled and (roll or (play and not action)):
+            raise Failure("a double awaits its answer here, so there is no roll to play yet")
+        played = own_play(moment, play, roll) if play is not None and not action else None
+        with as_failure():
+            rolls = moment.rolls(roll)
+        known = roll if situation.hand else played.roll if played else next(iter(rolls), None)
+        double = moment.double if as_recorded else None
+        before = double and situation.with_betting(double.before.betting)
+        return cls(situation, before, known, played, action)
+
+    def key(self, *options: object) -> bytes:
+        situation, before, roll, played, action = self
+        own = played and (str(played.roll), play_of(played))
+        return question(
+            "hint",
+            table_of(situation),
+            before and table_of(before),
+            str(roll),
+            own,
+            action,
+            options,
         )
-    if moment.is_doubled and (roll or play):
-        raise Failure("a double awaits its answer here, so there is no roll to play yet")
-    played = own_play(moment, play, roll) if play is not None else None
-    with as_failure():
-        rolls = moment.rolls(roll)
-    known = roll if situation.hand else played.roll if played else next(iter(rolls), None)
-    before = moment.double and situation.with_betting(moment.double.before.betting)
-    engine = start_engine(situation.rules.variant, level)
-    return advise(engine, situation, known, count=top, played=played, before_double=before)
+
+    def answer(self, level: str, top: int, scores: bool, rollout: int | None, seed: int) -> bytes:
+        """The advice both as JSON and as text."""
+        from blotbook.analysis.review.hints import advise, rolled_out, with_action, with_scores
+        from blotbook.cli.render.advice import hint_json, hint_text
+        from blotbook.cli.runtime.engines import start_engine
+
+        situation, before, roll, played, action = self
+        engine = start_engine(situation.rules.variant, level)
+        advice = advise(engine, situation, roll, count=top, played=played, before_double=before)
+        if rollout:
+            with progress("Rolling out", len(advice.candidates) + 1) as bar:
+                advice = rolled_out(engine, advice, rollout, seed, bar.advance)
+        if action:
+            with as_failure():
+                advice = with_action(advice, action)
+        if scores:
+            advice = with_scores(engine, advice, roll)
+        return json.dumps([hint_json(advice), hint_text(advice)]).encode()
 
 
 def _require_cube(moment: Moment, situation: Situation) -> None:
@@ -76,7 +119,9 @@ def _require_cube(moment: Moment, situation: Situation) -> None:
 @moment_options
 @roll_option
 @holds_option
+@what_if_options
 @level_option
+@store_option
 @click.option(
     "--play",
     metavar='"PLAY"',
@@ -95,7 +140,11 @@ def _require_cube(moment: Moment, situation: Situation) -> None:
     metavar="N",
     help="Play each listed play and the cube out N times.",
 )
-@click.option("--scores", is_flag=True, help="Give the cube action at each score up to 7-away.")
+@click.option(
+    "--scores",
+    is_flag=True,
+    help="Give the cube action and the best play at each score up to 7-away.",
+)
 @click.option("--seed", type=int, default=0, show_default=True, help="For the rollouts' dice.")
 @format_option("text", "jsonl")
 @click.pass_context
@@ -105,6 +154,10 @@ def hint(
     source: str,
     roll: Roll | None,
     holds: tuple[str, str] | None,
+    away: str | None,
+    crawford: bool,
+    cube: int | None,
+    cube_owner: str | None,
     level: str,
     play: str | None,
     top: int,
@@ -116,51 +169,35 @@ def hint(
 ) -> None:
     """Rank the plays at a turn, and the cube action.
 
-    FILE may also be an XGID or a GNU Backgammon ID, or hold some. Unless a moment is picked,
-    every game that ends in `to play` is answered, or failing that the end of the record.
+    FILE:LINE picks a line. FILE may also be an XGID or a GNU Backgammon ID, or hold some. Unless a
+    moment is picked, every game that ends in `to play` is answered, or else the end of the record.
     """
-    from blotbook.analysis.review.annotating import jacoby_notes
-    from blotbook.analysis.review.hints import (
-        rolled_out,
-        with_action,
-        with_known_pairs,
-        with_scores,
+    replays, moments = load_moments(
+        source, holds, where, undecided=True, every_question=True, any_holds=True
     )
-    from blotbook.cli.render.advice import hint_json, hint_text
-    from blotbook.cli.runtime.engines import start_engine
-
-    replays = load_position(source, holds)
     for note in dict.fromkeys(note for each in replays for note in jacoby_notes(each)):
         click.echo(f"note: {note}", err=True)
-    moments = [] if any(where.values()) or replays[0].match.pasted else questions(replays)
-    for index, asked in enumerate(moments or asked_moments(replays, where, undecided=True)):
-        moment = with_known_pairs(asked)
-        action = play and _cube_action(moment, play, roll)
-        advice = _hint_at(moment, roll, None if action else play, level, top)
-        engine = start_engine(advice.situation.rules.variant, level)
-        if action or (scores and len(replays) == 1):
-            _require_cube(
-                moment,
-                advice.cube_situation._replace(crawford=bool(action) and advice.situation.crawford),
-            )
-        if rollout:
-            with progress("Rolling out", len(advice.candidates) + 1) as bar:
-                advice = rolled_out(engine, advice, rollout, seed, bar.advance)
-        if action:
-            with as_failure():
-                advice = with_action(advice, action)
-        if scores:
-            advice = with_scores(engine, advice)
+    # An ID has been given its pairs already, since they pick its variant.
+    what_if = WhatIf(away, crawford, cube, cube_owner, None if replays[0].match.pasted else holds)
+    for index, asked in enumerate(moments):
+        moment = what_if.applied(with_known_pairs(asked))
+        asking = _Question.at(moment, roll, play, as_recorded=not (cube or cube_owner))
+        table, has_plays = (
+            asking.before_double or asking.situation,
+            bool(asking.roll or asking.situation.hand),
+        )
+        if asking.action or (scores and len(replays) == 1 and not has_plays):
+            _require_cube(moment, table._replace(crawford=bool(asking.action) and table.crawford))
+        options = level, top, scores, rollout, seed
+        found, text = json.loads(remembered(asking.key(*options), partial(asking.answer, *options)))
         if form == "jsonl":
             place = {"match": moment.match, "game": moment.game, "turn": moment.turn}
-            click.echo(
-                json.dumps(place | {"player": moment.situation.player.letter} | hint_json(advice))
-            )
+            click.echo(json.dumps(place | {"player": moment.situation.player.letter} | found))
             continue
         click.echo("\n" * (index > 0), nl=False)
         echo_moment(moment)
-        if text := hint_text(advice):
+        if text:
             click.echo(f"\n{text}")
-        if not (advice.candidates or moment.is_doubled or action or scores):
+        if not (has_plays or moment.is_doubled or asking.action or scores):
             click.echo("\nThe roll is not known: give it with --roll to rank its plays.")
     ctx.exit(status(replays))

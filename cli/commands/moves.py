@@ -9,10 +9,9 @@ from blotbook.analysis.replay.moments import Moment
 from blotbook.analysis.rules.power.family import POWER
 from blotbook.cli.runtime.files import Failure, as_failure, status
 from blotbook.cli.runtime.moments import (
-    asked_moments,
     echo_moment,
     holds_option,
-    load_position,
+    load_moments,
 )
 from blotbook.cli.runtime.options import format_option, moment_options, roll_option
 from blotbook.notation.actions import Roll
@@ -71,11 +70,11 @@ def moves(
 ) -> None:
     """List the legal plays at a turn, for every held pair.
 
-    FILE may also be an XGID or a GNU Backgammon ID, or hold some. Where the roll is not yet known,
-    every roll is listed. Power-transfer plays come without charges, fewest transferred pips first.
+    FILE:LINE picks a line. FILE may also be an XGID or a GNU Backgammon ID, or hold some. Where
+    the roll is not yet known, every roll is listed. Power-transfer plays come without charges,
+    fewest transferred pips first.
     """
-    replays = load_position(source, holds)
-    moments = asked_moments(replays, where, undecided=True)
+    replays, moments = load_moments(source, holds, where, undecided=True)
     for index, moment in enumerate(moments):
         click.echo("\n" * (index > 0 and form == "text"), nl=False)
         _list_plays(moment, roll, limit, form, {"match": moment.match} if moments[1:] else {})

@@ -18,7 +18,7 @@ from blotbook.cli.interactive.session import Session
 from blotbook.cli.render.diagnostics import headline
 from blotbook.cli.render.text import printable
 from blotbook.cli.runtime.files import CLEAN, FAULTY, Failure, note_guess
-from blotbook.cli.runtime.options import LEVELS
+from blotbook.cli.runtime.options import LEVELS, store_option
 from blotbook.cli.runtime.tag_options import given_tags, new_match, rule_options
 from blotbook.notation.blot.lines import is_unclosed
 from blotbook.notation.blot.writer import write_blot
@@ -90,6 +90,7 @@ def _piped_statements() -> Iterator[str]:
     help="Let the engine play this side. The program then rolls the dice.",
 )
 @click.option("--level", type=click.Choice(LEVELS), help="Search depth.  [default: normal]")
+@store_option
 @click.option("--seed", type=int, help="The same seed gives the same dice.")
 @click.option("--tutor", is_flag=True, help="Speak up before a blunder is committed.")
 @click.pass_context

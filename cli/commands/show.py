@@ -14,12 +14,12 @@ from blotbook.cli.render.text import printable
 from blotbook.cli.runtime.files import Failure, status
 from blotbook.cli.runtime.looks import look_of, look_options
 from blotbook.cli.runtime.moments import (
-    asked_moments,
     caption,
     echo_moment,
     holds_option,
-    load_position,
+    load_moments,
     own_play,
+    split_address,
 )
 from blotbook.cli.runtime.options import force_option, moment_options
 from blotbook.cli.runtime.outputs import Output
@@ -103,7 +103,7 @@ def show(
 ) -> None:
     """Draw the board at a turn, from the side of the player on turn.
 
-    FILE may also be an XGID or a GNU Backgammon ID, or hold some.
+    FILE:LINE picks a line. FILE may also be an XGID or a GNU Backgammon ID, or hold some.
     """
     if steps and svg:
         raise click.UsageError("--steps is for the terminal, and a diagram shows one moment")
@@ -112,8 +112,7 @@ def show(
     if Path(svg or "").suffix.lower() in (".png", ".jpg", ".jpeg", ".gif", ".pdf"):
         raise click.UsageError("a diagram is SVG: name a .svg file, and convert it afterwards")
     look = look_of(bottom, black_and_white, needs="" if svg else "--svg")
-    replays = load_position(source, holds)
-    moments = asked_moments(replays, where, undecided=play is not None)
+    replays, moments = load_moments(source, holds, where, undecided=play is not None)
     if svg:
         moment, *others = moments
         if others:
@@ -122,7 +121,7 @@ def show(
             )
         names, drawn = moment.replay.names, _drawn(moment, play)
         diagram = draw_diagram(moment.situation, names, drawn, caption(moment), look)
-        Output(svg, force, "show", [source, *(holds or ())]).write(diagram)
+        Output(svg, force, "show", [split_address(source)[0], *(holds or ())]).write(diagram)
     elif steps:
         _echo_steps(moments[0])
     for index, moment in enumerate([] if svg or steps else moments):

@@ -20,6 +20,7 @@ from blotbook.cli.runtime.options import (
     jobs_option,
     level_option,
     paths_argument,
+    store_option,
     strict_option,
 )
 from blotbook.cli.runtime.outputs import Output
@@ -86,6 +87,7 @@ def _entries(event: Tournament, *, analysed: bool, audited: bool, crossed: bool)
 @click.option("--analyze", is_flag=True, help="Add each player's rating and luck.")
 @click.option("--no-audit", is_flag=True, help="Leave out the dice audit.")
 @level_option
+@store_option
 @strict_option
 @jobs_option
 @click.pass_context

@@ -7,7 +7,8 @@ from blotbook.analysis.play.recording import Recording
 from blotbook.analysis.play.sparring import Sparring
 from blotbook.analysis.referee import replay
 from blotbook.analysis.review.decisions import Decision, mark_of
-from blotbook.analysis.review.grading import review_game
+from blotbook.analysis.review.gradable import game_review, gradable
+from blotbook.analysis.review.saved import saved_grades
 from blotbook.analysis.rules.situation import Situation
 from blotbook.cli.interactive.open_record import OpenRecord
 from blotbook.cli.interactive.session import MisfitError, Session
@@ -111,7 +112,10 @@ class EngineSession(Session):
         person, played = self.sparring.side.opponent, replay(match, repair=False)
         if self.screen:
             self.say("Grading your decisions...")
-        games = [review_game(game, self.level, [person]) for game in played.games]
+        games = []
+        for game in played.games:
+            grades = (saved_grades(event, self.level) for event in gradable(game, [person]))
+            games.append(game_review(game, [person], [each for found in grades for each in found]))
         self.say(report_card(games, person, self.names))
 
     def undo(self) -> None:

@@ -196,15 +196,17 @@ class Session:
             self.say(click.style(printable(outcome), bold=True))
 
     def _speaks_up(self, after: GameReferee) -> bool:
-        from blotbook.analysis.review.grading import grade_event
         from blotbook.analysis.review.reasons import verdict
+        from blotbook.analysis.review.saved import saved_grades
         from blotbook.cli.runtime.engines import start_engine
 
-        engine = start_engine(after.rules.variant, self.level)
+        start_engine(after.rules.variant, self.level)
         events = [
             event for event in after.log.events if event.sound and event.before.holdings.known
         ]
-        blunders = [d for event in events for d in grade_event(engine, event) if self.is_blunder(d)]
+        blunders = [
+            d for event in events for d in saved_grades(event, self.level) if self.is_blunder(d)
+        ]
         for decision in blunders:
             text = f"Tutor: {verdict(decision, self.names)}"
             self.say(click.style(printable(text), fg="yellow"))

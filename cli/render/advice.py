@@ -1,12 +1,13 @@
 """Shows the engine's advice on one position."""
 
+from collections import Counter
 from typing import Any
 
 from click import style
 
 from blotbook.analysis.engine.advice import Candidate, CubeAdvice
 from blotbook.analysis.review.decisions import equity_text
-from blotbook.analysis.review.hints import MOST_AWAY, Hint
+from blotbook.analysis.review.hints import MOST_AWAY, AtScore, Hint
 from blotbook.analysis.review.reasons import named_losses
 from blotbook.analysis.rules.position import Shift
 from blotbook.analysis.rules.situation import Situation
@@ -69,8 +70,10 @@ def hint_json(hint: Hint) -> dict[str, Any]:
         found |= losses_json(hint.parts) | {"mark": hint.mark}
     if hint.scores:
         found["scores"] = [
-            {"doubler_away": ours, "taker_away": theirs} | _cube_json(cube)
-            for (ours, theirs), cube in hint.scores.items()
+            {"doubler_away": ours, "taker_away": theirs}
+            | _cube_json(cube)
+            | ({"best": _candidate_json(best, hint.situation)} if best else {})
+            for (ours, theirs), (cube, best) in hint.scores.items()
         ]
     return found
 
@@ -91,7 +94,14 @@ def _cube_text(hint: Hint, cube: CubeAdvice) -> str:
     return "\n  ".join(lines)
 
 
-def _scores_text(scores: dict[Score, CubeAdvice | None]) -> str:
+def _by_score(corner: str, cells: dict[Score, str]) -> str:
+    aways = range(1, MOST_AWAY + 1)
+    rows = [(f"{ours}-away", *(cells[ours, theirs] for theirs in aways)) for ours in aways]
+    heads = (corner, *(f"{away}-away" for away in aways))
+    return table(heads, rows, "l" * len(heads))
+
+
+def _cubes_by_score(scores: dict[Score, AtScore]) -> str:
     def cell(cube: CubeAdvice | None) -> str:
         if cube is None:
             return "-"
@@ -99,14 +109,24 @@ def _scores_text(scores: dict[Score, CubeAdvice | None]) -> str:
             "TG" if cube.too_good else f"D/{cube.answer[0].upper()}" if cube.should_double else "ND"
         )
 
-    aways = range(1, MOST_AWAY + 1)
-    rows = [(f"{ours}-away", *(cell(scores[ours, theirs]) for theirs in aways)) for ours in aways]
-    heads = ("Doubler", *(f"{away}-away" for away in aways))
     return (
-        f"{table(heads, rows, 'l' * len(heads))}\n"
+        f"{_by_score('Doubler', {score: cell(cube) for score, (cube, _) in scores.items()})}\n"
         "Columns are the taker's score, and 1-away is after the Crawford game.\n"
         "ND no double; D/T double, take; D/P double, pass; TG too good; - the cube is dead."
     )
+
+
+def _plays_by_score(scores: dict[Score, AtScore], situation: Situation) -> str:
+    plays = {score: best.play for score, (_, best) in scores.items() if best}
+    texts = {score: f"{play.roll}: {situation.play_text(play)}" for score, play in plays.items()}
+    numbers = {text: str(n) for n, (text, _) in enumerate(Counter(texts.values()).most_common(), 1)}
+    if len(numbers) == 1:
+        return f"{next(iter(numbers))} is the best play at every score up to {MOST_AWAY}-away."
+    lines = [
+        _by_score("Best play", {score: numbers[text] for score, text in texts.items()}),
+        "Columns are the opponent's score, and 1-away is after the Crawford game.",
+    ]
+    return "\n".join([*lines, *(f"{number}) {text}" for text, number in numbers.items())])
 
 
 def _remarks(hint: Hint) -> list[list[str]]:
@@ -124,8 +144,10 @@ def hint_text(hint: Hint) -> str:
         blocks.append(style(f"Answer: {hint.cube.answer}", bold=True))
     if hint.cube:
         blocks.append(_cube_text(hint, hint.cube))
-    if hint.scores:
-        blocks.append(_scores_text(hint.scores))
+    if hint.scores and any(cube for cube, _ in hint.scores.values()):
+        blocks.append(_cubes_by_score(hint.scores))
+    if hint.scores and hint.candidates:
+        blocks.append(_plays_by_score(hint.scores, situation))
     rows = [
         (
             candidate.play.roll,

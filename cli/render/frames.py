@@ -36,10 +36,10 @@ def frames(scene: Scene, names: tuple[str, str]) -> Iterator[Frame]:
         yield from _stages(situation, names, "played", scene.play)
     for decision in scene.decisions:
         for number, option in enumerate(decision.listed, 1):
-            if (play := option.play) and option is not decision.played:
-                yield Frame(str(number), draw_play(situation, names, play.roll, option.actions))
+            if option.roll and option is not decision.played:
+                yield Frame(str(number), draw_play(situation, names, option.roll, option.actions))
                 if option is decision.best and decision in scene.mistakes:
-                    yield from _stages(situation, names, str(number), play)
+                    yield from _stages(situation, names, str(number), option.play_in(situation))
 
 
 def overlaid(frames: list[Frame]) -> Markup:

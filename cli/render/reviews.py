@@ -13,7 +13,7 @@ from blotbook.notation.actions import pair_name
 from blotbook.notation.records import Player
 from blotbook.notation.wording import counted
 
-_COLOURS = {"??": "red", "?": "yellow"}
+COLOURS = {"??": "red", "?": "yellow"}
 
 
 def loss_text(decision: Decision) -> str:
@@ -44,9 +44,7 @@ def _decision_text(decision: Decision, names: tuple[str, str]) -> str:
     where = (
         f"Turn {decision.event.turn} (line {decision.line}), {names[decision.player]}{holding}: "
     )
-    verdict = style(
-        f"{decision.mark} {loss_text(decision)}".strip(), fg=_COLOURS.get(decision.mark)
-    )
+    verdict = style(f"{decision.mark} {loss_text(decision)}".strip(), fg=COLOURS.get(decision.mark))
     options = decision.listed
     width = max(len(str(option)) for option in options)
     lines = [f"  {printable(where)}{verdict}"]

@@ -3,6 +3,7 @@
 from typing import Any
 
 from blotbook.analysis.review.decisions import LEAST_LOSS, Located, Option
+from blotbook.analysis.review.plans import plan_of
 from blotbook.analysis.review.reasons import reason
 from blotbook.analysis.transcribe import as_question
 from blotbook.cli.render.figures import chances_json, losses_json, rounded
@@ -13,9 +14,7 @@ from blotbook.notation.records import Player
 
 
 def _option_json(option: Option) -> dict[str, Any]:
-    action = (
-        {"roll": str(option.play.roll)} if option.play else {"roll": None, "action": option.text}
-    )
+    action = {"roll": str(option.roll)} if option.roll else {"roll": None, "action": option.text}
     return (
         action
         | {"play": option.text, "equity": rounded(option.equity), "plies": option.plies}
@@ -27,6 +26,7 @@ def decision_json(located: Located) -> dict[str, Any]:
     decision, names = located.decision, located.names
     situation, (value, owner) = decision.event.before, decision.event.before.cube
     snapshot = situation._replace(roll=decision.roll).snapshot
+    plan = plan_of(situation.seen_by(decision.player))
     return {
         "path": located.path,
         "match": located.match,
@@ -43,6 +43,8 @@ def decision_json(located: Located) -> dict[str, Any]:
         "crawford": situation.crawford,
         "cube": {"value": value, "owner": None if owner is None else owner.letter},
         "hands": {p.letter: [*map(pair_name, situation.holdings.hands[p])] for p in Player},
+        "plan": plan.name,
+        "side": plan.side,
         "kind": decision.kind,
         "played": _option_json(decision.played),
         "best": _option_json(decision.best),

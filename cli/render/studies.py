@@ -1,11 +1,12 @@
 """A study of a player as text, as JSON, and as positions to drill."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from click import style
 
 from blotbook.analysis.review.decisions import Located
+from blotbook.analysis.review.leaks import FEWEST_DECISIONS, Leak, Theme
 from blotbook.analysis.review.ratings import Rating, change, periods
 from blotbook.analysis.review.reasons import verdict
 from blotbook.analysis.review.study import Study
@@ -19,6 +20,9 @@ from blotbook.notation.actions import pair_name
 from blotbook.notation.blot.writer import write_blot
 from blotbook.notation.records import Remark
 from blotbook.notation.wording import counted, listed_briefly
+
+FindCommand = Callable[[Study, Theme], str]
+"""Gives the command that lists a player's mistakes of one theme."""
 
 GUESSED = "The position rests on a guess at an error in the record."
 
@@ -70,9 +74,9 @@ def _ratings(name: str, ratings: dict[str, Rating], study: Study, below: str = "
 def sections(study: Study) -> Iterator[Section]:
     """The trend comes last."""
     rows: list[Row] = [
-        [kind, leak.mistakes, f"{leak.loss:.3f}", _share(leak.loss, study)]
-        for kind, leak in sorted(study.kinds.items(), key=lambda item: -item[1].loss)
-        if leak.loss or kind == "play"
+        [kind, cost.mistakes, f"{cost.loss:.3f}", _share(cost.loss, study)]
+        for kind, cost in sorted(study.kinds.items(), key=lambda item: -item[1].loss)
+        if cost.loss or kind == "play"
     ]
     yield Section("By kind", ("Kind", "Mistakes", "Loss", "Share"), rows, "lrrr")
     yield _ratings("phase", study.phases, study)
@@ -80,6 +84,31 @@ def sections(study: Study) -> Iterator[Section]:
         yield _ratings("variant", study.variants, study, "Ratings compare only within a variant.")
     if dates := {period.name: period.rating for period in periods(study.games)}:
         yield _ratings("date", dates, study)
+
+
+def leak_text(leak: Leak) -> str:
+    name = leak.theme.name
+    return (
+        f"{name[0].upper()}{name[1:]}: the rating is {rating_text(leak.rating)} over "
+        f"{leak.rating.decisions} decisions, against {leak.usual:.1f} on average."
+    )
+
+
+def no_leak_text(study: Study) -> str:
+    if study.leaks is None:
+        count = study.rating.decisions
+        return f"Too few decisions to name a leak: it takes {FEWEST_DECISIONS}, not {count}."
+    return (
+        "No game plan, kind of score or habit with the pairs loses clearly more than the average."
+    )
+
+
+def _leaks_text(study: Study, command: FindCommand) -> str:
+    lines = [
+        f"{leak_text(leak)}\n    {printable(command(study, leak.theme))}"
+        for leak in study.leaks or ()
+    ]
+    return "\n".join(["Leaks\n", *(lines or [no_leak_text(study)])])
 
 
 def _mistake_text(place: int, mistake: Located) -> str:
@@ -91,9 +120,10 @@ def _mistake_text(place: int, mistake: Located) -> str:
     return "\n    ".join([head, *map(printable, lines)])
 
 
-def study_text(study: Study) -> str:
+def study_text(study: Study, command: FindCommand) -> str:
     title = style(printable(f"{study.name}: rating {rating_text(study.rating)}"), bold=True)
     blocks = [f"{title} (lower is better; ± is one standard error)\n{totals_text(study)}"]
+    blocks += [_leaks_text(study, command)]
     blocks += (section.text() for section in sections(study))
     blocks += [printable(trend_text(study))]
     if study.worst:
@@ -107,8 +137,13 @@ def _rating_json(rating: Rating) -> dict[str, Any]:
     return {"rating": value, "rating_error": error, "decisions": rating.decisions, "loss": loss}
 
 
-def study_json(study: Study) -> dict[str, Any]:
-    moved = change(study.games)
+def _leak_json(leak: Leak, find: str) -> dict[str, Any]:
+    named = {"leak": leak.theme.name, **dict(leak.theme.options)}
+    return named | _rating_json(leak.rating) | {"average": round(leak.usual, 2), "find": find}
+
+
+def study_json(study: Study, command: FindCommand) -> dict[str, Any]:
+    moved, leaks = change(study.games), study.leaks
     return {
         "player": study.name,
         **_rating_json(study.rating),
@@ -116,9 +151,10 @@ def study_json(study: Study) -> dict[str, Any]:
         "games": len(study.games),
         "errors": study.tally.errors,
         "blunders": study.tally.blunders,
+        "leaks": leaks and [_leak_json(leak, command(study, leak.theme)) for leak in leaks],
         "kinds": {
-            kind: {"mistakes": leak.mistakes, "loss": rounded(leak.loss)}
-            for kind, leak in study.kinds.items()
+            kind: {"mistakes": cost.mistakes, "loss": rounded(cost.loss)}
+            for kind, cost in study.kinds.items()
         },
         "phases": {phase: _rating_json(each) for phase, each in study.phases.items()},
         "variants": {variant: _rating_json(each) for variant, each in study.variants.items()},
@@ -143,10 +179,10 @@ def task_text(mistake: Located) -> str:
     return f"How should {name} play {decision.roll or pair_name(situation.hand[0])}?"
 
 
-def drills_text(studies: list[Study]) -> str:
+def drills_text(mistakes: Iterable[Located]) -> str:
     """Each mistake as a match of its own, with where it comes from and without its answer."""
     drills = []
-    for mistake in (mistake for study in studies for mistake in study.worst):
+    for mistake in mistakes:
         decision = mistake.decision
         drill = as_question(decision.event.before, mistake.names, decision.roll)
         source = printable(f" From {mistake.place}. {GUESSED * mistake.after_guess}")

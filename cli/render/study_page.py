@@ -10,6 +10,7 @@ from blotbook.cli.render import studies
 from blotbook.cli.render.boards_page import render_boards
 from blotbook.cli.render.frames import Frame
 from blotbook.cli.render.svg.plays import draw_play, draw_question
+from blotbook.notation.wording import counted
 
 _WIDTH, _HEIGHT = 420, 190
 _LEFT, _RIGHT, _TOP, _BOTTOM = 52, 396, 12, 160
@@ -73,17 +74,26 @@ def _question(mistake: Located) -> Question:
     ]
     frames = [Frame("", draw_question(situation, names, decision.roll))]
     for name, option in options:
-        if option.play:
-            frames.append(
-                Frame(name, draw_play(situation, names, option.play.roll, option.actions))
-            )
+        if option.roll:
+            frames.append(Frame(name, draw_play(situation, names, option.roll, option.actions)))
     return Question(mistake, frames, sorted(options, key=lambda each: str(each[1])))
 
 
-def render_study(found: list[Study], level: str) -> str:
+def render_study(players: list[Study], level: str) -> str:
+    subject = f"{len(players)} players" if players[1:] else players[0].name
+    return _render(f"A study of {subject}", players, [], level)
+
+
+def render_quiz(found: list[Located], level: str) -> str:
+    return _render(f"A quiz of {counted(len(found), 'position')}", [], found, level)
+
+
+def _render(title: str, players: list[Study], found: list[Located], level: str) -> str:
     return render_boards(
         "study.html",
-        studies=found,
+        title=title,
+        studies=players,
+        found=found,
         level=level,
         error=ERROR,
         words=studies,

@@ -2,20 +2,20 @@
 
 import sys
 import time
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Callable, Collection, Container, Iterable, Iterator, Sequence
 from functools import cache, partial
+from itertools import chain, islice
 from random import Random
-from typing import Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 import click
 
-from blotbook.analysis.engine.compiling import on_compile
-from blotbook.analysis.engine.engine import Engine, engine_for
 from blotbook.analysis.replay.results import Event, MatchReplay
 from blotbook.analysis.review.annotating import jacoby_notes
 from blotbook.analysis.review.decisions import Decision, MatchReview
-from blotbook.analysis.review.grading import game_review, gradable, grade_events
+from blotbook.analysis.review.gradable import game_review, gradable
+from blotbook.analysis.review.saved import grade, grading_question, store_in_use, unpacked
 from blotbook.analysis.rules.dealing import deal_opening, roll_dice
 from blotbook.analysis.rules.variants import Rules, Variant
 from blotbook.cli.render.text import printable
@@ -24,6 +24,9 @@ from blotbook.cli.runtime.workers import Progress, core_count, in_order, progres
 from blotbook.notation.diagnostics import Diagnostic
 from blotbook.notation.records import BOTH, Player
 from blotbook.notation.wording import listed_briefly
+
+if TYPE_CHECKING:
+    from blotbook.analysis.engine.engine import Engine
 
 Label = TypeVar("Label")
 
@@ -51,12 +54,16 @@ class _Compiling:
 
 @cache
 def _announce_compiling() -> None:
+    from blotbook.analysis.engine.compiling import on_compile
+
     on_compile(_Compiling())
 
 
 @cache
-def start_engine(variant: Variant, level: str) -> Engine:
+def start_engine(variant: Variant, level: str) -> "Engine":
     """An engine whose kernels are ready, so that workers do not each compile them."""
+    from blotbook.analysis.engine.engine import engine_for
+
     _announce_compiling()
     engine, rng = engine_for(variant, level), Random(0)
     situation = deal_opening(Rules.of(variant), rng)
@@ -68,81 +75,94 @@ def start_engine(variant: Variant, level: str) -> Engine:
 
 class Job(NamedTuple, Generic[Label]):
     label: Label
-    replay: MatchReplay | None
-    # For each game, whose decisions are graded.
-    players: Sequence[Collection[Player]] = ()
+    # All of one variant.
+    events: Sequence[Event] = ()
     # Its share of the progress bar.
     share: int = 0
 
 
-class _Run(NamedTuple):
-    """A few events of one game, which is a worker's task."""
-
-    game: int
-    events: list[Event]
-    # Its share of the progress bar.
-    share: int
-
-
-_Graded = tuple[int, list[Decision], int] | None
-
-
-def _runs(job: Job[Label]) -> list[_Run]:
-    games = zip(job.replay.games, job.players, strict=True) if job.replay else ()
-    parts = [
-        (number, events[at : at + _RUN_LENGTH])
-        for number, events in enumerate(gradable(*each) for each in games)
-        for at in range(0, len(events), _RUN_LENGTH)
-    ]
-    return [_Run(*part, (job.share + index) // len(parts)) for index, part in enumerate(parts)]
-
-
-def _grade(level: str, run: _Run | None) -> _Graded:
-    return run and (run.game, grade_events(run.events, level), run.share)
-
-
-def _grade_each(runs: Iterator[_Run | None], level: str, workers: int | None) -> Iterator[_Graded]:
+def _grade_runs(
+    runs: Iterator[list[Event]], level: str, workers: int | None
+) -> Iterator[list[bytes]]:
     """Unless their number is given, workers start once the job has proved long enough for them."""
     spent = 0.0
-    if not workers:
-        for run in runs:
-            began = time.perf_counter()
-            graded = _grade(level, run)
-            spent += time.perf_counter() - began
-            yield graded
-            if spent > _WORTH_WORKERS:
-                break
-    yield from in_order(partial(_grade, level), runs, workers or core_count())
+    for run in runs:
+        began = time.perf_counter()
+        if workers and run:
+            runs = chain([run], runs)
+            break
+        yield grade(run, level)
+        spent += time.perf_counter() - began
+        if spent > _WORTH_WORKERS:
+            break
+    yield from in_order(partial(grade, level=level), runs, workers or core_count())
 
 
-def review_each(
+def grade_each(
     jobs: Iterable[Job[Label]], level: str, workers: int | None, bar: Progress
-) -> Iterator[tuple[Label, MatchReview | None]]:
-    """Reviews matches a few turns at a time, so that even one game is shared among the cores."""
-    waiting: deque[Job[Label]] = deque()
+) -> Iterator[tuple[Label, list[list[Decision]]]]:
+    """The decisions of each event. Those that are not saved go to the workers a few at a time, so
+    that even one game is shared among the cores."""
+    store = store_in_use.get()
+    waiting: deque[tuple[Job[Label], list[bytes], dict[bytes, bytes]]] = deque()
+    asked: deque[list[bytes]] = deque()
 
-    def runs() -> Iterator[_Run | None]:
+    def runs() -> Iterator[list[Event]]:
         for job in jobs:
-            waiting.append(job)
-            if job.replay and any(job.players):
-                start_engine(job.replay.rules.variant, level)
-            yield from _runs(job)
-            # This marks the end of a match, which may have had nothing to grade.
-            yield None
+            keys = [grading_question(event, level) for event in job.events]
+            saved = zip(keys, store.get(keys), strict=True) if store else ()
+            answers = {key: answer for key, answer in saved if answer}
+            waiting.append((job, keys, answers))
+            pairs = zip(keys, job.events, strict=True)
+            missing = iter({key: event for key, event in pairs if key not in answers}.items())
+            while run := dict(islice(missing, _RUN_LENGTH)):
+                start_engine(job.events[0].before.rules.variant, level)
+                asked.append([*run])
+                yield [*run.values()]
+            # An empty run marks the end of a job.
+            yield []
 
-    decisions: defaultdict[int, list[Decision]] = defaultdict(list)
-    for graded in _grade_each(runs(), level, workers):
+    shown = 0
+    for graded in _grade_runs(runs(), level, workers):
+        job, keys, answers = waiting[0]
         if graded:
-            game, found, share = graded
-            decisions[game] += found
-            bar.advance(share)
-            continue
-        label, replay, players, share = waiting.popleft()
-        if not decisions:
-            bar.advance(share)
-        games = enumerate(replay.games if replay else ())
-        reviews = [game_review(each, players[n], decisions.pop(n, [])) for n, each in games]
-        yield label, MatchReview(replay, level, reviews) if replay else None
+            new = dict(zip(asked.popleft(), graded, strict=True))
+            answers |= new
+            if store:
+                store.put(new)
+        done = job.share * len(answers) // len(keys) if graded else job.share
+        bar.advance(done - shown)
+        shown = done if graded else 0
+        if not graded:
+            waiting.popleft()
+            yield job.label, [*map(unpacked, map(answers.__getitem__, keys), job.events)]
+
+
+class _Match(NamedTuple):
+    replay: MatchReplay
+    # For each game, whose decisions are graded and in which events.
+    players: Sequence[Collection[Player]]
+    events: list[list[Event]]
+
+    @classmethod
+    def of(
+        cls,
+        replay: MatchReplay,
+        players: Sequence[Collection[Player]],
+        wanted: Callable[[Event], bool] | None = None,
+    ) -> "_Match":
+        games = zip(replay.games, players, strict=True)
+        return cls(replay, players, [[*filter(wanted, gradable(*each))] for each in games])
+
+    def job(self, label: Label, share: int) -> Job[Label]:
+        return Job(label, [event for events in self.events for event in events], share)
+
+    def review(self, grades: list[list[Decision]], level: str) -> MatchReview:
+        remaining, games = iter(grades), []
+        for game, players, events in zip(self.replay.games, self.players, self.events, strict=True):
+            decisions = [each for found in islice(remaining, len(events)) for each in found]
+            games.append(game_review(game, players, decisions))
+        return MatchReview(self.replay, level, games)
 
 
 def review_all(
@@ -155,9 +175,11 @@ def review_all(
     ]
     turns = [sum(game.turns for game in replay.games) for replay in replays]
     with progress("Analysing", sum(turns)) as bar:
-        items = (Job(None, *each) for each in zip(replays, chosen, turns, strict=True))
-        reviews = review_each(items, level, jobs, bar)
-        return [review for _, review in reviews if review]
+        matches = map(_Match.of, replays, chosen)
+        items = (match.job(match, share) for match, share in zip(matches, turns, strict=True))
+        return [
+            match.review(grades, level) for match, grades in grade_each(items, level, jobs, bar)
+        ]
 
 
 class Reviewed(NamedTuple):
@@ -173,36 +195,38 @@ def review_batch(
     level: str,
     jobs: int | None,
     bar: Progress,
-    choose: Callable[[MatchReplay], Collection[Player]] = lambda replay: BOTH,
+    choose: Callable[[str, MatchReplay], Collection[Player]] = lambda path, replay: BOTH,
+    wanted: Callable[[Event], bool] | None = None,
     *,
     notes: bool = True,
 ) -> Iterator[Reviewed]:
     """`choose` says whose decisions are graded in a match. One with nobody's is passed over.
 
+    `wanted` narrows them further.
     With `notes`, what the analysis assumes is said on standard error at the end.
     """
     assumed: dict[str, dict[str, None]] = {}
 
-    def items() -> Iterator[Job[tuple[str, int, Diagnostic | None]]]:
+    def items() -> Iterator[Job[tuple[str, int, _Match | Diagnostic]]]:
         number = 0
         for chunk in batch.run(lambda _, replay: replay, jobs=1):
             number = 0 if chunk.first else number
             for replay in chunk.digests:
                 number, share = number + 1, chunk.size // len(chunk.digests)
-                if players := choose(replay):
-                    label = chunk.path, number, None
-                    yield Job(label, replay, [players] * len(replay.games), share)
+                if players := choose(chunk.path, replay):
+                    match = _Match.of(replay, [players] * len(replay.games), wanted)
+                    yield match.job((chunk.path, number, match), share)
                 else:
                     bar.advance(share)
             if chunk.failure:
-                yield Job((chunk.path, number, chunk.failure), None)
+                yield Job((chunk.path, number, chunk.failure))
 
-    for (path, number, failure), review in review_each(items(), level, jobs, bar):
-        outcome = review or failure
-        assert outcome is not None
-        if review and notes:
-            for note in jacoby_notes(review.replay):
-                assumed.setdefault(note, {})[path] = None
-        yield Reviewed(path, number, outcome)
+    for (path, number, found), grades in grade_each(items(), level, jobs, bar):
+        if isinstance(found, Diagnostic):
+            yield Reviewed(path, number, found)
+            continue
+        for note in jacoby_notes(found.replay) if notes else ():
+            assumed.setdefault(note, {})[path] = None
+        yield Reviewed(path, number, found.review(grades, level))
     for note, paths in assumed.items():
         bar.echo(printable(f"note: {listed_briefly([*paths])}: {note}"), err=True)

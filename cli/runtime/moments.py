@@ -1,12 +1,13 @@
 """What `show`, `moves` and `hint` share: a moment from a file or a position ID."""
 
 import os
+import re
 from dataclasses import replace
 
 import click
 
 from blotbook.analysis.referee import replay
-from blotbook.analysis.replay.moments import Moment, find_moment
+from blotbook.analysis.replay.moments import Moment, find_moment, questions
 from blotbook.analysis.replay.results import MatchReplay
 from blotbook.analysis.review.annotating import guess_notes
 from blotbook.analysis.rules.position import Play
@@ -27,9 +28,7 @@ holds_option = click.option(
     "--holds",
     nargs=2,
     metavar="OURS THEIRS",
-    help=(
-        'With a position ID: the pairs of the player on turn and of the other, as "65 41" "33 21".'
-    ),
+    help='The pairs of the player on turn and of the other, as "65 41" "33 21".',
 )
 
 
@@ -58,7 +57,7 @@ def _position(match: Match, holds: tuple[str, str] | None, where: str = "") -> M
     return replayed
 
 
-def load_position(source: str, holds: tuple[str, str] | None) -> list[MatchReplay]:
+def _replays(source: str, holds: tuple[str, str] | None) -> list[MatchReplay]:
     """The replays of a file, or of the positions that an ID or a file of them describes."""
     if has_position_id(source) and not os.path.exists(source):  # noqa: PTH110
         try:
@@ -68,8 +67,6 @@ def load_position(source: str, holds: tuple[str, str] | None) -> list[MatchRepla
     replays = list(replays_in(source, ids=True))
     if replays[0].match.pasted:
         return [_position(r.match, holds, f"{source}:{r.match.span.line}: ") for r in replays]
-    if holds:
-        raise click.UsageError("--holds goes with a position ID: a file has its own `holds` lines")
     if errors := sum(len(each.errors) for each in replays):
         message = f"{source} has {counted(errors, 'error')}: run `blotbook check`"
         click.echo(f"warning: {printable(message)}", err=True)
@@ -78,13 +75,39 @@ def load_position(source: str, holds: tuple[str, str] | None) -> list[MatchRepla
     return replays
 
 
-def asked_moments(
-    replays: list[MatchReplay], where: dict[str, int | None], *, undecided: bool = False
-) -> list[Moment]:
-    """The moment that the options pick, or else every position of a list of IDs."""
-    if replays[0].match.pasted and not any(where.values()):
-        return [find_moment(replays, match) for match in range(1, len(replays) + 1)]
-    return [pick_moment(replays, where, undecided=undecided)]
+def split_address(source: str) -> tuple[str, dict[str, int | None]]:
+    """A file, with any line and column, as in `r1.blot:14` or `r1.mat:14:34`."""
+    number = r":([1-9][0-9]{0,8})"
+    with_line = re.fullmatch(rf"(.+){number}():?", source)
+    if not with_line or os.path.exists(source) or has_position_id(source):  # noqa: PTH110
+        return source, {}
+    with_column = re.fullmatch(rf"(.+){number}{number}:?", source)
+    found = with_column if with_column and not os.path.exists(with_line[1]) else with_line  # noqa: PTH110
+    return found[1], {"line": int(found[2]), "column": int(found[3] or 1)}
+
+
+def load_moments(
+    source: str,
+    holds: tuple[str, str] | None,
+    where: dict[str, int | None],
+    *,
+    undecided: bool = False,
+    every_question: bool = False,
+    any_holds: bool = False,
+) -> tuple[list[MatchReplay], list[Moment]]:
+    """The moment that is picked. Failing that, every ID of a list, or the end of the record."""
+    source, place = split_address(source)
+    if place and where.get("line"):
+        raise click.UsageError("the line is given twice: leave out --line")
+    replays, where = _replays(source, holds), where | place
+    if holds and not (any_holds or replays[0].match.pasted):
+        raise click.UsageError("--holds goes with a position ID: a file has its own `holds` lines")
+    if not any(where.values()):
+        if replays[0].match.pasted:
+            return replays, [find_moment(replays, match) for match in range(1, len(replays) + 1)]
+        if every_question and (asked := questions(replays)):
+            return replays, asked
+    return replays, [pick_moment(replays, where, undecided=undecided)]
 
 
 def own_play(moment: Moment, text: str, chosen: Roll | None) -> Play:

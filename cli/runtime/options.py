@@ -40,6 +40,22 @@ force_option = click.option(
 strict_option = click.option("--strict", is_flag=True, help="Count warnings as errors.")
 
 
+def _use_store(ctx: click.Context, param: click.Parameter, bypassed: bool) -> None:
+    from blotbook.analysis.review.saved import saving_in
+    from blotbook.analysis.store import Store, store_path
+
+    ctx.with_resource(saving_in(None if bypassed else Store(store_path())))
+
+
+store_option = click.option(
+    "--no-store",
+    is_flag=True,
+    expose_value=False,
+    callback=_use_store,
+    help="Neither use saved analysis nor save any.",
+)
+
+
 def format_option(*formats: str) -> Callable[[Command], Command]:
     choice = click.Choice(formats)
     return click.option("--format", "form", type=choice, default=formats[0], show_default=True)
@@ -63,13 +79,17 @@ def pick_moment(
     undecided: bool = False,
 ) -> Moment:
     """With `undecided`, the end of a finished game stands for its last roll."""
-    match, game, turn, line = (where[name] for name in ("match", "game", "turn", "line"))
+    match, game, turn, line = map(where.get, ("match", "game", "turn", "line"))
     if line and (match or game or turn):
         raise click.UsageError(
-            "--line picks the moment by itself: leave out --match, --game and --turn"
+            "a line picks the moment by itself: leave out --match, --game and --turn"
         )
     try:
-        moment = moment_at_line(replays, line) if line else find_moment(replays, match, game, turn)
+        moment = (
+            moment_at_line(replays, line, where.get("column") or 1)
+            if line
+            else find_moment(replays, match, game, turn)
+        )
         return last_decision(moment) if undecided else moment
     except NoSuchMomentError as error:
         raise Failure(error) from error

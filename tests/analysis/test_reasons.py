@@ -25,7 +25,7 @@ def table_of(white, black, ours="", theirs=""):
 
 def why(table, best, played, chances=EVEN):
     options = [
-        Option(text.partition(": ")[2], 0.0, each, table.parse_play(text))
+        Option(text.partition(": ")[2], 0.0, each, table.parse_play(text).roll)
         for text, each in ((best, chances), (played, EVEN))
     ]
     event = Event._make([None] * len(Event._fields))._replace(before=table)

@@ -19,6 +19,7 @@ from tests.benchmarks import (
     referee,
     release,
     repairs,
+    saved,
     slips,
     verdicts,
 )
@@ -36,7 +37,7 @@ MODULES = (
     gnubg,
     lore,
 )
-MODULES += (power, power_games, power_marks, curves)
+MODULES += (power, power_games, power_marks, saved, curves)
 BENCHMARKS = {
     function.__name__.replace("_", "-"): function
     for module in MODULES

@@ -31,7 +31,7 @@ def _marks_in_own_games(variant, played_at, graded_at, games, options):
 
 
 def _hint_agrees(decision):
-    table, play = decision.event.before, decision.played.play
+    table, play = decision.event.before, decision.event.play
     ranked = engine_for(table.rules.variant, "normal").rank(table, play.roll, count=5).candidates
     return any(c.play.after == play.after and c.equity >= ranked[0].equity - 1e-9 for c in ranked)
 

@@ -6,7 +6,9 @@ import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
+from pathlib import Path
 from typing import NamedTuple
 
 from blotbook.analysis.referee import replay
@@ -43,8 +45,11 @@ class Usage(NamedTuple):
     megabytes: float
 
 
-def measure(*command):
-    """Runs a command. The memory is that of its largest process."""
+def measure(*command, store=None):
+    """Runs a command. The memory is that of its largest process. Its store is new, unless given."""
+    if store is None:
+        with tempfile.TemporaryDirectory() as folder:
+            return measure(*command, store=Path(folder, "analysis.sqlite"))
     began = time.perf_counter()
     quiet = {
         "stdin": subprocess.DEVNULL,
@@ -58,7 +63,8 @@ def measure(*command):
     )
     reader, writer = os.pipe()
     arguments = [sys.executable, "-S", "-c", report, str(writer), *map(str, command)]
-    process = subprocess.Popen(arguments, pass_fds=[writer], **quiet)
+    environment = os.environ | {"BLOTBOOK_STORE": str(store)}
+    process = subprocess.Popen(arguments, pass_fds=[writer], env=environment, **quiet)
     _, status, usage = os.wait4(process.pid, 0)
     seconds = time.perf_counter() - began
     os.close(writer)

@@ -56,7 +56,7 @@ def rolled_loss(decision):
     engine.tree.horizon, trials = _ROLLOUTS[decision.parts["charge"] >= ERROR]
     best, played = (
         engine.roll_out(table, engine.rank(table, each.roll, played=each).played, trials, 1)
-        for each in (decision.best.play, decision.played.play)
+        for each in (decision.best.play_in(table), decision.event.play)
     )
     return best.equity - played.equity
 

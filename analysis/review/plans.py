@@ -1,0 +1,159 @@
+"""The kind of game that a position is, in the words that players use."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+from blotbook.analysis.rules.checkers.family import CHECKERS
+from blotbook.analysis.rules.family import Family
+from blotbook.analysis.rules.position import HOME, Position, Side, opposite
+from blotbook.analysis.rules.power.family import POWER
+from blotbook.analysis.rules.situation import Situation
+from blotbook.notation.actions import BAR, IN, OFF
+from blotbook.notation.boards import SETUPS
+
+PLAYING, AGAINST = SIDES = ("playing", "against")
+
+
+class Plan(NamedTuple):
+    name: str
+    # Whether it is the player's own plan or the opponent's. None where both have the same.
+    side: str | None = None
+
+    def __str__(self) -> str:
+        return f"against {self.name}" if self.side == AGAINST else self.name
+
+
+class _Army:
+    """What the plans ask of one side, in its own numbering."""
+
+    __slots__ = ("back", "counts", "made", "pips", "rear", "side")
+
+    def __init__(self, side: Side) -> None:
+        counts = self.counts = side.counts
+        occupied = [place for place, count in enumerate(counts) if count]
+        self.side, self.rear = side, occupied[-1]
+        self.made = [place for place in occupied if counts[place] > 1 and OFF < place < BAR]
+        self.pips = sum([min(place, BAR) * counts[place] for place in occupied])
+        # The pieces in the opponent's home board or on the bar.
+        self.back = sum(counts[opposite(HOME) : IN])
+
+    @property
+    def home_points(self) -> int:
+        return sum(point <= HOME for point in self.made)
+
+    @property
+    def anchors(self) -> list[int]:
+        """In the opponent's home board or on their bar point."""
+        return [point for point in self.made if point >= 18]
+
+    def has_prime(self, other: "_Army") -> bool:
+        """Four points in a row, or five of six, in front of the other's last checker."""
+        ahead = [point for point in self.made if max(opposite(other.rear), 1) < point <= 11]
+        fours = any(high - low == 3 for low, high in zip(ahead, ahead[3:], strict=False))
+        return fours or any(high - low <= 5 for low, high in zip(ahead, ahead[4:], strict=False))
+
+
+_Test = Callable[[_Army, _Army], bool]
+"""Whether the first side is playing a plan."""
+
+
+def _contains(us: _Army, them: _Army) -> bool:
+    return them.counts[OFF] > 0 and them.rear > HOME
+
+
+def _plays_a_backgame(us: _Army, them: _Army) -> bool:
+    anchors = [point for point in us.anchors if point >= 20]
+    return len(anchors) > 1 and us.pips >= them.pips + 50
+
+
+def _bears_off(us: _Army, them: _Army) -> bool:
+    return us.rear <= HOME
+
+
+def _blitzes(us: _Army, them: _Army) -> bool:
+    if not them.counts[BAR] or max(them.anchors, default=0) > 18 or HOME not in us.made:
+        return False
+    needed = 4 if them.back > 1 else 5
+    return sum(us.counts[1:12]) >= 9 and us.home_points + them.counts[BAR] >= needed
+
+
+def _holds(us: _Army, them: _Army) -> bool:
+    return them.rear < 18 and min(us.anchors, default=24) <= 22
+
+
+def _holds_a_low_anchor(us: _Army, them: _Army) -> bool:
+    return them.rear < 18 and min(us.anchors, default=0) >= 23
+
+
+def _is_one_back(us: _Army, them: _Army) -> bool:
+    return sum(us.counts[18:]) == 1 != sum(them.counts[18:]) and (
+        them.rear < 18 or bool(them.anchors)
+    )
+
+
+class _Rule(NamedTuple):
+    name: str
+    test: _Test
+    # Both sides must pass the test.
+    is_mutual: bool = False
+
+
+# In each family, the first rule that fits names the plan.
+_RULES: dict[Family, tuple[_Rule, ...]] = {
+    CHECKERS: (
+        _Rule("containment", _contains),
+        _Rule("backgame", _plays_a_backgame),
+        _Rule("bearing off against contact", _bears_off),
+        _Rule("blitz", _blitzes),
+        _Rule("prime against prime", _Army.has_prime, is_mutual=True),
+        _Rule("holding game", _holds),
+        _Rule("low anchor game", _holds_a_low_anchor),
+        _Rule("priming game", _Army.has_prime),
+        _Rule(
+            "mutual holding game", lambda us, _: min(us.anchors, default=24) <= 21, is_mutual=True
+        ),
+        _Rule("breaking contact", lambda us, _: us.rear < 18, is_mutual=True),
+        _Rule("one checker back", _is_one_back),
+    ),
+    POWER: (
+        _Rule("containment", _contains),
+        _Rule("bearing off against contact", _bears_off),
+        _Rule("attack", lambda _, them: them.counts[BAR] > 1),
+        _Rule("charging game", lambda _, them: bool(them.side.charges)),
+        # Players keep their last two dice in the boneyard for long.
+        _Rule("opening", lambda us, _: us.counts[IN] > 2, is_mutual=True),
+    ),
+}
+_NAMES = (rule.name for rules in _RULES.values() for rule in rules)
+PLANS = (*dict.fromkeys(("opening", *_NAMES)), "middle game", "race", "bear-off")
+# In the opening, neither side's pip count is further than this from where it started.
+_OPENING_PIPS = 40
+
+
+def _is_opening(armies: tuple[_Army, _Army], start: int) -> bool:
+    return all(abs(each.pips - start) <= _OPENING_PIPS and each.home_points < 3 for each in armies)
+
+
+def _plan(position: Position, family: Family, start: int) -> Plan:
+    us, them = armies = _Army(position.us), _Army(position.them)
+    if us.rear + them.rear <= BAR:
+        return Plan("bear-off" if us.rear <= HOME else "race")
+    for name, test, is_mutual in _RULES[family]:
+        ours, theirs = test(us, them), test(them, us)
+        if ours and theirs:
+            return Plan(name)
+        if (ours or theirs) and not is_mutual:
+            return Plan(name, PLAYING if ours else AGAINST)
+    return Plan("opening" if _is_opening(armies, start) else "middle game")
+
+
+def plan_of(situation: Situation) -> Plan:
+    """For the player on turn."""
+    rules = situation.rules
+    return _plan(situation.position, rules.family, _starting_pips(rules.setup))
+
+
+@cache
+def _starting_pips(setup: str) -> int:
+    return sum(min(place, BAR) * count for place, count in SETUPS[setup].items())

@@ -1,0 +1,163 @@
+"""What is saved of an analysis, and under which question. Neither holds a name.
+
+A saved answer needs no engine, which takes a second or two to load.
+"""
+
+import marshal
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from typing import Any
+
+from blotbook.analysis.engine.advice import Chances
+from blotbook.analysis.replay.results import Event
+from blotbook.analysis.review.decisions import Decision, Option
+from blotbook.analysis.rules.position import Play
+from blotbook.analysis.rules.situation import Situation
+from blotbook.analysis.rules.variants import Rules
+from blotbook.analysis.store import Store, key_of
+from blotbook.notation.actions import Roll
+from blotbook.notation.records import CubeAction, Turn
+
+# In this version of the format, equal values always give equal bytes.
+_MARSHAL = 2
+
+store_in_use: ContextVar[Store | None] = ContextVar("store", default=None)
+
+
+@contextmanager
+def saving_in(store: Store | None) -> Iterator[None]:
+    token = store_in_use.set(store)
+    try:
+        yield
+    finally:
+        store_in_use.reset(token)
+        if store:
+            store.close()
+
+
+@cache
+def _rules_text(rules: Rules) -> str:
+    return repr(tuple(rules))
+
+
+def table_of(situation: Situation) -> tuple[object, ...]:
+    """As plain values, from the side of the player on turn, whichever colour that is."""
+    rules, score, crawford, sides, player, (hands, aside), cube, first, *betting, roll, idle = (
+        situation
+    )
+    us, them = sides[player], sides[1 - player]
+    whose = [None if each is None else each is player for each in (cube.owner, *betting)]
+    dice = repr((us[1:], them[1:])) if us.faces else None
+    held = hands[player], hands[1 - player], aside
+    stakes = score[player], score[1 - player], crawford, cube.value, whose
+    return (
+        _rules_text(rules),
+        bytes(us.counts + them.counts),
+        dice,
+        held,
+        stakes,
+        first,
+        roll and tuple(roll),
+        idle,
+    )
+
+
+def play_of(play: Play) -> object:
+    """Two ways to write one play of checkers give the same."""
+    if play.after.us.faces:
+        return repr(tuple(play.roll)), repr(play.steps)
+    return play.roll.pair, [step[:2] for step in play.steps]
+
+
+def question(*parts: Any) -> bytes:
+    """The parts are plain values: numbers, strings, and tuples or lists of them."""
+    return key_of(marshal.dumps(parts, _MARSHAL))
+
+
+def grading_question(event: Event, level: str) -> bytes:
+    statement, action = event.statement, None
+    if isinstance(statement, CubeAction):
+        action = str(statement.call), statement.player is event.before.player
+    turn = (
+        (play_of(event.play), statement.reroll)
+        if event.play and isinstance(statement, Turn)
+        else None
+    )
+    return question(level, table_of(event.before), action, turn)
+
+
+def remembered(key: bytes, work_out: Callable[[], bytes]) -> bytes:
+    store = store_in_use.get()
+    if store and (found := store.get([key])[0]) is not None:
+        return found
+    answer = work_out()
+    if store:
+        store.put({key: answer})
+    return answer
+
+
+def packed(decisions: list[Decision]) -> bytes:
+    """Those of one event, without the event."""
+    rows = []
+    for decision in decisions:
+        _, _, played, options, parts, counts, luck, exhaustive, forced, averaged, sure = decision
+        losses = {part: float(loss) for part, loss in parts.items()}
+        flags = [bool(flag) for flag in (counts, exhaustive, forced, averaged)]
+        listed = [None if option is played else _packed_option(option) for option in options]
+        rows.append((losses, float(sure), float(luck), flags, _packed_option(played), listed))
+    return marshal.dumps(rows)
+
+
+def _packed_option(option: Option) -> Any:
+    text, equity, chances, roll, plies, is_rough = option
+    return text, float(equity), tuple(chances), roll and tuple(roll), plies, bool(is_rough)
+
+
+def _option(packed: Any, roll: Roll | None) -> Option:
+    text, equity, chances, dice, plies, is_rough = packed
+    return Option(
+        text, equity, Chances._make(chances), dice and (roll or Roll._make(dice)), plies, is_rough
+    )
+
+
+def unpacked(data: bytes, event: Event, min_loss: float = 0.0) -> list[Decision]:
+    """The played roll is the event's own, since it may be written in another order."""
+    decisions = []
+    for parts, sure, luck, (counts, *flags), own, listed in marshal.loads(data):
+        if not min_loss or round(sum(parts.values()), 4) >= min_loss:
+            played = _option(own, event.play.roll if event.play else None)
+            options = tuple([_option(each, None) if each else played for each in listed])
+            player, (exhaustive, forced, averaged) = event.statement.player, flags
+            decisions.append(
+                Decision(
+                    event,
+                    player,
+                    played,
+                    options,
+                    parts,
+                    counts,
+                    luck,
+                    exhaustive,
+                    forced,
+                    averaged,
+                    sure,
+                )
+            )
+    return decisions
+
+
+def grade(events: Sequence[Event], level: str) -> list[bytes]:
+    """Asks the engine."""
+    if not events:
+        return []
+    from blotbook.analysis.review.grading import grade_events
+
+    return [packed(grade_events([event], level)) for event in events]
+
+
+def saved_grades(event: Event, level: str) -> list[Decision]:
+    """For one event at a time. A batch should ask the store for many at once."""
+    key = grading_question(event, level)
+    return unpacked(remembered(key, lambda: grade([event], level)[0]), event)

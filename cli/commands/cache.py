@@ -1,0 +1,36 @@
+"""`blotbook cache`"""
+
+import json
+
+import click
+
+from blotbook.analysis.store import MOST_BYTES, Store, store_path
+from blotbook.cli.render.text import printable
+from blotbook.cli.runtime.files import Failure
+from blotbook.cli.runtime.options import format_option
+
+
+@click.command()
+@click.option("--clear", is_flag=True, help="Delete all saved analysis.")
+@format_option("text", "jsonl")
+def cache(clear: bool, form: str) -> None:
+    """Show where analysis is saved, and how much of it there is.
+
+    It holds no names and none of your records, so it can always be cleared.
+    """
+    store = Store(store_path())
+    if store.is_foreign:
+        raise Failure(f"{store.path} is not blotbook's store: set BLOTBOOK_STORE to another path")
+    if clear:
+        store.clear()
+    answers = store.count() if store.files() else 0
+    store.close()
+    size, problem = sum(path.stat().st_size for path in store.files()), store.problems.get("read")
+    if form == "jsonl":
+        facts = {"path": str(store.path), "answers": answers, "bytes": size, "limit": MOST_BYTES}
+        click.echo(json.dumps(facts | {"problem": problem}))
+    elif problem:
+        click.echo(printable(f"{store.path} could not be read: {problem}"))
+    else:
+        sizes = f"{size / 1e6:.1f} MB of at most {MOST_BYTES / 1e6:.0f} MB"
+        click.echo(printable(f"{store.path}: {answers:,} saved answers, in {sizes}"))
