@@ -52,7 +52,8 @@ class Option(NamedTuple):
 
     @property
     def actions(self) -> tuple[Action, ...]:
-        return parse_play(self.text)
+        # Word by word, since far fewer words than plays have to be parsed.
+        return tuple([action for word in self.text.split() for action in parse_play(word)])
 
     def play_in(self, situation: Situation) -> Play:
         assert self.roll

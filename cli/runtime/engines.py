@@ -33,7 +33,8 @@ Label = TypeVar("Label")
 _COMPILING = "Compiling the engine. This takes about half a minute, and only happens once."
 # Starting workers costs about this many seconds.
 _WORTH_WORKERS = 0.1
-_RUN_LENGTH = 8
+# The events that a worker grades at a time, which are then saved together.
+_RUN_LENGTHS = {"fast": 64, "normal": 8, "deep": 2}
 
 
 class _Compiling:
@@ -115,7 +116,7 @@ def grade_each(
             waiting.append((job, keys, answers))
             pairs = zip(keys, job.events, strict=True)
             missing = iter({key: event for key, event in pairs if key not in answers}.items())
-            while run := dict(islice(missing, _RUN_LENGTH)):
+            while run := dict(islice(missing, _RUN_LENGTHS[level])):
                 start_engine(job.events[0].before.rules.variant, level)
                 asked.append([*run])
                 yield [*run.values()]

@@ -49,7 +49,7 @@ def mean_loss(name, level):
     ("name", "fast", "normal"),
     [
         ("backgammon", 0.006, 0.002),
-        ("single-choice", 0.02, 0.004),
+        ("single-choice", 0.02, 0.003),
         ("double-choice", 0.04, 0.011),
         ("triple-choice", 0.06, 0.023),
     ],

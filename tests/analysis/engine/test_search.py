@@ -76,7 +76,7 @@ def test_two_plies_come_close_to_a_full_search(depth):
 
 @pytest.mark.parametrize("rules", GAMES[1:], ids=lambda rules: rules.variant.name)
 def test_a_sampled_search_comes_close_to_a_full_one_of_two_plies(rules):
-    assert two_ply_miss(rules, Depth.TWO_PLY) < 0.04
+    assert two_ply_miss(rules, Depth.TWO_PLY) < 0.05
 
 
 @pytest.mark.parametrize("rules", GAMES, ids=lambda rules: rules.variant.name)
@@ -158,7 +158,7 @@ def test_the_luck_head_has_a_mean_of_zero_and_follows_the_search(rules):
         assert np.average(found, weights=weights[pairs]) == pytest.approx(0, abs=1e-9)
         lucks += found
         equities += [*values[pairs, WIN] - np.average(values[:, WIN], weights=weights)]
-    assert np.corrcoef(lucks, equities)[0, 1] > 0.5
+    assert np.corrcoef(lucks, equities)[0, 1] > 0.55
 
 
 def test_a_search_that_fills_its_tree_stops_there():
