@@ -28,10 +28,11 @@ def _never_the_users_store(tmp_path_factory):
     os.environ["BLOTBOOK_STORE"] = str(tmp_path_factory.mktemp("store") / "analysis.sqlite")
 
 
-@pytest.fixture
-def store(monkeypatch, tmp_path):
-    """An empty store for one test."""
-    monkeypatch.setenv("BLOTBOOK_STORE", str(path := tmp_path / "cache" / "analysis.sqlite"))
+@pytest.fixture(autouse=True)
+def store(monkeypatch, tmp_path_factory):
+    """Each test starts with none, so that it cannot pass on another's answers."""
+    path = tmp_path_factory.mktemp("cache") / "store" / "analysis.sqlite"
+    monkeypatch.setenv("BLOTBOOK_STORE", str(path))
     return path
 
 

@@ -124,7 +124,8 @@ def test_claims_about_hits_and_points_are_true_of_the_play_that_they_name(tags):
         table, text = decision.event.before, reason(decision, NAMES, "It")
         assert text, decision
         for sentence in text.split(". "):
-            after = (decision.best if sentence.startswith("It ") else decision.played).play.after
+            option = decision.best if sentence.startswith("It ") else decision.played
+            after = option.play_in(table).after
             for point in re.findall(r"(?:makes|keeps) the (\d+)-point", sentence):
                 assert after.us.counts[int(point)] > 1
             for point in re.findall(r"hits on the (\d+)-point", sentence):
