@@ -29,6 +29,12 @@ def explanations() -> dict[Code, Explanation]:
     return {code: explanation(**entries[code]) for code in Code}
 
 
+@cache
+def rulebook() -> dict[str, list[str]]:
+    """By its number, such as P14, each rule of the variants and its source."""
+    return tomllib.loads(Path(__file__).with_name("rulebook.toml").read_text("utf-8"))
+
+
 def reference_page() -> str:
     """The text of docs/diagnostics.md."""
     blocks = [

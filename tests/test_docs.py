@@ -8,7 +8,7 @@ import pytest
 
 from blotbook.cli.main import COMMANDS
 from blotbook.notation import parse
-from blotbook.notation.explanations import reference_page
+from blotbook.notation.explanations import reference_page, rulebook
 from tests.support import ROOT, SAMPLES, replay, rows, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -49,6 +49,14 @@ def test_notation(text):
 def test_links(page):
     targets = re.findall(r"\]\(([^)#:]+)[)#]", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_rules_page_has_the_rules_that_explain_gives():
+    page = (ROOT / "docs" / "rules.md").read_text("utf-8")
+    rules = re.findall(r"(?m)^\| ([CP]\d+) \| (.*?) \| (.*?) \|$", page)
+    assert {number: texts for number, *texts in rules} == rulebook()
+    assert rulebook()["P14"][0][:30] in run("explain", "p14").stdout
+    assert "P1 to P30" in run("explain", "P31").stderr
 
 
 def test_the_diagnostics_page_is_current():

@@ -117,3 +117,13 @@ class Ranking(NamedTuple):
 
     def __repr__(self) -> str:
         return f"<Ranking of {len(self.candidates)}, best {self.candidates[0]!r}>"
+
+
+class Reply(NamedTuple):
+    """The opponent's best play at 0-ply, after one roll or re-roll."""
+
+    # How likely that is, against the others.
+    weight: float
+    play: Play
+    # The opponent's own.
+    equity: float

@@ -81,15 +81,22 @@ def kernel(function: Function) -> Function:
     return cast(Function, _Kernel(function))
 
 
-def on_compile(announce: Callable[[], None]) -> None:
-    """Calls `announce` for each function that has to be compiled, and is not in the cache."""
+def on_compile(announce: Callable[[int], None]) -> None:
+    """Tells `announce` how many functions are being compiled, whenever one starts or ends.
+
+    A function that is in the cache is not compiled.
+    """
 
     class Listener(event.Listener):  # type: ignore[misc]
+        under_way = 0
+
         def on_start(self, _: object) -> None:
-            announce()
+            self.under_way += 1
+            announce(self.under_way)
 
         def on_end(self, _: object) -> None:
-            pass
+            self.under_way -= 1
+            announce(self.under_way)
 
     event.register("numba:compile", Listener())
 

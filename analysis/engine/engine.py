@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from functools import cache, cached_property
 from pathlib import Path
+from random import Random
 
 import numpy as np
 
 from blotbook.analysis.engine import luck
-from blotbook.analysis.engine.advice import Candidate, Chances, CubeAdvice, Ranking
+from blotbook.analysis.engine.advice import Candidate, Chances, CubeAdvice, Ranking, Reply
 from blotbook.analysis.engine.checkers.choice_tree import ChoiceTree
 from blotbook.analysis.engine.checkers.plain_tree import PlainTree
 from blotbook.analysis.engine.cube import THEM, US, slot, take_point
@@ -22,11 +23,12 @@ from blotbook.analysis.engine.rollout import roll_out
 from blotbook.analysis.engine.root_search import Wanted
 from blotbook.analysis.engine.tree import Depth, Level, Tree
 from blotbook.analysis.rules.checkers.family import CHECKERS
+from blotbook.analysis.rules.dealing import deal_opening, roll_dice
 from blotbook.analysis.rules.family import Family
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.power.family import POWER
 from blotbook.analysis.rules.situation import Situation
-from blotbook.analysis.rules.variants import Variant
+from blotbook.analysis.rules.variants import Rules, Variant
 from blotbook.notation.actions import Pair, Roll
 from blotbook.notation.records import Player
 
@@ -134,6 +136,26 @@ class Engine:
         """Like `rank`, but spends nothing on plays that cannot be the best."""
         return self._rank(situation, roll, None, Wanted())
 
+    def by_the_net(self, situation: Situation, roll: Roll, count: int) -> list[Play]:
+        """The best plays of one roll or held pair at 0-ply."""
+        search, plays = self._search(situation), dict[object, Play]()
+        state = search.tree.on_turn(situation, self._roll(situation, roll))
+        moves = search.tree.root_moves(state, search.cube_info, Level.FAST, played=None)
+        for row in (-moves.equities).argsort(kind="stable").tolist():
+            play = search.tree.play(state, moves.states[row])
+            if play.roll.pair == roll.pair:
+                plays.setdefault(play.after, play)
+            if len(plays) == count:
+                break
+        return [*plays.values()]
+
+    def warm_up(self) -> None:
+        """Loads or compiles the kernels that grading a turn needs."""
+        rng = Random(0)
+        situation = deal_opening(Rules.of(self.variant), rng)
+        roll = None if situation.hand else roll_dice(situation, rng)
+        self.rank(situation, roll, played=self.best(situation, roll).candidates[0].play)
+
     def equity_on_turn(self, situation: Situation, roll: Roll | None = None) -> float:
         """The equity of the player on turn, who does not double first."""
         if situation.hand or roll:
@@ -185,6 +207,21 @@ class Engine:
             search = Lookahead(self._tree(opening), cube_info_of(opening, self.model), self.level)
             known[opening] = luck.starters_equity(search, opening)
         return (known[ours] - known[theirs]) / 2
+
+    def replies(self, situation: Situation, play: Play) -> list[Reply]:
+        """For each roll, or each re-roll of the mover's, in an order that any play shares."""
+        if play.after.us.all_off:
+            return []
+        search, found = self._search(situation), []
+        tree = search.tree
+        after = tree.after(situation, play)
+        for outcome, weight in enumerate(tree.weights(after).tolist()):
+            if weight:
+                state = tree.dealt(after, outcome)
+                moves = tree.move_list(state, search.cube_info, THEM)
+                best = tree.play(state, moves.best_state)
+                found.append(Reply(weight, best, float(moves.equities.max())))
+        return found
 
     def pair_values(self, situation: Situation) -> dict[tuple[Player, Pair], float]:
         """What each held pair adds to its holder's wins, against a new one in its place."""

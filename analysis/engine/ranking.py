@@ -1,13 +1,15 @@
 """Puts a turn's plays in order, from what the root search found."""
 
 from blotbook.analysis.engine.advice import Candidate, Chances, Ranking
+from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.doubling import cube_advice
 from blotbook.analysis.engine.lookahead import Lookahead
 from blotbook.analysis.engine.nets.forward import cubeless_points
 from blotbook.analysis.engine.root_search import RootSearch, Wanted
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
-from blotbook.notation.actions import Roll
+from blotbook.notation.actions import Move, Roll
+from blotbook.notation.limits import TURN_ACTIONS
 
 # Plays that differ by less than this are all one to a player, as they are to XG.
 _ALL_ONE = 0.001
@@ -28,6 +30,32 @@ def _order(root: RootSearch, equities: dict[int, float]) -> list[int]:
         return round(equities[row], 6), *habits, points, -row
 
     return sorted(equities, key=standing, reverse=True) if len(equities) > 1 else [*equities]
+
+
+def _simplest(
+    root: RootSearch, equities: dict[int, float], situation: Situation, state: Array
+) -> int:
+    """The row with the fewest actions, of those that the search cannot tell from the best."""
+    tree, states = root.tree, root.move_list.states
+    best = max(equities, key=equities.__getitem__)
+    if root.plays[best].is_exact:
+        return best
+    close = [
+        row
+        for row, equity in equities.items()
+        if row == best
+        or (
+            equity >= equities[best] - tree.simpler_within
+            and not root.plays[row].is_shallower(root.plays[best])
+        )
+    ]
+
+    def awkwardness(row: int) -> tuple[int, float]:
+        actions = situation.rules.notate(situation.position, tree.play(state, states[row]))
+        # A turn that moves nothing is simple, but a game of them would never end.
+        return (len(actions) if Move in map(type, actions) else TURN_ACTIONS), -equities[row]
+
+    return min(close, key=awkwardness) if close[1:] else best
 
 
 def _are_all_equal(root: RootSearch, equities: dict[int, float]) -> bool:
@@ -51,9 +79,7 @@ def rank_plays(
 ) -> Ranking:
     tree, now = search.tree, search.now
     state = tree.on_turn(situation, roll)
-    moves = tree.root_moves(
-        state, search.cube_info, search.level, varied=wanted.report, played=played
-    )
+    moves = tree.root_moves(state, search.cube_info, search.level, played=played)
     doubt = tree.doubt(state, moves.chances[moves.equities.argmax()], search.cube_info)
     root = RootSearch(search, moves, wanted, doubt)
     root.run()
@@ -65,6 +91,12 @@ def rank_plays(
         is_tied = not play.is_exact and best - _NOISE < equity < best + _TOO_CLOSE
         equities[row] = best if is_tied else equity
     rows, found = _order(root, equities), {}
+    if tree.simpler_within:
+        simplest = _simplest(root, equities, situation, state)
+        # The search cannot tell the better ones from it, so they count as equal.
+        best = min(best, equities[simplest])
+        equities = {row: min(equity, equities[simplest]) for row, equity in equities.items()}
+        rows.sort(key=lambda row: row != simplest)
     for row in rows if wanted.report else rows[:1]:
         searched = root.plays[row]
         found[row] = Candidate(

@@ -106,6 +106,8 @@ class Tree(Protocol):
     errors: Mapping[Depth, float]
     # It may be out by this multiple of each play's volatility as well.
     volatility_error: float
+    # Of the plays that are this close to the best, the one with the fewest actions is preferred.
+    simpler_within: float
     # A rollout is cut off after this many turns.
     horizon: int
     # The kinds of position that have their own cube efficiency.
@@ -122,9 +124,9 @@ class Tree(Protocol):
         """For the inside of a search. The arrays are only good until the next call."""
 
     def root_moves(
-        self, state: Array, cube_info: CubeInfo, level: Level, *, varied: bool, played: Play | None
+        self, state: Array, cube_info: CubeInfo, level: Level, *, played: Play | None
     ) -> MoveList:
-        """For our own decision. `varied` asks for the groups that a report compares."""
+        """For our own decision."""
 
     def play(self, state: Array, after: Array) -> Play: ...
 

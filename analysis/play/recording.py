@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import NoReturn
 
+from blotbook.analysis.referee import replay
 from blotbook.analysis.replay.game import GameReferee
 from blotbook.analysis.replay.match import MatchReferee
 from blotbook.analysis.replay.results import MatchReplay
@@ -10,7 +11,8 @@ from blotbook.analysis.rules.rulings import Foul
 from blotbook.analysis.rules.scoring import DEADLOCK, match_winner
 from blotbook.notation import limits
 from blotbook.notation.blot.brackets import has_brackets, read_statements
-from blotbook.notation.blot.habits import read_line
+from blotbook.notation.blot.habits import read_line, with_player
+from blotbook.notation.blot.lines import is_unclosed
 from blotbook.notation.blot.parser import parse_blot
 from blotbook.notation.blot.scribe import Scribe
 from blotbook.notation.blot.writer import statement_text
@@ -41,6 +43,11 @@ DEADLOCK_NOTE = Aside(NOWHERE, remarks=(Remark(f" {DEADLOCK.capitalize()}."),))
 
 def _states_the_end(statement: Statement) -> bool:
     return isinstance(statement, Wins) or statement.remarks == DEADLOCK_NOTE.remarks
+
+
+def _last_match(lines: list[str]) -> MatchReplay:
+    *_, match = parse_blot("\n".join(lines))
+    return replay(match, repair=False)
 
 
 class RefusedError(Exception):
@@ -241,6 +248,31 @@ class Recording:
             after = max((s.span.line for s in self.match.header if isinstance(s, Tag)), default=0)
             self.lines.insert(after, statement_text(tag))
         self._load(self.text)
+
+    def earlier_turn(self, number: int) -> Turn | None:
+        """Of the last game that has any turns."""
+        *_, match = parse_blot(self.text)
+        for game in reversed(match.games):
+            if turns := [each for each in game.statements if isinstance(each, Turn)]:
+                return turns[number - 1] if 0 < number <= len(turns) else None
+        return None
+
+    def correct(self, old: Turn, number: int, line: str) -> list[Diagnostic]:
+        """Replaces an earlier turn and returns the new warnings, or raises `RefusedError`."""
+        lines, at = [*self.lines], old.span.line
+        new = read_line(with_player(line, old.player.letter, self.scribe), at, self.scribe)
+        is_alone = not (has_brackets(lines[at - 1]) or is_unclosed(lines[at - 1]))
+        if not (is_alone and isinstance(new, Turn | Unreadable)):
+            message = "only a turn on a line of its own can be corrected, and only by another turn"
+            self._refuse(Diagnostic(Code.SYNTAX, old.span, message), lines[at - 1], self.game)
+        lines[at - 1] = statement_text(new, number if isinstance(new, Turn) else None)
+        before, after = _last_match(self.lines), _last_match(lines)
+        if after.errors:
+            raise RefusedError(after.errors[0], after)
+        self._undone.clear()
+        self._load("\n".join(lines))
+        known = {fault.message for fault in before.diagnostics}
+        return [fault for fault in after.diagnostics if fault.message not in known]
 
     def undo(self, engine: Player | None = None) -> list[str]:
         """Takes back a person's last line and all that followed. Returns the lines."""

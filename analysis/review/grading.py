@@ -70,7 +70,7 @@ def grade_play(engine: Engine, event: Event) -> tuple[Decision, CubeAdvice | Non
     return decision, ranking.cube
 
 
-def _cube_decision(event: Event, chosen: str, advice: CubeAdvice, *, answering: bool) -> Decision:
+def cube_decision(event: Event, chosen: str, advice: CubeAdvice, *, answering: bool) -> Decision:
     win, gammon, backgammon, *losses = chances = advice.chances
     if answering:
         chances = Chances(1 - win, losses[0], losses[1], gammon, backgammon)
@@ -84,7 +84,7 @@ def _cube_decision(event: Event, chosen: str, advice: CubeAdvice, *, answering: 
 
 
 def grade_double(event: Event, advice: CubeAdvice, *, doubled: bool) -> Decision:
-    decision = _cube_decision(event, "double" if doubled else "no double", advice, answering=False)
+    decision = cube_decision(event, "double" if doubled else "no double", advice, answering=False)
     close = (
         advice.no_double - advice.double < _CLOSE_CUBE
         and abs(advice.no_double - advice.double) > 1e-6
@@ -93,7 +93,7 @@ def grade_double(event: Event, advice: CubeAdvice, *, doubled: bool) -> Decision
 
 
 def grade_answer(event: Event, advice: CubeAdvice, call: Call) -> Decision:
-    return _cube_decision(event, _ANSWERS[call], advice, answering=True)
+    return cube_decision(event, _ANSWERS[call], advice, answering=True)
 
 
 def grade_event(engine: Engine, event: Event) -> list[Decision]:

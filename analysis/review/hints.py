@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 from blotbook.analysis.engine.advice import Candidate, CubeAdvice
 from blotbook.analysis.engine.engine import Engine
-from blotbook.analysis.review.decisions import mark_of
-from blotbook.analysis.review.grading import split_loss, worth_listing
+from blotbook.analysis.replay.results import Event
+from blotbook.analysis.review.decisions import LEAST_LOSS, Decision, Option, mark_of
+from blotbook.analysis.review.grading import cube_decision, split_loss, worth_listing
+from blotbook.analysis.review.reasons import reason
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.actions import Roll
-from blotbook.notation.records import Score
+from blotbook.notation.records import NOWHERE, Score, ToPlay
 
 MOST_AWAY = 7
 
@@ -81,6 +83,35 @@ def advise(
 def _with_cube(engine: Engine, hint: Hint, cube: CubeAdvice | None) -> Hint:
     point = engine.take_point(hint.cube_situation, cube) if cube else None
     return hint._replace(cube=cube, take_point=point)
+
+
+def hint_reason(hint: Hint, names: tuple[str, str]) -> str:
+    """Why the best play beats the user's own, or else the next best. Without plays, the cube's."""
+    situation = hint.situation
+    if hint.action or not hint.candidates:
+        return _cube_reason(hint, names)
+    best, *others = hint.candidates
+    is_worse = hint.played and hint.played.equity < best.equity
+    rival = hint.played if is_worse else next(iter(others), None)
+    if rival is None or best.equity - rival.equity < LEAST_LOSS:
+        return ""
+    event = Event(ToPlay(NOWHERE, situation.player), situation, 0)
+    options = Option.of(best, situation), Option.of(rival, situation)
+    parts = split_loss(situation, hint.candidates, rival)
+    return reason(Decision(event, situation.player, options[1], options, parts), names)
+
+
+def _cube_reason(hint: Hint, names: tuple[str, str]) -> str:
+    if hint.cube is None:
+        return ""
+    table = hint.cube_situation._replace(doubler=None)
+    answering = hint.action in hint.cube.choices(answering=True) if hint.action else hint.doubled
+    choices = hint.cube.choices(answering=answering)
+    best, second, *_ = sorted(choices, key=choices.__getitem__, reverse=True)
+    player = table.player.opponent if answering else table.player
+    event = Event(ToPlay(NOWHERE, player), table, 0)
+    rival = second if hint.action in (None, best) else str(hint.action)
+    return reason(cube_decision(event, rival, hint.cube, answering=answering), names)
 
 
 def with_action(hint: Hint, action: str) -> Hint:

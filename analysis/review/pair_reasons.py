@@ -1,117 +1,117 @@
-"""What the held pairs have to do with a play or a cube decision. Every claim is computed."""
+"""What the held pairs have to do with a play or a cube decision."""
 
 from collections.abc import Iterator
 
-from blotbook.analysis.review.prospects import (
-    can_move,
-    feats,
-    has_contact,
-    hits,
-    key_points,
-    pips_of,
-    results,
-)
-from blotbook.analysis.rules.position import Play, Position, opposite
+from blotbook.analysis.review.prospects import can_move, feats, pips_of
+from blotbook.analysis.review.replies import Line, deeds
+from blotbook.analysis.rules.position import POINTS, Play, Position
 from blotbook.analysis.rules.rulings import the_points
 from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.actions import BAR, Pair, pair_name
-from blotbook.notation.wording import counted
+from blotbook.notation.wording import counted, listed
 
+# A reply is told of if the engine makes it after this share of the re-rolls.
+_MOSTLY = 0.65
 # An average roll moves 8 pips.
 _SMALL, _LARGE = 5, 10
-
-
-def _theirs(situation: Situation) -> list[Pair]:
-    return [*dict.fromkeys(filter(None, situation.holdings.hands[situation.player.opponent]))]
+_ANYWHERE = {"hit": "hit", "make": "make a key point"}
 
 
 def _left(situation: Situation, play: Play) -> list[Pair]:
     """The pairs that stay in hand."""
     left = situation.holdings.picked(situation.player, play.roll.pair).hands[situation.player]
-    return [*filter(None, left)]
+    return [*dict.fromkeys(filter(None, left))]
 
 
 def _first_step(position: Position) -> str:
     return "enter" if position.us.counts[BAR] else "move"
 
 
-def _after_hits(situation: Situation, after: Position) -> list[Position]:
-    """The board after each reply that hits us, with us on turn again."""
-    replies = (each for pair in _theirs(situation) for each in results(after.flipped(), pair))
-    return [reply.flipped() for reply in replies if reply.them.counts[BAR] > after.us.counts[BAR]]
+def _cannot_move(holder: str, pairs: list[Pair], position: Position) -> str:
+    """A clause, if none of these pairs has a move."""
+    if not pairs or any(can_move(position, pair) for pair in pairs):
+        return ""
+    return f"{holder}'s {listed(map(pair_name, pairs))} cannot {_first_step(position)}"
 
 
-def _uses(after: Position, was_hit: list[Position], pair: Pair, opponent: str) -> Iterator[str]:
-    """What a kept pair is good for. The reply comes first, so it can only threaten."""
-    if was_hit:
-        if all(hits(position, pair) for position in was_hit):
-            yield f"can hit in return if {opponent} hits"
-        if all(can_move(position, pair) for position in was_hit):
-            yield f"enters if {opponent} hits"
-    for feat in feats(after, pair):
-        yield f"threatens to {feat}" if has_contact(after) else f"can then {feat}"
+def _next_turn(situation: Situation, line: Line) -> dict[str, tuple[Pair, str]]:
+    """What the kept pairs can do after the likeliest reply. Any hit is like any other."""
+    found: dict[str, tuple[Pair, str]] = {}
+    reached = line.reached
+    for pair in _left(situation, line.play):
+        for feat in feats(reached, pair):
+            found.setdefault("hit" if feat.startswith("hit") else feat, (pair, feat))
+    return found
 
 
-def kept(situation: Situation, play: Play, other: Play, opponent: str) -> Iterator[str]:
-    """What a play gains by its choice of pair, that no pair gives after the other."""
-    spent, pair, elsewhere = play.roll.pair, other.roll.pair, _left(situation, other)
+def _only_after(situation: Situation, better: Line, poor: Line) -> list[tuple[Pair, str]]:
+    """What a kept pair can do next turn after the better play, and none can after the other."""
+    theirs = _next_turn(situation, poor)
+    # Entering is no gain, unless the other play is hit as well.
+    if not poor.reached.us.counts[BAR]:
+        theirs["enter"] = (poor.play.roll.pair, "enter")
+    # Nor is making a point that the other play has by then.
+    made = [f"make {the_points([p])}" for p in POINTS if poor.reached.us.counts[p] > 1]
+    ours = _next_turn(situation, better).items()
+    return [use for kind, use in ours if kind not in theirs and kind not in made]
+
+
+def kept(situation: Situation, better: Line, poor: Line, opponent: str) -> Iterator[str]:
+    """What the better play gains by its choice of pair."""
+    spent, pair = better.play.roll.pair, poor.play.roll.pair
     if spent == pair:
         return
-    the = "another" if pair in elsewhere else "the"
-    ours, theirs = (_after_hits(situation, each.after) for each in (play, other))
-    anyway = {use for each in elsewhere for use in _uses(other.after, theirs, each, opponent)}
-    uses = (use for use in _uses(play.after, ours, pair, opponent) if use not in anyway)
-    if use := next(uses, None):
-        yield f"keeps {the} {pair_name(pair)} (which {use})"
-    elif pips_of(pair) >= max(_LARGE, pips_of(spent) + 2) and can_move(play.after, pair):
-        yield f"keeps {the} {pair_name(pair)} ({pips_of(pair)} pips)"
-    if pips_of(spent) <= _SMALL < pips_of(pair):
+    name = f"{'another' if pair in _left(situation, poor.play) else 'the'} {pair_name(pair)}"
+    uses = [feat for user, feat in _only_after(situation, better, poor) if user == pair]
+    if uses and better.reached.us.counts[BAR] > better.play.after.us.counts[BAR]:
+        yield f"keeps {name} to {uses[0]} if {opponent} hits"
+    elif uses:
+        yield f"keeps {name} to {uses[0]} next turn"
+    elif pips_of(pair) >= max(_LARGE, pips_of(spent) + 2) and can_move(better.reached, pair):
+        yield f"saves {name} for later"
+    elif pips_of(spent) <= _SMALL < pips_of(pair):
         yield f"trades the small {pair_name(spent)} for a new pair"
 
 
-def blocked(situation: Situation, play: Play, other: Play, opponent: str) -> Iterator[str]:
-    """Which of the opponent's pairs a play stops."""
-    ours, theirs, pairs = play.after.flipped(), other.after.flipped(), _theirs(situation)
-    stopped = [pair for pair in pairs if not can_move(ours, pair)]
-    if newly := [pair for pair in stopped if can_move(theirs, pair)]:
-        if len(stopped) == len(pairs) > 1:
-            yield f"leaves {opponent} no pair that can {_first_step(ours)}"
-        elif ours.us.counts[BAR]:
-            yield f"keeps {opponent}'s {pair_name(newly[0])} from entering"
-        else:
-            yield f"blocks {opponent}'s {pair_name(newly[0])}"
+def prepared(situation: Situation, better: Line, poor: Line) -> Iterator[str]:
+    """What the better play prepares for a pair that both plays keep."""
+    for pair, feat in _only_after(situation, better, poor):
+        if better.replies and pair in _left(situation, poor.play):
+            yield f"lets the {pair_name(pair)} {feat} next turn"
 
 
-def replies(situation: Situation, play: Play, other: Play, opponent: str) -> Iterator[str]:
-    """What the opponent's pairs can do after a play, and cannot after the other."""
-    ours, theirs, pairs = play.after.flipped(), other.after.flipped(), _theirs(situation)
-    anyway = {point for pair in pairs for point in hits(theirs, pair)}
-    shots = [(point, pair) for pair in pairs for point in hits(ours, pair) if point not in anyway]
-    if shots:
-        point, pair = max(shots)
-        blot = the_points([opposite(point)])
-        yield f"leaves a blot on {blot} that {opponent}'s {pair_name(pair)} hits"
-    anyway = {point for pair in pairs for point in key_points(theirs, pair)}
-    for pair in pairs if has_contact(ours) else ():
-        if points := [point for point in key_points(ours, pair) if point not in anyway]:
-            yield f"lets {opponent}'s {pair_name(pair)} make {opponent}'s {points[0]}-point"
+def shut_out(situation: Situation, better: Line, poor: Line, opponent: str) -> str:
+    """A clause, if only the better play leaves the opponent no pair to play."""
+    pairs = [*dict.fromkeys(filter(None, situation.holdings.hands[situation.player.opponent]))]
+    if _cannot_move(opponent, pairs, poor.faced):
+        return ""
+    return _cannot_move(opponent, pairs, better.faced)
 
 
-def stuck(situation: Situation, play: Play, other: Play) -> Iterator[str]:
-    """The pairs that a play leaves us holding with no move, as the board stands."""
-    elsewhere = _left(situation, other)
-    for pair in _left(situation, play):
-        also = pair in elsewhere and not can_move(other.after, pair)
-        if not (also or can_move(play.after, pair)):
-            yield f"is left holding the {pair_name(pair)}, which cannot {_first_step(play.after)}"
+def refutation(
+    situation: Situation, better: Line, poor: Line, name: str, opponent: str
+) -> tuple[str, Play | None]:
+    """What follows the poor play and not the better one, with the reply that it tells of."""
+    reply, stuck = poor.likeliest, ""
+    if reply is None:
+        return "", None
+    if any(can_move(better.reached, pair) for pair in _left(situation, better.play)):
+        stuck = _cannot_move(name, _left(situation, poor.play), poor.reached)
+    for kind, words in deeds(poor.faced, reply).items():
+        is_new = kind != "enters" and better.share_of(kind) <= 1 - _MOSTLY
+        shuts_out = stuck and kind in ("hits", "attacks")
+        if poor.share_of(kind) >= _MOSTLY and (is_new or shuts_out):
+            clause = f"{opponent} {words} with {reply.roll}"
+            return (f"{clause}, and {stuck}" if stuck else clause), reply
+    return stuck, reply if stuck else None
 
 
 def _nature(position: Position, pair: Pair, *, good: bool) -> str:
     if good and (feat := next(feats(position, pair), None)):
-        return f"can {feat}"
+        return f"can {_ANYWHERE.get(feat.split()[0], feat)}"
     if not can_move(position, pair):
         return f"cannot {_first_step(position)}"
-    only = "only " * (not good and pips_of(pair) <= _SMALL)
+    only = "only " if not good and pips_of(pair) <= _SMALL else ""
     return f"is worth {only}{counted(pips_of(pair), 'pip')}"
 
 
@@ -126,7 +126,7 @@ def deciding_pair(situation: Situation, for_doubler: bool, names: tuple[str, str
     if gain >= 0.01:
         good = holder is helped
         yield (
-            f"The pair that tells most is {names[holder]}'s {pair_name(pair)}, which "
+            f"The pair that matters most is {names[holder]}'s {pair_name(pair)}, which "
             f"{_nature(situation.seen_by(holder).position, pair, good=good)}: "
             f"{names[holder]} wins {gain:.0%} {'more' if good else 'fewer'} games with it "
             "than with an average pair."

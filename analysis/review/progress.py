@@ -10,8 +10,13 @@ from blotbook.notation.actions import BAR, OFF
 
 def progress(situation: Situation, play: Play, other: Play) -> Iterator[str]:
     before, ours, theirs = situation.position, play.after, other.after
-    if hits := [p for p in before.points_hit_in(ours) if p not in before.points_hit_in(theirs)]:
-        yield f"hits on {the_points(hits)}"
+    hits = [p for p in before.points_hit_in(ours) if p not in before.points_hit_in(theirs)]
+    if hits and ours.them.pips > theirs.them.pips:
+        both_hit = theirs.them.pips > before.them.pips
+        if both_hit and ours.them.counts[BAR] > theirs.them.counts[BAR]:
+            yield f"hits on {the_points(hits)} as well"
+        else:
+            yield f"hits on {the_points(hits)}"
     if ours.us.counts[BAR] < theirs.us.counts[BAR]:
         some = theirs.us.counts[BAR] < before.us.counts[BAR]
         yield "enters more from the bar" if some else "enters from the bar"

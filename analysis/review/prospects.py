@@ -25,8 +25,8 @@ def has_contact(position: Position) -> bool:
 
 
 def has_escaped(position: Position) -> bool:
-    """Whether our last checker is clear of the opponent's home board and outer board."""
-    return position.us.rearmost <= opposite(12)
+    """Whether our last checker is past the opponent's 8-point, where a blockade ends."""
+    return position.us.rearmost < opposite(8)
 
 
 def pips_of(pair: Pair) -> int:

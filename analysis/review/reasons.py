@@ -1,116 +1,174 @@
-"""Says in words what a mistake and the better choice each gain. Every claim is computed."""
+"""Says in words why the better choice is better.
 
-from collections.abc import Callable, Iterable, Iterator
+A claim must be true of one of the two plays alone, and must speak for the verdict. The score comes
+first if it decides, then what the better play gains, and then what follows the other.
+"""
+
+import json
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from blotbook.analysis.engine.advice import Chances
-from blotbook.analysis.review import checkers_reasons, power_reasons
-from blotbook.analysis.review.decisions import LEAST_LOSS, Decision, Option
+from blotbook.analysis.review import checkers_reasons, pair_reasons, power_reasons, score_reasons
+from blotbook.analysis.review.decisions import ERROR, LEAST_LOSS, Decision, Option
+from blotbook.analysis.review.replies import Line, telling_rolls
 from blotbook.analysis.review.saved import question, remembered, table_of
 from blotbook.analysis.rules.checkers.family import CHECKERS
 from blotbook.analysis.rules.family import Family
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.power.family import POWER
 from blotbook.analysis.rules.situation import Situation
+from blotbook.notation.records import Player
 from blotbook.notation.wording import listed
 
 # A turn that takes more characters than this to write is named by its part in the verdict.
 _LONGEST_NAME = 48
+# What is saved has these in the place of the names: first the player's, and then the other's.
+_PLAYER, _OPPONENT = "\0", "\1"
 
-Claims = Callable[[Situation, Play, Play, str], Iterator[str]]
-"""What is true of the first play and not of the second, weightiest first. It names the opponent."""
+Claims = Callable[[Situation, Play, Play], Iterator[str]]
+"""What the first play gains and the second does not, weightiest first."""
 
 
 class FamilyReasons(NamedTuple):
     gains: Claims
-    costs: Claims
+    # These are given only if nothing else can be said.
+    lesser_gains: Claims
     # What speaks for the player on turn, or else for the other, when the cube is decided on.
+    # These name no points, since the board may be shown from either side.
     cube_claims: Callable[[Situation, bool, tuple[str, str]], Iterator[str]]
 
 
 _REASONS: dict[Family, FamilyReasons] = {
-    CHECKERS: FamilyReasons(
-        checkers_reasons.gains, checkers_reasons.costs, checkers_reasons.cube_claims
-    ),
-    POWER: FamilyReasons(power_reasons.gains, power_reasons.costs, power_reasons.cube_claims),
+    family: FamilyReasons(module.gains, module.lesser_gains, module.cube_claims)
+    for family, module in ((CHECKERS, checkers_reasons), (POWER, power_reasons))
 }
 
 
-def _better_chances(ours: Chances, theirs: Chances) -> Iterator[str]:
+class Told(NamedTuple):
+    text: str
+    # Where dice are in view: the reply that the text tells of, such as "64: 24/14*", and its words.
+    reply: str = ""
+    reply_words: str = ""
+
+
+def _better_chances(ours: Chances, theirs: Chances) -> list[str]:
+    """The largest edge, and then any that are at least half as large."""
     edges = {
         "wins {:.1%} more games": ours.win - theirs.win,
         "wins {:.1%} more gammons": ours.win_gammon - theirs.win_gammon,
         "loses {:.1%} fewer gammons": theirs.lose_gammon - ours.lose_gammon,
-        "wins {:.1%} more backgammons": ours.win_backgammon - theirs.win_backgammon,
         "loses {:.1%} fewer backgammons": theirs.lose_backgammon - ours.lose_backgammon,
     }
-    return (words.format(edge) for words, edge in edges.items() if edge >= 0.002)
-
-
-def _sentence(name: str, gains: Iterable[str], costs: Iterable[str] = ()) -> str:
-    clauses = [" and ".join(claims) for claims in (gains, costs)]
-    return f"{name} {', but '.join(filter(None, clauses))}." if any(clauses) else ""
+    least = max(0.002, max(edges.values()) / 2)
+    largest_first = sorted(edges.items(), key=lambda item: -item[1])
+    return [words.format(edge) for words, edge in largest_first if edge >= least]
 
 
 def _name(option: Option, role: str) -> str:
-    return str(option) if len(str(option)) <= _LONGEST_NAME else f"The {role} turn"
+    return str(option) if len(str(option)) <= _LONGEST_NAME else f"{role} turn"
 
 
-def _play_reason(decision: Decision, opponent: str, best_name: str) -> str:
+def _line(decision: Decision, option: Option) -> Line:
+    """A loss that is too small to mark is too small for the replies to explain."""
+    situation = decision.event.before
+    play = option.play_in(situation)
+    if decision.loss < ERROR:
+        return Line(play, [])
+    from blotbook.analysis.engine.engine import engine_for
+
+    return Line(play, engine_for(situation.rules.variant, "fast").replies(situation, play))
+
+
+def _gains(decision: Decision, better: Line, poor: Line) -> list[str]:
+    """What the better play achieves, the weightiest first."""
+    situation = decision.event.before
+    gains = [*_REASONS[situation.rules.family].gains(situation, better.play, poor.play)]
+    if situation.hand:
+        # The kept pair is a reason only if the search blames the choice of pair.
+        if decision.parts.get("pair", 0) >= decision.loss / 3:
+            gains[1:1] = pair_reasons.kept(situation, better, poor, _OPPONENT)
+        if not gains:
+            gains += islice(pair_reasons.prepared(situation, better, poor), 1)
+    return gains[:2]
+
+
+def _play_reason(decision: Decision, best_name: str) -> Told:
     situation, best, played = decision.event.before, decision.best, decision.played
-    better, worse = best.play_in(situation), played.play_in(situation)
-    if better.after.us.all_off and not worse.after.us.all_off:
-        return f"{best_name} wins the game at once."
-    family = _REASONS[situation.rules.family]
-    for_best = [*islice(family.gains(situation, better, worse, opponent), 2)]
-    for_played = [*islice(family.gains(situation, worse, better, opponent), 1)]
-    against = [*islice(family.costs(situation, worse, better, opponent), 1)]
-    # Where the board shows no gain, the search's figures still say what kind it is.
-    if not for_best and (edges := [*_better_chances(best.chances, played.chances)]):
-        for_best = [listed(edges)]
-    for_played = for_played or [*islice(_better_chances(played.chances, best.chances), 1)]
-    sentences = (
-        _sentence(best_name, for_best),
-        _sentence(_name(played, "played"), for_played, against),
-    )
-    return " ".join(filter(None, sentences))
+    better, poor = _line(decision, best), _line(decision, played)
+    if better.play.after.us.all_off and not poor.play.after.us.all_off:
+        return Told(f"{best_name} wins the game at once.")
+    if situation.hand:
+        then = pair_reasons.shut_out(situation, better, poor, _OPPONENT)
+        follows, reply = pair_reasons.refutation(situation, better, poor, _PLAYER, _OPPONENT)
+    else:
+        then, follows, reply = "", telling_rolls(better, poor, _OPPONENT, decision.loss), None
+    score, gains = score_reasons.for_a_play(decision, _PLAYER), _gains(decision, better, poor)
+    if score or not gains:
+        # Where the board shows little, the search's figures still say what kind of gain it is.
+        lesser = _REASONS[situation.rules.family].lesser_gains(situation, better.play, poor.play)
+        gains = [*(gains[:1] or islice(lesser, 1)), *_better_chances(best.chances, played.chances)]
+        del gains[2:]
+    sentences = [score] if score else []
+    if gains:
+        sentences.append(f"{best_name} {listed(gains)}{f', and {then}' if then else ''}.")
+    if follows:
+        sentences.append(f"After {_name(played, 'the played')}, {follows}.")
+    if reply is None:
+        return Told(" ".join(sentences))
+    reply_text = f"{reply.roll}: {situation.rules.play_text(poor.faced, reply)}"
+    return Told(" ".join(sentences), reply_text, f"{follows}.")
 
 
 def _cube_reason(decision: Decision, names: tuple[str, str]) -> str:
     situation, chances, best = decision.event.before, decision.played.chances, decision.best
+    score = score_reasons.for_the_cube(decision, names)
+    if score_reasons.is_free_double(decision):
+        return score
     figures = (
         f"{names[decision.player]} wins {chances.win:.0%} of games, with "
-        f"{chances.win_gammon:.0%} gammons for and {chances.lose_gammon:.0%} against."
+        f"{chances.win_gammon:.0%} gammons for and {chances.lose_gammon:.0%} against"
+        f"{score_reasons.needed_to_take(decision)}."
     )
     # A cash is worth 1, so a player who does better without doubling is too good.
     underrated = best.text in ("double", "pass") or (best.text == "no double" and best.equity > 1)
     underrated |= (best.text, decision.played.text) == ("take", "beaver")
     if best.text == "no double" and best.equity > 1:
         figures = f"{names[decision.player]} is too good to double. {figures}"
-    claims = islice(_REASONS[situation.rules.family].cube_claims(situation, underrated, names), 2)
-    return " ".join([figures, *claims])
+    claims = _REASONS[situation.rules.family].cube_claims(situation, underrated, names)
+    return " ".join([score, figures] if score else [figures, *islice(claims, 2)])
 
 
-def reason(decision: Decision, names: tuple[str, str], best_name: str = "") -> str:
-    """A sentence about each of the two plays, or about what decides the cube."""
-    # It is saved with a control character for each name: 0 for the player's, 1 for the other's.
-    player = decision.player
-    blanks = ("\1", "\0") if player else ("\0", "\1")
+def blank_names(player: Player) -> tuple[str, str]:
+    """White's and Black's, for a text about this player that is to be saved."""
+    return (_OPPONENT, _PLAYER) if player else (_PLAYER, _OPPONENT)
 
+
+def with_names(text: str, player: Player, names: tuple[str, str]) -> str:
+    return text.translate({ord(_PLAYER): names[player], ord(_OPPONENT): names[player.opponent]})
+
+
+def told(decision: Decision, names: tuple[str, str], best_name: str = "") -> Told:
     def work_out() -> bytes:
         if decision.kind == "cube":
-            return _cube_reason(decision, blanks).encode()
-        return _play_reason(decision, "\1", best_name or _name(decision.best, "better")).encode()
+            found = Told(_cube_reason(decision, blank_names(decision.player)))
+        else:
+            found = _play_reason(decision, best_name or _name(decision.best, "The better"))
+        return json.dumps(found).encode()
 
     options = [
         (str(each), float(each.equity), tuple(each.chances))
         for each in (decision.played, decision.best)
     ]
-    key = question("reason", table_of(decision.event.before), options, best_name)
-    return (
-        remembered(key, work_out).decode().translate({0: names[player], 1: names[player.opponent]})
-    )
+    parts = [*map(float, decision.parts.values())]
+    key = question("reason", table_of(decision.event.before), options, parts, best_name)
+    texts = json.loads(remembered(key, work_out))
+    return Told(*(with_names(text, decision.player, names) for text in texts))
+
+
+def reason(decision: Decision, names: tuple[str, str], best_name: str = "") -> str:
+    return told(decision, names, best_name).text
 
 
 def named_losses(parts: dict[str, float]) -> list[str]:

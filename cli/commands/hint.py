@@ -10,9 +10,11 @@ import click
 from blotbook.analysis.replay.moments import Moment
 from blotbook.analysis.review.annotating import jacoby_notes
 from blotbook.analysis.review.gradable import with_known_pairs
+from blotbook.analysis.review.reasons import blank_names, with_names
 from blotbook.analysis.review.saved import play_of, question, remembered, table_of
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
+from blotbook.cli.render.text import columns, printable, wrapped
 from blotbook.cli.runtime.files import Failure, as_failure, status
 from blotbook.cli.runtime.moments import (
     echo_moment,
@@ -78,19 +80,20 @@ class _Question(NamedTuple):
     def key(self, *options: object) -> bytes:
         situation, before, roll, played, action = self
         own = played and (str(played.roll), play_of(played))
-        return question(
-            "hint",
-            table_of(situation),
-            before and table_of(before),
-            str(roll),
-            own,
-            action,
-            options,
-        )
+        tables = table_of(situation), before and table_of(before)
+        return question("hint", *tables, str(roll), own, action, options, columns())
 
-    def answer(self, level: str, top: int, scores: bool, rollout: int | None, seed: int) -> bytes:
+    def answer(
+        self, level: str, top: int, scores: bool, rollout: int | None, seed: int, steps: bool
+    ) -> bytes:
         """The advice both as JSON and as text."""
-        from blotbook.analysis.review.hints import advise, rolled_out, with_action, with_scores
+        from blotbook.analysis.review.hints import (
+            advise,
+            hint_reason,
+            rolled_out,
+            with_action,
+            with_scores,
+        )
         from blotbook.cli.render.advice import hint_json, hint_text
         from blotbook.cli.runtime.engines import start_engine
 
@@ -105,7 +108,8 @@ class _Question(NamedTuple):
                 advice = with_action(advice, action)
         if scores:
             advice = with_scores(engine, advice, roll)
-        return json.dumps([hint_json(advice), hint_text(advice)]).encode()
+        why = hint_reason(advice, blank_names(situation.player))
+        return json.dumps([hint_json(advice, why), hint_text(advice, why, steps=steps)]).encode()
 
 
 def _require_cube(moment: Moment, situation: Situation) -> None:
@@ -145,6 +149,9 @@ def _require_cube(moment: Moment, situation: Situation) -> None:
     is_flag=True,
     help="Give the cube action and the best play at each score up to 7-away.",
 )
+@click.option(
+    "--steps", is_flag=True, help="Tell the best power-transfer turn, an action at a time."
+)
 @click.option("--seed", type=int, default=0, show_default=True, help="For the rollouts' dice.")
 @format_option("text", "jsonl")
 @click.pass_context
@@ -164,6 +171,7 @@ def hint(
     rollout: int | None,
     scores: bool,
     seed: int,
+    steps: bool,
     form: str,
     **where: int | None,
 ) -> None:
@@ -181,23 +189,26 @@ def hint(
     what_if = WhatIf(away, crawford, cube, cube_owner, None if replays[0].match.pasted else holds)
     for index, asked in enumerate(moments):
         moment = what_if.applied(with_known_pairs(asked))
+        if steps and not moment.situation.rules.family.has_transfers:
+            raise Failure("--steps tells a turn of power-transfer, and this is another game")
         asking = _Question.at(moment, roll, play, as_recorded=not (cube or cube_owner))
-        table, has_plays = (
-            asking.before_double or asking.situation,
-            bool(asking.roll or asking.situation.hand),
-        )
+        table = asking.before_double or asking.situation
+        has_plays = bool(asking.roll or asking.situation.hand)
         if asking.action or (scores and len(replays) == 1 and not has_plays):
             _require_cube(moment, table._replace(crawford=bool(asking.action) and table.crawford))
-        options = level, top, scores, rollout, seed
+        options = level, top, scores, rollout, seed, steps
         found, text = json.loads(remembered(asking.key(*options), partial(asking.answer, *options)))
+        player, names = moment.situation.player, moment.replay.names
+        found["reason"] = with_names(found["reason"], player, names)
+        text = with_names(text, player, (printable(names[0]), printable(names[1])))
         if form == "jsonl":
             place = {"match": moment.match, "game": moment.game, "turn": moment.turn}
-            click.echo(json.dumps(place | {"player": moment.situation.player.letter} | found))
+            click.echo(json.dumps(place | {"player": player.letter} | found))
             continue
         click.echo("\n" * (index > 0), nl=False)
         echo_moment(moment)
         if text:
-            click.echo(f"\n{text}")
+            click.echo(f"\n{wrapped(text)}")
         if not (has_plays or moment.is_doubled or asking.action or scores):
             click.echo("\nThe roll is not known: give it with --roll to rank its plays.")
     ctx.exit(status(replays))

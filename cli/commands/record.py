@@ -13,6 +13,7 @@ import click
 
 from blotbook.analysis.play.recording import Recording
 from blotbook.analysis.referee import replay
+from blotbook.cli.interactive.dialogue import handle
 from blotbook.cli.interactive.open_record import OpenRecord, open_record
 from blotbook.cli.interactive.session import Session
 from blotbook.cli.render.diagnostics import headline
@@ -133,14 +134,14 @@ def record(
     if screen:
         from blotbook.cli.interactive.prompting import converse
 
-        click.echo(f"{recording.game.rules.describe()}. Type help for help.")
+        click.echo(f"{recording.game.rules.describe()}. Type `help` or `rules` to learn more.")
         session.start()
         converse(session)
     else:
         session.start()
         try:
             for typed in _piped_statements():
-                session.handle(typed)
+                handle(session, typed)
                 if session.done:
                     break
         except UnreadableError as error:

@@ -1,8 +1,10 @@
 """A sitting of `blotbook record` in which the engine plays a side and the program rolls."""
 
+import re
 from contextlib import suppress
 
 from blotbook.analysis.play.completion import forced_play
+from blotbook.analysis.play.landings import landed
 from blotbook.analysis.play.recording import Recording
 from blotbook.analysis.play.sparring import Sparring
 from blotbook.analysis.referee import replay
@@ -12,8 +14,10 @@ from blotbook.analysis.review.saved import saved_grades
 from blotbook.analysis.rules.situation import Situation
 from blotbook.cli.interactive.open_record import OpenRecord
 from blotbook.cli.interactive.session import MisfitError, Session
+from blotbook.cli.interactive.stepping import Begun, choices_text
+from blotbook.cli.render.narration import turn_text
 from blotbook.cli.render.reviews import report_card
-from blotbook.cli.render.text import printable
+from blotbook.cli.render.text import printable, wrapped
 from blotbook.cli.runtime.engines import start_engine
 from blotbook.notation.actions import Roll
 from blotbook.notation.blot.habits import read_line
@@ -87,12 +91,28 @@ class EngineSession(Session):
     def show(self) -> None:
         """Lets the engine act, then shows what the person faces."""
         while not self._resting and (line := self.sparring.next_line(self.engine)):
-            self.say(printable(line))
+            self.say(wrapped(self._told(line)))
             self.add(line)
         if not self._resting:
             super().show()
         if self.roll and not self.screen:
             self.say(f"{self.speaker.letter} rolls {self.roll}")
+        self._show_choices()
+
+    def _told(self, line: str) -> str:
+        """A turn of power-transfer is told in sentences, numbered as the person sees the board."""
+        events = self.recording.check(line)[1].log.events
+        if not (self.situation.rules.family.has_transfers and events and (play := events[-1].play)):
+            return printable(line)
+        thrown = f"{self.names[self.sparring.side]} throws {play.roll}:"
+        heading = printable(thrown if self.screen else line)
+        return f"{heading}\n{turn_text(events[-1].before, play, turned=True)}"
+
+    def _show_choices(self) -> None:
+        if self.screen and (roll := self.roll) and self.situation.rules.family.has_transfers:
+            state = Begun(self.situation, roll, ()).state
+            assert state
+            self.say(choices_text(state))
 
     def add(self, line: str) -> None:
         turns, game = self.recording.game.turns, self.recording.heading
@@ -104,6 +124,7 @@ class EngineSession(Session):
 
     def close(self) -> None:
         """A money session ends when its player leaves."""
+        super().close()
         if self.recording.referee.replay.games and not self.recording.game.rules.length:
             self._sum_up()
 
@@ -116,7 +137,7 @@ class EngineSession(Session):
         for game in played.games:
             grades = (saved_grades(event, self.level) for event in gradable(game, [person]))
             games.append(game_review(game, [person], [each for found in grades for each in found]))
-        self.say(report_card(games, person, self.names))
+        self.say(wrapped(report_card(games, person, self.names)))
 
     def undo(self) -> None:
         self._rolled = self._resting = False
@@ -126,7 +147,7 @@ class EngineSession(Session):
         lines = self.recording.redo()
         if lines:
             self._rolled, self._resting = False, self.recording.finished is not None
-        self._tell(lines, "Put back", "put back")
+        self.tell(lines, "Put back", "put back")
 
     def prompt(self) -> str:
         if self._resting and self.recording.winner is None:
@@ -136,7 +157,7 @@ class EngineSession(Session):
         return f"{prompt[:-2]}, doubles or Enter to roll> " if asked else prompt
 
     def default(self) -> str:
-        if not self._is_to_play:
+        if self.begun or not self._is_to_play:
             return ""
         pairs = {pair for pair in self.situation.hand if pair}
         roll = Roll(pairs.pop()) if len(pairs) == 1 else self.roll
@@ -156,6 +177,12 @@ class EngineSession(Session):
             return None
         if self._resting and self.recording.winner is None:
             self._go_on()
+        if self._is_to_play and not self._may_still_double:
+            rolls = [self.roll] if self.roll else self.situation.possible_rolls()
+            bare = re.fullmatch(r"\s*[0-6]{2}:?\s*", typed) and parse_draft(typed).roll in rolls
+            fitting = None if bare else landed(self.situation, typed, rolls, rerolls=False)
+            if fitting is not None:
+                return self.choose(fitting, typed)
         statement = self._read(self.with_player(typed))
         if self._is_to_play and self._lacks_roll(typed, statement):
             statement = self._read(f"{self.speaker.letter} {self._roll_for(typed)}: {typed}")
@@ -174,6 +201,8 @@ class EngineSession(Session):
             self._consider(statement)
         if isinstance(statement, Turn) and self._is_to_play:
             self._supply_dice(statement)
+            if self.begin(statement.roll, statement.actions):
+                return None
         return self.commit(statement_text(statement), typed)
 
     def _read(self, line: str) -> Statement:
@@ -205,7 +234,9 @@ class EngineSession(Session):
             self.show()
         elif self._is_to_play and self._may_still_double and not self._urges_double():
             self._rolled = True
-            if not self.screen:
+            if self.screen:
+                self._show_choices()
+            else:
                 self.show()
 
     def _urges_double(self) -> bool:

@@ -1,14 +1,17 @@
 """The line editor of `blotbook record`."""
 
+import re
 from collections.abc import Iterator
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
+from prompt_toolkit.filters import Condition
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
 from blotbook.analysis.play.completion import continuations, openers, split_last_word
-from blotbook.cli.interactive.session import COMMANDS, Session
+from blotbook.cli.interactive.dialogue import COMMANDS, handle
+from blotbook.cli.interactive.session import MENU_KEYS, Session
 from blotbook.notation.blot.grammar import Draft
 from blotbook.notation.blot.lines import parse_draft
 
@@ -20,6 +23,9 @@ class _Legal(Completer):
     def _offers(self, draft: Draft) -> list[str]:
         """Raises `ValueError` if the roll cannot be."""
         session, game = self.session, self.session.recording.game
+        if session.begun:
+            actions = session.begun.actions + (draft.actions or ())
+            draft = draft._replace(roll=session.begun.roll, actions=actions)
         if draft.roll is None and draft.actions is None and not (draft.reroll or draft.annotated):
             if session.recording.is_dealing:
                 return ["holds ", *COMMANDS]
@@ -55,10 +61,21 @@ def converse(session: Session) -> None:
         else:
             event.current_buffer.delete()
 
+    @Condition
+    def is_picking() -> bool:
+        return bool(session.menu) and editor.default_buffer.text == pending
+
+    def pick(event: KeyPressEvent) -> None:
+        if event.data in session.menu:
+            event.app.exit(result=event.data)
+
+    for key in MENU_KEYS:
+        keys.add(key, filter=is_picking)(pick)
+
     editor: PromptSession[str] = PromptSession(
         completer=_Legal(session), complete_while_typing=False, key_bindings=keys
     )
-    pending = None
+    pending: str | None = None
     while not session.done:
         try:
             typed = editor.prompt(session.prompt(), default=pending or session.default())
@@ -71,5 +88,6 @@ def converse(session: Session) -> None:
             return
         else:
             # A command may follow what the prompt started out with.
-            command = typed.removeprefix(session.default()).strip()
-            pending = session.handle(command if command.partition(" ")[0] in COMMANDS else typed)
+            offered = typed.removeprefix(session.default())
+            command = re.sub(r"^(holds|[0-6r]{1,4}:)\s*", "", offered).strip()
+            pending = handle(session, command if command.partition(" ")[0] in COMMANDS else typed)

@@ -1,39 +1,38 @@
-"""A sitting of `blotbook record`: takes typed lines, answers them and keeps the file up to date."""
+"""A sitting of `blotbook record`: takes the lines of a match, and keeps the file up to date."""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING
 
 import click
 
 from blotbook.analysis.play.completion import forced_play
-from blotbook.analysis.play.recording import Recording, RefusedError
+from blotbook.analysis.play.landings import Landed, landed
+from blotbook.analysis.play.likely import LikelyPlays, rule_of_thumb
+from blotbook.analysis.play.recording import Recording
 from blotbook.analysis.replay.game import GameReferee
 from blotbook.analysis.review.decisions import Decision
+from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.cli.interactive.open_record import OpenRecord
+from blotbook.cli.interactive.stepping import Begun
 from blotbook.cli.render.board import draw_board
-from blotbook.cli.render.diagnostics import render_diagnostic
 from blotbook.cli.render.summaries import result_text
-from blotbook.cli.render.text import printable
-from blotbook.cli.runtime.files import Failure
-from blotbook.notation.actions import Roll
+from blotbook.cli.render.text import printable, wrapped
+from blotbook.notation.actions import Action, Roll
+from blotbook.notation.blot.grammar import Draft
 from blotbook.notation.blot.habits import with_player
 from blotbook.notation.blot.lines import parse_draft
-from blotbook.notation.diagnostics import Code, NotationError
+from blotbook.notation.diagnostics import Diagnostic, NotationError
 from blotbook.notation.records import Player
+from blotbook.notation.wording import listed
 
-COMMANDS = ("undo", "redo", "hint", "board", "help", "quit")
-HELP = """\
-Type one statement a line. The player's letter and the turn number may be left out.
-  61: 13/7 8/7          a turn; in a choice variant add the re-roll, as in -> 54
-  holds 63 44 61        opening pairs, White's first
-  doubles, takes, drops, beavers, resigns, resigns gammon
-  # text   or   {text}  a comment
-  ... stands            accept an illegal play that the table let stand
-Tab completes rolls and moves. Results, scores and headings are filled in.
-  undo   take back the last line       hint [ROLL]   ask the engine
-  redo   put it back                   quit          stop (so does Ctrl-D); all is saved
-  board  show the board again"""
+if TYPE_CHECKING:
+    from blotbook.analysis.review.hints import Hint
 
-_CAN_STAND = "Correct the line, or add `stands` if the table let it stand."
-_CANNOT_STAND = "No board could show this, so it cannot stand: correct it, or undo an earlier line."
+# They pick from a list of plays. No move and no command starts with one of them.
+MENU_KEYS = "asdfgjkl"
+_LISTED_PLAYS = 6
+_ARROW = " -> "
 
 
 class MisfitError(Exception):
@@ -41,7 +40,7 @@ class MisfitError(Exception):
 
 
 class Session:
-    """Transcribes. `handle` returns the text to offer for editing, or None if the line is done."""
+    """Transcribes."""
 
     engine_side: Player | None = None
 
@@ -54,6 +53,11 @@ class Session:
         self.done = False
         # The line that the tutor last spoke up about, which stands if it is entered again.
         self._warned = ""
+        # The lines that one key can pick, and a power-transfer turn that is under way.
+        self.menu: dict[str, str] = {}
+        self.begun: Begun | None = None
+        self.hinted: Hint | None = None
+        self._likely = LikelyPlays(recording.game.rules.variant)
 
     @property
     def situation(self) -> Situation:
@@ -80,7 +84,17 @@ class Session:
 
     def start(self) -> None:
         self.save()
+        if self.screen and self.engine_side is None:
+            self._likely.loading.start()
         self.show()
+
+    def board(self) -> str:
+        """As the player who is to type sees it, also when that is to answer a double."""
+        if self.begun:
+            return self.begun.text(self.names)
+        is_doubled = self.recording.game.situation.doubler is not None
+        table = self.situation.seen_by(self.speaker) if is_doubled else self.situation
+        return draw_board(table, self.names)
 
     def show(self) -> None:
         recording = self.recording
@@ -89,13 +103,15 @@ class Session:
             and recording.winner is None
             and not (recording.game.recovery.lost or recording.is_dealing)
         ):
-            self.say(f"\n{draw_board(self.situation, self.names)}")
+            self.say(f"\n{self.board()}")
 
     def prompt(self) -> str:
         recording, game = self.recording, self.recording.game
         if recording.winner is not None:
             return "Match over (undo, a comment, or quit)> "
         who = f"{self.speaker.letter} {printable(self.names[self.speaker])}"
+        if self.begun:
+            return f"{game.turns + 1}. {who}, {self.begun.line}> "
         if recording.is_dealing:
             return f"Game {recording.heading.number}, {who}> "
         if game.situation.doubler is not None:
@@ -112,53 +128,122 @@ class Session:
         """What the prompt starts out with."""
         return "holds " if self.recording.is_dealing and self.recording.winner is None else ""
 
-    def handle(self, typed: str) -> str | None:
-        word, _, rest = typed.strip().lower().partition(" ")
-        try:
-            if word in (*COMMANDS, "exit", "?"):
-                self._command(word, rest.strip())
-                return None
-            return self.take(typed)
-        except RefusedError as refusal:
-            self.refused += 1
-            diagnostic, replay = refusal.diagnostic, refusal.replay
-            self._complain(render_diagnostic(str(self.file.path), diagnostic, replay, board=False))
-            # The side line's moves would follow, and could pass for the game's.
-            self.done = diagnostic.code is Code.SIDE_LINE and not self.screen
-            scene = replay.scenes.get(diagnostic.span)
-            if self.screen and self.engine_side is None and scene:
-                self.say(_CAN_STAND if scene.after else _CANNOT_STAND)
-        except Failure as failure:
-            raise Failure(f"{failure.message}. Not saved: {typed[:200]}") from failure
-        except MisfitError as misfit:
-            self.refused += 1
-            self._complain(printable(misfit))
-        if not self.screen:
-            self._complain(f"Skipped: {printable(typed[:200])}")
-        return typed
-
-    def _complain(self, text: str) -> None:
+    def complain(self, text: str) -> None:
         click.echo(text, err=not self.screen)
 
     def take(self, typed: str) -> str | None:
+        """Takes a line that is no command. Returns the text to offer for editing, if any."""
         if not typed.strip():
             return None
-        if self.screen and (forced := self._forced(typed)):
+        situation, draft = self.situation, self._draft(typed)
+        if self.screen and draft and (forced := self._forced(draft)):
             self.say("That roll has only one legal play.")
             return forced
+        if self._is_open:
+            fitting = landed(situation, typed, [], rerolls=bool(situation.hand))
+            if fitting is not None:
+                return self.choose(fitting, typed)
+        if self.screen and self._is_open and draft and draft.roll:
+            if draft.actions is None and not draft.picked:
+                return self._list_plays(draft.roll, draft.reroll)
+            if self.begin(draft.roll, draft.actions):
+                return None
         return self.commit(self.with_player(typed), typed)
 
-    def with_player(self, typed: str) -> str:
-        return with_player(typed, self.speaker.letter, self.recording.scribe)
+    @property
+    def _is_open(self) -> bool:
+        """Whether a turn comes next, on a board that is known."""
+        recording = self.recording
+        waits = recording.is_dealing or recording.game.situation.doubler is not None
+        return recording.winner is None and not (waits or recording.game.recovery.lost)
 
-    def _forced(self, typed: str) -> str | None:
-        """The line with its play put in, if it gives only a roll and that has one play."""
+    def _draft(self, typed: str) -> Draft | None:
+        """If the line is no more than a turn, or the start of one, of the player on turn."""
         try:
             draft = parse_draft(typed)
         except NotationError:
             return None
-        more = draft.player is not None or draft.actions is not None or draft.annotated
-        if not draft.roll or more or self.recording.game.recovery.lost:
+        return None if draft.player is not None or draft.annotated else draft
+
+    def line_of(self, play: Play, reroll: str = "") -> str:
+        """It ends in an arrow if a re-roll is still to be typed."""
+        line = f"{play.roll}: {self.situation.play_text(play)}"
+        needs_one = self.situation.hand and self.engine_side is None and not play.after.us.all_off
+        return f"{line}{_ARROW}{reroll}" if reroll or needs_one else line
+
+    def enter(self, line: str) -> str | None:
+        """Takes a line that the program has written, or offers it if it lacks its re-roll."""
+        if self.screen and line.endswith(_ARROW):
+            return line
+        return self.take(line.removesuffix(_ARROW))
+
+    def _offer(self, lines: list[str], roll: Roll) -> str:
+        self.menu = dict(zip(MENU_KEYS, lines, strict=False))
+        for key, line in self.menu.items():
+            self.say(f"  {key}) {line.removesuffix(_ARROW)}")
+        self.say("Press a play's key, or type the play.")
+        return f"{roll}: "
+
+    def choose(self, fitting: list[Landed], typed: str) -> str | None:
+        """Takes the one play that lands as was typed, or asks which."""
+        likeliest = sorted(fitting, key=lambda each: -rule_of_thumb(each.play))
+        lines = [self.line_of(*each) for each in likeliest]
+        if not lines:
+            raise MisfitError(
+                f"No legal play fits `{typed.strip()[:40]}`: "
+                "give the roll, and then where each checker lands."
+            )
+        if len(lines) == 1:
+            return self.enter(lines[0])
+        if not self.screen and self.engine_side is None:
+            plays = (line.removesuffix(_ARROW) for line in lines)
+            raise MisfitError(f"That could be {listed(plays, 'or')}: write which.")
+        return self._offer(lines, fitting[0].play.roll)
+
+    def _list_plays(self, roll: Roll, reroll: str) -> str:
+        try:
+            (plain,) = self.situation.rolls(roll, self.names)
+        except ValueError as error:
+            raise MisfitError(error) from error
+        plays = self._likely.of(self.situation, plain, _LISTED_PLAYS)
+        return self._offer([self.line_of(play, reroll.removeprefix("-> ")) for play in plays], roll)
+
+    def begin(self, roll: Roll, actions: tuple[Action, ...] | None) -> bool:
+        """Whether these actions are the start of a power-transfer turn, which then goes on."""
+        if not (actions and self.situation.rules.family.has_transfers):
+            return False
+        with suppress(ValueError):
+            self.situation.rolls(roll)
+            begun = Begun(self.situation, roll, (actions,))
+            if begun.state and not begun.is_whole:
+                self.begun = begun
+                self.say(begun.text(self.names))
+        return self.begun is not None
+
+    def step(self, begun: Begun, typed: str) -> str | None:
+        """Takes the next action of a turn that is under way. An empty line ends a whole turn."""
+        if typed.strip():
+            draft = self._draft(typed)
+            actions = draft.actions if draft and not draft.roll else None
+            longer = begun.then(actions) if actions else None
+            if not (longer and longer.state):
+                # The referee says what is wrong with it.
+                self.recording.check(self.with_player(f"{begun.line} {typed}"))
+                raise MisfitError("Type one more action, or `undo`.")
+            begun = longer
+        if not begun.is_whole or (typed.strip() and begun.may_go_on):
+            self.begun = begun
+            self.say(begun.text(self.names))
+            return None
+        self.begun = None
+        return self.take(begun.line)
+
+    def with_player(self, typed: str) -> str:
+        return with_player(typed, self.speaker.letter, self.recording.scribe)
+
+    def _forced(self, draft: Draft) -> str | None:
+        """The line with its play put in, if it gives only a roll and that has one play."""
+        if not draft.roll or draft.actions is not None or self.recording.game.recovery.lost:
             return None
         play = forced_play(self.situation, draft.roll)
         if play is None or (play == "pass" and draft.picked):
@@ -180,12 +265,10 @@ class Session:
     def add(self, line: str) -> None:
         recording = self.recording
         ended = recording.finished
-        if refusal := not line.isascii() and self.file.cannot_hold(line):
-            raise MisfitError(f"The file cannot take this line: {refusal}.")
+        self.require_room(line)
         warnings = recording.add(line)
         self.save()
-        for warning in warnings:
-            self._complain(f"warning[{warning.code}]: {printable(warning.message)}")
+        self.warn(warnings)
         if recording.finished and recording.finished is not ended:
             white, black = recording.referee.scores[0]
             result = result_text(recording.finished, self.names)
@@ -209,33 +292,27 @@ class Session:
         ]
         for decision in blunders:
             text = f"Tutor: {verdict(decision, self.names)}"
-            self.say(click.style(printable(text), fg="yellow"))
+            self.say(click.style(wrapped(printable(text)), fg="yellow"))
         return bool(blunders)
 
     def is_blunder(self, decision: Decision) -> bool:
         return decision.mark == "??"
 
-    def _command(self, word: str, rest: str) -> None:
-        if word in ("quit", "exit"):
-            self.done = True
-        elif word == "undo":
-            self.undo()
-        elif word == "redo":
-            self.redo()
-        elif word == "hint":
-            self._hint(rest)
-        elif word == "board":
-            self.say(draw_board(self.situation, self.names))
-        else:
-            self.say(HELP)
+    def require_room(self, line: str) -> None:
+        if refusal := not line.isascii() and self.file.cannot_hold(line):
+            raise MisfitError(f"The file cannot take this line: {refusal}.")
+
+    def warn(self, warnings: list[Diagnostic]) -> None:
+        for warning in warnings:
+            self.complain(f"warning[{warning.code}]: {printable(warning.message)}")
 
     def undo(self) -> None:
-        self._tell(self.recording.undo(self.engine_side), "Took back", "take back")
+        self.tell(self.recording.undo(self.engine_side), "Took back", "take back")
 
     def redo(self) -> None:
-        self._tell(self.recording.redo(), "Put back", "put back")
+        self.tell(self.recording.redo(), "Put back", "put back")
 
-    def _tell(self, lines: list[str], done: str, do: str) -> None:
+    def tell(self, lines: list[str], done: str, do: str) -> None:
         self.save()
         self.say(
             "\n".join(f"{done}: {printable(line)}" for line in lines)
@@ -245,27 +322,6 @@ class Session:
 
     def close(self) -> None:
         """Called once, when the sitting is over."""
-
-    def _hint(self, rest: str) -> None:
-        from blotbook.analysis.review.hints import advise
-        from blotbook.cli.render.advice import hint_text
-        from blotbook.cli.runtime.engines import start_engine
-
-        recording, situation = self.recording, self.situation
-        if (
-            recording.game.recovery.lost
-            or recording.winner is not None
-            or not situation.holdings.known
-        ):
-            raise MisfitError("A hint needs a game under way, with all its held pairs known.")
-        roll = self.roll
-        if rest and not roll:
-            try:
-                (roll,) = situation.rolls(parse_draft(rest).roll or Roll(()), self.names)
-            except NotationError:
-                raise MisfitError("Say which roll, as in `hint 61`.") from None
-            except ValueError as error:
-                raise MisfitError(error) from error
-        engine = start_engine(situation.rules.variant, self.level)
-        advice = advise(engine, situation, roll)
-        self.say(hint_text(advice) or "Say which roll, as in `hint 61`.")
+        if self.begun:
+            self.refused += 1
+            self.complain(f"The turn was not finished, and is not saved: {self.begun.line}")

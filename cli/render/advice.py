@@ -12,7 +12,8 @@ from blotbook.analysis.review.reasons import named_losses
 from blotbook.analysis.rules.position import Shift
 from blotbook.analysis.rules.situation import Situation
 from blotbook.cli.render.figures import caveats, chances_json, losses_json, rounded
-from blotbook.cli.render.tables import table
+from blotbook.cli.render.narration import turn_text
+from blotbook.cli.render.tables import Row, fitted_table, table
 from blotbook.notation.actions import Charge
 from blotbook.notation.records import Score
 
@@ -53,10 +54,11 @@ def _cube_json(cube: CubeAdvice | None, take_point: float | None = None) -> dict
     return found
 
 
-def hint_json(hint: Hint) -> dict[str, Any]:
+def hint_json(hint: Hint, reason: str) -> dict[str, Any]:
     found = {
         "cube": _cube_json(hint.cube, hint.take_point),
         "candidates": [_candidate_json(candidate, hint.situation) for candidate in hint.candidates],
+        "reason": reason,
         "exhaustive": hint.exhaustive,
         "notes": caveats(hint.situation.rules, exhaustive=hint.exhaustive),
     }
@@ -138,7 +140,23 @@ def _remarks(hint: Hint) -> list[list[str]]:
     return remarks
 
 
-def hint_text(hint: Hint) -> str:
+def _candidates_table(hint: Hint) -> str:
+    situation, best, rows = hint.situation, hint.candidates[0], list[Row]()
+    for candidate, remarks in zip(hint.candidates, _remarks(hint), strict=True):
+        equity = equity_text(candidate.equity, rough=candidate.is_rough)
+        if candidate.errors:
+            equity += f" ±{candidate.errors[0]:.3f}"
+        loss = "" if candidate is best else f"{best.equity - candidate.equity:.3f}"
+        chances = candidate.chances
+        shares = (f"{each:.1%}" for each in (chances.win, chances.win_gammon, chances.lose_gammon))
+        play = situation.play_text(candidate.play)
+        rows.append((candidate.play.roll, play, equity, loss, *shares, ", ".join(remarks)))
+    headers = ("Roll", "Play", "Equity", "Loss", "Win", "Gammon", "Gammoned", "")
+    return fitted_table(headers, rows, "llrrrrrl", long=1)
+
+
+def hint_text(hint: Hint, reason: str, *, steps: bool = False) -> str:
+    """The reason must be printable. `steps` tells the best turn of power-transfer in sentences."""
     situation, blocks = hint.situation, []
     if hint.cube and hint.doubled:
         blocks.append(style(f"Answer: {hint.cube.answer}", bold=True))
@@ -148,28 +166,8 @@ def hint_text(hint: Hint) -> str:
         blocks.append(_cubes_by_score(hint.scores))
     if hint.scores and hint.candidates:
         blocks.append(_plays_by_score(hint.scores, situation))
-    rows = [
-        (
-            candidate.play.roll,
-            situation.rules.play_text(situation.position, candidate.play),
-            equity_text(candidate.equity, rough=candidate.is_rough)
-            + (f" ±{candidate.errors[0]:.3f}" if candidate.errors else ""),
-            f"{hint.candidates[0].equity - candidate.equity:.3f}" if index else "",
-            *(f"{candidate.chances[k]:.1%}" for k in (0, 1, 3)),
-            ", ".join(remarks),
-        )
-        for index, (candidate, remarks) in enumerate(
-            zip(hint.candidates, _remarks(hint), strict=True)
-        )
-    ]
-    if rows:
-        blocks.append(
-            table(
-                ("Roll", "Play", "Equity", "Loss", "Win", "Gammon", "Gammoned", ""),
-                rows,
-                "llrrrrrl",
-            )
-        )
+    if hint.candidates:
+        blocks.append(_candidates_table(hint))
     if hint.parts and hint.action:
         loss = hint.parts["cube"]
         verdict = f"loses {loss:.3f}" if round(loss, 3) else "is right"
@@ -182,5 +180,11 @@ def hint_text(hint: Hint) -> str:
         )
     if hint.mark == "?!":
         blocks[-1] += " The search is not sure that it loses at all."
+    if reason:
+        blocks.append(reason)
+    if steps and hint.candidates:
+        blocks.append(
+            f"The best turn, step by step:\n{turn_text(situation, hint.candidates[0].play)}"
+        )
     blocks += caveats(situation.rules, exhaustive=hint.exhaustive)
     return "\n\n".join(blocks)

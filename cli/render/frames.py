@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from blotbook.analysis.review.decisions import Decision
+from blotbook.analysis.review.reasons import told
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.cli.render.scenes import Scene
 from blotbook.cli.render.svg.board import Picture
-from blotbook.cli.render.svg.plays import draw_play, draw_statement, drawing
+from blotbook.cli.render.svg.plays import draw_play, draw_question, draw_statement, drawing
 
 
 class Frame(NamedTuple):
@@ -27,6 +29,30 @@ def _stages(
     return (Frame(option, *each) for each in drawing(situation).draw_stages(situation, names, play))
 
 
+def _after(situation: Situation, play: Play) -> Situation:
+    """With the re-roll unknown, since the reason holds for most of them."""
+    player = situation.player
+    holdings = situation.holdings.picked(player, play.roll.pair)
+    holdings = holdings.with_hand(player, (*holdings.hands[player], None))
+    table = situation.with_position(play.after)
+    return table._replace(player=player.opponent, holdings=holdings, first_turn=False)
+
+
+def _refutation(decision: Decision, names: tuple[str, str]) -> Iterator[Frame]:
+    """The reply that a reason tells of, and the board after it, numbered as the reason has them."""
+    situation, found = decision.event.before, told(decision, names, "It")
+    if not (found.reply and decision.event.play):
+        return
+    faced = _after(situation, decision.event.play)
+    reply = faced.parse_play(found.reply)
+    reached = _after(faced, reply)
+    after = draw_question(reached, names, None)
+    picture = draw_play(faced, names, reply.roll, faced.rules.notate(faced.position, reply))
+    picture.table[1] = after.table[1]
+    yield Frame("played", picture, str(reply.roll), found.reply_words)
+    yield Frame("played", after, "", f"{names[situation.player]} is on turn again.")
+
+
 def frames(scene: Scene, names: tuple[str, str]) -> Iterator[Frame]:
     """Of the alternatives, only the one that a mistake missed has its stages."""
     if (situation := scene.situation) is None:
@@ -34,6 +60,8 @@ def frames(scene: Scene, names: tuple[str, str]) -> Iterator[Frame]:
     yield Frame("played", draw_statement(situation, names, scene.drawn))
     if scene.play:
         yield from _stages(situation, names, "played", scene.play)
+    for decision in scene.mistakes:
+        yield from _refutation(decision, names)
     for decision in scene.decisions:
         for number, option in enumerate(decision.listed, 1):
             if option.roll and option is not decision.played:

@@ -5,9 +5,10 @@ import io
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from blotbook.cli.render.text import csv_cell, markdown, printable
+from blotbook.cli.render.text import columns, csv_cell, markdown, printable, width, wrapped
 
 Row = Sequence[object]
+_NARROWEST = 16
 
 
 def table(headers: Sequence[str], rows: Iterable[Row], align: str, *, form: str = "text") -> str:
@@ -23,6 +24,20 @@ def table(headers: Sequence[str], rows: Iterable[Row], align: str, *, form: str 
         colalign=["left" if side == "l" else "right" for side in align] if cells else None,
         disable_numparse=True,
     )
+
+
+def fitted_table(headers: Sequence[str], rows: list[Row], align: str, *, long: int) -> str:
+    """A table for the terminal, whose `long` column goes on in further rows if it is too wide."""
+    whole = table(headers, rows, align)
+    excess = max(map(width, whole.split("\n"))) - columns()
+    if excess <= 0:
+        return whole
+    room, broken = max(max(width(str(row[long])) for row in rows) - excess, _NARROWEST), []
+    for row in rows:
+        first, *rest = wrapped(printable(row[long]), room).split("\n")
+        broken.append([*row[:long], first, *row[long + 1 :]])
+        broken += [[line if n == long else "" for n in range(len(row))] for line in rest]
+    return table(headers, broken, align)
 
 
 class Section(NamedTuple):

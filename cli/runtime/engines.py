@@ -6,7 +6,6 @@ from collections import deque
 from collections.abc import Callable, Collection, Container, Iterable, Iterator, Sequence
 from functools import cache, partial
 from itertools import chain, islice
-from random import Random
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 import click
@@ -16,8 +15,7 @@ from blotbook.analysis.review.annotating import jacoby_notes
 from blotbook.analysis.review.decisions import Decision, MatchReview
 from blotbook.analysis.review.gradable import game_review, gradable
 from blotbook.analysis.review.saved import grade, grading_question, store_in_use, unpacked
-from blotbook.analysis.rules.dealing import deal_opening, roll_dice
-from blotbook.analysis.rules.variants import Rules, Variant
+from blotbook.analysis.rules.variants import Variant
 from blotbook.cli.render.text import printable
 from blotbook.cli.runtime.batch import Batch
 from blotbook.cli.runtime.workers import Progress, core_count, in_order, progress
@@ -41,16 +39,17 @@ class _Compiling:
     """Says that the engine is compiling. On a terminal it counts the functions as they come."""
 
     def __init__(self) -> None:
-        self.count = 0
+        self.count = self.under_way = 0
 
-    def __call__(self) -> None:
-        self.count += 1
-        if sys.stderr.isatty():
-            # The cursor goes back, so that whatever is printed next takes this line.
-            heading = f"{_COMPILING}\n" if self.count == 1 else ""
-            click.echo(f"\r\033[K{heading}{self.count} functions compiled\r", err=True, nl=False)
-        elif self.count == 1:
+    def __call__(self, under_way: int) -> None:
+        if self.count == self.under_way == 0:
             click.echo(_COMPILING, err=True)
+        self.count += under_way < self.under_way
+        self.under_way = under_way
+        if sys.stderr.isatty():
+            # The line is left empty at the end, for whatever is printed next.
+            count = f"{self.count} functions compiled" if under_way else ""
+            click.echo(f"\r\033[K{count}", err=True, nl=False)
 
 
 @cache
@@ -66,11 +65,8 @@ def start_engine(variant: Variant, level: str) -> "Engine":
     from blotbook.analysis.engine.engine import engine_for
 
     _announce_compiling()
-    engine, rng = engine_for(variant, level), Random(0)
-    situation = deal_opening(Rules.of(variant), rng)
-    roll = None if situation.hand else roll_dice(situation, rng)
-    play = engine.best(situation, roll).candidates[0].play
-    engine.rank(situation, roll, played=play)
+    engine = engine_for(variant, level)
+    engine.warm_up()
     return engine
 
 

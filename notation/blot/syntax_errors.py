@@ -57,6 +57,10 @@ _LINE_SLIPS = (
     (r"\s*;(?!\s*\[)", "a comment starts with #", "#"),
     (r"\s*;\s*", "a tag has no semicolon, and a comment starts with #", None),
 )
+_SIDES = {"h": "high", "l": "low", "e": "even", "o": "odd"}
+_CHARGE = re.compile(
+    r"(high|low|even|odd|hi|lo|ev|od|[hleo])\s*(?:@|on|at)?\s*(\d\d?)(?![\w/@>+])", re.I
+)
 # What people write where the roll belongs.
 _ROLL_PLACE = re.compile(r"\s*(\d+\s*[.)])?\s*(white|black|w|b)\s*", re.I)
 _ROLL_SLIPS = (
@@ -152,6 +156,10 @@ def _slip(text: str, first_line: int, error: UnexpectedInput, start: Start) -> _
     if "THROWN" in expected and re.fullmatch(r"[\w@]+([-\\]\w+\*?)+(\(\d\)\*?)?,?", word):
         slashed = before + re.sub(r"[-\\]", "/", word) + after
         return _Slip(span, "a move is written with a slash", slashed, safe=True)
+    if "THROWN" in expected and (charge := _CHARGE.match(line, column)):
+        meant = f"{_SIDES[charge[1][0].lower()]}@{charge[2]}"
+        span, mended = span._replace(end=charge.end() + 1), before + meant + line[charge.end() :]
+        return _Slip(span, f"a charge is written `{meant}`", mended, safe=True)
     if "/" in word and any(int(n) > 25 for n in re.findall(r"[0-9]{2,9}", word)):
         return _Slip(
             span, f"`{word[:30]}` names a point that does not exist: they run from 1 to 24"

@@ -1,15 +1,18 @@
 """What a reason says, for two plays that are given rather than chosen by the engine."""
 
 import re
+from functools import cache
 
 import pytest
 
 from blotbook.analysis.engine.advice import Chances
+from blotbook.analysis.engine.engine import engine_for
 from blotbook.analysis.replay.results import Event
 from blotbook.analysis.review.decisions import Decision, Option
-from blotbook.analysis.review.grading import review
-from blotbook.analysis.review.reasons import reason, verdict
+from blotbook.analysis.review.grading import cube_decision, review
+from blotbook.analysis.review.reasons import reason, told, verdict
 from blotbook.notation.blot.lines import parse_roll
+from blotbook.notation.records import NOWHERE, ToPlay
 from tests.support import EVERY_KIND, random_match, record, replayed, situation
 
 NAMES = ("Ana", "Ben")
@@ -23,69 +26,79 @@ def table_of(white, black, ours="", theirs=""):
     return situation(f"W has {white}; B has {black}; {holds}W to play", Variant=variant)
 
 
-def why(table, best, played, chances=EVEN):
+def decided(table, best, played, chances=EVEN, parts=None):
     options = [
         Option(text.partition(": ")[2], 0.0, each, table.parse_play(text).roll)
         for text, each in ((best, chances), (played, EVEN))
     ]
-    event = Event._make([None] * len(Event._fields))._replace(before=table)
-    return reason(Decision(event, table.player, options[1], tuple(options), {"play": 0.1}), NAMES)
+    event = Event(ToPlay(NOWHERE, table.player), table, 0)
+    return Decision(event, table.player, options[1], tuple(options), parts or {"play": 0.1})
 
 
-def test_each_play_is_named_with_what_it_gains():
-    assert why(table_of(START, START), "31: 8/5 6/5", "31: 24/21 24/23").startswith(
-        "31: 8/5 6/5 makes the 5-point and keeps the 24-point. "
-        "31: 24/21 24/23 gets a back checker moving, but leaves "
-    )
+def why(*decision, **more):
+    return reason(decided(*decision, **more), NAMES)
 
 
-def test_the_kept_pair_comes_first_with_what_it_will_do():
+def test_the_better_play_comes_first_with_what_it_gains():
+    found = why(table_of(START, START), "31: 8/5 6/5", "31: 24/21 24/23")
+    assert found.startswith("31: 8/5 6/5 makes the 5-point.")
+
+
+def test_the_rolls_that_punish_a_plain_play_are_named_and_counted():
+    table = table_of("10 6(4) 3(5) 2(5)", "24 6(4) 5(2) 4(2) 3(2) 2(2) 1(2)")
+    # The blot is 6 away.
+    found = why(table, "43: 10/3", "43: 10/7 6/2")
+    assert "After 43: 10/7 6/2, Ben hits on the 7-point with any 6, " in found
+
+
+def test_the_kept_pair_is_named_with_what_it_will_do():
     table = table_of(START, START, "31 65", "21 21")
-    assert why(table, "65: 24/13", "31: 13/9").startswith(
-        "65: 24/13 keeps the 31 (which threatens to make the 5-point)"
-    )
+    found = why(table, "65: 24/13", "31: 13/9", parts={"pair": 0.1})
+    assert "keeps the 31 to make the 5-point next turn" in found
+
+
+def test_the_kept_pair_is_no_reason_if_the_search_blames_the_play():
+    table = table_of(START, START, "31 65", "21 21")
+    assert "the 31" not in why(table, "65: 24/13", "31: 13/9")
 
 
 def test_a_use_that_both_kept_pairs_have_is_no_reason():
     table = table_of("24 13(5) 8(4) 6(5)", START, "43 32", "51 51")
-    assert "enters" not in why(table, "43: 13/6", "32: 13/8")
+    assert "enter" not in why(table, "43: 13/6", "32: 13/8", parts={"pair": 0.1})
 
 
-def test_a_kept_pair_that_answers_a_hit():
-    table = table_of("13(2) 6(5) 5(4) 4(4)", "24 6(5) 5(5) 4(4)", "21 65", "63 63")
-    found = why(table, "65: 13/7 13/8", "21: 13/10")
-    assert found.startswith("65: 13/7 13/8 keeps the 21 (which enters if Ben hits)")
-    assert found.endswith("but leaves a blot on the 10-point that Ben's 63 hits.")
-
-
-def test_the_pair_that_is_stuck():
-    table = table_of("24(2) 8 6(6) 5(6)", "7(2) 6(5) 5(4) 4(4)", "66 21", "21 21")
-    found = why(table, "66: 8/2", "21: 8/5")
-    assert found.endswith("but is left holding the 66, which cannot move.")
+def test_the_line_that_refutes_a_play_is_given():
+    table = table_of("24 13(5) 8(3) 6(6)", "13(2) 8(3) 6(2) 5(2) 4(2) 3(2) 2(2)", "65 43", "21 21")
+    found = told(decided(table, "65: 24/13", "65: 24/18 13/8"), NAMES)
+    assert found.text.endswith(
+        "After 65: 24/18 13/8, Ben hits on the 18-point with 21, and Ana's 43 cannot enter."
+    )
+    assert found.reply.startswith("21: ")
+    assert "7*" in found.reply
 
 
 def test_the_reply_that_is_blocked():
     table = table_of("8(3) 6(6) 4(3) 3(3)", "bar 6(14)", "31", "65")
-    assert why(table, "31: 8/5 6/5", "31: 8/4").startswith(
-        "31: 8/5 6/5 keeps Ben's 65 from entering and builds a 4-point prime."
-    )
+    found = why(table, "31: 8/5 6/5", "31: 8/4")
+    assert found.startswith("31: 8/5 6/5 builds a 4-point prime, and Ben's 65 cannot enter.")
 
 
-def test_the_point_that_the_reply_makes():
-    table = table_of(START, START, "44", "31")
-    assert why(table, "44: 24/20(2) 13/9(2)", "44: 13/9(2) 8/4(2)").endswith(
-        "lets Ben's 31 make Ben's 5-point."
+def test_a_blot_is_not_blamed_when_the_better_play_leaves_two_to_the_same_pair():
+    table = table_of(START, START, "31 63 22", "41 32 31")
+    assert why(table, "31: 8/5 6/5", "31: 24/23 24/21") == "31: 8/5 6/5 makes the 5-point."
+
+
+def test_running_both_back_checkers_is_named_before_a_point_that_is_kept():
+    table = table_of(START, START, "65 53 44", "54 33 41")
+    assert why(table, "44: 24/16(2)", "44: 24/20(2) 8/4(2)").startswith(
+        "44: 24/16(2) frees the back checkers, with a lead of 16 pips."
     )
 
 
 def test_a_pair_kept_for_the_last_turn():
     table = table_of("6 5 2 1", "6(9)", "65 21", "21 21")
-    assert why(table, "21: 2/off 1/off", "65: 6/off 5/off") == (
-        "21: 2/off 1/off keeps the 65 (11 pips) and trades the small 21 for a new pair. "
-        "65: 6/off 5/off moves 8 pips further."
-    )
-    assert why(table, "65: 6/off 5/off", "21: 6/3").startswith(
-        "65: 6/off 5/off keeps the 21 (which can then bear off all that is left) and bears off 2."
+    assert why(table, "65: 6/off 5/off", "21: 6/3", parts={"pair": 0.1}) == (
+        "65: 6/off 5/off bears off 2 and keeps the 21 to bear off all that is left next turn."
     )
 
 
@@ -93,6 +106,15 @@ def test_figures_stand_in_where_the_board_shows_nothing():
     table = table_of("6(3) 5(3) 4(3)", "6(9)")
     found = why(table, "21: 6/4 5/4", "21: 6/3", EVEN._replace(win=0.53))
     assert found == "21: 6/4 5/4 wins 3.0% more games."
+    assert why(table, "21: 6/4 5/4", "21: 6/3") == ""
+
+
+def test_the_score_comes_first_where_it_decides():
+    table = table_of(START, START).at_score(1, 1)
+    chances = Chances(0.51, 0, 0, 0.2, 0)
+    assert why(table, "31: 8/5 6/5", "31: 24/21 24/23", chances).startswith(
+        "At 1-away 1-away only wins count, and gammons do not. 31: 8/5 6/5 makes the 5-point"
+    )
 
 
 def cube_reasons(body, **tags):
@@ -115,21 +137,88 @@ def test_the_threat_that_decides_a_plain_cube_is_named():
     assert "Ben has 2 on the bar against a 4-point board." in cube_reasons(body)[-1]
 
 
-@pytest.mark.parametrize("tags", EVERY_KIND, ids=str)
-def test_claims_about_hits_and_points_are_true_of_the_play_that_they_name(tags):
-    [game] = review(replayed(random_match(4, games=1, turns=30, **tags)), "fast").games
-    marked = [d for d in game.decisions if d.mark and d.kind == "play"]
-    assert marked
-    for decision in marked:
-        table, text = decision.event.before, reason(decision, NAMES, "It")
-        assert text, decision
-        for sentence in text.split(". "):
-            option = decision.best if sentence.startswith("It ") else decision.played
-            after = option.play_in(table).after
-            for point in re.findall(r"(?:makes|keeps) the (\d+)-point", sentence):
-                assert after.us.counts[int(point)] > 1
-            for point in re.findall(r"hits on the (\d+)-point", sentence):
-                assert int(point) in table.position.points_hit_in(after)
-            for point, pair in re.findall(r"blot on the (\d+)-point that \w+'s (\d+)", sentence):
-                replies = table.rules.legal_plays(after.flipped(), parse_roll(pair))
-                assert any(not reply.after.them.counts[int(point)] for reply in replies)
+def test_a_trailer_is_told_that_the_crawford_game_is_over():
+    table = table_of(START, START, "21", "31").at_score(4, 1)
+    advice = engine_for("single-choice", "fast").cube(table)
+    event = Event(ToPlay(NOWHERE, table.player), table, 0)
+    missed = cube_decision(event, "no double", advice, answering=False)
+    assert reason(missed, NAMES).startswith("The Crawford game is over")
+
+
+def test_a_take_is_given_with_the_wins_that_it_needs():
+    [wrong_pass] = cube_reasons("W has 6(3) 5(3) 4(3); B has 6(3) 5(3) 4(3); W doubles; B drops")[
+        -1:
+    ]
+    wins, needs = re.search(r"wins (\d+)% .* needs about (\d+)% to take", wrong_pass).groups()
+    assert int(wins) > int(needs)
+    assert 19 <= int(needs) <= 25
+
+
+@cache
+def mistakes(kind):
+    """Of random play, each with its reason, the position after the better play and after it."""
+    found = []
+    for seed in (4, 5):
+        text = random_match(seed, games=1, turns=30, **EVERY_KIND[kind])
+        [game] = review(replayed(text), "fast").games
+        for decision in (d for d in game.decisions if d.mark and d.kind == "play"):
+            table = decision.event.before
+            afters = (each.play_in(table).after for each in (decision.best, decision.played))
+            found.append((decision, told(decision, NAMES, "It"), *afters))
+    return found
+
+
+KINDS = pytest.mark.parametrize("kind", range(len(EVERY_KIND)), ids=map(str, EVERY_KIND))
+
+
+@KINDS
+def test_the_better_plays_case_comes_first(kind):
+    texts = [found.text for _, found, _, _ in mistakes(kind)]
+    assert sum(map(bool, texts)) >= 0.8 * len(texts) > 0
+    for text in filter(None, texts):
+        assert re.fullmatch(r"(At [^.]*\. )?It ([^.]|\.\d)*\.( After [^.]*\.)?|After [^.]*\.", text)
+
+
+@KINDS
+def test_a_gain_is_true_of_the_better_play_and_not_of_the_other(kind):
+    for decision, found, better, poor in mistakes(kind):
+        before, case = decision.event.before.position, found.text.partition("After ")[0]
+        for point in re.findall(r"(?:makes|keeps) the (\d+)-point", case):
+            assert better.us.counts[int(point)] > 1 >= poor.us.counts[int(point)], case
+        for point in re.findall(r"hits on the (\d+)-point", case):
+            assert int(point) in before.points_hit_in(better), case
+            assert int(point) not in before.points_hit_in(poor), case
+        if "more games" in case:
+            assert decision.best.chances.win > decision.played.chances.win, case
+
+
+def can_hit(table, after, pair, point):
+    replies = table.rules.legal_plays(after.flipped(), parse_roll(pair))
+    return any(not reply.after.them.counts[int(point)] for reply in replies)
+
+
+@KINDS
+def test_a_reply_that_is_named_is_legal_and_does_what_is_said(kind):
+    for decision, found, _, poor in mistakes(kind):
+        table, line = decision.event.before, found.text.partition("After ")[2]
+        for point, pair in re.findall(r"hits on the (\d+)-point with (\d\d)\b(?! rolls)", line):
+            assert poor.us.counts[int(point)], line
+            assert table.rules.family.has_transfers or can_hit(table, poor, pair, point), line
+        for now, otherwise in re.findall(r"(\d+) rolls in 36 instead of (\d+)", line):
+            assert int(now) > int(otherwise), line
+        if found.reply:
+            assert parse_roll(found.reply[:2]).pair in table.holdings.hands[table.player.opponent]
+
+
+def test_the_properties_are_tried_on_claims_of_each_kind():
+    texts = " ".join(
+        found.text for kind in range(len(EVERY_KIND)) for _, found, _, _ in mistakes(kind)
+    )
+    for claim in (
+        "It makes the",
+        "It hits on",
+        "instead of",
+        "-point with",
+        "next turn",
+    ):
+        assert claim in texts

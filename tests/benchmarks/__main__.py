@@ -16,6 +16,7 @@ from tests.benchmarks import (
     power,
     power_games,
     power_marks,
+    prompt,
     referee,
     release,
     repairs,
@@ -37,7 +38,7 @@ MODULES = (
     gnubg,
     lore,
 )
-MODULES += (power, power_games, power_marks, saved, curves)
+MODULES += (power, power_games, power_marks, prompt, saved, curves)
 BENCHMARKS = {
     function.__name__.replace("_", "-"): function
     for module in MODULES

@@ -30,7 +30,7 @@ def _game(house, seed):
     while facts["turns"] < TOO_LONG and not (facts["points"] or facts["deadlock"]):
         weights = tree.weights(after).tolist()
         state = tree.dealt(after, dice.choices(range(len(weights)), weights)[0])
-        options = tree.root_moves(state, cube_info, Level.FAST, varied=False, played=None)
+        options = tree.root_moves(state, cube_info, Level.FAST, played=None)
         after = options.states[options.equities.argmax()]
         kinds = [code[0] for code in codes_of(after)]
         facts.update(

@@ -1,10 +1,7 @@
-import os
 import re
-import select
 import signal
 import subprocess
 import sys
-import time
 
 import pytest
 
@@ -13,6 +10,7 @@ from blotbook.analysis.play.recording import Recording
 from blotbook.analysis.play.sparring import Sparring
 from blotbook.notation.records import BLACK
 from tests.support import EVERY_KIND, course, random_match, record, replayed, rows, run
+from tests.terminal import Terminal
 
 CHOICE = ("--variant=double-choice", "--length=3", "--white=Ana")
 
@@ -122,30 +120,6 @@ def test_against_the_engine_the_dice_are_not_the_persons_to_choose(tmp_path):
 def test_the_tutor_speaks_up_about_a_blunder_only(tmp_path):
     assert "Tutor: 31: 8/5 6/5 is better" in typed(tmp_path / "a.blot", "31: 6/2", "--tutor").stdout
     assert "Tutor" not in typed(tmp_path / "b.blot", "31: 8/5 6/5", "--tutor").stdout
-
-
-class Terminal:
-    def __init__(self, *arguments):
-        pty = pytest.importorskip("pty")
-        self.fd, child = pty.openpty()
-        self.unread = b""
-        environment = os.environ | {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
-        command = [sys.executable, "-m", "blotbook.cli", *map(str, arguments)]
-        self.process = subprocess.Popen(
-            command, stdin=child, stdout=child, stderr=child, env=environment
-        )
-        os.close(child)
-
-    def send(self, keys, then):
-        """Types, then reads until some text appears."""
-        os.write(self.fd, keys.encode())
-        deadline = time.monotonic() + 120
-        while then.encode() not in self.unread:
-            ready, _, _ = select.select([self.fd], [], [], max(deadline - time.monotonic(), 0))
-            assert ready, self.unread
-            self.unread += os.read(self.fd, 4096)
-        seen, _, self.unread = self.unread.partition(then.encode())
-        return seen.decode(errors="replace")
 
 
 def test_in_a_terminal_tab_completes_and_a_refused_line_stays_for_editing(tmp_path):

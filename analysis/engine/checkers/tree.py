@@ -35,7 +35,7 @@ class CheckersTree:
     """What plain backgammon and the choice variants share. Each adds its own search."""
 
     sees_dice: bool
-    volatility_error = 0.0
+    volatility_error = simpler_within = 0.0
     horizon = 400
     kinds: tuple[str, ...] = KINDS
 
@@ -60,7 +60,7 @@ class CheckersTree:
         return MoveList(scratch.plays[:count], scratch.equities[:count], scratch.chances[:count])
 
     def root_moves(
-        self, state: Array, cube_info: CubeInfo, level: Level, *, varied: bool, played: Play | None
+        self, state: Array, cube_info: CubeInfo, level: Level, *, played: Play | None
     ) -> MoveList:
         states, equities, chances = (
             array.copy() for array in self.move_list(state, cube_info, US)[:3]

@@ -54,8 +54,8 @@ from blotbook.notation.actions import IN, OFF, Roll
 _OUTCOMES = 49
 _FILTERS = {
     Level.FAST: (),
-    Level.NORMAL: (MoveFilter(Depth.ONE_PLY, 3, 0.06, reported=0.06),),
-    Level.DEEP: (MoveFilter(Depth.ONE_PLY, 12, 0.2),),
+    Level.NORMAL: (MoveFilter(Depth.ONE_PLY, 3, 0.06, group_margin=0.06, reported=0.06),),
+    Level.DEEP: (MoveFilter(Depth.ONE_PLY, 12, 0.2, group_margin=0.2),),
 }
 _ERRORS = {Depth.STATIC: 0.5, Depth.NARROW_ONE_PLY: 0.1, Depth.ONE_PLY: 0.035}
 
@@ -82,6 +82,7 @@ class PowerTree:
     errors: Mapping[Depth, float] = _ERRORS
     # The net is close in a quiet position, and far out where the next throw matters much.
     volatility_error = 1.3
+    simpler_within = _ERRORS[Depth.ONE_PLY]
     horizon = 10
     kinds: tuple[str, ...] = ("any",)
 
@@ -154,7 +155,7 @@ class PowerTree:
         return MEDIUM if level is Level.FAST else wide_effort(state)
 
     def root_moves(
-        self, state: Array, cube_info: CubeInfo, level: Level, *, varied: bool, played: Play | None
+        self, state: Array, cube_info: CubeInfo, level: Level, *, played: Play | None
     ) -> MoveList:
         evaluator = Evaluator(self.net, cube_info, US)
         turns, exhaustive = self._search(state, evaluator, self._effort(state, evaluator, level))
@@ -165,9 +166,6 @@ class PowerTree:
             turns += self._search(bare, evaluator, wide_effort(state))[0]
         if not any(map(points_won, turns)):
             turns += self._win(state)
-        if not varied:
-            return MoveList(*self._valued(_without_stalls(turns, evaluator), evaluator), exhaustive)
-
         restricted = state.copy()
         restricted[layout.NO_TRANSFERS] = True
         effort = MEDIUM if level is Level.FAST else MOVES_ONLY

@@ -56,8 +56,14 @@ def judge(position: Position, roll: Roll, actions: tuple[Action, ...], house: Ho
             except Foul as compound:
                 raise max(plain, compound, key=lambda f: _telling(f, len(actions))) from None
     except Foul as foul:
-        possible = foul.code is not Code.AMBIGUOUS_MOVE
-        return Ruling(None, _by_hand(position, actions, house) if possible else None, foul)
+        after = None if foul.code is Code.AMBIGUOUS_MOVE else _by_hand(position, actions, house)
+        for move, meant in _as_tandems(actions):
+            if judge(position, roll, meant, house).play:
+                message = (
+                    f"{foul.message}; to pick a die up and carry it into the hit, write `{move}`"
+                )
+                return Ruling(None, after, Foul(foul.code, message, foul.action))
+        return Ruling(None, after, foul)
     marks = {
         leg.to: index
         for index, action in enumerate(actions)
@@ -70,6 +76,29 @@ def judge(position: Position, roll: Roll, actions: tuple[Action, ...], house: Ho
         warnings += hit_mark_warnings(dict(reading.hits), marks)
     after = reading.state.position
     return Ruling(Play(reading.roll, reading.steps, after), after, None, warnings)
+
+
+def _as_tandems(actions: tuple[Action, ...]) -> Iterator[tuple[Move, tuple[Action, ...]]]:
+    """The turn with `24/22 22/19` or `24/22/19` read as `24+22/19`, and that move."""
+    for index, (first, second) in enumerate(zip(actions, (*actions[1:], None), strict=False)):
+        if not isinstance(first, Move) or first.times > 1:
+            continue
+        stop = Piece(first.legs[0].to)
+        if first.legs[1:]:
+            move = Move(first.piece, (first.legs[1]._replace(pickups=(stop,)), *first.legs[2:]))
+            yield move, (*actions[:index], move, *actions[index + 1 :])
+        elif isinstance(second, Move) and second.piece.place == stop.place and second.times == 1:
+            leg = second.legs[0]._replace(pickups=(second.piece, *second.legs[0].pickups))
+            move = Move(first.piece, (leg, *second.legs[1:]))
+            yield move, (*actions[:index], move, *actions[index + 2 :])
+
+
+def midway(position: Position, roll: Roll, begun: tuple[Action, ...], house: House) -> Throw | None:
+    """The table after these actions, if a turn may begin with them."""
+    try:
+        return _Search(compounds=True).follow(_starts(position, roll, house), begun)[0].state
+    except Foul:
+        return None
 
 
 def completions(

@@ -19,7 +19,7 @@ function draw(step, number) {
   }
   const stages = all("[data-frame]:not([hidden])", step);
   const at = stages.findIndex((stage) => stage.ariaCurrent);
-  const whole = stages.length ? `The whole turn: ${stages.length} action${stages[1] ? "s" : ""}.` : "";
+  const whole = stages.length ? `Step through it: ${stages.length} step${stages[1] ? "s" : ""}.` : "";
   const told = part(".told");
   if (told) told.textContent = at < 0 ? whole : `${at + 1} of ${stages.length}: ${stages[at].firstChild.textContent}`;
 }

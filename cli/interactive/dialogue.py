@@ -1,0 +1,186 @@
+"""Answers what is typed at the prompt of `blotbook record`: a command, or a line of the match.
+
+Each function here returns the text to offer for editing, or None if the line is done.
+"""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from blotbook.analysis.play.recording import RefusedError
+from blotbook.cli.interactive.manual import help_text, rules_text
+from blotbook.cli.interactive.session import MisfitError, Session
+from blotbook.cli.render.diagnostics import render_diagnostic
+from blotbook.cli.render.explaining import explanation_text
+from blotbook.cli.render.text import printable, wrapped
+from blotbook.cli.runtime.files import Failure
+from blotbook.notation.actions import Roll
+from blotbook.notation.blot.lines import parse_draft
+from blotbook.notation.blot.writer import statement_text
+from blotbook.notation.diagnostics import Code, NotationError
+
+if TYPE_CHECKING:
+    from blotbook.analysis.review.hints import Hint
+
+_CAN_STAND = "Correct the line, or add `stands` if the table let it stand."
+_CANNOT_STAND = "No board could show this, so it cannot stand: correct it, or undo an earlier line."
+_ANSWERS = {"pass": "drops", "take": "takes", "beaver": "beavers"}
+
+
+def _quit(session: Session, _: str) -> None:
+    session.done = True
+
+
+def _help(session: Session, _: str) -> None:
+    rules = session.recording.game.rules
+    session.say(help_text(rules, against_engine=session.engine_side is not None))
+
+
+def _rules(session: Session, _: str) -> None:
+    session.say(rules_text(session.recording.game.rules))
+
+
+def _board(session: Session, _: str) -> None:
+    session.say(session.board())
+
+
+def _explain(session: Session, asked: str) -> None:
+    if not asked:
+        raise MisfitError("Say what to explain, as in `explain P14` or `explain blocked`.")
+    try:
+        session.say(explanation_text(asked))
+    except ValueError as error:
+        raise MisfitError(error) from error
+
+
+def _undo(session: Session, _: str) -> None:
+    if session.begun is None:
+        session.undo()
+        return
+    session.begun = session.begun.without_the_last()
+    if session.begun:
+        _board(session, "")
+    else:
+        session.show()
+
+
+def _redo(session: Session, _: str) -> None:
+    session.begun = None
+    session.redo()
+
+
+def _edit(session: Session, rest: str) -> str | None:
+    if session.engine_side is not None:
+        raise MisfitError("Against the engine a turn cannot be edited, but `undo` takes it back.")
+    digits, _, line = rest.partition(" ")
+    digits, recording = digits.rstrip("."), session.recording
+    number = int(digits) if digits.isdecimal() and len(digits) < 7 else 0
+    if not (old := recording.earlier_turn(number)):
+        raise MisfitError("Give the number of a turn of this game, as in `edit 5`.")
+    if not line.strip():
+        if not session.screen:
+            raise MisfitError(
+                f"Give the new turn too, as in `edit {number} {statement_text(old)}`."
+            )
+        return f"edit {number} {statement_text(old)}"
+    session.require_room(line)
+    session.begun = None
+    session.warn(recording.correct(old, number, line))
+    session.tell([recording.lines[old.span.line - 1]], "Corrected", "correct")
+    return None
+
+
+def _advice(session: Session, rest: str) -> "Hint":
+    from blotbook.analysis.review.hints import advise
+    from blotbook.cli.runtime.engines import start_engine
+
+    recording, situation = session.recording, session.situation
+    is_under_way = recording.winner is None and not recording.game.recovery.lost
+    if not (is_under_way and situation.holdings.known):
+        raise MisfitError("A hint needs a game under way, with all its held pairs known.")
+    roll = session.roll or (session.begun.roll if session.begun else None)
+    if rest and not roll:
+        try:
+            (roll,) = situation.rolls(parse_draft(rest).roll or Roll(()), session.names)
+        except NotationError:
+            raise MisfitError("Say which roll, as in `hint 61`.") from None
+        except ValueError as error:
+            raise MisfitError(error) from error
+    return advise(start_engine(situation.rules.variant, session.level), situation, roll)
+
+
+def _hint(session: Session, rest: str) -> None:
+    from blotbook.analysis.review.hints import hint_reason
+    from blotbook.cli.render.advice import hint_text
+
+    advice = session.hinted = _advice(session, rest)
+    why = printable(hint_reason(advice, session.names))
+    steps = session.situation.rules.family.has_transfers
+    session.say(wrapped(hint_text(advice, why, steps=steps)) or "Say which roll, as in `hint 61`.")
+    if advice.candidates and session.screen:
+        session.say("Type `play` to play the best.")
+
+
+def _play(session: Session, rest: str) -> str | None:
+    advice = session.hinted
+    if rest or not (advice and advice.candidates and advice.situation == session.situation):
+        advice = _advice(session, rest)
+    session.begun = None
+    if advice.cube and advice.doubled:
+        return session.enter(_ANSWERS[advice.cube.answer])
+    has_rolled = rest or (advice.candidates and not session.situation.hand)
+    if advice.cube and advice.cube.should_double and not has_rolled:
+        return session.enter("doubles")
+    if advice.candidates:
+        return session.enter(session.line_of(advice.candidates[0].play))
+    if session.engine_side is None:
+        raise MisfitError("Say which roll, as in `play 61`.")
+    return session.take("roll")
+
+
+COMMANDS: dict[str, Callable[[Session, str], str | None]] = {
+    "undo": _undo,
+    "redo": _redo,
+    "edit": _edit,
+    "hint": _hint,
+    "play": _play,
+    "board": _board,
+    "rules": _rules,
+    "explain": _explain,
+    "help": _help,
+    "quit": _quit,
+}
+_OTHER_NAMES = {"exit": "quit", "?": "help"}
+
+
+def _show_refusal(session: Session, refusal: RefusedError) -> None:
+    diagnostic, replay = refusal.diagnostic, refusal.replay
+    session.complain(render_diagnostic(str(session.file.path), diagnostic, replay, board=False))
+    # The side line's moves would follow, and could pass for the game's.
+    session.done = diagnostic.code is Code.SIDE_LINE and not session.screen
+    scene = replay.scenes.get(diagnostic.span)
+    is_new_line = diagnostic.span.line > len(session.recording.lines)
+    if session.screen and session.engine_side is None and scene and is_new_line:
+        session.say(_CAN_STAND if scene.after else _CANNOT_STAND)
+
+
+def handle(session: Session, typed: str) -> str | None:
+    word, _, rest = typed.strip().partition(" ")
+    command = COMMANDS.get(_OTHER_NAMES.get(word.lower(), word.lower()))
+    picked, session.menu = session.menu.get(typed.strip().lower()), {}
+    try:
+        if picked:
+            return session.enter(picked)
+        if command:
+            return command(session, rest.strip())
+        return session.step(session.begun, typed) if session.begun else session.take(typed)
+    except RefusedError as refusal:
+        _show_refusal(session, refusal)
+    except MisfitError as misfit:
+        session.complain(printable(misfit))
+    except Failure as failure:
+        raise Failure(f"{failure.message}. Not saved: {typed[:200]}") from failure
+    session.refused += 1
+    if not session.screen:
+        session.complain(f"Skipped: {printable(typed[:200])}")
+    # A single action is sooner typed again than corrected.
+    return None if session.begun else picked or typed
