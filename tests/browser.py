@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import re
 import select
 import shutil
 import subprocess
@@ -11,7 +12,8 @@ import pytest
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 needs_browser = pytest.mark.skipif(not CHROMIUM or os.name != "posix", reason="needs Chromium")
-PHONE, LAPTOP = (390, 664), (1366, 657)
+PHONE, LANDSCAPE, LAPTOP = (390, 664), (844, 340), (1366, 657)
+A4, LETTER = (8.27, 11.69), (8.5, 11)
 
 _HELPERS = """
 const $ = (selector) => document.querySelector(selector);
@@ -96,7 +98,7 @@ class Browser:
             self._call("Input.dispatchKeyEvent", type="keyDown", key=key, **text)
             self._call("Input.dispatchKeyEvent", type="keyUp", key=key)
 
-    def click(self, selector):
+    def click(self, selector, times=1):
         """As a person would: it is scrolled to, and must not be covered."""
         x, y = self(f"""(() => {{
             const [target] = visible({json.dumps(selector)});
@@ -104,8 +106,21 @@ class Browser:
             const box = target.getClientRects()[0];
             return [box.x + box.width / 2, box.y + box.height / 2];
         }})()""")
-        for kind in ("mousePressed", "mouseReleased"):
-            self._call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
+        for count in range(1, times + 1):
+            for kind in ("mousePressed", "mouseReleased"):
+                mouse = {"x": x, "y": y, "button": "left", "clickCount": count}
+                self._call("Input.dispatchMouseEvent", type=kind, **mouse)
+
+    def as_printed(self):
+        self._call("Emulation.setEmulatedMedia", media="print")
+        return self
+
+    def pdf(self, paper):
+        found = self._call("Page.printToPDF", paperWidth=paper[0], paperHeight=paper[1])
+        return base64.b64decode(found["data"])
+
+    def sheets_of(self, paper):
+        return len(re.findall(rb"/Type /Page\b", self.pdf(paper)))
 
     def screenshot(self, path):
         path.write_bytes(base64.b64decode(self._call("Page.captureScreenshot")["data"]))

@@ -3,6 +3,7 @@
 import re
 import shlex
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -35,6 +36,28 @@ def test_commands(line, checkout):
     assert run(*shlex.split(line)[1:], stdin="").exit_code == ("samples/tournament" in line)
 
 
+def output_of(command):
+    name, *words = shlex.split(command)
+    if name == "cp":
+        shutil.copy(*words)
+        return ""
+    return Path(*words).read_text("utf-8") if name == "cat" else run(*words).output
+
+
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if "```console" in page.read_text("utf-8")],
+    ids=lambda p: p.name,
+)
+def test_the_output_that_is_shown_is_what_the_commands_print(page, checkout):
+    shown = "".join(re.findall(r"```console\n(.*?)```", page.read_text("utf-8"), re.S))
+    for command, lines in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", shown):
+        # It starts as the real output does, and a line of dots stands for any lines.
+        pattern = "(?:.*\n)*".join(map(re.escape, lines.split("...\n")))
+        printed = output_of(command)
+        assert re.match(pattern, printed), printed
+
+
 @pytest.mark.parametrize("code", blocks("python"), ids=lambda code: code.split()[1])
 def test_python(code, checkout):
     exec(code, {})
@@ -47,8 +70,12 @@ def test_notation(text):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links(page):
-    targets = re.findall(r"\]\(([^)#:]+)[)#]", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for name, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", page.read_text("utf-8")):
+        target = page.parent / name if name else page
+        assert target.exists()
+        if anchor:
+            titles = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8").lower())
+            assert anchor in [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
 
 
 def test_the_rules_page_has_the_rules_that_explain_gives():

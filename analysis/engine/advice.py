@@ -114,6 +114,8 @@ class Ranking(NamedTuple):
     all_equal: bool = False
     # A play that seems to lose less than this may lose nothing.
     sure_loss: float = 0.0
+    # More plays, if they were asked for, which the search gave up on early.
+    runners_up: tuple[Candidate, ...] = ()
 
     def __repr__(self) -> str:
         return f"<Ranking of {len(self.candidates)}, best {self.candidates[0]!r}>"

@@ -128,9 +128,11 @@ class Engine:
         *,
         played: Play | None = None,
         count: int = 1,
+        runners_up: int = 0,
     ) -> Ranking:
         """The best plays, `count` or more where there are enough, and the best of each pair."""
-        return self._rank(situation, roll, played, Wanted(count, report=True))
+        wanted = Wanted(count, report=True, runners_up=runners_up)
+        return self._rank(situation, roll, played, wanted)
 
     def best(self, situation: Situation, roll: Roll | None = None) -> Ranking:
         """Like `rank`, but spends nothing on plays that cannot be the best."""

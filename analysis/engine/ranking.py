@@ -5,7 +5,7 @@ from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.doubling import cube_advice
 from blotbook.analysis.engine.lookahead import Lookahead
 from blotbook.analysis.engine.nets.forward import cubeless_points
-from blotbook.analysis.engine.root_search import RootSearch, Wanted
+from blotbook.analysis.engine.root_search import RootSearch, SearchedPlay, Wanted
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.actions import Move, Roll
@@ -74,6 +74,11 @@ def _sure_loss(root: RootSearch, rows: list[int]) -> float:
     return root.search.sure_loss(min(depths), root.doubt, afters)
 
 
+def _candidate(play: Play, searched: SearchedPlay, equity: float) -> Candidate:
+    chances = Chances.of(searched.value)
+    return Candidate(play, equity, chances, searched.is_exact, plies=searched.depth.plies)
+
+
 def rank_plays(
     search: Lookahead, situation: Situation, roll: Roll | None, played: Play | None, wanted: Wanted
 ) -> Ranking:
@@ -99,16 +104,10 @@ def rank_plays(
         rows.sort(key=lambda row: row != simplest)
     for row in rows if wanted.report else rows[:1]:
         searched = root.plays[row]
-        found[row] = Candidate(
-            played if played and row == moves.played else tree.play(state, moves.states[row]),
-            equities[row],
-            Chances.of(searched.value),
-            searched.is_exact,
-            plies=searched.depth.plies,
-            estimate=best - max(searched.behind(leader, now), 0)
-            if searched.is_shallower(leader)
-            else None,
-        )
+        own = played if played and row == moves.played else tree.play(state, moves.states[row])
+        found[row] = _candidate(own, searched, equities[row])
+        if searched.is_shallower(leader):
+            found[row] = found[row]._replace(estimate=best - max(searched.behind(leader, now), 0))
     cube = None
     if wanted.cube:
         deepest = [
@@ -121,5 +120,11 @@ def rank_plays(
     all_equal = moves.exhaustive and _are_all_equal(root, equities)
     ours = None if moves.played is None else found[moves.played]
     sure_loss = _sure_loss(root, [rows[0], rows[0] if moves.played is None else moves.played])
-    candidates = list(found.values())
-    return Ranking(candidates, ours, is_forced, moves.exhaustive, cube, all_equal, sure_loss)
+    runners_up = []
+    for row, searched in root.runners_up() if wanted.runners_up else ():
+        equity = best - max(searched.behind(leader, now), 0)
+        candidate = _candidate(tree.play(state, moves.states[row]), searched, equity)
+        is_rough = searched.is_shallower(leader)
+        runners_up.append(candidate._replace(estimate=equity) if is_rough else candidate)
+    facts = is_forced, moves.exhaustive, cube, all_equal, sure_loss
+    return Ranking([*found.values()], ours, *facts, tuple(runners_up))

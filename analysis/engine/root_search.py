@@ -32,6 +32,8 @@ class Wanted(NamedTuple):
     report: bool = False
     # The best play's value decides on the cube.
     cube: bool = False
+    # This many more plays, at whatever depth they had reached when the filters dropped them.
+    runners_up: int = 0
 
 
 @dataclass(slots=True)
@@ -68,6 +70,7 @@ class RootSearch:
         self.doubt = doubt
         self.contenders: list[int] = []
         self.plays: dict[int, SearchedPlay] = {}
+        self._dropped: dict[int, SearchedPlay] = {}
         # One row stands for all that reach the same position, and the played row for its own.
         self._played = [] if move_list.played is None else [move_list.played]
         self._rows = {self.tree.key(move_list.states[row]): row for row in self._played}
@@ -120,23 +123,23 @@ class RootSearch:
         return equities
 
     def _begin(self, filters: tuple[MoveFilter, ...]) -> None:
-        tree, cube_info, (states, equities, chances, *_) = (
-            self.tree,
-            self.search.cube_info,
-            self.move_list,
-        )
-        favourite, self.plays = states[equities.argmax()], {}
+        states, equities = self.move_list[:2]
+        favourite, cube_info = states[equities.argmax()], self.search.cube_info
         # In a short ending the net is no judge of which plays to leave out.
-        is_short = tree.is_exact(favourite, cube_info) or self.search.solve(favourite) is not None
-        for row in self._filter(
-            equities, equities, (*filters, _TIES)[0], _SOLVED_PLAYS if is_short else 1
-        ):
-            is_known = tree.is_exact(states[row], cube_info)
-            solved = None if is_known else self.search.solve(states[row])
-            value = (
-                tree.static(states[row], chances[row], cube_info, US) if solved is None else solved
-            )
-            self.plays[row] = SearchedPlay({Depth.STATIC: value}, is_known or solved is not None)
+        is_short = (
+            self.tree.is_exact(favourite, cube_info) or self.search.solve(favourite) is not None
+        )
+        least = _SOLVED_PLAYS if is_short else 1
+        rows = self._filter(equities, equities, (*filters, _TIES)[0], least)
+        self.plays = {row: self._unsearched(row) for row in rows}
+
+    def _unsearched(self, row: int) -> SearchedPlay:
+        state, cube_info = self.move_list.states[row], self.search.cube_info
+        is_known = self.tree.is_exact(state, cube_info)
+        if not is_known and (solved := self.search.solve(state)) is not None:
+            return SearchedPlay({Depth.STATIC: solved}, is_exact=True)
+        value = self.tree.static(state, self.move_list.chances[row], cube_info, US)
+        return SearchedPlay({Depth.STATIC: value}, is_known)
 
     def _may_hide_a_tactic(self) -> bool:
         equities = self.move_list.equities
@@ -191,6 +194,7 @@ class RootSearch:
                     self._equities(self.contenders, weight),
                     self._equities(self.plays, weight),
                 )
+                self._dropped |= self.plays
                 self.plays = {row: self.plays[row] for row in self._filter(*equities, move_filter)}
             for row in self._due(move_filter):
                 self._search(row, move_filter)
@@ -216,3 +220,16 @@ class RootSearch:
         if self.wanted.cube and self.search.is_close_cube(self.leader.value, _CLOSE_CUBE):
             later = tuple(move_filter.widened(_FOR_THE_CUBE) for move_filter in later)
         self._apply(later)
+
+    def runners_up(self) -> list[tuple[int, SearchedPlay]]:
+        """After `run`: the best of the dropped plays and of the net's next choices, by row."""
+        count, leader = self.wanted.runners_up, self.leader
+        found = {row: play for row, play in self._dropped.items() if row not in self.plays}
+        for row in map(self._row, (-self.move_list.equities).argsort(kind="stable").tolist()):
+            if len(found) >= count:
+                break
+            if row not in self.plays and row not in found:
+                found[row] = self._unsearched(row)
+        return sorted(found.items(), key=lambda item: item[1].behind(leader, self.search.now))[
+            :count
+        ]

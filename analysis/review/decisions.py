@@ -16,6 +16,8 @@ ERROR, BLUNDER = 0.02, 0.08
 GRADES = {"": "slip", "?!": "doubtful", "?": "error", "??": "blunder"}
 """The name of each mark, the mildest first."""
 RATING = 500
+# How many plays a page lists.
+CANDIDATES = 5
 # Any less rounds to nothing.
 LEAST_LOSS = 0.0005
 
@@ -86,6 +88,10 @@ class Decision(NamedTuple):
     averaged: bool = False
     # The least loss that the search is sure of.
     sure_loss: float = 0.0
+    # The next best plays, which make up the candidates.
+    runners_up: tuple[Option, ...] = ()
+    # The doubler's equity without a double, after a take and after a pass.
+    cube_equities: tuple[float, ...] = ()
 
     @property
     def kind(self) -> str:
@@ -100,6 +106,11 @@ class Decision(NamedTuple):
         """The options with the played one among them, best first."""
         others = [option for option in self.options if str(option) != str(self.played)]
         return sorted([self.played, *others], key=lambda option: -round(option.equity, 9))
+
+    @property
+    def candidates(self) -> list[Option]:
+        """The listed options and the runners-up, best first."""
+        return sorted([*self.listed, *self.runners_up], key=lambda each: -round(each.equity, 9))
 
     @property
     def loss(self) -> float:

@@ -2,8 +2,9 @@
 
 from blotbook.analysis.engine.advice import Candidate, Chances, CubeAdvice, Ranking
 from blotbook.analysis.engine.engine import Engine, engine_for
+from blotbook.analysis.engine.tree import Level
 from blotbook.analysis.replay.results import Event, MatchReplay
-from blotbook.analysis.review.decisions import Decision, MatchReview, Option
+from blotbook.analysis.review.decisions import CANDIDATES, Decision, MatchReview, Option
 from blotbook.analysis.review.gradable import game_review, gradable
 from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.records import BOTH, Call, CubeAction, Turn
@@ -36,12 +37,24 @@ def _shown(situation: Situation, ranking: Ranking) -> list[Candidate]:
     return worth_listing(situation, ranking.candidates, count)
 
 
-def grade_play(engine: Engine, event: Event) -> tuple[Decision, CubeAdvice | None]:
+def _runners_up(situation: Situation, ranking: Ranking, shown: list[Candidate]) -> list[Candidate]:
+    listed = {each.play for each in (*shown, ranking.played) if each}
+    ranked = sorted([*ranking.candidates, *ranking.runners_up], key=lambda each: -each.equity)
+    unlike = worth_listing(situation, ranked, CANDIDATES)
+    # Power-transfer turns that only trade pips otherwise come last.
+    others = {each.play: each for each in (*unlike, *ranked) if each.play not in listed}
+    return [*others.values()][: max(CANDIDATES - len(listed), 0)]
+
+
+def grade_play(
+    engine: Engine, event: Event, *, runners_up: bool = False
+) -> tuple[Decision, CubeAdvice | None]:
     """A legal turn's grade, with the cube advice from the same search where pairs are held."""
     situation, play, turn = event.before, event.play, event.statement
     assert play is not None
     assert isinstance(turn, Turn)
-    ranking = engine.rank(situation, None if situation.hand else play.roll, played=play)
+    roll, more = None if situation.hand else play.roll, situation.rules.family.runners_up
+    ranking = engine.rank(situation, roll, played=play, runners_up=more if runners_up else 0)
     assert ranking.played is not None
     if not situation.hand:
         luck = engine.roll_luck(situation, play.roll)
@@ -51,10 +64,9 @@ def grade_play(engine: Engine, event: Event) -> tuple[Decision, CubeAdvice | Non
             # The deal is luck too.
             luck += ranking.candidates[0].equity - engine.opening_equity(situation)
     played = Option.of(ranking.played, situation)
-    options = (
-        played if c is ranking.played else Option.of(c, situation)
-        for c in _shown(situation, ranking)
-    )
+    shown = _shown(situation, ranking)
+    options = (played if c is ranking.played else Option.of(c, situation) for c in shown)
+    others = _runners_up(situation, ranking, shown) if runners_up else ()
     decision = Decision(
         event,
         situation.player,
@@ -66,6 +78,7 @@ def grade_play(engine: Engine, event: Event) -> tuple[Decision, CubeAdvice | Non
         ranking.exhaustive,
         ranking.forced,
         sure_loss=ranking.sure_loss,
+        runners_up=tuple(Option.of(each, situation) for each in others),
     )
     return decision, ranking.cube
 
@@ -80,7 +93,8 @@ def cube_decision(event: Event, chosen: str, advice: CubeAdvice, *, answering: b
     played = next(option for option in options if option.text == chosen)
     loss = max(options[0].equity - played.equity, 0.0)
     player, parts = event.statement.player, {"cube": loss}
-    return Decision(event, player, played, tuple(options), parts, sure_loss=advice.sure_loss)
+    decision = Decision(event, player, played, tuple(options), parts, sure_loss=advice.sure_loss)
+    return decision._replace(cube_equities=(advice.no_double, advice.take, advice.drop))
 
 
 def grade_double(event: Event, advice: CubeAdvice, *, doubled: bool) -> Decision:
@@ -109,7 +123,8 @@ def grade_event(engine: Engine, event: Event) -> list[Decision]:
         return [grade_answer(event, advice, statement.call)] if answers else []
     if event.play is None:
         return []
-    decision, advice = grade_play(engine, event)
+    # At `fast`, writing out the runners-up would be a large part of the work.
+    decision, advice = grade_play(engine, event, runners_up=engine.level is not Level.FAST)
     alive = engine.is_cube_alive(situation)
     if not situation.hand:
         advice = engine.cube(situation, unless_clear=True) if alive else None

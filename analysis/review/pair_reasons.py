@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from blotbook.analysis.review.prospects import can_move, feats, pips_of
+from blotbook.analysis.review.prospects import can_move, feats, has_escaped, pips_of
 from blotbook.analysis.review.replies import Line, deeds
 from blotbook.analysis.rules.position import POINTS, Play, Position
 from blotbook.analysis.rules.rulings import the_points
@@ -50,8 +50,10 @@ def _only_after(situation: Situation, better: Line, poor: Line) -> list[tuple[Pa
     # Entering is no gain, unless the other play is hit as well.
     if not poor.reached.us.counts[BAR]:
         theirs["enter"] = (poor.play.roll.pair, "enter")
-    # Nor is making a point that the other play has by then.
+    # Nor is what the other play has done by then.
     made = [f"make {the_points([p])}" for p in POINTS if poor.reached.us.counts[p] > 1]
+    if has_escaped(poor.play.after):
+        made.append("free the last back checker")
     ours = _next_turn(situation, better).items()
     return [use for kind, use in ours if kind not in theirs and kind not in made]
 

@@ -24,8 +24,8 @@ from blotbook.notation.wording import listed
 
 # A turn that takes more characters than this to write is named by its part in the verdict.
 _LONGEST_NAME = 48
-# What is saved has these in the place of the names: first the player's, and then the other's.
-_PLAYER, _OPPONENT = "\0", "\1"
+# What is saved has these in the place of the names: the player's, the other's and the best play's.
+_PLAYER, _OPPONENT, _BEST = "\0", "\1", "\2"
 
 Claims = Callable[[Situation, Play, Play], Iterator[str]]
 """What the first play gains and the second does not, weightiest first."""
@@ -94,11 +94,11 @@ def _gains(decision: Decision, better: Line, poor: Line) -> list[str]:
     return gains[:2]
 
 
-def _play_reason(decision: Decision, best_name: str) -> Told:
+def _play_reason(decision: Decision) -> Told:
     situation, best, played = decision.event.before, decision.best, decision.played
     better, poor = _line(decision, best), _line(decision, played)
     if better.play.after.us.all_off and not poor.play.after.us.all_off:
-        return Told(f"{best_name} wins the game at once.")
+        return Told(f"{_BEST} wins the game at once.")
     if situation.hand:
         then = pair_reasons.shut_out(situation, better, poor, _OPPONENT)
         follows, reply = pair_reasons.refutation(situation, better, poor, _PLAYER, _OPPONENT)
@@ -112,7 +112,7 @@ def _play_reason(decision: Decision, best_name: str) -> Told:
         del gains[2:]
     sentences = [score] if score else []
     if gains:
-        sentences.append(f"{best_name} {listed(gains)}{f', and {then}' if then else ''}.")
+        sentences.append(f"{_BEST} {listed(gains)}{f', and {then}' if then else ''}.")
     if follows:
         sentences.append(f"After {_name(played, 'the played')}, {follows}.")
     if reply is None:
@@ -154,7 +154,7 @@ def told(decision: Decision, names: tuple[str, str], best_name: str = "") -> Tol
         if decision.kind == "cube":
             found = Told(_cube_reason(decision, blank_names(decision.player)))
         else:
-            found = _play_reason(decision, best_name or _name(decision.best, "The better"))
+            found = _play_reason(decision)
         return json.dumps(found).encode()
 
     options = [
@@ -162,8 +162,9 @@ def told(decision: Decision, names: tuple[str, str], best_name: str = "") -> Tol
         for each in (decision.played, decision.best)
     ]
     parts = [*map(float, decision.parts.values())]
-    key = question("reason", table_of(decision.event.before), options, parts, best_name)
-    texts = json.loads(remembered(key, work_out))
+    key = question("reason", table_of(decision.event.before), options, parts)
+    best_name = best_name or _name(decision.best, "The better")
+    texts = (text.replace(_BEST, best_name) for text in json.loads(remembered(key, work_out)))
     return Told(*(with_names(text, decision.player, names) for text in texts))
 
 

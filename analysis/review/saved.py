@@ -101,12 +101,13 @@ def remembered(key: bytes, work_out: Callable[[], bytes]) -> bytes:
 def packed(decisions: list[Decision]) -> bytes:
     """Those of one event, without the event."""
     rows = []
-    for decision in decisions:
-        _, _, played, options, parts, counts, luck, exhaustive, forced, averaged, sure = decision
-        losses = {part: float(loss) for part, loss in parts.items()}
-        flags = [bool(flag) for flag in (counts, exhaustive, forced, averaged)]
-        listed = [None if option is played else _packed_option(option) for option in options]
-        rows.append((losses, float(sure), float(luck), flags, _packed_option(played), listed))
+    for each in decisions:
+        losses = {part: float(loss) for part, loss in each.parts.items()}
+        flags = [*map(bool, (each.counts, each.exhaustive, each.forced, each.averaged))]
+        figures = [*map(float, (each.luck, each.sure_loss, *each.cube_equities))]
+        listed = [None if one is each.played else _packed_option(one) for one in each.options]
+        others = [*map(_packed_option, each.runners_up)]
+        rows.append((losses, figures, flags, _packed_option(each.played), listed, others))
     return marshal.dumps(rows)
 
 
@@ -125,26 +126,13 @@ def _option(packed: Any, roll: Roll | None) -> Option:
 def unpacked(data: bytes, event: Event, min_loss: float = 0.0) -> list[Decision]:
     """The played roll is the event's own, since it may be written in another order."""
     decisions = []
-    for parts, sure, luck, (counts, *flags), own, listed in marshal.loads(data):
+    for parts, (luck, sure, *cube), (counts, *flags), own, listed, others in marshal.loads(data):
         if not min_loss or round(sum(parts.values()), 4) >= min_loss:
             played = _option(own, event.play.roll if event.play else None)
             options = tuple([_option(each, None) if each else played for each in listed])
-            player, (exhaustive, forced, averaged) = event.statement.player, flags
-            decisions.append(
-                Decision(
-                    event,
-                    player,
-                    played,
-                    options,
-                    parts,
-                    counts,
-                    luck,
-                    exhaustive,
-                    forced,
-                    averaged,
-                    sure,
-                )
-            )
+            runners_up = tuple([_option(each, None) for each in others])
+            graded = event, event.statement.player, played, options, parts, counts, luck
+            decisions.append(Decision._make((*graded, *flags, sure, runners_up, tuple(cube))))
     return decisions
 
 

@@ -30,6 +30,8 @@ class Family(ABC):
     # How many plays `moves` lists unless it is told, and how many a report compares.
     most_listed: int | None = None
     compared: int
+    # How many more it takes to find five plays that differ.
+    runners_up: int
 
     loss_parts: tuple[str, ...]
     """What a loss is split into, in the order in which it is reported."""

@@ -33,6 +33,8 @@ class Played(NamedTuple):
     summary: MatchSummary
     dice: tuple[DiceCount, ...] = ()
     tallies: tuple[Tally, ...] = ()
+    # The place of the record that has its turns, if any has.
+    transcript: str = ""
 
 
 def _why_not_counted(match: MatchSummary) -> str:
@@ -133,7 +135,10 @@ class Tournament:
         if played is None or played is records[best]:
             return best, (records[best]._replace(summary=summary), reason)
         sides = slice(None, None, -1 if played.summary.names == summary.names[::-1] else 1)
-        return best, (Played(summary, played.dice[sides], played.tallies[sides]), reason)
+        return best, (
+            Played(summary, played.dice[sides], played.tallies[sides], played.transcript),
+            reason,
+        )
 
     def _remarks(self, number: int) -> Iterator[str]:
         for fault in self.matches.faults.get(number, ()):
@@ -148,7 +153,7 @@ class Tournament:
         match = played.summary
         if reason != _NAMELESS:
             (self.standings.leave_open if reason else self.standings.add)(match)
-            self.rounds.add(match, counted=not reason)
+            self.rounds.add(match, played.transcript, counted=not reason)
         self.titles.update(filter(None, [match.event]))
         for player, name in zip(Player, match.names, strict=True):
             if is_unknown(name, player):

@@ -20,6 +20,8 @@ class Meeting(NamedTuple):
     # The player's own points first. A bye or a forfeit has none, nor has a win without a score.
     score: Score | None
     forfeit: bool
+    # The place of its transcript, if it has one.
+    transcript: str
 
 
 class Rounds:
@@ -27,7 +29,7 @@ class Rounds:
         # By round and then by player. A match without a round is under "".
         self.meetings: dict[str, dict[str, list[Meeting]]] = defaultdict(lambda: defaultdict(list))
 
-    def add(self, match: MatchSummary, *, counted: bool) -> None:
+    def add(self, match: MatchSummary, transcript: str, *, counted: bool) -> None:
         for player, name in zip(Player, match.names, strict=True):
             other = player.opponent
             if is_unknown(name, player):
@@ -41,6 +43,7 @@ class Rounds:
                     result,
                     (match.points[player], match.points[other]) if scored else None,
                     match.walkover,
+                    transcript,
                 )
             )
 

@@ -5,8 +5,9 @@ import json
 import click
 
 from blotbook.analysis.identity.summary import summarize
-from blotbook.cli.render.diagnostics import brief, headline, render_diagnostic
 from blotbook.cli.render.summaries import match_line
+from blotbook.cli.render.terminal.diagnostics import brief, headline, render_diagnostic
+from blotbook.cli.render.text import wrapped
 from blotbook.cli.runtime.batch import Batch
 from blotbook.cli.runtime.options import (
     format_option,
@@ -25,8 +26,17 @@ from blotbook.notation.diagnostics import Diagnostic
 @paths_argument
 @level_option
 @store_option
-@click.option("--all", "show_all", is_flag=True, help="Show every decision.")
-@min_loss_option("Show decisions that lose at least this much.  [default: 0.02; all in jsonl]")
+@click.option(
+    "--worst",
+    type=click.IntRange(0),
+    default=3,
+    show_default=True,
+    metavar="N",
+    help="How many of the worst mistakes to show with their boards.",
+)
+@click.option("--every-mistake", is_flag=True, help="List every mistake instead, game by game.")
+@min_loss_option("List every decision that loses at least this much instead.")
+@click.option("--all", "show_all", is_flag=True, help="List every decision instead.")
 @format_option("text", "jsonl")
 @strict_option
 @jobs_option
@@ -35,6 +45,8 @@ def analyze(
     ctx: click.Context,
     paths: tuple[str, ...],
     level: str,
+    worst: int,
+    every_mistake: bool,
     show_all: bool,
     min_loss: float | None,
     form: str,
@@ -47,13 +59,14 @@ def analyze(
     far as it replays.
     """
     from blotbook.analysis.review.decisions import ERROR
-    from blotbook.cli.render.reviews import review_text
     from blotbook.cli.render.rows import decision_json
+    from blotbook.cli.render.terminal.analysis import full_report, short_report
     from blotbook.cli.runtime.engines import review_batch
 
-    if min_loss is None and form == "text":
+    if min_loss is None and every_mistake:
         min_loss = ERROR
     shown = None if show_all else min_loss
+    is_short = shown is None and not show_all
     batch, faulty = Batch(paths), False
     gap = ""
     with progress("Analysing", batch.size) as bar:
@@ -72,9 +85,12 @@ def analyze(
                 if lines := [json.dumps(decision_json(row)) for row in rows]:
                     bar.echo("\n".join(lines))
                 continue
-            title = click.style(match_line(summarize(path, replay)), bold=True)
-            errors = [render_diagnostic(path, fault, replay) for fault in faults]
-            blocks = filter(None, [title, *errors, review_text(review, shown)])
+            blocks = [click.style(wrapped(match_line(summarize(path, replay))), bold=True)]
+            blocks += (render_diagnostic(path, fault, replay, wrap=True) for fault in faults)
+            if review.games:
+                blocks.append(
+                    short_report(review, worst) if is_short else full_report(review, shown)
+                )
             bar.echo(gap + "\n\n".join(blocks))
             gap = "\n"
     ctx.exit(batch.status(faulty=faulty))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,10 +12,11 @@ from blotbook.analysis.replay.results import MatchReplay
 from blotbook.analysis.review.annotating import annotated, excerpts, noted_level
 from blotbook.analysis.review.decisions import BLUNDER, ERROR, GameReview, MatchReview
 from blotbook.analysis.transcribe import as_blot
-from blotbook.cli.render.diagnostics import brief
 from blotbook.cli.render.svg.diagram import Look
+from blotbook.cli.render.terminal.diagnostics import brief
 from blotbook.cli.render.text import printable
-from blotbook.cli.runtime.files import Failure, dropped_note, replays_in, status
+from blotbook.cli.runtime.files import CLEAN, Failure, dropped_note, make_folder, replays_in, status
+from blotbook.cli.runtime.folders import fill, folder_meant, records_under
 from blotbook.cli.runtime.looks import look_of, look_options
 from blotbook.cli.runtime.options import (
     COUNT,
@@ -23,17 +25,19 @@ from blotbook.cli.runtime.options import (
     jobs_option,
     level_option,
     min_loss_option,
+    paths_argument,
     store_option,
 )
-from blotbook.cli.runtime.outputs import Output, Rewrite, is_blot_in_place
+from blotbook.cli.runtime.outputs import Output, Rewrite, is_blot_in_place, is_same_file
 from blotbook.notation.blot.writer import blot_texts
 from blotbook.notation.records import Match
+from blotbook.notation.sources import Source
 from blotbook.notation.wording import counted
 
 if TYPE_CHECKING:
-    from blotbook.cli.render.story import MatchStory
+    from blotbook.cli.render.pages.story import MatchStory
 
-_KINDS = {".blot": ".blot", ".html": ".html", ".htm": ".html", ".md": ".md"}
+_KINDS = {".blot": "blot", ".html": "html", ".htm": "html", ".md": "md"}
 
 
 def _as_games(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> list[range]:
@@ -71,40 +75,21 @@ def _transcripts(
     """A `whole` transcript keeps the matches and games that were not picked."""
     for number, replay in enumerate(replays, 1):
         if number not in reviews:
-            yield from [as_blot(replay)] * whole
+            if whole:
+                yield as_blot(replay)
             continue
         match = annotated(reviews[number], min_loss, games)
         yield from [match] if whole or games is None else excerpts(match, replay, games)
 
 
-def _stories(
-    reviews: dict[int, MatchReview], games: set[int] | None, min_loss: float
-) -> Iterator["MatchStory"]:
-    from blotbook.cli.render.story import tell
-
-    for number, review in reviews.items():
-        told = (g for n, g in enumerate(review.replay.games, 1) if games is None or n in games)
-        graded = []
-        if review.level:
-            from blotbook.analysis.review.side_lines import grade_side_lines
-
-            graded = [
-                decision for game in told for decision in grade_side_lines(game, review.level)
-            ]
-        yield tell(review, number, min_loss, side_lines=graded, only=games)
-
-
 def _write_article(stories: list["MatchStory"], target: Output, look: Look) -> None:
-    from blotbook.cli.render.article import Article
+    from blotbook.cli.render.pages.article import Article
 
     assert target.path
     folder = target.path.with_name(f"{target.path.stem}-diagrams")
     article = Article(stories, folder.name, look)
-    try:
-        if article.diagrams:
-            folder.mkdir(exist_ok=True)
-    except OSError as error:
-        raise Failure(f"{folder} cannot be made: {error.strerror}") from error
+    if article.diagrams:
+        make_folder(folder)
     # Each is checked before any is written.
     diagrams = [target.beside(folder / name) for name in article.diagrams]
     target.write(article.text)
@@ -127,14 +112,77 @@ def _require_as_deep(
                 )
 
 
+@dataclass
+class _Annotation:
+    kind: str
+    match: int | None
+    games: list[range]
+    # Empty for the author's notes alone.
+    level: str
+    min_loss: float
+    look: Look
+    jobs: int | None
+    force: bool
+    outcome: int = CLEAN
+
+    def _reviews(self, replays: list[MatchReplay], only: set[int] | None) -> list[MatchReview]:
+        if not self.level:
+            return [MatchReview(r, "", [GameReview([], 0) for _ in r.games]) for r in replays]
+        from blotbook.cli.runtime.engines import review_all
+
+        return review_all(replays, self.level, self.jobs, only)
+
+    def _publish(self, reviews: dict[int, MatchReview], only: set[int] | None, to: Output) -> None:
+        from blotbook.cli.render.pages.page import render_page
+        from blotbook.cli.render.pages.story import tell
+
+        stories = [tell(review, n, self.min_loss, only) for n, review in reviews.items()]
+        if self.kind == "md":
+            _write_article(stories, to, self.look)
+        else:
+            to.write(render_page(stories))
+
+    def write(self, sources: list[Source], output: str) -> None:
+        """All the matches of these files, as one."""
+        names = [source.name for source in sources]
+        if len(names) > 1 and any(is_same_file(output, name) for name in names):
+            raise Failure(f"{output} is one of the inputs: name another file")
+        in_place = self.kind == "blot" and is_blot_in_place(output, names[0])
+        inputs = [*names, f"match {self.match or 1}"]
+        target = Rewrite(output) if in_place else Output(output, self.force, "annotate", inputs)
+        read = [(source.name, replay) for source in sources for replay in replays_in(source)]
+        replays = [replay for _, replay in read]
+        picked, only = _picked(replays, self.match, self.games)
+        if in_place and not self.force:
+            _require_as_deep(output, picked.values(), only, self.level)
+        for path, replay in (read[number - 1] for number in picked):
+            for fault in replay.errors:
+                click.echo(brief(path, fault), err=True)
+            if replay.match.dropped and self.kind == "blot":
+                click.echo(dropped_note(path, replay.match), err=True)
+        reviews = dict(zip(picked, self._reviews([*picked.values()], only), strict=True))
+        if isinstance(target, Output) and self.kind != "blot":
+            self._publish(reviews, only, target)
+        else:
+            matches = _transcripts(replays, reviews, only, self.min_loss, whole=in_place)
+            target.write(blot_texts(matches))
+        self.outcome = max(self.outcome, status([*picked.values()]))
+
+
 @click.command()
-@click.argument("path", metavar="FILE")
+@paths_argument
 @click.option(
     "--output",
     "-o",
     metavar="OUT",
     default="-",
-    help="A .blot, .html or .md file.  [default: a transcript on standard output]",
+    help="A .html, .md or .blot file, or a folder.  [default: a transcript on standard output]",
+)
+@click.option(
+    "--to",
+    "kind",
+    type=click.Choice(("html", "md", "blot")),
+    help="What to write into a folder.  [default: html]",
 )
 @click.option(
     "--game",
@@ -158,8 +206,9 @@ def _require_as_deep(
 @click.pass_context
 def annotate(
     ctx: click.Context,
-    path: str,
+    paths: tuple[str, ...],
     output: str,
+    kind: str | None,
     games: list[range],
     match: int | None,
     no_engine: bool,
@@ -172,44 +221,27 @@ def annotate(
 ) -> None:
     """Write an analysis as a transcript, a web page or an article.
 
-    An article's diagrams go in a folder beside it. FILE is only changed if it is also OUT.
+    Where OUT is a folder, each record is written into it under its own name. An article's diagrams
+    go in a folder beside it. A record is only changed if it is also OUT.
     """
-    kind = ".blot" if output == "-" else _KINDS.get(Path(output).suffix.lower())
-    if kind is None:
-        raise click.UsageError("OUT must end in .blot, .html or .md")
-    look = look_of(bottom, black_and_white, needs="" if kind == ".md" else "an article, OUT.md")
-    in_place = kind == ".blot" and is_blot_in_place(output, path)
-    inputs = [path, f"match {match or 1}"]
-    target = Rewrite(output) if in_place else Output(output, force, "annotate", inputs)
-    replays = list(replays_in(path))
-    picked, only = _picked(replays, match, games)
-    if in_place and not force:
-        _require_as_deep(output, picked.values(), only, "" if no_engine else level)
-    for replay in picked.values():
-        for fault in replay.errors:
-            click.echo(brief(path, fault), err=True)
-        if replay.match.dropped and kind == ".blot":
-            click.echo(dropped_note(path, replay.match), err=True)
-
+    if not (found := [*records_under(paths)]):
+        raise Failure("nothing to annotate: no backgammon records were found")
+    folder = folder_meant(output, paths, found)
+    named = _KINDS.get(Path(output).suffix.lower()) if output != "-" else "blot"
+    if not folder and (named is None or kind not in (None, named)):
+        endings = f".{kind}" if kind else ".blot, .html or .md"
+        raise click.UsageError(f"OUT must end in {endings}, or be a folder")
+    if (match or games) and len(found) > 1:
+        raise click.UsageError("--match and --game pick from one file")
+    kind = (kind if folder else named) or "html"
+    look = look_of(bottom, black_and_white, needs="" if kind == "md" else "an article, OUT.md")
     if min_loss is None:
-        min_loss = BLUNDER if kind == ".md" else ERROR
-    if no_engine:
-        found = [MatchReview(r, "", [GameReview([], 0) for _ in r.games]) for r in picked.values()]
-    else:
-        from blotbook.cli.runtime.engines import review_all
-
-        found = review_all([*picked.values()], level, jobs, only)
-    reviews = dict(zip(picked, found, strict=True))
-    if kind == ".blot":
-        matches = _transcripts(replays, reviews, only, min_loss, whole=in_place)
-        target.write(blot_texts(matches))
-    elif kind == ".md":
-        assert isinstance(target, Output)
-        _write_article([*_stories(reviews, only, min_loss)], target, look)
-    else:
-        from blotbook.cli.render.page import render_page
-
-        target.write([render_page([*_stories(reviews, only, min_loss)])])
+        min_loss = BLUNDER if kind == "md" else ERROR
+    job = _Annotation(kind, match, games, "" if no_engine else level, min_loss, look, jobs, force)
+    if folder:
+        outcome = fill(folder, found, f".{kind}", lambda each, out: job.write([each], out))
+        ctx.exit(max(outcome, job.outcome))
+    job.write([source for _, source in found], output)
     if output != "-":
         click.echo(f"Wrote {printable(output)}", err=True)
-    ctx.exit(status([*picked.values()]))
+    ctx.exit(job.outcome)

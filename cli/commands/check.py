@@ -8,7 +8,7 @@ import click
 from blotbook.analysis.identity.matches import Matches
 from blotbook.analysis.identity.summary import MatchSummary, summarize
 from blotbook.analysis.replay.results import MatchReplay
-from blotbook.cli.render.check_report import (
+from blotbook.cli.render.terminal.check_report import (
     ConciseReport,
     CsvReport,
     Finding,
@@ -16,7 +16,7 @@ from blotbook.cli.render.check_report import (
     Report,
     TextReport,
 )
-from blotbook.cli.render.diagnostics import render_diagnostic
+from blotbook.cli.render.terminal.diagnostics import render_diagnostic
 from blotbook.cli.runtime.batch import Batch
 from blotbook.cli.runtime.files import FAILED, note_results_with_transcripts
 from blotbook.cli.runtime.options import format_option, jobs_option, paths_argument, strict_option

@@ -1,30 +1,28 @@
 """`blotbook convert`"""
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
 from blotbook.analysis.transcribe import as_blot, as_foreign, as_sheet
-from blotbook.cli.render.diagnostics import headline
+from blotbook.cli.render.terminal.diagnostics import headline
 from blotbook.cli.render.text import printable
 from blotbook.cli.runtime.files import (
     CLEAN,
-    FAILED,
     FAULTY,
     Failure,
     dropped_note,
-    note_skipped,
     replays_in,
 )
+from blotbook.cli.runtime.folders import fill, folder_meant, records_under
 from blotbook.cli.runtime.options import force_option, paths_argument
 from blotbook.cli.runtime.outputs import Output, Rewrite, is_blot_in_place, is_same_file
-from blotbook.notation.diagnostics import Code, NotARecordError, UnreadableError, UnwritableError
+from blotbook.notation.diagnostics import Code, UnwritableError
 from blotbook.notation.formats.mat_writer import misreadings
 from blotbook.notation.formats.registry import TEXT_FORMATS
 from blotbook.notation.records import Closing, Format, Match
-from blotbook.notation.sources import Source, find_sources
+from blotbook.notation.sources import Source
 from blotbook.notation.wording import counted, listed
 
 _WRITERS = {name: format.write for name, format in sorted(TEXT_FORMATS.items()) if format.write}
@@ -75,45 +73,6 @@ class _Conversion:
         except UnwritableError as error:
             raise Failure(f"{self._reading}: {error}") from error
 
-    def fill(self, folder: Path, sources: list[tuple[Path, Source]]) -> None:
-        """One file for each, at its path within the folder. A failure does not stop the rest."""
-        inputs = {Path(source.name).resolve(): source.name for _, source in sources}
-        written: dict[str, str] = {}
-        for within, source in sources:
-            output = folder / within.with_suffix(f".{self.format}")
-            rival = written.get(str(output).casefold()) or inputs.get(output.resolve(), source.name)
-            try:
-                if rival != source.name:
-                    raise Failure(f"{source.name} is not converted: {output} is taken by {rival}")
-                output.parent.mkdir(parents=True, exist_ok=True)
-                self.write([source], str(output))
-                written[str(output).casefold()] = source.name
-            except Failure as failure:
-                failure.show()
-                self.outcome = FAILED
-        click.echo(printable(f"Wrote {counted(len(written), 'file')} in {folder}."), err=True)
-
-
-def _holds_a_record(source: Source) -> bool:
-    try:
-        return source.expected or bool(next(source.matches()))
-    except UnreadableError as error:
-        return not isinstance(error, NotARecordError)
-
-
-def _sources(paths: tuple[str, ...]) -> Iterator[tuple[Path, Source]]:
-    """Each file, with its path inside the folder or archive that was named."""
-    skipped = []
-    for path in paths:
-        for source in find_sources(path):
-            if not _holds_a_record(source):
-                skipped.append(source.name)
-                continue
-            # An archive's own names may point anywhere.
-            parts = Path(source.name).parts[len(Path(path).parts) :] or [Path(path).name]
-            yield Path(*(part for part in parts if part != "..")), source
-    note_skipped(skipped)
-
 
 @click.command()
 @paths_argument
@@ -136,17 +95,13 @@ def convert(
     suffix = Path(output or "").suffix.lower().lstrip(".")
     if (target or suffix) not in _WRITERS:
         raise click.UsageError(f"say which format with --to {listed(_WRITERS, 'or')}")
-    conversion, sources = _Conversion(Format(target or suffix), force), [*_sources(paths)]
-    if not sources:
+    conversion, found = _Conversion(Format(target or suffix), force), [*records_under(paths)]
+    if not found:
         raise Failure("nothing to convert: no backgammon records were found")
-    several = len(paths) > 1 or Path(paths[0]).is_dir() or sources[0][1].archived
-    named = output if output and output != "-" else ""
-    if named.endswith(("/", os.sep)) or (
-        named and (Path(named).is_dir() or (several and not suffix))
-    ):
-        if "-" in paths:
-            raise click.UsageError("standard input has no name to be written under")
-        conversion.fill(Path(named), sources)
+    outcome = CLEAN
+    if folder := folder_meant(output, paths, found):
+        suffix = f".{conversion.format}"
+        outcome = fill(folder, found, suffix, lambda each, out: conversion.write([each], out))
     else:
-        conversion.write([source for _, source in sources], output)
-    ctx.exit(conversion.outcome)
+        conversion.write([source for _, source in found], output)
+    ctx.exit(max(outcome, conversion.outcome))

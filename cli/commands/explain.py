@@ -2,7 +2,7 @@
 
 import click
 
-from blotbook.cli.render.explaining import explanation_text
+from blotbook.cli.render.terminal.explaining import explanation_text
 from blotbook.cli.runtime.files import as_failure
 from blotbook.notation.explanations import explanations, reference_page
 

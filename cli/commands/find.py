@@ -11,8 +11,8 @@ import click
 from blotbook.analysis.review.decisions import Located
 from blotbook.analysis.review.subjects import Subjects
 from blotbook.analysis.rules.situation import Situation
-from blotbook.cli.render.findings import finding_text
 from blotbook.cli.render.rows import decision_json
+from blotbook.cli.render.terminal.findings import finding_text
 from blotbook.cli.render.text import printable
 from blotbook.cli.runtime.batch import Batch
 from blotbook.cli.runtime.files import FAILED, Failure
@@ -48,7 +48,7 @@ def _whole(found: Located, pips: int | None) -> tuple[Located, int | None]:
 
 
 def _quiz(positions: list[Located], level: str) -> str:
-    from blotbook.cli.render.study_page import render_quiz
+    from blotbook.cli.render.pages.study_page import render_quiz
 
     return render_quiz(positions, level) if positions else ""
 

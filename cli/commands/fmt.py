@@ -7,8 +7,8 @@ from typing import NamedTuple
 import click
 
 from blotbook.analysis.tidying import require_readable, tidy_text
-from blotbook.cli.render.diagnostics import headline
-from blotbook.cli.render.diffs import render_diff
+from blotbook.cli.render.terminal.diagnostics import headline
+from blotbook.cli.render.terminal.diffs import render_diff
 from blotbook.cli.render.text import printable
 from blotbook.cli.runtime.files import (
     CLEAN,

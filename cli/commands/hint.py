@@ -94,7 +94,7 @@ class _Question(NamedTuple):
             with_action,
             with_scores,
         )
-        from blotbook.cli.render.advice import hint_json, hint_text
+        from blotbook.cli.render.terminal.advice import hint_json, hint_text
         from blotbook.cli.runtime.engines import start_engine
 
         situation, before, roll, played, action = self

@@ -16,7 +16,7 @@ from blotbook.analysis.referee import replay
 from blotbook.cli.interactive.dialogue import handle
 from blotbook.cli.interactive.open_record import OpenRecord, open_record
 from blotbook.cli.interactive.session import Session
-from blotbook.cli.render.diagnostics import headline
+from blotbook.cli.render.terminal.diagnostics import headline
 from blotbook.cli.render.text import printable
 from blotbook.cli.runtime.files import CLEAN, FAULTY, Failure, note_guess
 from blotbook.cli.runtime.options import LEVELS, store_option

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from blotbook.analysis.rules.tags import TagReader
-from blotbook.cli.render.blank_sheet import render_blank_sheet
+from blotbook.cli.render.pages.blank_sheet import render_blank_sheet
 from blotbook.cli.runtime.options import force_option
 from blotbook.cli.runtime.outputs import Output
 from blotbook.cli.runtime.tag_options import new_match, rule_options

@@ -7,9 +7,9 @@ import click
 from blotbook.analysis.replay.moments import Moment
 from blotbook.analysis.rules.power.plays import stages
 from blotbook.analysis.rules.power.steps import throw
-from blotbook.cli.render.board import draw_board
 from blotbook.cli.render.narration import sentence, thrown_text
 from blotbook.cli.render.svg.diagram import draw_diagram
+from blotbook.cli.render.terminal.board import draw_board
 from blotbook.cli.render.text import printable
 from blotbook.cli.runtime.files import Failure, status
 from blotbook.cli.runtime.looks import look_of, look_options

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -10,7 +11,7 @@ from blotbook.analysis.identity.summary import summarize
 from blotbook.analysis.replay.results import MatchReplay
 from blotbook.analysis.tournament.dice_audit import audit, count_dice
 from blotbook.analysis.tournament.event import Played, Tournament
-from blotbook.cli.render.standings import Entry, Report, render_standings
+from blotbook.cli.render.standings import Entry, Report, render_standings, without_paths
 from blotbook.cli.render.text import printable
 from blotbook.cli.runtime.batch import Batch
 from blotbook.cli.runtime.files import Failure, note_results_with_transcripts
@@ -27,15 +28,20 @@ from blotbook.cli.runtime.outputs import Output
 from blotbook.cli.runtime.workers import progress
 from blotbook.notation.diagnostics import Diagnostic
 
+if TYPE_CHECKING:
+    from blotbook.cli.runtime.site import Site
+
 _SUFFIXES = {".md": "markdown", ".html": "html", ".csv": "csv", ".jsonl": "jsonl"}
 
 
 def _played(path: str, replay: MatchReplay, *, dice: bool) -> Played:
-    return Played(summarize(path, replay), count_dice(replay) if dice else ())
+    match = summarize(path, replay)
+    transcript = match.place if match.is_transcript else ""
+    return Played(match, count_dice(replay) if dice else (), (), transcript)
 
 
 def _matches(
-    batch: Batch, level: str | None, jobs: int | None, *, dice: bool
+    batch: Batch, level: str | None, jobs: int | None, site: "Site | None", *, dice: bool
 ) -> Iterator[tuple[str, Played | Diagnostic]]:
     played = partial(_played, dice=dice)
     with progress("Reading", batch.size, wanted=batch.is_large or bool(level)) as bar:
@@ -45,8 +51,11 @@ def _matches(
             for path, _, review in review_batch(batch, level, jobs, bar):
                 if isinstance(review, Diagnostic):
                     yield path, review
-                else:
-                    yield path, played(path, review.replay)._replace(tallies=tuple(review.tallies))
+                    continue
+                match = played(path, review.replay)
+                if site:
+                    site.add(match.summary, review)
+                yield path, match._replace(tallies=tuple(review.tallies))
             return
         for chunk in batch.run(played, jobs):
             yield from ((chunk.path, record) for record in chunk.digests)
@@ -65,6 +74,20 @@ def _entries(event: Tournament, *, analysed: bool, audited: bool, crossed: bool)
         yield Entry(row, dice, tests.get(row.name), play, rounds)
 
 
+def _site(folder: Path, force: bool, paths: tuple[str, ...]) -> "Site":
+    from blotbook.cli.runtime.site import Site
+
+    return Site(folder, force, paths)
+
+
+def _rendered(report: Report, form: str) -> str:
+    if form == "html":
+        from blotbook.cli.render.pages.standings_page import render_standings_page
+
+        return render_standings_page(report, {})
+    return render_standings(report, form) + "\n"
+
+
 @click.command()
 @paths_argument
 @click.option(
@@ -74,6 +97,13 @@ def _entries(event: Tournament, *, analysed: bool, audited: bool, crossed: bool)
     help="[default: OUT's suffix, or text]",
 )
 @click.option("--output", "-o", metavar="OUT", help="Write here instead of to standard output.")
+@click.option(
+    "--site",
+    "folder",
+    metavar="FOLDER",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Write the table as FOLDER/index.html, with each result linked to its annotated match.",
+)
 @force_option
 @click.option(
     "--roster",
@@ -96,6 +126,7 @@ def standings(
     paths: tuple[str, ...],
     form: str | None,
     output: str | None,
+    folder: Path | None,
     force: bool,
     roster: Path | None,
     crosstable: bool,
@@ -112,26 +143,35 @@ def standings(
     Players are ranked by wins, then fewer losses, results among the tied, Buchholz and points
     difference. A PATH may also be a spreadsheet's CSV, with the columns white, black and score.
     """
-    form = form or _SUFFIXES.get(Path(output or "").suffix.lower(), "text")
+    if folder and (output or form):
+        raise click.UsageError("--site writes its own files: leave out --output and --format")
+    form = "html" if folder else form or _SUFFIXES.get(Path(output or "").suffix.lower(), "text")
     if output and Path(output).resolve() in (path.resolve() for path in (roster, aliases) if path):
         raise Failure(f"{output} is an input: name another file")
     target = Output(output, force, "standings", paths)
     batch, names = Batch(paths), read_aliases(alias, aliases)
     players = read_roster(roster) if roster else None
-    found = list(_matches(batch, level if analyze else None, jobs, dice=not no_audit))
+    site = _site(folder, force, paths) if folder else None
+    graded_at = level if analyze or site else None
+    found = list(_matches(batch, graded_at, jobs, site, dice=not no_audit))
     event = Tournament((match for _, match in found if isinstance(match, Played)), names, players)
     unread = [
         f"{path} is not counted: {d.message}" for path, d in found if isinstance(d, Diagnostic)
     ]
     notes = [*unread, *event.notes]
-    entries = list(_entries(event, analysed=analyze, audited=not no_audit, crossed=crosstable))
+    crossed = crosstable or site is not None
+    entries = list(_entries(event, analysed=analyze, audited=not no_audit, crossed=crossed))
     title = max(event.titles, key=event.titles.__getitem__, default="Standings")
     missing = event.rounds.without_result(entry.standing.name for entry in entries)
-    report = Report(title, entries, notes, missing)
-    if entries:
-        target.write(render_standings(report, form) + "\n")
+    is_public = form in ("html", "markdown")
+    shown = without_paths(notes, (path for path, _ in found)) if is_public else notes
+    report = Report(title, entries, shown, missing)
+    if entries and site:
+        site.write(report)
+    elif entries:
+        target.write(_rendered(report, form))
     remarks = [f"error: {error}" for error in event.errors]
-    if form in ("csv", "jsonl") or target.path or not entries:
+    if form != "text" or target.path or not entries:
         remarks += [f"warning: {note}" for note in notes]
         remarks += [f"note: {line}" for line in report.missing_lines]
     for remark in remarks:

@@ -14,7 +14,7 @@ from blotbook.analysis.review.decisions import ERROR
 from blotbook.analysis.review.leaks import Theme
 from blotbook.analysis.review.study import Study
 from blotbook.analysis.review.subjects import Subjects
-from blotbook.cli.render.diagnostics import brief, headline
+from blotbook.cli.render.terminal.diagnostics import brief, headline
 from blotbook.cli.render.text import printable
 from blotbook.cli.runtime.batch import Batch
 from blotbook.cli.runtime.files import FAILED, Failure
@@ -84,7 +84,8 @@ def study(
     It gives the rating and its trend, the leaks, and the worst mistakes. The filters are those of
     `find`. One on the loss narrows only the list of mistakes.
     """
-    from blotbook.cli.render.studies import study_json, study_text
+    from blotbook.cli.render.studies import study_json
+    from blotbook.cli.render.terminal.study import study_text
     from blotbook.cli.runtime.engines import review_batch
 
     wanted = read_filter(filters)
@@ -139,7 +140,7 @@ def study(
     else:
         click.echo("\n\n\n".join(study_text(each, command) for each in studies))
     for target in targets:
-        from blotbook.cli.render.study_page import render_study
+        from blotbook.cli.render.pages.study_page import render_study
 
         mistakes = [mistake for each in studies for mistake in each.worst]
         write_practice(target, mistakes, partial(render_study, studies, level))

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from blotbook.analysis.play.recording import RefusedError
 from blotbook.cli.interactive.manual import help_text, rules_text
 from blotbook.cli.interactive.session import MisfitError, Session
-from blotbook.cli.render.diagnostics import render_diagnostic
-from blotbook.cli.render.explaining import explanation_text
+from blotbook.cli.render.terminal.diagnostics import render_diagnostic
+from blotbook.cli.render.terminal.explaining import explanation_text
 from blotbook.cli.render.text import printable, wrapped
 from blotbook.cli.runtime.files import Failure
 from blotbook.notation.actions import Roll
@@ -110,7 +110,7 @@ def _advice(session: Session, rest: str) -> "Hint":
 
 def _hint(session: Session, rest: str) -> None:
     from blotbook.analysis.review.hints import hint_reason
-    from blotbook.cli.render.advice import hint_text
+    from blotbook.cli.render.terminal.advice import hint_text
 
     advice = session.hinted = _advice(session, rest)
     why = printable(hint_reason(advice, session.names))
@@ -154,7 +154,8 @@ _OTHER_NAMES = {"exit": "quit", "?": "help"}
 
 def _show_refusal(session: Session, refusal: RefusedError) -> None:
     diagnostic, replay = refusal.diagnostic, refusal.replay
-    session.complain(render_diagnostic(str(session.file.path), diagnostic, replay, board=False))
+    path = str(session.file.path)
+    session.complain(render_diagnostic(path, diagnostic, replay, board=False, wrap=session.screen))
     # The side line's moves would follow, and could pass for the game's.
     session.done = diagnostic.code is Code.SIDE_LINE and not session.screen
     scene = replay.scenes.get(diagnostic.span)

@@ -16,7 +16,7 @@ from blotbook.cli.interactive.open_record import OpenRecord
 from blotbook.cli.interactive.session import MisfitError, Session
 from blotbook.cli.interactive.stepping import Begun, choices_text
 from blotbook.cli.render.narration import turn_text
-from blotbook.cli.render.reviews import report_card
+from blotbook.cli.render.terminal.analysis import report_card
 from blotbook.cli.render.text import printable, wrapped
 from blotbook.cli.runtime.engines import start_engine
 from blotbook.notation.actions import Roll

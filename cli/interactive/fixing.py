@@ -6,8 +6,9 @@ import click
 
 from blotbook.analysis.fixing import Chooser, repaired, the_sure_repair
 from blotbook.analysis.replay.results import MatchReplay
-from blotbook.cli.render.diagnostics import render_diagnostic, repair_text
-from blotbook.cli.render.diffs import render_diff
+from blotbook.cli.render.summaries import repair_text
+from blotbook.cli.render.terminal.diagnostics import render_diagnostic
+from blotbook.cli.render.terminal.diffs import render_diff
 from blotbook.cli.render.text import printable
 from blotbook.cli.runtime.files import Failure, unchanged, write_atomically
 from blotbook.notation.diagnostics import Diagnostic, Fix, UnreadableError, UnwritableError

@@ -15,8 +15,8 @@ from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.cli.interactive.open_record import OpenRecord
 from blotbook.cli.interactive.stepping import Begun
-from blotbook.cli.render.board import draw_board
 from blotbook.cli.render.summaries import result_text
+from blotbook.cli.render.terminal.board import draw_board
 from blotbook.cli.render.text import printable, wrapped
 from blotbook.notation.actions import Action, Roll
 from blotbook.notation.blot.grammar import Draft

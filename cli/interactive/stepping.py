@@ -9,8 +9,8 @@ from blotbook.analysis.rules.power.judge import midway
 from blotbook.analysis.rules.power.plays import Stage, next_moves, next_shifts
 from blotbook.analysis.rules.power.steps import Throw
 from blotbook.analysis.rules.situation import Situation
-from blotbook.cli.render.board import draw_board
 from blotbook.cli.render.narration import thrown_text
+from blotbook.cli.render.terminal.board import draw_board
 from blotbook.cli.render.text import columns
 from blotbook.notation.actions import Action, Charge, Roll, play_text
 from blotbook.notation.wording import listed

@@ -11,7 +11,7 @@ from blotbook.analysis.referee import replay
 from blotbook.analysis.replay.results import contains
 from blotbook.analysis.rules.situation import Situation
 from blotbook.cli.lsp.document import Document
-from blotbook.cli.render.board import draw_board
+from blotbook.cli.render.terminal.board import draw_board
 from blotbook.notation.blot.grammar import Draft
 from blotbook.notation.blot.lines import parse_draft
 from blotbook.notation.blot.scribe import Scribe

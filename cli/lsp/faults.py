@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lsprotocol import types
 
 from blotbook.cli.lsp.document import Document
-from blotbook.cli.render.diagnostics import repair_text
+from blotbook.cli.render.summaries import repair_text
 from blotbook.cli.render.text import printable
 from blotbook.notation.diagnostics import Diagnostic, Fix
 

@@ -14,9 +14,15 @@ LEGEND = {
         "(??). A loss that the engine is not sure of is only doubtful (?!)."
     ),
     "Wins": "that player's chance of winning this game, if it is played to the end.",
+    "G won": "the chance of winning a gammon.",
+    "G lost": "the chance of losing a gammon.",
+    "Pair and play": (
+        "how a loss is split where pairs are held: what the best play of the picked pair loses, "
+        "and what the play loses beyond that."
+    ),
     "Rating": "500 times the average loss of a decision. Lower is better.",
 }
-ROUGH = "≈ marks a play that was searched less deeply than the best, since it is far behind."
+ROUGH = "≈ marks a play that was searched less deeply than the best, since it was well behind."
 AVERAGED = "≈ marks a mean over the re-rolls that a side line leaves unwritten."
 
 

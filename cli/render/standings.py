@@ -1,6 +1,8 @@
 """The standings and the dice audit, in each output format."""
 
 import json
+import re
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from blotbook.analysis.tournament.dice_audit import FEWEST_ROLLS, SIGNIFICANCE, DiceCount
@@ -10,6 +12,7 @@ from blotbook.cli.render.tables import Row, Section, csv_row
 from blotbook.notation.wording import listed
 
 _MOST_NAMED = 40
+CROSSTABLE_KEY = "W is a win, L a loss and D a draw. The player's own points come first."
 
 
 class Entry(NamedTuple):
@@ -42,22 +45,30 @@ class Report(NamedTuple):
         lines = []
         for name, players in self.missing.items():
             more = [f"{len(players) - _MOST_NAMED} more"] * (len(players) > _MOST_NAMED)
-            lines.append(f"{_title(name)} has no result for {listed(players[:_MOST_NAMED] + more)}")
+            lines.append(
+                f"{title_of(name)} has no result for {listed(players[:_MOST_NAMED] + more)}"
+            )
         return lines
 
 
-def _title(name: str) -> str:
+def title_of(name: str) -> str:
     return f"Round {name}" if name.isdecimal() else name.capitalize() or "No round"
 
 
+def result_of(meeting: Meeting) -> str:
+    if meeting.result not in ("win", "loss", "draw"):
+        return meeting.result
+    letter = meeting.result[0].upper()
+    if meeting.score:
+        return "{} {}-{}".format(letter, *meeting.score)
+    return f"{letter} forfeit" if meeting.forfeit else letter
+
+
 def _meetings(meetings: list[Meeting]) -> str:
-    cells = []
-    for opponent, result, score, forfeit in meetings:
-        if result in ("win", "loss", "draw"):
-            how = " {}-{}".format(*score) if score else " forfeit" if forfeit else ""
-            result = result[0].upper() + how
-        cells.append(f"{result} v {opponent}" if opponent else result)
-    return "; ".join(cells)
+    return "; ".join(
+        f"{result_of(each)} v {each.opponent}" if each.opponent else result_of(each)
+        for each in meetings
+    )
 
 
 def _fields(entry: Entry) -> dict[str, Any]:
@@ -97,7 +108,7 @@ def _remarks(row: Standing) -> str:
     return ", ".join(f"{count} {label}" for label, count in counts.items() if count)
 
 
-def _ranking(report: Report) -> Section:
+def ranking(report: Report) -> Section:
     entries = report.entries
     analysed = ["Rating", "Luck"] if entries[0].play else []
     headers = ["Rank", "Player", "Won", "Lost", "For", "Against", "Buchholz", *analysed, "Notes"]
@@ -111,7 +122,7 @@ def _ranking(report: Report) -> Section:
 
 
 def _crosstable(entries: list[Entry]) -> Section:
-    headers = ["Rank", "Player", *map(_title, entries[0].rounds or ())]
+    headers = ["Rank", "Player", *map(title_of, entries[0].rounds or ())]
     rows: list[Row] = [
         [
             e.standing.rank,
@@ -120,11 +131,10 @@ def _crosstable(entries: list[Entry]) -> Section:
         ]
         for e in entries
     ]
-    key = "W is a win, L a loss and D a draw. The player's own points come first."
-    return Section("Crosstable", headers, rows, "r" + "l" * (len(headers) - 1), key)
+    return Section("Crosstable", headers, rows, "r" + "l" * (len(headers) - 1), CROSSTABLE_KEY)
 
 
-def _audit(entries: list[Entry]) -> Section:
+def audit_table(entries: list[Entry]) -> Section:
     rows: list[Row] = [
         [
             entry.standing.name,
@@ -158,7 +168,19 @@ def _json_rounds(entry: Entry) -> dict[str, Any]:
 
 
 def _csv_rounds(entry: Entry) -> dict[str, Any]:
-    return {_title(name): _meetings(some) for name, some in (entry.rounds or {}).items()}
+    return {title_of(name): _meetings(some) for name, some in (entry.rounds or {}).items()}
+
+
+def without_paths(notes: list[str], paths: Iterable[str]) -> list[str]:
+    """For the public, who have no use for the director's files and options."""
+    names = "|".join(map(re.escape, sorted({*paths}, key=len, reverse=True)))
+    place = re.compile(rf"(?<!\S)(?:{names})(?::\d+)?(?=[:,;.]?(?:\s|$))")
+
+    def unnamed(found: re.Match[str]) -> str:
+        return "another record" if found.start() else "A record"
+
+    bare = (note.partition(": if so, add --alias")[0] for note in notes)
+    return [place.sub(unnamed, note).removeprefix("A record: ") for note in bare]
 
 
 def render_standings(report: Report, form: str) -> str:
@@ -169,13 +191,7 @@ def render_standings(report: Report, form: str) -> str:
     if form == "csv":
         rows = [_fields(entry) | _csv_rounds(entry) for entry in entries]
         return "\n".join(csv_row(list(row)) for row in [rows[0], *(row.values() for row in rows)])
-    sections = [_ranking(report)]
+    sections = [ranking(report)]
     sections += [_crosstable(entries)] if entries[0].rounds else []
-    # A page for the wall leaves out an audit that has nothing to say.
-    audited = entries[0].dice and (form != "html" or any(entry.tests for entry in entries))
-    sections += [_audit(entries)] if audited else []
-    if form == "html":
-        from blotbook.cli.render.web import render
-
-        return render("standings.html", title=report.title, sections=sections).rstrip()
+    sections += [audit_table(entries)] if entries[0].dice else []
     return "\n\n".join(section.text(form) for section in sections)

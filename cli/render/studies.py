@@ -1,18 +1,14 @@
-"""A study of a player as text, as JSON, and as positions to drill."""
+"""A study of a player in words and tables, as JSON, and as positions to drill."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from click import style
-
 from blotbook.analysis.review.decisions import Located
 from blotbook.analysis.review.leaks import FEWEST_DECISIONS, Leak, Theme
 from blotbook.analysis.review.ratings import Rating, change, periods
-from blotbook.analysis.review.reasons import verdict
 from blotbook.analysis.review.study import Study
 from blotbook.analysis.transcribe import as_question
 from blotbook.cli.render.figures import rounded
-from blotbook.cli.render.reviews import holding_text
 from blotbook.cli.render.rows import decision_json
 from blotbook.cli.render.tables import Row, Section
 from blotbook.cli.render.text import printable
@@ -42,7 +38,7 @@ def totals_text(study: Study) -> str:
     )
 
 
-def trend_text(study: Study) -> str:
+def trend_text(study: Study, *, with_paths: bool = False) -> str:
     if moved := change(study.games):
         size = f"{moved.value:+.1f} ± {moved.error:.1f} from the first date to the last"
         size += ", comparing each variant with itself" * (len(study.variants) > 1)
@@ -52,8 +48,8 @@ def trend_text(study: Study) -> str:
         text = "There is no trend yet: it takes three dates, with two in one variant."
     if study.undated:
         undated = counted(len(study.undated), "match", "matches")
-        where = listed_briefly([*dict.fromkeys(study.undated)])
-        text += f' Left out: {undated} without a date such as [Date "2026-03-14"], in {where}.'
+        where = f", in {listed_briefly([*dict.fromkeys(study.undated)])}" if with_paths else ""
+        text += f' Left out: {undated} without a date such as [Date "2026-03-14"]{where}.'
     return text
 
 
@@ -101,34 +97,6 @@ def no_leak_text(study: Study) -> str:
     return (
         "No game plan, kind of score or habit with the pairs loses clearly more than the average."
     )
-
-
-def _leaks_text(study: Study, command: FindCommand) -> str:
-    lines = [
-        f"{leak_text(leak)}\n    {printable(command(study, leak.theme))}"
-        for leak in study.leaks or ()
-    ]
-    return "\n".join(["Leaks\n", *(lines or [no_leak_text(study)])])
-
-
-def _mistake_text(place: int, mistake: Located) -> str:
-    decision, names = mistake.decision, mistake.names
-    against = f"Against {names[decision.player.opponent]}{holding_text(decision)}"
-    lines = [f"{against}: {decision.played} {decision.mark}", verdict(decision, names)]
-    head = style(printable(f"{place:>2}. {decision.loss:.3f}  {mistake.place}"), bold=True)
-    lines += [GUESSED] * mistake.after_guess
-    return "\n    ".join([head, *map(printable, lines)])
-
-
-def study_text(study: Study, command: FindCommand) -> str:
-    title = style(printable(f"{study.name}: rating {rating_text(study.rating)}"), bold=True)
-    blocks = [f"{title} (lower is better; ± is one standard error)\n{totals_text(study)}"]
-    blocks += [_leaks_text(study, command)]
-    blocks += (section.text() for section in sections(study))
-    blocks += [printable(trend_text(study))]
-    if study.worst:
-        blocks += ["Worst mistakes", *(_mistake_text(*each) for each in enumerate(study.worst, 1))]
-    return "\n\n".join(blocks)
 
 
 def _rating_json(rating: Rating) -> dict[str, Any]:

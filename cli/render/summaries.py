@@ -1,11 +1,14 @@
-"""Says what was read: matches, games, turns and results."""
+"""Says what was read: matches, games, turns, results and repairs."""
 
 from typing import Any, Protocol
 
 from blotbook.analysis.identity.summary import GameSummary, MatchSummary
 from blotbook.analysis.rules.scoring import Result
 from blotbook.cli.render.text import printable
-from blotbook.notation.wording import counted
+from blotbook.notation.diagnostics import Diagnostic, Fix
+from blotbook.notation.wording import counted, listed
+
+_SHOWN_LINES = 6
 
 
 class Ended(Protocol):
@@ -67,3 +70,16 @@ def match_json(match: MatchSummary) -> dict[str, Any]:
             for game in match.games
         ],
     } | {key: True for key in ("disputed", "result_is_guess") if getattr(match, key)}
+
+
+def repair_text(fault: Diagnostic, repair: tuple[Fix, ...]) -> tuple[str, str]:
+    """The lines that a repair changes, and how."""
+    if len(repair) > 1:
+        lines: list[object] = [fix.line for fix in repair]
+        if len(lines) > _SHOWN_LINES:
+            lines[_SHOWN_LINES - 1 :] = [f"{len(lines) - _SHOWN_LINES + 1} more"]
+        return f"lines {listed(lines)}", f"({fault.together_does})"
+    line, text, *_ = repair[0]
+    if "\n" in text:
+        return f"line {line}", f"(add above it) {text.partition(chr(10))[0]}"
+    return f"line {line}", text.strip() or "(delete it)"

@@ -86,6 +86,13 @@ def status(replays: list[MatchReplay]) -> int:
     return FAULTY if any(replay.errors for replay in replays) else CLEAN
 
 
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise Failure(f"{folder} cannot be made: {error.strerror}") from error
+
+
 def is_read_only(path: Path) -> bool:
     """Replacing a file needs only its folder's permission, and an administrator needs none."""
     return path.is_file() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK))

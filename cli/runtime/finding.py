@@ -17,7 +17,7 @@ from blotbook.analysis.review.saved import grading_question, store_in_use, unpac
 from blotbook.analysis.review.subjects import Subjects
 from blotbook.analysis.rules.situation import Situation
 from blotbook.analysis.store import Store
-from blotbook.cli.render.diagnostics import brief, headline
+from blotbook.cli.render.terminal.diagnostics import brief, headline
 from blotbook.cli.runtime.batch import Batch
 from blotbook.cli.runtime.engines import Job, grade_each
 from blotbook.cli.runtime.workers import progress

@@ -12,8 +12,8 @@ from blotbook.analysis.replay.results import MatchReplay
 from blotbook.analysis.review.annotating import guess_notes
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import tags_for_hands
-from blotbook.cli.render.board import draw_board
 from blotbook.cli.render.summaries import result_text
+from blotbook.cli.render.terminal.board import draw_board
 from blotbook.cli.render.text import printable
 from blotbook.cli.runtime.files import Failure, as_failure, replays_in
 from blotbook.cli.runtime.options import pick_moment

@@ -5,8 +5,7 @@ from functools import cache
 
 import pytest
 
-from blotbook.analysis.engine.advice import Chances
-from blotbook.analysis.engine.engine import engine_for
+from blotbook.analysis.engine.advice import Chances, CubeAdvice
 from blotbook.analysis.replay.results import Event
 from blotbook.analysis.review.decisions import Decision, Option
 from blotbook.analysis.review.grading import cube_decision, review
@@ -139,7 +138,7 @@ def test_the_threat_that_decides_a_plain_cube_is_named():
 
 def test_a_trailer_is_told_that_the_crawford_game_is_over():
     table = table_of(START, START, "21", "31").at_score(4, 1)
-    advice = engine_for("single-choice", "fast").cube(table)
+    advice = CubeAdvice(no_double=0.5, take=0.55, drop=1.0, chances=EVEN)
     event = Event(ToPlay(NOWHERE, table.player), table, 0)
     missed = cube_decision(event, "no double", advice, answering=False)
     assert reason(missed, NAMES).startswith("The Crawford game is over")

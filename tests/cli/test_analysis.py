@@ -185,7 +185,7 @@ def test_a_note_names_the_blot_and_the_pair_that_hits_it():
         "W holds 21; B holds 63; W 21: 13/10 -> 21"
     )
     note = run("annotate", "-", stdin=record(body, Variant="single-choice", Cube="off")).stdout
-    assert "leaves a blot on the 10-point that Black's 63 hits" in note
+    assert "After 21: 13/10, Black hits on the 10-point with 63" in note
 
 
 class Page(HTMLParser):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.browser import LAPTOP, PHONE, needs_browser
-from tests.support import CASES, POWER, random_match, record, rows, run
+from tests.browser import LANDSCAPE, LAPTOP, PHONE, needs_browser
+from tests.support import CASES, POWER, SAMPLES, random_match, record, rows, run
 
 pytestmark = needs_browser
 FAST = "--level=fast"
@@ -26,7 +26,7 @@ def back(tab, by=-1):
 
 
 def test_stepping_by_link_key_and_click(browser, page):
-    tab = browser.open(page(MATCH), "#g1-t3")
+    tab = browser.open(page(random_match(8, turns=12, Cube="off")), "#g1-t3")
     drawn = "visible('[aria-pressed=true]')[0].dataset.option"
     state = f"[location.hash, visible('.board').length, {drawn}]"
     assert tab(state) == ["#g1-t3", 1, "played"]
@@ -129,11 +129,11 @@ def test_a_power_turn_goes_an_action_at_a_time_and_its_arrows_can_be_hidden(brow
         $(".told").textContent,
         visible(".current .board use.W[href^='#die']")
           .map((die) => die.getAttribute("href").slice(-1)).sort().join(""),
-        visible(".board .arrow").length,
+        visible(".board .arrow:not(.best *)").length,
     ]"""
     body = "W has 3@24 in(14); B has in(15); W 61: a>24(2) in/21 24/23; B 21: in/23 in/24"
     tab = browser.open(page(record(body, **POWER)))
-    assert tab(state) == ["The whole turn: 3 actions.", "0136", 2]
+    assert tab(state) == ["Step through it: 3 steps.", "0136", 2]
     tab.press("ArrowDown")
     assert tab(state) == ["1 of 3: a sends 2 pips to the 3 on 24, making it a 5.", "0145", 0]
     tab.click("[data-stage='1']")
@@ -144,17 +144,132 @@ def test_a_power_turn_goes_an_action_at_a_time_and_its_arrows_can_be_hidden(brow
     assert tab("location.hash") == "#g1-t2"
 
 
-def test_the_quiz_shows_the_board_then_the_choices_then_the_answer(browser, tmp_path):
-    made = tmp_path / "study.html"
-    [study] = rows("study", "-", FAST, "--player=Ana", "--top=1", "-o", made, stdin=MATCH)
-    [worst] = study["worst"]
-    tab = browser.open(made, size=PHONE)
-    shown = "['.board', '.board .arrow', '.choice', '.verdict'].map((s) => visible(s).length > 0)"
-    assert tab(shown) == [True, False, False, False]
-    tab.click(".choices > summary")
-    assert tab(shown) == [True, False, True, False]
-    tab.click(".choice[data-option=played]")
-    assert tab(shown) == [True, worst["kind"] == "play", False, True]
-    assert tab("texts('.outcome')[0]").startswith("Wrong")
-    assert tab("texts('.score')") == ["0 of 1 right"]
-    assert tab("document.documentElement.scrollWidth <= innerWidth")
+@pytest.fixture(scope="module")
+def sample(tmp_path_factory):
+    made = tmp_path_factory.mktemp("sample") / "m.html"
+    run("annotate", SAMPLES / "triple-choice.blot", "--game=1,6", "-o", made, "--no-store")
+    return made
+
+
+@pytest.mark.parametrize("level", ["fast", "normal"])
+@pytest.mark.parametrize("tags", [{}, {"Variant": "triple-choice"}, POWER], ids=str)
+def test_an_unforced_play_has_five_candidates_with_gammons(browser, tmp_path, tags, level):
+    text, made = random_match(8, games=1, turns=6, Cube="off", **tags), tmp_path / "m.html"
+    run("annotate", "-", "-o", made, f"--level={level}", stdin=text)
+    tab = browser.open(made, "#g1-t5")
+    cells = tab("visible('button.option').map((row) => [...row.children].map((c) => c.innerText))")
+    assert len({row[0].removesuffix(" played") for row in cells}) == len(cells) >= 5
+    equities = [float(row[1].removeprefix("≈")) for row in cells]
+    assert equities == sorted(equities, reverse=True)
+    for _, _, _, wins, won, lost in cells:
+        assert 0 < float(won[:-1]) <= float(wins[:-1]) <= 100 - float(lost[:-1]) + 0.1
+
+
+def test_a_double_and_its_answer_show_three_equities_and_the_offered_cube(browser, sample):
+    [hint] = rows("hint", SAMPLES / "triple-choice.blot", "--game=1", "--turn=6")
+    advised = [hint["cube"][key] for key in ("no_double", "double_take", "double_pass")]
+    for anchor in ("#g1-t6-doubles", "#g1-t6-drops"):
+        tab = browser.open(sample, anchor)
+        shown = tab("texts('.cube-actions .option:not(.heads) > :nth-child(2)')")
+        assert [*map(float, shown)] == pytest.approx(advised, abs=0.002)
+        assert tab("visible('.board .on-cube').map((each) => each.textContent)") == ["2"]
+
+
+def test_the_board_flips_and_its_words_stay_upright(browser, sample):
+    names = """visible('.board .name')
+        .sort((a, b) => a.getBoundingClientRect().y - b.getBoundingClientRect().y)
+        .map((each) => each.textContent)"""
+    upright = "visible('.board text').every((each) => each.getScreenCTM().d > 0)"
+    tab = browser.open(sample, "#g1-t5")
+    assert tab(names) == ["Bo Blitz", "Ada Anchor"]
+    tab.click("[data-view=flipped]")
+    tab.press("ArrowRight")
+    assert tab(names) == ["Ada Anchor", "Bo Blitz"]
+    assert tab(upright)
+
+
+def test_the_best_play_is_drawn_with_the_played_one_and_either_can_be_seen_made(browser, sample):
+    arrows = "[visible('.arrow:not(.best *)').length, visible('.best .arrow').length]"
+    pips = "visible('.board .facts').map((each) => each.textContent.match(/(\\d+) pips/)[1]).sort()"
+    tab = browser.open(sample, "#g1-t5")
+    assert [tab(arrows), tab(pips)] == [[1, 2], ["145", "149"]]
+    tab.press("b")
+    assert tab(arrows) == [1, 0]
+    tab.click("[data-view=after]")
+    assert [tab(arrows), tab(pips)] == [[0, 0], ["137", "149"]]
+    tab.click("button.is-best")
+    assert tab(pips) == ["135", "149"]
+
+
+def test_the_line_that_refutes_a_play_can_be_stepped_through(browser, sample):
+    tab = browser.open(sample, "#g1-t5")
+    tab.press("ArrowDown")
+    assert tab("texts('.stages [aria-current]')") == ["Bo Blitz hits on the 16-point with 64."]
+    assert tab("visible('.board .hit').length") == 1
+    tab.click(".stages li:last-child")
+    assert "146 pips" in tab("visible('.board .facts').map((each) => each.textContent).join()")
+
+
+@pytest.mark.parametrize("tags", [{}, {"Variant": "triple-choice"}, POWER], ids=str)
+def test_the_copied_position_is_one_that_hint_takes(browser, page, tags):
+    text = random_match(8, games=1, turns=6, Cube="off", **tags)
+    tab = browser.open(page(text), "#g1-t4")
+    tab("navigator.clipboard.writeText = async (text) => { window.copied = text; }")
+    tab.click("[data-copy=position]")
+    [copied] = rows("hint", "-", FAST, stdin=tab("copied"))
+    [recorded] = rows("hint", "-", FAST, "--turn=4", stdin=text)
+    assert copied["candidates"][0]["play"] == recorded["candidates"][0]["play"]
+    tab.click("[data-copy=link]")
+    assert tab("copied").endswith("m.html#g1-t4")
+    assert tab("texts('.copied')") == ["The link is copied."]
+
+
+def test_a_missed_double_has_its_own_row_and_link(browser, sample):
+    tab = browser.open(sample, "#g6-t5-cube")
+    assert tab(TITLE) == "Turn 5: Ada Anchor does not double"
+    assert tab("texts('.transcript [aria-current] .words')[0]").startswith("no double ?")
+    tab.press("ArrowRight")
+    assert tab("[location.hash, visible('.verdict').length]") == ["#g6-t5", 1]
+    assert "Doubling" not in tab("texts('.verdict')[0]")
+
+
+def test_next_worst_goes_down_the_list_and_back_returns_to_it(browser, sample):
+    tab = browser.open(sample, size=PHONE)
+    tab.click(".tabs a")
+    tab.click(".worst a")
+    places = []
+    while tab("visible('.next-worst').length"):
+        tab.click(".next-worst")
+        places.append(int(tab("texts('.rank')[0]").split()[1]))
+    assert places == [*range(2, len(places) + 2)]
+    assert len(places) > 8
+    tab("after('hashchange', () => history.back())")
+    assert tab("[location.hash, onScreen('.worst [aria-current]')]") == ["#m1-worst", True]
+
+
+def test_on_a_phone_the_board_stays_in_view_when_an_alternative_is_tapped(browser, sample):
+    tab = browser.open(sample, "#g1-t5", PHONE)
+    for option in ("1", "4", "2"):
+        tab.click(f"button.option[data-option='{option}']")
+        assert tab("visible('[aria-pressed=true]')[0].dataset.option") == option
+        assert tab("onScreen('.board')")
+
+
+@pytest.mark.parametrize("anchor", ["", "#g1-t5"])
+def test_in_landscape_the_whole_board_shows(browser, sample, anchor):
+    tab = browser.open(sample, anchor, LANDSCAPE)
+    assert tab("['.board', '.verdict', '[data-go]'].every(onScreen)")
+    assert tab("visible('.board')[0].getBoundingClientRect().height") > 0.7 * LANDSCAPE[1]
+
+
+def test_a_fault_is_shown_with_its_repair(browser, page):
+    tab = browser.open(page(record("W 31: 8/5 6/5; B 61: 13/7 8/6 # private")), "#g1-t2")
+    assert "13/7 8/7" in tab("texts('.panel .repair').join()")
+    assert "private" not in tab("document.body.textContent")
+
+
+def test_the_notes_of_nested_side_lines_are_printed(browser, page):
+    inner = "(B 42: 24/20 13/11 {An inner note})"
+    body = f"W 31: 8/5 6/5; B 61: 13/7 8/7; (B 42: 8/4 6/4 {{An outer note}}; {inner})"
+    printed = browser.open(page(record(body))).as_printed()("texts('.remark')")
+    assert printed == ["An outer note", "An inner note"]

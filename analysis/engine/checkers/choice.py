@@ -237,6 +237,15 @@ def _back_up_values(tree: GameTree, node: Record, room: Record, cube_info: CubeI
 
 
 @kernel
+def _fall(tree: GameTree, visit: Record) -> float:
+    """From the net's figure for its favourite play, to the search's for the best one."""
+    unsearched = -np.inf
+    for index in range(visit.first, visit.end):
+        unsearched = max(unsearched, tree.evaluations[index].equity)
+    return float(unsearched - best_evaluation(tree, visit, 0.0)[1])
+
+
+@kernel
 def search(
     after: Array,
     replier: int,
@@ -246,8 +255,11 @@ def search(
     cube_info: CubeInfo,
     weights: Array,
     values: Array,
-) -> None:
-    """Each re-roll's weight, and the value of the best reply to it."""
+) -> float:
+    """Sets each re-roll's weight, and the value of the best reply to it.
+
+    Returns by how much the search has lowered the replier's cubeless equity.
+    """
     tree, room = searcher.tree, searcher.room
     _evaluate_replies(after, replier, margin, searcher, cube_info)
     # A longer search gets other re-rolls, so that it does not repeat the shorter one's noise.
@@ -257,7 +269,11 @@ def search(
     # A node comes after its parent.
     for index in range(tree.used.nodes - 1, ROOT, -1):
         _back_up_values(tree, tree.nodes[index], room, cube_info)
+    fall = 0.0
     for pair in range(TILES):
         weights[pair] = chance_weight(after, pair)
         if weights[pair]:
-            best_value(tree, tree.visits[room.root_visits[pair]], cube_info, values[pair])
+            visit = tree.visits[room.root_visits[pair]]
+            best_value(tree, visit, cube_info, values[pair])
+            fall += weights[pair] * _fall(tree, visit)
+    return fall / weights.sum()

@@ -37,6 +37,9 @@ _EFFORTS = {
     # No level goes this far. It is for benchmarks to judge the others by.
     Depth.SIX_PLY: Effort(8000, 1.0),
 }
+# If the replier loses more than this in a search, it is repeated with the margin widened by a
+# multiple of that.
+_FAIL_LOW, _WIDENING = 0.2, 2.0
 # Each depth evaluates the replies again, so the cache must last from one to the next.
 _CACHED = 1 << 16
 # A margin wide enough for the best play of every pair to pass.
@@ -94,7 +97,10 @@ class ChoiceTree(CheckersTree):
     ) -> tuple[Array, Array]:
         weights, values = np.empty(TILES), np.zeros((TILES, VALUE_SIZE))
         samples, margin = _EFFORTS[depth].with_pairs(int(after[PAIRS_HELD]))
-        choice.search(after, replier, samples, margin, self.searcher, cube_info, weights, values)
+        rest = self.searcher, cube_info, weights, values
+        # If the net's favourite replies are refuted, the best may be one that the margin left out.
+        if (fall := choice.search(after, replier, samples, margin, *rest)) > _FAIL_LOW:
+            choice.search(after, replier, samples, margin + _WIDENING * fall, *rest)
         return weights, values
 
     def trial_player(self, after: Array, cube_info: CubeInfo, mover: int) -> Callable[[Trial], int]:

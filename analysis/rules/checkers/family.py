@@ -26,7 +26,7 @@ class _Checkers(Family):
     name = pieces = "checkers"
     waiting = "waiting"
     has_ids = True
-    compared = 3
+    compared, runners_up = 3, 4
     loss_parts = ("pair", "play")
     nearest_first = (("play", lambda a, b: a.roll.pair == b.roll.pair), ("pair", lambda a, b: True))
 

@@ -1,11 +1,13 @@
 """Draws a position. White is at the bottom, and the points are numbered for the mover."""
 
+from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
 from blotbook.analysis.rules.position import Side
 from blotbook.analysis.rules.situation import Situation
 from blotbook.cli.render.svg.layout import (
+    BAR_X,
     LEFT_TRAY,
     MIDDLE,
     WIDTH,
@@ -16,7 +18,7 @@ from blotbook.cli.render.svg.layout import (
     strip,
     top_of,
 )
-from blotbook.cli.render.svg.shapes import button, label, use
+from blotbook.cli.render.svg.shapes import button, label, lines, use
 from blotbook.cli.render.text import printable, width
 from blotbook.notation.actions import BAR, IN, OFF, Pair
 from blotbook.notation.records import Player
@@ -24,15 +26,20 @@ from blotbook.notation.records import Player
 _NAME_CELLS = 20
 
 
+@lru_cache(maxsize=4096)
+def _checkers(count: int, place: int, player: Player) -> str:
+    shown, colour = min(count, 4 if place == BAR else 5), player.letter
+    pieces = [use("checker", *slot(place, player, i, count), colour) for i in range(shown)]
+    if count > shown:
+        x, y = slot(place, player, shown - 1, count)
+        pieces.append(label(x, y + 6, count, f"count on-{colour}"))
+    return "".join(pieces)
+
+
 def _stack(side: Side, place: int, player: Player) -> str:
     count, colour = side.counts[place], player.letter
     if not side.faces:
-        shown = min(count, 4 if place == BAR else 5)
-        pieces = [use("checker", *slot(place, player, i, count), colour) for i in range(shown)]
-        x, y = slot(place, player, shown - 1, count)
-        return "".join(pieces) + (
-            label(x, y + 6, count, f"count on-{colour}") if count > shown else ""
-        )
+        return _checkers(count, place, player)
     faces = side.faces[place][::-1]
     spots = [slot(place, player, index, count, dice=True) for index in range(count)]
     pieces = [
@@ -63,19 +70,25 @@ def _trays(side: Side, player: Player) -> str:
         x, y = slot(IN, player, 0, 1)
         parts.append(use("die0" if side.faces else "checker", x, y, colour))
         parts.append(label(x, y + 6, side.counts[IN], f"count on-{colour}"))
-        for line, word in enumerate(("bone", "yard") if side.faces else ("to", "enter")):
-            parts.append(label(x, y + 12 * line + (31 if player else -35), word, "tray-name"))
+        top, words = (
+            y + (31 if player else -35),
+            ("bone", "yard") if side.faces else ("to", "enter"),
+        )
+        parts.append(lines(*(label(x, top + 12 * n, words[n], "tray-name") for n in (0, 1))))
     return "".join(parts)
 
 
-def _cube(situation: Situation) -> str:
+def _cube(situation: Situation, *, offered: bool) -> str:
+    """A cube that is on offer lies on the felt, turned to its new value."""
     value, owner = situation.cube
     if not situation.rules.cube:
         return ""
-    y = MIDDLE if owner is None else MIDDLE + (-110 if owner else 110)
+    x, y = LEFT_TRAY, MIDDLE if owner is None else MIDDLE + (-110 if owner else 110)
+    if offered:
+        x, y, value = BAR_X + (154 if situation.player else -154), MIDDLE, 2 * value
     shown = "Cr" if situation.crawford else value
-    style = "count on-cube" + " small" * (value > 64)
-    return use("die0", LEFT_TRAY, y, "cube") + label(LEFT_TRAY, y + 6, shown, style)
+    style = "count on-cube small" if value > 64 else "count on-cube"
+    return use("die0", x, y, "cube", 1.3 if offered else 1) + label(x, y + 6, shown, style)
 
 
 def pair_of_dice(pair: Pair | None, x: float, y: float, player: Player, *, domino: bool) -> str:
@@ -103,8 +116,7 @@ def _player(situation: Situation, player: Player, name: str) -> str:
     facts = f"{situation.score[player]}{f' of {length}' if length else ''} · {side.pips} pips"
     parts = [
         use("checker", 20, y, player.letter, 0.62),
-        label(40, y - 1, name, "name"),
-        label(40, y + 17, f"score {facts}", "facts"),
+        lines(label(40, y - 1, name, "name"), label(40, y + 17, f"score {facts}", "facts")),
     ]
     for index, pair in enumerate(situation.holdings.hands[player]):
         parts.append(
@@ -134,9 +146,11 @@ class Picture(NamedTuple):
         return "".join(chain(*self))
 
 
-def draw_position(situation: Situation, names: tuple[str, str]) -> Picture:
+def draw_position(
+    situation: Situation, names: tuple[str, str], *, offered: bool = False
+) -> Picture:
     table = ['<use href="#table"/>', f'<use href="#numbers-{situation.player.letter}"/>']
-    pieces = [_cube(situation)]
+    pieces = [_cube(situation, offered=offered)]
     for player, side in zip(Player, situation.sides, strict=True):
         pieces += [_stack(side, place, player) for place in range(1, IN) if side.counts[place]]
         pieces.append(_trays(side, player))

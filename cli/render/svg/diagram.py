@@ -49,6 +49,9 @@ def _painted(element: Element, paints: dict[str, Paint], inherited: Paint) -> It
     classes, paint = own.pop("class", "").split(), dict(inherited)
     for name in filter(classes.__contains__, paints):
         paint |= paints[name]
+    if element.tag == "g":
+        yield from (part for each in element for part in _painted(each, paints, paint))
+        return
     if element.tag == "use":
         place = own.get("transform") or f"translate({own.get('x', 0)} {own.get('y', 0)})"
         parts = (part for each in _shapes()[own["href"]] for part in _painted(each, paints, paint))

@@ -13,7 +13,7 @@ from blotbook.cli.render.svg.board import Picture, draw_position, pair_of_dice
 from blotbook.cli.render.svg.layout import BAR_X, MIDDLE
 from blotbook.cli.render.svg.shapes import label
 from blotbook.notation.actions import Action, Roll
-from blotbook.notation.records import Statement, ToPlay, Turn
+from blotbook.notation.records import Call, CubeAction, Statement, ToPlay, Turn
 
 
 class FamilyDrawing(NamedTuple):
@@ -51,6 +51,9 @@ def draw_statement(
     situation: Situation, names: tuple[str, str], statement: Statement | None
 ) -> Picture:
     """What a line of the record does, with its re-roll where a roll would lie."""
+    if isinstance(statement, CubeAction):
+        is_offered = statement.call is Call.DOUBLES or situation.doubler is not None
+        return draw_position(situation, names, offered=is_offered)
     if not isinstance(statement, Turn):
         roll = statement.roll if isinstance(statement, ToPlay) else None
         return draw_question(situation, names, roll)

@@ -40,6 +40,11 @@ def label(x: float, y: float, text: object, style: str) -> str:
     return f'<text x="{x:g}" y="{y:g}" class="{style}">{xml(text)}</text>'
 
 
+def lines(*labels: str) -> str:
+    """They stay in their order on a board that is flipped."""
+    return f'<g class="lines">{"".join(labels)}</g>'
+
+
 def use(shape: str, x: float, y: float, style: str = "", scale: float = 1) -> str:
     place = (
         f'x="{x:g}" y="{y:g}"'

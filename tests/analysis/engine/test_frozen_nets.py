@@ -8,7 +8,7 @@ import pytest
 
 from blotbook.analysis.engine.checkers import features as checkers_features
 from blotbook.analysis.engine.checkers.bearoffs import bearoffs
-from blotbook.analysis.engine.engine import engine_for
+from blotbook.analysis.engine.engine import Engine, engine_for
 from blotbook.analysis.engine.nets.file import layout_of
 from blotbook.analysis.engine.power import features as power_features
 from tests.support import ROOT, record, replayed, situation
@@ -60,13 +60,14 @@ def test_the_net_loses_little_and_the_search_less(name, fast, normal):
 
 
 def test_the_power_net_orders_turns_and_its_search_loses_little():
-    losses, searched = [], []
+    losses, searched, wide = [], [], Engine("power-transfer", "normal")
+    # The search is judged, and not the preference for a simple turn.
+    wide.tree.simpler_within = 0.0
     for table, plays in judged("power-transfer"):
         engine = engine_for(table.rules.variant, "fast")
         rankings = {play: engine.rank(table, play.roll, played=play) for play in plays}
         first = max(plays, key=lambda play: rankings[play].played.equity)
         losses.append(max(plays.values()) - plays[first])
-        wide = engine_for(table.rules.variant, "normal")
         found = wide.best(table, first.roll).candidates[0].play
         ranking = wide.rank(table, first.roll, played=found)
         searched.append(max(plays.values()) - ranking.played.equity)

@@ -247,3 +247,12 @@ def test_three_ply_comes_close_to_a_full_search():
     found = search.value(after, Depth.THREE_PLY)[search.now]
     assert found == pytest.approx(slow_value(tree, after, US, 3), abs=0.004)
     assert found != pytest.approx(search.value(after, Depth.TWO_PLY)[search.now], abs=1e-4)
+
+
+def test_a_safe_reply_is_found_once_the_nets_favourites_are_refuted():
+    # Black's pairs that make a point all lose to the kept 55. Only the quiet 21 holds.
+    body = "W holds 55 63 64; B holds 33 42 21; W 63: 24/18 13/10 -> 62; B 33: 13/7*(2) -> 64"
+    table = situation(body, Variant="triple-choice")
+    play, engine = table.parse_play("64: bar/15"), Engine("triple-choice")
+    # Sixteen times the samples of 4-ply make it -0.37, and without that reply it is +0.15.
+    assert engine.rank(table, played=play).played.equity == pytest.approx(-0.37, abs=0.15)
