@@ -119,7 +119,7 @@ def test_the_rating_is_500_times_the_average_loss_of_an_unforced_decision():
 def test_all_and_min_loss_change_what_is_shown():
     shown = [
         run("analyze", "-", FAST, *options, stdin=SLOPPY).stdout.count("  Turn ")
-        for options in (["--all"], [], ["--min-loss=9"])
+        for options in (["--all"], ["--every-mistake"], ["--min-loss=9"])
     ]
     assert shown[0] >= 14 > 0 == shown[2] < shown[1] <= shown[0]
 

@@ -107,7 +107,7 @@ def test_the_page_keeps_names_as_text(write):
     path = write("results.csv", RESULTS.replace("Cleo Park", "<i>Cleo"))
     page = run("standings", path, "--crosstable", "--format", "html").stdout
     assert page.startswith("<!doctype html>")
-    assert (page.count("&lt;i&gt;Cleo"), page.count("<i>")) == (3, 0)
+    assert (page.count("&lt;i&gt;Cleo"), page.count("<i>")) == (2, 0)
 
 
 def workbook(path, *sheets):

@@ -25,7 +25,7 @@ def test_convert_fills_a_folder_and_one_failure_does_not_stop_it(tmp_path):
     done = run("convert", *given, "--to", "sgf", "-o", tmp_path / "out")
     assert done.exit_code == 2
     assert "cannot hold the race setup" in done.stderr
-    assert "backgammon.mat is not converted" in done.stderr
+    assert "backgammon.mat is left out" in done.stderr
     [path] = (tmp_path / "out").iterdir()
     assert course(replay(read(path)[0])) == course(replay(read(given[1])[0]))
 

@@ -276,4 +276,4 @@ def search(
             visit = tree.visits[room.root_visits[pair]]
             best_value(tree, visit, cube_info, values[pair])
             fall += weights[pair] * _fall(tree, visit)
-    return fall / weights.sum()
+    return float(fall / weights.sum())

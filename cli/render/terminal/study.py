@@ -34,7 +34,7 @@ def _mistake_text(place: int, mistake: Located) -> str:
     head = style(printable(f"{place:>2}. {decision.loss:.3f}  {mistake.place}"), bold=True)
     if mistake.after_guess:
         lines.append(GUESSED)
-    return wrapped("\n    ".join([head, *map(printable, lines)]))
+    return "\n".join([head, *(wrapped(f"    {printable(line)}") for line in lines)])
 
 
 def study_text(study: Study, command: FindCommand) -> str:
