@@ -11,6 +11,7 @@ from blotbook.notation.actions import BAR, OFF, Pair, Roll
 
 # Points that players fight for: the home board, the bar point and the advanced anchors.
 KEY_POINTS = (5, 4, 7, 20, 21, 6, 3, 18)
+_DEEP = 2
 
 
 def _points_hit(position: Position, pairs: list[Pair]) -> list[list[int]]:
@@ -66,11 +67,12 @@ def feats(position: Position, pair: Pair) -> Iterator[str]:
     if any(after.us.all_off for after in afters):
         yield "bear off all that is left"
     if has_contact(position):
-        yield from (f"hit on {the_points([point])}" for point in hits(position, pair))
+        # A hit deep in our own board is seldom a threat.
+        yield from (f"hit on {the_points([p])}" for p in hits(position, pair) if p > _DEEP)
         if position.us.counts[BAR] and can_move(position, pair):
             yield "enter"
         yield from (f"make {the_points([point])}" for point in key_points(position, pair))
         if not has_escaped(position) and any(map(has_escaped, afters)):
             yield "free the last back checker"
-    if (off := max(after.us.counts[OFF] for after in afters) - position.us.counts[OFF]) > 1:
+    elif (off := max(after.us.counts[OFF] for after in afters) - position.us.counts[OFF]) > 1:
         yield f"bear off {off}"

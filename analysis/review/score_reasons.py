@@ -5,6 +5,8 @@ from blotbook.analysis.review.decisions import ERROR, Decision
 from blotbook.analysis.review.filters import table_for
 from blotbook.analysis.review.kinds import aways_of
 
+_CLEARLY = 0.01
+
 
 def _money_equity(chances: Chances) -> float:
     win, gammon, backgammon, lose_gammon, lose_backgammon = chances
@@ -24,9 +26,12 @@ def for_a_play(decision: Decision, name: str) -> str:
         return f"{at} {name} has no use for a gammon."
     if best.win > played.win and theirs <= cube and played.lose_gammon < best.lose_gammon:
         return f"{at} losing a gammon costs {name} no more than losing the game."
-    if best.win < played.win and best.win_gammon > played.win_gammon and ours > cube:
+    # A gammon is worth most where it just wins the match, or where a loss loses the match.
+    wins_more = best.win < played.win and best.win_gammon > played.win_gammon + _CLEARLY
+    if wins_more and ours > cube and (ours == 2 * cube or theirs <= cube):
         return f"{at} a gammon is worth more to {name} than it is for money."
-    if best.win < played.win and best.lose_gammon < played.lose_gammon and theirs > cube:
+    loses_fewer = best.win < played.win and best.lose_gammon < played.lose_gammon - _CLEARLY
+    if loses_fewer and theirs > cube and (theirs == 2 * cube or ours <= cube):
         return f"{at} losing a gammon costs {name} more than it does for money."
     return ""
 
