@@ -58,15 +58,16 @@ def _repaired_match(match: Match, text: str, choose: Chooser | None) -> str:
         safe = [fix for d in replayed.diagnostics for fix in d.fixes if fix.safe]
         safe = safe or [fix for game in replayed.games for fix in _renumbering(game, match)]
         fixes = [fix for fix in safe if fix.text != match.lines[fix.line]]
-        for fault in replayed.diagnostics if choose and not fixes else ():
-            # Line numbers shift as comments go in, so a fault is known by its game and text.
-            game = sum(game.heading.span.line <= fault.span.line for game in match.games)
-            asked = game, fault.code, match.lines.get(fault.span.line, "")
-            if choose and fault.repairs and asked not in declined:
-                declined.add(asked)
-                if chosen := choose(fault, replayed):
-                    fixes = _keeping_old_lines(chosen, match)
-                    break
+        if choose and not fixes:
+            for fault in replayed.diagnostics:
+                # Line numbers shift as comments go in, so a fault is known by its game and text.
+                game = sum(game.heading.span.line <= fault.span.line for game in match.games)
+                asked = game, fault.code, match.lines.get(fault.span.line, "")
+                if fault.repairs and asked not in declined:
+                    declined.add(asked)
+                    if chosen := choose(fault, replayed):
+                        fixes = _keeping_old_lines(chosen, match)
+                        break
         if not fixes:
             return text
         try:
@@ -108,9 +109,9 @@ def _renumbering(game: GameReplay, match: Match) -> Iterator[Fix]:
     offsets = Counter(turn.number - n for n, turn in enumerate(turns, 1) if turn.number is not None)
     # A game that is taken up midway counts on from where it was.
     midway = not game.events[0].before.first_turn
-    for number, turn in enumerate(turns, 1 + max(offsets.most_common(1)[0][0], 0) * midway):
+    skipped = max(offsets.most_common(1)[0][0], 0) if midway else 0
+    for number, turn in enumerate(turns, 1 + skipped):
         if turn.number not in (None, number):
             line, start = match.lines[turn.span.line], turn.span.column - 1
-            yield Fix(
-                turn.span.line, line[:start] + re.sub(r"\d+", str(number), line[start:], count=1)
-            )
+            renumbered = re.sub(r"\d+", str(number), line[start:], count=1)
+            yield Fix(turn.span.line, line[:start] + renumbered)

@@ -83,8 +83,9 @@ def _explained(faulty: MatchReplay, slips: int | None, stop: "Event | None") -> 
         misspelt = any(guess.code is Code.BAD_TAG for guess in sure.guesses)
         differs = (sure.score, sure.winner) != (found.score, found.winner)
         found.result_is_guess = bool(match.games and (misspelt or differs))
-        for game in found.games if misspelt else ():
-            game.guessed_from = 0
+        if misspelt:
+            for game in found.games:
+                game.guessed_from = 0
     return found
 
 

@@ -75,9 +75,8 @@ def as_blot(replay: MatchReplay) -> Match:
         tidy = _restated(game, scenes, _tidied if match.is_native else _spelled_out)
         # Only a first game needs to say so: later, the scores show it.
         stated = game.game.heading.crawford and (not games or match.is_native)
-        possible = replay.rules.crawford and max(game.score) == replay.rules.length - 1 > min(
-            game.score
-        )
+        at_match_point = min(game.score) < max(game.score) == replay.rules.length - 1
+        possible = replay.rules.crawford and at_match_point
         crawford = stated and (possible or match.is_native)
         games.append(Game(replace(game.game.heading, crawford=crawford), tidy))
     return Match(header, games)
@@ -92,9 +91,12 @@ def as_question(situation: Situation, names: tuple[str, str], roll: Roll | None)
     if not situation.first_turn:
         lines += (has_line(rules, situation.sides, player) for player in Player)
     for player, hand in zip(Player, holdings.hands, strict=True):
-        lines += [Holds(NOWHERE, player, tuple(filter(None, hand)))] * bool(hand)
-    lines += [Discards(NOWHERE, holdings.aside)] if holdings.aside else []
-    lines += [CubeAt(NOWHERE, *situation.cube)] * (situation.cube.value > 1)
+        if hand:
+            lines.append(Holds(NOWHERE, player, tuple(filter(None, hand))))
+    if holdings.aside:
+        lines.append(Discards(NOWHERE, holdings.aside))
+    if situation.cube.value > 1:
+        lines.append(CubeAt(NOWHERE, *situation.cube))
     lines.append(ToPlay(NOWHERE, situation.player, roll))
     game = Game(Heading(NOWHERE, 1, situation.score, situation.crawford), lines)
     return Match([Tag(NOWHERE, name, value) for name, value in tags.items()], [game])
@@ -159,16 +161,14 @@ def as_foreign(replay: MatchReplay) -> Match:
     games, scenes = [], replay.faulty_turns
     for game in replay.games:
         statements = _restated(game, scenes, _in_full)
-        result = game.result
+        result, heading = game.result, game.game.heading
         if result and result.ending == "resignation" and Resigns not in map(type, statements):
-            statements.append(Resigns(game.game.heading.span, result.winner.opponent))
-        if game.result and not any(isinstance(s, Wins) for s in statements):
-            statements.append(Wins(game.game.heading.span, game.result.winner, game.result.points))
-        heading = game.game.heading
+            statements.append(Resigns(heading.span, result.winner.opponent))
+        if result and Wins not in map(type, statements):
+            statements.append(Wins(heading.span, result.winner, result.points))
         crawford = game.is_crawford or (heading.crawford and replay.rules.crawford)
-        games.append(
-            Game(replace(heading, score=heading.score or game.score, crawford=crawford), statements)
-        )
+        heading = replace(heading, score=heading.score or game.score, crawford=crawford)
+        games.append(Game(heading, statements))
     return Match(as_blot(replay).header, games)
 
 
@@ -190,9 +190,8 @@ def _die_by_die(turn: Turn, event: Event) -> Statement:
     position = event.before.position
     if event.play and event.sound:
         hops = [step for step in event.play.steps if isinstance(step, Hop)]
-        return replace(
-            turn, actions=_single_moves(position, hops), blank=None if hops else Blank.MIDGAME
-        )
+        blank = None if hops else Blank.MIDGAME
+        return replace(turn, actions=_single_moves(position, hops), blank=blank)
     if turn.outcome and event.after:
         return replace(turn, actions=moves_between(position, event.after))
     return turn

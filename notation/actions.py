@@ -39,7 +39,7 @@ class Roll(NamedTuple):
         return len(self.dice) == 2 and self.dice[0] == self.dice[1]
 
     def __str__(self) -> str:
-        return "".join(f"{die}{'r' * (i in self.red)}" for i, die in enumerate(self.dice))
+        return "".join(f"{die}r" if i in self.red else str(die) for i, die in enumerate(self.dice))
 
 
 class Piece(NamedTuple):
@@ -59,7 +59,7 @@ class Leg(NamedTuple):
 
     def __str__(self) -> str:
         pickups = "".join(f"+{piece}" for piece in self.pickups)
-        return f"{pickups}/{place_name(self.to)}{'*' * self.hit}"
+        return f"{pickups}/{place_name(self.to)}{'*' if self.hit else ''}"
 
 
 class Move(NamedTuple):

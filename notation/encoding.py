@@ -98,9 +98,8 @@ def decode(data: bytes, first_line: int = 1) -> tuple[str, Encoding]:
     try:
         text = data.decode(encoding.codec)
     except (LookupError, ValueError) as error:
-        raise encoding.refusal(
-            first_line + data.count(b"\n", 0, getattr(error, "start", 0))
-        ) from error
+        line = first_line + data.count(b"\n", 0, getattr(error, "start", 0))
+        raise encoding.refusal(line) from error
     if "\0" in text:
         message = "the text has a NUL character, as in another encoding: save the file as UTF-8"
         raise UndecodableError(message, line=first_line + text.count("\n", 0, text.index("\0")))
@@ -146,7 +145,8 @@ def rewritten(data: bytes, text: str) -> bytes:
     for line, end in zip(pieces[::2], pieces[1::2], strict=False):
         known[line.replace(_MARK, "")].append((line, end))
     *lines, last = text.split("\n")
-    new, end = [_MARK * old.startswith(_MARK)], pieces[1] if pieces[1:] else "\n"
+    new = [_MARK] if old.startswith(_MARK) else []
+    end = pieces[1] if pieces[1:] else "\n"
     for line in lines:
         line, end = known[line].popleft() if known[line] else (line, end)
         new.append(line + end)

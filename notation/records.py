@@ -240,9 +240,8 @@ def last_said(statements: list[Statement]) -> Statement | None:
 
 def stated_round(written: str) -> str:
     """A round, unless it is a program's way of saying that there is none."""
-    return (
-        "" if written.lower().strip().removeprefix("round").strip() in ("0", "?", "-") else written
-    )
+    number = written.lower().strip().removeprefix("round").strip()
+    return "" if number in ("0", "?", "-") else written
 
 
 @dataclass(slots=True)

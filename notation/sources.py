@@ -80,8 +80,9 @@ def _refuse(head: bytes, what: str, limit: int, line: int) -> None:
 
 def _next_match(data: bytes) -> int | None:
     """Where the first match starts that lies beyond a part's usual size."""
-    game = _GAME.search(data, _PART_BYTES)
-    for header in _HEADER.finditer(data, game.end()) if game else ():
+    if not (game := _GAME.search(data, _PART_BYTES)):
+        return None
+    for header in _HEADER.finditer(data, game.end()):
         before = data[max(header.start() - 65536, 0) : header.start()]
         if before.rfind(b"{") <= before.rfind(b"}"):
             return header.start() + 1
@@ -150,9 +151,8 @@ def _natural(name: object) -> list[str]:
 
 def _files_under(root: Path, closed: dict[Path, Exception]) -> Iterator[Path]:
     """What cannot be opened goes into `closed` with the reason, since it may hold records."""
-    for folder, folders, names in os.walk(
-        root, onerror=lambda e: closed.update({Path(e.filename): e})
-    ):
+    walk = os.walk(root, onerror=lambda error: closed.update({Path(error.filename): error}))
+    for folder, folders, names in walk:
         folders[:] = [name for name in folders if not _hidden(PurePath(name))]
         for path in (Path(folder, n) for n in (*names, *folders) if not _hidden(PurePath(n))):
             if os.path.isfile(path):  # noqa: PTH113

@@ -134,12 +134,10 @@ class Matches:
         for keys in (by_result, by_round):
             for number in (each for each in bare if each not in self.transcript_of):
                 occasion = self._occasions[number]
-                found = (
-                    index.find(k, occasion, taken) for k in keys(self.records[number], occasion)
-                )
-                if (
-                    transcript := next((each for each in found if each is not None), None)
-                ) is not None:
+                sought = keys(self.records[number], occasion)
+                found = (index.find(key, occasion, taken) for key in sought)
+                transcript = next((each for each in found if each is not None), None)
+                if transcript is not None:
                     taken.add(transcript)
                     self.transcript_of[number] = transcript
         for number, transcript in self.transcript_of.items():
@@ -190,9 +188,8 @@ class Matches:
         index = self._index()
         for number in sorted(self.records_of):
             match, occasion = self.records[number], self._occasions[number]
-            explained = number in self.conflicts or (
-                number in self.faults and not match.is_transcript
-            )
+            is_repeat = number in self.faults and not match.is_transcript
+            explained = number in self.conflicts or is_repeat
             for player, name in zip(Player, match.names, strict=True):
                 if not occasion.round or is_unknown(name, player):
                     continue

@@ -133,7 +133,9 @@ def near_duplicates(
     whole = {" ".join(own) for own in words.values()}
     sharing: dict[str, list[str]] = {}
     for name, own in words.items():
-        for key in _keys(own) | (_shortened(own) & whole) if own else ():
+        if not own:
+            continue
+        for key in _keys(own) | (_shortened(own) & whole):
             sharing.setdefault(key, []).append(name)
     groups = (group for group in sharing.values() if len(group) <= _CROWD)
     pairs = {pair for group in groups for pair in combinations(group, 2)}

@@ -23,8 +23,9 @@ def _day(written: str, known: Collection[date]) -> str:
     """A date that cannot be told from the known ones counts as missing."""
     if not written:
         return ""
-    years = {day.year for day in known} if not (days := possible_dates(written)) else ()
-    days = days or {day for year in years for day in possible_dates(f"{written} {year}")}
+    if not (days := possible_dates(written)):
+        years = {day.year for day in known}
+        days = {day for year in years for day in possible_dates(f"{written} {year}")}
     fitting = days if len(days) == 1 else {day for day in days if day in known}
     if len(fitting) == 1:
         return fitting.pop().isoformat()

@@ -116,11 +116,9 @@ def _is_unplayable(replay: MatchReplay) -> bool:
 
 
 def summarize(path: str, replay: MatchReplay) -> MatchSummary:
+    match = replay.match
     # A bracket that is out of place may have swallowed part of the game.
-    match, aside = (
-        replay.match,
-        {d for d in replay.side_line_faults if d.code is not Code.SIDE_LINE},
-    )
+    aside = {d for d in replay.side_line_faults if d.code is not Code.SIDE_LINE}
     errors = [error for error in replay.errors if error not in aside]
     return MatchSummary(
         path,
@@ -141,5 +139,5 @@ def summarize(path: str, replay: MatchReplay) -> MatchSummary:
         any(error.guess for error in errors),
         replay.result_is_guess,
         _is_unplayable(replay),
-        next((error.message for error in errors if not match.games), ""),
+        errors[0].message if errors and not match.games else "",
     )

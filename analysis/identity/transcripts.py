@@ -47,9 +47,8 @@ def _keys(game: GameSummary, players: frozenset[str], slips: tuple[int, ...] = (
     starts = [0, *(start + slip for start in (_RUN, 2 * _RUN) for slip in slips)]
     keys = [hash(rolls[at : at + _RUN]) for at in starts if at + _RUN <= len(rolls)]
     if 0 < len(rolls) < 2 * _RUN:
-        keys += (
-            hash((players, rolls[at : at + _SHORT_RUN])) for at in range(0, len(rolls), _SHORT_RUN)
-        )
+        runs = (rolls[at : at + _SHORT_RUN] for at in range(0, len(rolls), _SHORT_RUN))
+        keys += (hash((players, run)) for run in runs)
     return keys
 
 

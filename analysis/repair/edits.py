@@ -19,6 +19,8 @@ TYPO, LAPSE, OMISSION, EXTRA, WRONG_MOVE, WRONG_PLAY = 1.5, 1.7, 1.8, 2.1, 2.5, 
 _TWINS = {"a": "b", "b": "a", "high": "low", "low": "high", "even": "odd", "odd": "even"}
 _TWIN = re.compile(rf"(?<![a-z])({'|'.join(_TWINS)})(?![a-z])", re.I)
 _NUMBER, _TURN_NUMBER = re.compile(r"[0-9]+"), re.compile(r"\d+\s*[.)]\s*")
+# A roll, and any words after it that say that nothing moved.
+_EMPTY_PLAY = re.compile(r"[0-9]r?-?[0-9]?r?:?(\s*(?:pass\w*|can.{1,4}\smove))?", re.I)
 # In a line that cannot be read, a number is edited if it is within this many columns of the fault.
 _NEAR = 12
 
@@ -100,9 +102,8 @@ class Line:
             yield from (Edit((line, fix.text), TYPO) for fix in statement.diagnostic.fixes)
         naming = scribe.named(self.text) if scribe.match.is_native else None
         if naming and isinstance(statement, Turn | CubeAction | Resigns | Wins):
-            yield Edit(
-                (self.span(naming.start, naming.end), statement.player.opponent.letter), TYPO
-            )
+            opponent = statement.player.opponent.letter
+            yield Edit((self.span(naming.start, naming.end), opponent), TYPO)
         if isinstance(statement, Turn) and statement.words:
             for action, word in zip(statement.actions, self.words, strict=True):
                 yield from self._action(action, *word)
@@ -119,9 +120,8 @@ class Line:
                 if len(new) == len(digits) and max(new) <= "6":
                     pairs = frozenset(int(max(pair, pair[::-1])) for pair in (digits, new))
                     # Of two ways to write a pair, the usual one comes first.
-                    yield Edit(
-                        (self.span(start, end), new), cost + 0.001 * (new < new[::-1]), pairs
-                    )
+                    tie_break = 0.001 if new < new[::-1] else 0.0
+                    yield Edit((self.span(start, end), new), cost + tie_break, pairs)
             if self.words and not self.text[self.words[-1][1] : start].strip():
                 # A last move without its slash is read as a re-roll.
                 yield self._edit(start, end, "/".join(digits), TYPO)
@@ -145,12 +145,9 @@ class Line:
             start, end = self.words[0][0], self.words[-1][1]
             if "{" not in self.text[start:end]:
                 yield self._edit(start, end, text, cost)
-        elif blank := re.compile(
-            r"[0-9]r?-?[0-9]?r?:?(\s*(?:pass\w*|can.{1,4}\smove))?", re.I
-        ).search(self.bare, self.start, self.end):
-            yield self._edit(
-                blank.start(1) if blank[1] else blank.end(), blank.end(), f" {text}", cost
-            )
+        elif blank := _EMPTY_PLAY.search(self.bare, self.start, self.end):
+            start = blank.start(1) if blank[1] else blank.end()
+            yield self._edit(start, blank.end(), f" {text}", cost)
 
     def other_plays(self, situation: Situation) -> Iterator[Edit]:
         """The turn with a move added, with another move, and with another play altogether."""
@@ -169,9 +166,8 @@ class Line:
             elif len(gone) == 1 and added:
                 yield self._edit(*gone[0], play_text(added), WRONG_MOVE)
             else:
-                yield from self._whole_play(
-                    play_text(play), WRONG_PLAY if self.words or play[1:] else OMISSION
-                )
+                cost = WRONG_PLAY if self.words or play[1:] else OMISSION
+                yield from self._whole_play(play_text(play), cost)
 
 
 def _unmarked(actions: tuple[Action, ...]) -> list[str]:

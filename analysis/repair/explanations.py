@@ -116,7 +116,9 @@ class Trial:
                     cost += self._marks_in(referee) + LOST + UNCHECKED * (count - index)
                     return Explanation(slips, index, error, referee, cost)
         cost += self._marks_in(referee) + UNCHECKED * referee.recovery.unchecked
-        return Explanation(slips, count, None, referee, cost + LOST * referee.recovery.lost)
+        if referee.recovery.lost:
+            cost += LOST
+        return Explanation(slips, count, None, referee, cost)
 
 
 def depends_on_position(error: Diagnostic) -> bool:

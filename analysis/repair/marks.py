@@ -47,12 +47,8 @@ def _restarred(actions: tuple[Action, ...], hits: set[int]) -> Iterator[Action]:
 
 
 def _marked(event: Event, line: str) -> str | None:
-    turn, play, rules, position = (
-        event.statement,
-        event.play,
-        event.before.rules,
-        event.before.position,
-    )
+    turn, play = event.statement, event.play
+    rules, position = event.before.rules, event.before.position
     if not (isinstance(turn, Turn) and play and all(w.line == turn.span.line for w in turn.words)):
         return None
     actions = tuple(_restarred(turn.actions, set(position.points_hit_in(play.after))))

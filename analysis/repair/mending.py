@@ -90,14 +90,12 @@ def _log(slip: Slip, statement: Statement, log: Log) -> None:
     error = slip.error.supposing(slip.guess) if slip.guess else slip.error
     if scene := slip.referee.log.scenes.get(error.span):
         log.scenes[error.span] = scene
-    for index, fault in enumerate(() if slip.guess else log.diagnostics):
-        if (
-            fault.is_error
-            and not fault.guess
-            and (fault.span == error.span or contains(statement.span, fault.span))
-        ):
-            log.diagnostics[index] = error
-            return
+    if not slip.guess:
+        for index, fault in enumerate(log.diagnostics):
+            is_here = fault.span == error.span or contains(statement.span, fault.span)
+            if is_here and fault.is_error and not fault.guess:
+                log.diagnostics[index] = error
+                return
     log.diagnostics.append(error)
 
 

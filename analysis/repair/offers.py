@@ -85,10 +85,7 @@ class Offers(NamedTuple):
         if not (is_result or recovery.disputed or recovery.cube_may_be_missing):
             return True
         # The score that follows can bear out the replay's result against the written one.
-        if (
-            result
-            and self.next_score
-            and not (recovery.disputed and result.ending == "resignation")
-        ):
+        is_doubtful = result and recovery.disputed and result.ending == "resignation"
+        if result and self.next_score and not is_doubtful:
             return self.next_score == scored(slip.referee.scores[0], result.winner, result.points)
         return is_result and not recovery.cube_may_be_missing

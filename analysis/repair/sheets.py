@@ -103,7 +103,9 @@ def _unknown_names(faulty: MatchReplay) -> Iterator[_Slip]:
             if at == fault.span:
                 uses[fault.message.casefold()].append((fault, at))
     # Each name costs a replay, so a record with many has other troubles.
-    for used in (used for used in uses.values() if used[1:] and len(uses) <= _MOST_NAMES):
+    if len(uses) > _MOST_NAMES:
+        return
+    for used in (used for used in uses.values() if len(used) > 1):
         readings = [[(at, player.letter) for _, at in used] for player in Player]
         meant = [_reread(match, edits) for edits in readings]
         white, black = (_fit(each, faulty.rules) if each else () for each in meant)
@@ -144,14 +146,17 @@ class SlipThroughout(NamedTuple):
         named = Diagnostic(code, span, cause, together_does=does, sure_repair=fixes)
         named = named._replace(together=fixes) if fixes[1:] else named._replace(fixes=fixes)
         _as_written(mended, faulty.match, {fix.line for fix in fixes})
-        mended.scenes.update({span: faulty.scenes[span]} if span in faulty.scenes else {})
+        if span in faulty.scenes:
+            mended.scenes[span] = faulty.scenes[span]
         mended.diagnostics.append(named.supposing(does))
         mended.diagnostics.sort(key=lambda diagnostic: diagnostic.span)
         return mended
 
 
 def slip_throughout(faulty: MatchReplay) -> SlipThroughout | None:
-    for slip in _slips(faulty) if editing(faulty.match) else ():
+    if not editing(faulty.match):
+        return None
+    for slip in _slips(faulty):
         if slip.patches and (meant := _reread(faulty.match, slip.patches)):
             return SlipThroughout(slip, meant)
     return None

@@ -127,16 +127,15 @@ class Suspects:
             return None
         patch = whole_line(self.match.lines, line.span.line), ""
         guess = f"line {line.span.line} is a repeat"
-        return self._with(
-            self._slip(_EVIDENT, {self.at: ()})._replace(patches=(patch,), guess=guess)
-        )
+        slip = self._slip(_EVIDENT, {self.at: ()})._replace(patches=(patch,), guess=guess)
+        return self._with(slip)
 
     def _out_of_order(self) -> Explanation | None:
         written, ordered = self.statements, in_numbered_order(self.statements)
-        changes: Changes = {
-            i: (new,) for i, new in enumerate(ordered or ()) if new is not written[i]
-        }
-        if not ordered or not self.changes.keys().isdisjoint(changes):
+        if not ordered:
+            return None
+        changes: Changes = {i: (new,) for i, new in enumerate(ordered) if new is not written[i]}
+        if not self.changes.keys().isdisjoint(changes):
             return None
         slip = self._slip(_EVIDENT, changes)._replace(
             cause=numbers.swapped(written, ordered, self.match.format),
@@ -255,9 +254,8 @@ class Suspects:
         turns = [(i, turn) for i, turn in enumerate(self.statements) if isinstance(turn, Turn)]
         reached = sum(index <= self.at for index, _ in turns)
         for place, apart in product(range(max(reached - _SWAPS_BACK, 0), reached), _SWAPS_APART):
-            if place + apart < len(turns) and (
-                found := self._swap(turns[place], turns[place + apart])
-            ):
+            other = place + apart
+            if other < len(turns) and (found := self._swap(turns[place], turns[other])):
                 yield found
 
     def _swap(self, one: tuple[int, Turn], other: tuple[int, Turn]) -> Explanation | None:

@@ -100,12 +100,9 @@ def name_house_rules(replay: MatchReplay) -> None:
         for index, error in enumerate(game.diagnostics):
             scene = replay.scenes.get(error.span) if error.is_error else None
             if scene and (names := house_rules_allowing(scene)):
-                named = error._replace(
-                    message=f"{error.message}; this line is legal {_under(names)}"
-                )
-                replay.diagnostics[replay.diagnostics.index(error)] = game.diagnostics[index] = (
-                    named
-                )
+                message = f"{error.message}; this line is legal {_under(names)}"
+                game.diagnostics[index] = named = error._replace(message=message)
+                replay.diagnostics[replay.diagnostics.index(error)] = named
 
 
 def _candidates(
@@ -118,12 +115,14 @@ def _candidates(
     for added in (added for added, foul in fouls if foul != fouls[0][1]):
         value = ", ".join(name for name in HOUSE_RULES if name in (*house.names, *added))
         yield Tag(NOWHERE, "House", value), _under(added)
-    for name, variant in VARIANTS.items() if native else ():
-        yield Tag(NOWHERE, "Variant", name), f'as {variant.title}, [Variant "{name}"]'
-    for name in DICE if native and faulty.rules.variant.pairs else ():
-        yield Tag(NOWHERE, "Dice", name), f'with [Dice "{name}"]'
-    if native and faulty.rules.discard:
-        yield Tag(NOWHERE, "Stock", "return"), 'with [Stock "return"]'
+    if native:
+        for name, variant in VARIANTS.items():
+            yield Tag(NOWHERE, "Variant", name), f'as {variant.title}, [Variant "{name}"]'
+        if faulty.rules.variant.pairs:
+            for name in DICE:
+                yield Tag(NOWHERE, "Dice", name), f'with [Dice "{name}"]'
+        if faulty.rules.discard:
+            yield Tag(NOWHERE, "Stock", "return"), 'with [Stock "return"]'
     # Few moves fit two setups, but a game of one move may.
     if game is faulty.games[0] and game.turns > 1:
         for name in SETUPS if native else VARIATIONS:

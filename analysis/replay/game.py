@@ -73,14 +73,11 @@ class GameReferee(GameState):
 
     def _after_the_end(self, statement: Statement) -> None:
         assert self.result
-        if (
-            isinstance(statement, Resigns)
-            and statement.player is self.result.winner
-            and not self.recovery.overrun
-        ):
+        by_winner = isinstance(statement, Resigns) and statement.player is self.result.winner
+        if by_winner and not self.recovery.overrun:
             message = "the record contradicts itself about who won: {us} has won, and then resigns"
             self.recovery.disputed, self.recovery.shaky = True, False
-            self.report(Foul(Code.GAME_OVER, message), statement, statement.player)
+            self.report(Foul(Code.GAME_OVER, message), statement, self.result.winner)
         elif not (self.recovery.overrun or self.recovery.stakes_unknown):
             foul = Foul(Code.GAME_OVER, "the game is over: {us} has already won it")
             self.report(foul, statement, self.result.winner)

@@ -20,11 +20,8 @@ def replay_cube_action(state: GameState, action: CubeAction) -> None:
             _check_double(state, player)
         elif checked:
             betting.check_answer(state.rules, player, call)
-        if (
-            checked
-            and action.value not in (None, after.stake)
-            and call not in (Call.TAKES, Call.DROPS)
-        ):
+        turns_cube = call not in (Call.TAKES, Call.DROPS)
+        if checked and turns_cube and action.value not in (None, after.stake):
             message = f"this turns the cube to {after.stake}, not {action.value}"
             raise Foul(Code.WRONG_CUBE, message + _hint(state, after.stake, action.value or 0))
     except Foul as foul:
@@ -35,9 +32,8 @@ def replay_cube_action(state: GameState, action: CubeAction) -> None:
             state.situation, state.unsaid.player = state.situation.seen_by(player), False
         doubler = player if call is Call.DOUBLES else betting.doubler
         before = state.situation if doubler is None else state.situation.seen_by(doubler)
-        state.log.events.append(
-            Event(action, before, state.turns + 1, sound=not state.recovery.stakes_unknown)
-        )
+        sound = not state.recovery.stakes_unknown
+        state.log.events.append(Event(action, before, state.turns + 1, sound=sound))
     state.situation = state.situation.with_betting(after)
     if call is Call.DROPS and betting.doubler is not None:
         state.result = Result(betting.doubler, betting.cube.value, ending="drop")
@@ -60,10 +56,9 @@ def _check_double(state: GameState, player: Player) -> None:
         answering = "{them}" if doubler is player else "{us}"
         raise Foul(Code.CUBE_RESPONSE, f"{answering} has yet to take or drop the last double")
     if why := state.situation.seen_by(player).why_no_double():
-        redouble = (
-            _doubt_the_cube(state) if cube.owner is player.opponent and state.turns > 3 else ""
-        )
-        raise Foul(Code.CUBE_UNAVAILABLE, why + redouble)
+        if cube.owner is player.opponent and state.turns > 3:
+            why += _doubt_the_cube(state)
+        raise Foul(Code.CUBE_UNAVAILABLE, why)
     if not state.unsaid.player and state.situation.player is not player:
         raise Foul(Code.WRONG_TURN, "it is {them}'s turn: {us} may only double before rolling")
 
@@ -158,7 +153,9 @@ def _check_points(state: GameState, result: Result, wins: Wins) -> None:
     if wins.and_match and not state.rules.length and result.points > wins.points:
         return
     cube = state.situation.cube.value
-    how = [result.manner or "a single game", *([f"cube at {cube}"] if cube > 1 else [])]
+    how = [result.manner or "a single game"]
+    if cube > 1:
+        how.append(f"cube at {cube}")
     if result.points < cube * result.multiple:
         how.append("Jacoby rule")
     message = f"{{us}} wins {counted(result.points, 'point')} ({', '.join(how)}), not {wins.points}"

@@ -85,11 +85,10 @@ def replay_to_play(state: GameState, question: ToPlay) -> None:
         except Foul as foul:
             state.report(foul, question, player)
     sound = state.log.faulted is not question
-    state.log.events.append(
-        Event(question, state.situation.seen_by(player), state.turns + 1, sound=sound)
-    )
+    before = state.situation.seen_by(player)
+    state.log.events.append(Event(question, before, state.turns + 1, sound=sound))
     if not state.situation.first_turn:
-        state.situation, state.unsaid.player = state.situation.seen_by(player), False
+        state.situation, state.unsaid.player = before, False
 
 
 def _close_previous(state: GameState, statement: Turn | ToPlay) -> None:
@@ -141,9 +140,8 @@ def _check_first_turn(state: GameState, statement: Turn | ToPlay) -> None:
     elif state.situation.starter is None:
         message = "every pair total ties, so both players roll their pairs again"
     else:
-        ours, theirs = (
-            listed(totals(state.situation.holdings.hands[p])) for p in (player, player.opponent)
-        )
+        hands = state.situation.holdings.hands
+        ours, theirs = listed(totals(hands[player])), listed(totals(hands[player.opponent]))
         message = f"{{them}} starts, with {theirs} against {{us}}'s {ours}"
     state.report(Foul(Code.WRONG_STARTER, message), statement, player)
 

@@ -32,12 +32,8 @@ def _position(rules: Rules, board: tuple[int, ...]) -> Position:
 
 def judge_outcome(rules: Rules, position: Position, roll: Roll, board: tuple[int, ...]) -> Ruling:
     def distance(other: Position) -> int:
-        pairs = zip(
-            other.us.counts + other.them.counts,
-            position.us.counts + position.them.counts,
-            strict=True,
-        )
-        return sum(abs(a - b) for a, b in pairs)
+        theirs, ours = (each.us.counts + each.them.counts for each in (other, position))
+        return sum(abs(a - b) for a, b in zip(theirs, ours, strict=True))
 
     # Programs disagree on whose side the board is seen from, but a turn changes little of it.
     after = min(_position(rules, board), _position(rules, mirrored(board)), key=distance)

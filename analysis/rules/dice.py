@@ -96,7 +96,7 @@ class Holdings(NamedTuple):
         """The pairs that a re-roll can be, each with how likely it is against the others."""
         if rules.dominoes:
             return dict.fromkeys(self.stock(rules), 1)
-        return {(high, low): 1 + (high != low) for high, low in DICE["dice"]}
+        return {(high, low): 1 if high == low else 2 for high, low in DICE["dice"]}
 
     def _check_available(self, rules: Rules, player: Player, pair: Pair, code: Code) -> None:
         name = pair_name(pair)

@@ -71,8 +71,8 @@ class Situation(NamedTuple):
         match = snapshot.as_match()
         reader = TagReader(Match([*match.header, *tags_for_hands(hands)]))
         rules, player = reader.rules(), snapshot.player
-        for fault in reader.diagnostics:
-            raise ValueError(fault.message)
+        if reader.diagnostics:
+            raise ValueError(reader.diagnostics[0].message)
         sides = []
         for has in (s for s in match.games[0].statements if isinstance(s, Has)):
             with _as_value_error(has.player):
@@ -96,7 +96,7 @@ class Situation(NamedTuple):
             raise ValueError("the match is over at this score")
         if snapshot.doubled and (why := situation.why_no_double()):
             raise ValueError(why.format(them=_NAMES[player.opponent]))
-        return situation._holding(hands[:: -1 if player else 1]) if hands else situation
+        return situation._holding(hands[::-1] if player else hands) if hands else situation
 
     def _holding(self, hands: list[tuple[Pair, ...]]) -> "Situation":
         holdings = self.holdings

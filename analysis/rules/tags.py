@@ -168,9 +168,8 @@ class TagReader:
             return min(int(written) or limits.CUBE_VALUE, limits.CUBE_VALUE)
         if written not in ("", "none", "off", "unlimited"):
             message = "this tag has no effect: the limit is a value of the cube, such as 64"
-            self.diagnostics.append(
-                Diagnostic(Code.IGNORED_TAG, self.tags["cubelimit"].span, message)
-            )
+            span = self.tags["cubelimit"].span
+            self.diagnostics.append(Diagnostic(Code.IGNORED_TAG, span, message))
         return limits.CUBE_VALUE
 
     def _house(self) -> House:

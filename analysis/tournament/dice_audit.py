@@ -61,7 +61,9 @@ def _fresh_rolls(game: GameReplay) -> Iterator[tuple[Player, tuple[int, ...]]]:
 def count_dice(replay: MatchReplay) -> tuple[DiceCount, DiceCount]:
     """White's and Black's. Dominoes are left out: what can be drawn depends on what was kept."""
     counts = DiceCount(), DiceCount()
-    for game in () if replay.rules.dominoes else replay.games:
+    if replay.rules.dominoes:
+        return counts
+    for game in replay.games:
         for player, dice in _fresh_rolls(game):
             if len(dice) == 2 and 0 not in dice:
                 counts[player].rolls += 1

@@ -134,11 +134,10 @@ class Tournament:
         played = next((records[n] for n in (best, *numbers) if records[n].summary.games), None)
         if played is None or played is records[best]:
             return best, (records[best]._replace(summary=summary), reason)
-        sides = slice(None, None, -1 if played.summary.names == summary.names[::-1] else 1)
-        return best, (
-            Played(summary, played.dice[sides], played.tallies[sides], played.transcript),
-            reason,
-        )
+        dice, tallies = played.dice, played.tallies
+        if played.summary.names == summary.names[::-1]:
+            dice, tallies = dice[::-1], tallies[::-1]
+        return best, (Played(summary, dice, tallies, played.transcript), reason)
 
     def _remarks(self, number: int) -> Iterator[str]:
         for fault in self.matches.faults.get(number, ()):
@@ -154,27 +153,28 @@ class Tournament:
         if reason != _NAMELESS:
             (self.standings.leave_open if reason else self.standings.add)(match)
             self.rounds.add(match, played.transcript, counted=not reason)
-        self.titles.update(filter(None, [match.event]))
+        if match.event:
+            self.titles[match.event] += 1
         for player, name in zip(Player, match.names, strict=True):
             if is_unknown(name, player):
                 continue
-            self._seats[name] |= {
-                match.place,
-                Occasion.of(match) if match.round else match.place,
-            }
+            self._seats[name].add(match.place)
+            if match.round:
+                self._seats[name].add(Occasion.of(match))
             if played.dice:
                 self.dice[name].add(played.dice[player])
             if played.tallies:
                 self.tallies[name].add(played.tallies[player])
         notes = [f"is not counted: {reason}"] if reason else []
         if match.errors and not (reason and reason == match.fault):
-            guess = "; its replay goes on from a guess" * match.guessed
-            counts = (
-                ", but the result does not depend on that"
-                if guess
-                else ", and counts as it replays"
-            )
-            notes.append(f"has {counted(match.errors, 'error')}{guess}{'' if reason else counts}")
+            note = f"has {counted(match.errors, 'error')}"
+            if match.guessed:
+                note += "; its replay goes on from a guess"
+            if match.guessed and not reason:
+                note += ", but the result does not depend on that"
+            elif not reason:
+                note += ", and counts as it replays"
+            notes.append(note)
         return notes
 
     def _sat_together(self, first: str, second: str) -> bool:

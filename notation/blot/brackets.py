@@ -81,7 +81,8 @@ def read_statements(text: str, line: int, scribe: Scribe) -> list[Statement]:
         return [whole]
     blank, found = re.sub(r"[^\n]", " ", text), list[Statement]()
     for start, end in zip([-1, *cuts], [*cuts, len(text)], strict=True):
-        found += [_bracket(text, line, start)] if start >= 0 else []
+        if start >= 0:
+            found.append(_bracket(text, line, start))
         if words := text[start + 1 : end].strip():
             # The blanks keep each word in its place.
             said = read_line(blank[: start + 1] + text[start + 1 : end], line, scribe)

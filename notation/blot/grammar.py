@@ -175,9 +175,8 @@ class _Builder(Transformer[Token, Any]):
         legs = _all(parts, "leg")
         if parts[-1].type == "HIT":
             legs[-1] = legs[-1]._replace(hit=True)
-        return _phrase(
-            "action", Move(parts[0].value, tuple(legs), _first(parts, "times", 1)), parts
-        )
+        move = Move(parts[0].value, tuple(legs), _first(parts, "times", 1))
+        return _phrase("action", move, parts)
 
     def transfer(self, parts: Parts) -> Phrase:
         source, target = (p.value.lower() if p.type == "THROWN" else p.value for p in parts[:2])
@@ -246,9 +245,8 @@ class _Builder(Transformer[Token, Any]):
     def has(self, parts: Parts) -> Statement:
         stacks, charges = (tuple(_all(parts, kind)) for kind in ("stack", "action"))
         unused = dict(_all(parts, "buttons"))
-        return Has(
-            NOWHERE, _player(parts[0]), stacks, charges, (unused.get("hl"), unused.get("eo"))
-        )
+        buttons = unused.get("hl"), unused.get("eo")
+        return Has(NOWHERE, _player(parts[0]), stacks, charges, buttons)
 
     def cube_at(self, parts: Parts) -> Statement:
         return CubeAt(NOWHERE, int(parts[0]), _player(parts[1]) if parts[1:] else None)
@@ -260,9 +258,8 @@ class _Builder(Transformer[Token, Any]):
         verb, value = parts[1], _first(parts, "NUMBER")
         raised = f"{verb.lower().removeprefix('re').removesuffix('s')}s"
         call = Call(raised if verb.type == "RAISE" else verb.type.lower())
-        return CubeAction(
-            NOWHERE, _player(parts[0]), call, value and int(value), _first(parts, "MARK", "")
-        )
+        mark = _first(parts, "MARK", "")
+        return CubeAction(NOWHERE, _player(parts[0]), call, value and int(value), mark)
 
     def resigns(self, parts: Parts) -> Statement:
         multiple = {"GAMMON": 2, "BACKGAMMON": 3, "MATCH": THE_MATCH}.get(parts[-1].type, 1)

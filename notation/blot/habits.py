@@ -27,9 +27,9 @@ def _parsed(text: str, line: int) -> Statement | None:
 
 def _by_name(text: str, line: int, scribe: Scribe) -> Statement | None:
     for naming in scribe.namings(text):
-        if len(naming.players) == 1 and (
-            statement := _parsed(naming.lettered(text, naming.players[0]), line)
-        ):
+        if len(naming.players) != 1:
+            continue
+        if statement := _parsed(naming.lettered(text, naming.players[0]), line):
             return statement
     return None
 
@@ -79,7 +79,8 @@ def settle_last_word(turn: Turn, text: str, scribe: Scribe) -> Statement:
 
 def _could_move(turn: Turn, source: int, target: int) -> bool:
     """Whether the roll could make this move as well as the others."""
-    dice = [die for die in turn.roll.dice * (1 + turn.roll.is_double) if die]
+    thrown = turn.roll.dice * 2 if turn.roll.is_double else turn.roll.dice
+    dice = [die for die in thrown if die]
     moves = [action for action in turn.actions[:-1] if isinstance(action, Move)]
     left = sum(dice) - sum((min(m.piece.place, BAR) - m.legs[-1].to) * m.times for m in moves)
     if sum(len(move.legs) * move.times for move in moves) >= len(dice):
@@ -153,9 +154,8 @@ def resembles_statement(text: str) -> bool:
     if text.lstrip().startswith("("):
         return resembles_statement(text.replace("(", " ", 1).rstrip(") "))
     naming = unnamed(text, Scribe())
-    return bool(
-        naming and naming.end > naming.start and re.search(r"\d:?\s+\S*\w[/-]\d|holds", text)
-    )
+    has_name = naming is not None and naming.end > naming.start
+    return has_name and bool(re.search(r"\d:?\s+\S*\w[/-]\d|holds", text))
 
 
 def with_player(typed: str, letter: str, scribe: Scribe) -> str:

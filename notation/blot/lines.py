@@ -166,9 +166,8 @@ def remarks_in(text: str) -> Iterator[Span]:
     """A remark of several lines has a span in each."""
     marked = _REMARK.sub(lambda found: re.sub(".", "\0", found[0]) if found[1] else found[0], text)
     for number, line in enumerate(marked.split("\n"), 1):
-        yield from (
-            Span(number, run.start() + 1, run.end() + 1) for run in re.finditer("\0+", line)
-        )
+        for run in re.finditer("\0+", line):
+            yield Span(number, run.start() + 1, run.end() + 1)
 
 
 def is_unclosed(text: str) -> bool:

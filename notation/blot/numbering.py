@@ -50,7 +50,8 @@ def _steps(statements: list[Statement]) -> Iterator[_Step]:
             excess = statement.number - number - turns
             same_player = statement.player is previous.player
             fitting = same_player == ((turns + excess) % 2 == 0)
-            explained = 0 <= excess <= unreadable + cubes * (same_player == (turns % 2 == 0))
+            alternating = same_player == (turns % 2 == 0)
+            explained = 0 <= excess <= unreadable + (cubes if alternating else 0)
             gap = Gap(at, index, range(statement.number - excess, statement.number))
             yield _Step(gap, excess, not explained, fitting)
         last, turns, cubes, unreadable = (index, statement, statement.number), 0, 0, 0
@@ -121,7 +122,7 @@ def counted_turns(statements: list[Statement], first: int = 1) -> Iterator[tuple
 
     Turns that are missing or unreadable count too.
     """
-    missing = {gap.before: len(gap.numbers) for gap in gaps(statements) if first == 1}
+    missing = {gap.before: len(gap.numbers) for gap in gaps(statements)} if first == 1 else {}
     for index, statement in enumerate(statements):
         first += missing.get(index, 0)
         unread = isinstance(statement, Unreadable) and _was_a_turn(statements, index)

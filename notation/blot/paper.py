@@ -96,11 +96,8 @@ def _fields(text: str, line: int) -> list[_Field]:
     starts: list[re.Match[str]] = []
     for found in _FIELD.finditer(text):
         # A value may itself be a label's word, as in `White: Black`.
-        is_value = (
-            starts
-            and starts[-1]["labelled"]
-            and not text[starts[-1].end() : found.start()].strip(" \t|")
-        )
+        follows_label = starts and starts[-1]["labelled"]
+        is_value = follows_label and not text[starts[-1].end() : found.start()].strip(" \t|")
         if not is_value or found["labelled"] or found["other"]:
             starts.append(found)
     ends = [*(found.start() for found in starts), len(text)]
@@ -136,9 +133,8 @@ def _line_fields(text: str, line: int) -> list[_Field] | None:
     fields = _fields(bare, line)
     names = {field.name for field in fields} - {""}
     only_players = not (names - _PLAYERS) & _LABELS.keys()
-    if only_players and (
-        _SCORE_LINE.fullmatch(bare) or not any(f.name and f.value for f in fields)
-    ):
+    is_filled_in = any(field.name and field.value for field in fields)
+    if only_players and (_SCORE_LINE.fullmatch(bare) or not is_filled_in):
         return None
     if not names or not all(map(_is_sound, fields)):
         return None
@@ -223,7 +219,7 @@ class Paper:
         fields, last = self._header(line, scribe)
         sure = [field for field in fields if field.name in _LABELS and field.is_plain]
         # Among the turns, one `White: ...` is far likelier to be a slip.
-        if len(sure) <= begun or (begun and not fields[0].name):
+        if not sure or (begun and (len(sure) == 1 or not fields[0].name)):
             return None
         self._read_to = last
         return [*self._statements(fields, match)]
@@ -241,9 +237,8 @@ class Paper:
         return fields, last
 
     def _statements(self, fields: list[_Field], match: Match) -> Iterator[Statement]:
-        written = (
-            match.games.pop().heading if match.games and not match.games[-1].statements else None
-        )
+        has_empty_game = match.games and not match.games[-1].statements
+        written = match.games.pop().heading if has_empty_game else None
         heading = _heading(fields, written, len(match.games) + 1)
         filled = [field for field in fields if field.value and field.name not in ("Game", "Score")]
         is_remark = ("", "Signed", "Winner", "Points")
@@ -256,4 +251,5 @@ class Paper:
         else:
             yield from tags
         yield from (_comment(field) for field in filled if field.name in is_remark)
-        yield from filter(None, [heading])
+        if heading:
+            yield heading

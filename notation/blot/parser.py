@@ -86,7 +86,8 @@ def gather(text: str, first_line: int, read: Reader, format: Format) -> Iterator
                     # One slip with two readings, such as a nickname, may be on every line.
                     fault = statement.diagnostic
                     unreadable += not (statement.respelling or fault.message in mendable)
-                    mendable.update([fault.message] if fault.fixes[1:] else ())
+                    if len(fault.fixes) > 1:
+                        mendable.add(fault.message)
                 else:
                     tags.add(name)
                 scribe = Scribe(match)

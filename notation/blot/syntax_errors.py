@@ -103,20 +103,18 @@ def _phrase_start(text: str, stop: int, start: Start) -> int:
     found = tokens(text, start)
     if start == "statement" and not any(token.type in ("PIPS", "HAS") for token in found):
         return stop
-    for at, last in zip(
-        [stop, *(token.start_pos or 0 for token in reversed(found))], reversed(found), strict=False
-    ):
+    stops = [stop, *(token.start_pos or 0 for token in reversed(found))]
+    for at, last in zip(stops, reversed(found), strict=False):
         if last.type in _UNFINISHED:
             continue
         rest = text[last.end_pos :]
-        runs_on = (
-            re.match(r"\s*[/@>+(*]|[\w\\]|-\w", rest)
-            if last.type in _IN_ACTION
-            else (last + rest[:1]).isdigit() and rest
-        )
-        if last.type == "HOLDS" or (
-            not runs_on and _BETWEEN_PHRASES & expected_after(text[:at], start)
-        ):
+        if last.type == "HOLDS":
+            return at
+        if last.type in _IN_ACTION:
+            runs_on = bool(re.match(r"\s*[/@>+(*]|[\w\\]|-\w", rest))
+        else:
+            runs_on = bool(rest) and (last + rest[0]).isdigit()
+        if not runs_on and _BETWEEN_PHRASES & expected_after(text[:at], start):
             return at
     return 0 if found else stop
 
@@ -150,9 +148,8 @@ def _slip(text: str, first_line: int, error: UnexpectedInput, start: Start) -> _
             mended = f"{roll[0]}{mistyped[1]}:{line[roll.end() + mistyped.end() :]}"
             return _Slip(span, "a colon follows the roll", mended, safe=True)
     if re.match(r"[-–—=]>|→|re-?roll", word):
-        return _Slip(
-            span, "a re-roll is one pair of dice, such as `-> 54`, or `-> xx` if it was missed"
-        )
+        message = "a re-roll is one pair of dice, such as `-> 54`, or `-> xx` if it was missed"
+        return _Slip(span, message)
     if "THROWN" in expected and re.fullmatch(r"[\w@]+([-\\]\w+\*?)+(\(\d\)\*?)?,?", word):
         slashed = before + re.sub(r"[-\\]", "/", word) + after
         return _Slip(span, "a move is written with a slash", slashed, safe=True)
@@ -161,9 +158,8 @@ def _slip(text: str, first_line: int, error: UnexpectedInput, start: Start) -> _
         span, mended = span._replace(end=charge.end() + 1), before + meant + line[charge.end() :]
         return _Slip(span, f"a charge is written `{meant}`", mended, safe=True)
     if "/" in word and any(int(n) > 25 for n in re.findall(r"[0-9]{2,9}", word)):
-        return _Slip(
-            span, f"`{word[:30]}` names a point that does not exist: they run from 1 to 24"
-        )
+        message = f"`{word[:30]}` names a point that does not exist: they run from 1 to 24"
+        return _Slip(span, message)
 
     wanted = next((say for name, say in _EXPECTED if name in expected), "the end of the line")
     if "PIPS" in expected and re.search("holds|discards", before, re.IGNORECASE):

@@ -127,7 +127,8 @@ def blot_texts(matches: Iterable[Match]) -> Iterator[str]:
             else:
                 gap = (not lines or isinstance(statement, Heading)) and not introduced
                 introduced = False
-            lines += [""] * (gap and started)
+            if gap and started:
+                lines.append("")
             lines.append(statement_text(statement, number))
             started = True
         yield "".join(f"{line}\n" for line in lines)

@@ -26,7 +26,7 @@ def comment_lines(statement: Statement, *, public: bool) -> list[str]:
     lines = []
     if isinstance(statement, Turn | CubeAction):
         stands = isinstance(statement, Turn) and statement.stands
-        if verdict := " ".join(filter(None, (statement.mark, "stands" * stands))):
+        if verdict := " ".join(filter(None, (statement.mark, "stands" if stands else ""))):
             lines.append(f"{statement.player.letter} {verdict}")
     for remark in statement.remarks:
         rows = [row.strip() for row in remark.text.split("\n")]
@@ -46,9 +46,8 @@ def take_comment(statements: list[Statement], span: Span, text: str, *, public: 
     def is_plain(row: str) -> bool:
         return not (_PRIVATE.match(row) or _BRACED.fullmatch(row) or _VERDICT.fullmatch(row))
 
-    for plain, rows in groupby(
-        (row.strip() for row in text.strip().splitlines() or [""]), is_plain
-    ):
+    lines = (row.strip() for row in text.strip().splitlines() or [""])
+    for plain, rows in groupby(lines, is_plain):
         if plain and public:
             statements += annotation(span, "\n".join(rows))
             continue

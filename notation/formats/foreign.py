@@ -77,12 +77,10 @@ def require_classic(match: Match, format: Format, setups: Collection[str]) -> No
             raise UnwritableError(f"line {line} cannot be read, and would be lost: mend it first")
         if isinstance(statement, SideLine) and not statement.is_closed:
             raise UnwritableError(f"the side line on line {line} is never closed: mend it first")
-        if isinstance(statement, Holds | Discards) or (
-            isinstance(statement, Turn) and not _is_classic(statement)
-        ):
-            raise UnwritableError(
-                f".{format} cannot hold line {line}, which is not plain backgammon"
-            )
+        is_variant_turn = isinstance(statement, Turn) and not _is_classic(statement)
+        if is_variant_turn or isinstance(statement, Holds | Discards):
+            message = f".{format} cannot hold line {line}, which is not plain backgammon"
+            raise UnwritableError(message)
         if isinstance(statement, Wins) and statement.settled:
             raise UnwritableError(f".{format} cannot hold the settlement on line {line}")
     for game in match.games:

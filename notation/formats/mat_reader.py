@@ -396,10 +396,9 @@ class _Reader:
     def _follow(self, statements: list[Statement], statement: Statement) -> None:
         previous = last_said(statements)
         match previous, statement:
-            case CubeAction(call=Call.BEAVERS | Call.RACCOONS), CubeAction(
-                call=Call.BEAVERS
-            ) as raccoon:
-                raccoon.call = Call.RACCOONS
+            case CubeAction(call=Call.BEAVERS | Call.RACCOONS), CubeAction() as answer:
+                if answer.call is Call.BEAVERS:
+                    answer.call = Call.RACCOONS
             case Resigns() as resigns, Wins() as wins:
                 # `Wins` gives the size. Only `Resigns` is sure to be in the loser's column.
                 cell = self.match.lines[resigns.span.line][resigns.span.column - 1 :]
@@ -448,7 +447,8 @@ class _Reader:
             self.set_tag(Tag(match.tags["length"].span, "Length", "0"))
             self.set_tag(Tag(match.tags["length"].span, "Jacoby", "on"))
         unwanted = {POST_CRAWFORD.lower(), "" if match.round else "round"}
-        for first in match.games[:1]:
+        if match.games:
+            first = match.games[0]
             stated = match.tag(POST_CRAWFORD).lower()
             past = stated == "on" if stated else has_double(first)
             first.heading.crawford = is_at_match_point(match, first) and not past
@@ -472,10 +472,8 @@ def read_mat(text: str, first_line: int = 1) -> Iterator[Match]:
         # Among the games, only a quoted value tells a tag from a comment in brackets.
         if found and (found[1] or not (reader.match.games or found[5].strip())):
             tag = _translate_tag(span, found[1] or found[3], found[2] or found[4] or "")
-        if tag and (
-            reader.match.games
-            or (tag.name in ("Length", "Result") and tag.name.lower() in reader.tags)
-        ):
+        is_repeated = tag and tag.name in ("Length", "Result") and tag.name.lower() in reader.tags
+        if tag and (reader.match.games or is_repeated):
             yield reader.finish()
             reader = _Reader()
         reader.match.lines[number] = line

@@ -46,9 +46,8 @@ _LIVE_TAGS = ("variation", "beaver", POST_CRAWFORD.lower())
 
 def tag_line(tag: Tag) -> str | None:
     name, value = tag.name.lower(), " ".join(tag.value.splitlines())
-    if name in ("length", "variant") or (
-        name in ("white", "black") and column_name(value) == value
-    ):
+    fits_score_line = name in ("white", "black") and column_name(value) == value
+    if name in ("length", "variant") or fits_score_line:
         return None
     if name in _LIVE_TAGS:
         return f'; # [{tag.name} "{value}"]'
@@ -66,9 +65,12 @@ def tag_line(tag: Tag) -> str | None:
 def _cell(statement: Statement, length: int, score: tuple[int, int]) -> tuple[Player, str] | None:
     match statement:
         case Turn(player=player, roll=roll):
-            legs = (f"{source}/{leg.to}{'*' * leg.hit}" for source, leg in single_legs(statement))
+            legs = (
+                f"{source}/{leg.to}{'*' if leg.hit else ''}"
+                for source, leg in single_legs(statement)
+            )
             # A blank cell is a dance, or a play that went unrecorded, but never a refusal to move.
-            refusal = ["Cannot Move"] * (not statement.actions and not statement.blank)
+            refusal = [] if statement.actions or statement.blank else ["Cannot Move"]
             return player, " ".join([f"{roll}:", *legs, *refusal])
         case ToPlay(player=player, roll=thrown) if thrown:
             return player, f"{thrown}: ???"
@@ -79,12 +81,10 @@ def _cell(statement: Statement, length: int, score: tuple[int, int]) -> tuple[Pl
             return player, f" {word} => {value}" if value else f" {word}"
         case Wins(player=player, points=points):
             ending = " and the match" if length and score[player] + points >= length else ""
-            return player, f" Wins {points} point{'s' * (points != 1)}{ending}"
+            return player, f" Wins {points} point{'' if points == 1 else 's'}{ending}"
         case Has() | CubeAt():
-            line = statement.span.line
-            raise UnwritableError(
-                f".mat cannot hold the position on line {line}: use .sgf or .blot"
-            )
+            message = f".mat cannot hold the position on line {statement.span.line}"
+            raise UnwritableError(f"{message}: use .sgf or .blot")
     return None
 
 
@@ -109,7 +109,8 @@ def _game_lines(game: Game, number: int, match: Match, length: int) -> tuple[lis
             else:
                 rows += 1
                 label = "" if isinstance(statement, Wins) else f"{rows})"
-                lines.append(f"{label:>4} {'':<{_CELL_WIDTH * player}}{text}")
+                indent = " " * _CELL_WIDTH if player is BLACK else ""
+                lines.append(f"{label:>4} {indent}{text}")
             right_is_free = player is not BLACK
         comments += [
             f"; Game {number}, action {actions}: {text}".rstrip()
@@ -148,9 +149,11 @@ def mat_texts(matches: Iterable[Match]) -> Iterator[str]:
         if index and lines and not lines[0].startswith("; ["):
             # Only a tag ends the match before, which would otherwise keep these comments.
             lines.insert(0, '; [Variation "Backgammon"]')
-        lines += [*([""] if lines else []), f" {length} point match"]
+        if lines:
+            lines.append("")
+        lines.append(f" {length} point match")
         lines += [line for rows, _ in games for line in rows]
-        yield "\n" * (index > 0) + "".join(f"{line}\n" for line in lines)
+        yield ("\n" if index else "") + "".join(f"{line}\n" for line in lines)
 
 
 def misreadings(match: Match) -> Iterator[str]:

@@ -49,12 +49,10 @@ def _ids(text: str) -> Iterator[tuple[int, str]]:
                 half = None
                 continue
             yield from _alone(half)
-            half = (
-                (line, kind, written)
-                if kind in ("position", "match") and ":" not in written
-                else None
-            )
-            if not half:
+            if kind in ("position", "match") and ":" not in written:
+                half = line, kind, written
+            else:
+                half = None
                 yield line, written.replace(" ", ":")
     yield from _alone(half)
 

@@ -9,10 +9,7 @@ from blotbook.notation.blot.lines import parse_line
 from blotbook.notation.boards import pieces_of, starting_board
 from blotbook.notation.diagnostics import Code, Diagnostic, Span
 from blotbook.notation.formats.comments import take_comment
-from blotbook.notation.formats.foreign import (
-    close_game,
-    single_legs,
-)
+from blotbook.notation.formats.foreign import close_game, single_legs
 from blotbook.notation.formats.sgf import PLAYERS, place_of
 from blotbook.notation.formats.sgf_trees import Line, Node, as_number, value_of
 from blotbook.notation.records import (
@@ -80,10 +77,13 @@ class LineReader:
                 self.statements[place:place], waiting = waiting, []
         # Where the line itself stops, its side lines answer the question that it leaves open.
         first = next((s for each in waiting for s in each.statements if _is_said(s)), None)
-        doubles = isinstance(first, CubeAction) and first.call is Call.DOUBLES
-        if isinstance(first, Turn | CubeAction) and (doubles or isinstance(first, Turn)):
+        if isinstance(first, Turn) or (
+            isinstance(first, CubeAction) and first.call is Call.DOUBLES
+        ):
             self.question = self.question or ToPlay(line.nodes[-1][1], first.player)
-        self.statements += [*filter(None, [self.question]), *waiting]
+        if self.question:
+            self.statements.append(self.question)
+        self.statements += waiting
 
     def _side_line(self, line: Line) -> SideLine:
         side = copy(self)
@@ -101,9 +101,8 @@ class LineReader:
         if node.keys() & {"AW", "AB", "AE"}:
             self._set_up(node, span)
         # In the root, CP is the copyright.
-        owner = value_of(node, "CO") or (
-            "" if root and len(value_of(node, "CP")) > 1 else value_of(node, "CP")
-        )
+        is_copyright = root and len(value_of(node, "CP")) > 1
+        owner = value_of(node, "CO") or ("" if is_copyright else value_of(node, "CP"))
         if owner or "CV" in node:
             self._set_cube(value_of(node, "CV"), owner.upper(), span)
         if value_of(node, "PL").upper() in PLAYERS:

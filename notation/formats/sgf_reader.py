@@ -46,23 +46,10 @@ _PLAIN_RULES = {
 _RULE_TAGS = ("Setup", "Jacoby", "Cube")
 _ANALYSIS = {"A", "DA", "GS", "LU", "MR", "BC", "DC", "GB", "GW"}
 _READ = {
-    *(
-        "FF",
-        "GM",
-        "CA",
-        "AP",
-        "MI",
-        "RU",
-        "RE",
-        "XT",
-        "GC",
-        "C",
-        "XG",
-        "XC",
-        *PLAYERS,
-        *TAGS.values(),
-    ),
+    *("FF", "GM", "CA", "AP", "MI", "RU", "RE", "XT", "GC", "C", "XG", "XC"),
     *("AE", "AW", "AB", "PL", "DI", "CV", "CO", "CP"),
+    *PLAYERS,
+    *TAGS.values(),
 }
 
 
@@ -111,14 +98,13 @@ class _MatchReader:
         root, span = tree.main.nodes[0]
         ours, theirs = self.match, Match(_tags(root, span))
         named = {"PW", "PB"} & root.keys()
-        stated = (
-            ("Length", "length" in _match_info(root)),
-            *((t, "RU" in root) for t in _RULE_TAGS),
-        )
+        stated = ["Length"] if "length" in _match_info(root) else []
+        if "RU" in root:
+            stated += _RULE_TAGS
         return (
             as_number(_match_info(root).get("game")) > self.last
             and (not named or set(theirs.names) == set(ours.names))
-            and all(ours.tag(tag) == theirs.tag(tag) for tag, is_stated in stated if is_stated)
+            and all(ours.tag(tag) == theirs.tag(tag) for tag in stated)
         )
 
     def read(self, tree: Tree) -> None:
@@ -132,9 +118,8 @@ class _MatchReader:
             # A match that is taken up midway counts on from its earlier games, from 0.
             self.first = 0
         stated = score if {"ws", "bs"} & info.keys() or not match.games else None
-        game = Game(
-            Heading(span, self.last - self.first + 1, stated, "crawfordgame" in _rules(root))
-        )
+        crawford = "crawfordgame" in _rules(root)
+        game = Game(Heading(span, self.last - self.first + 1, stated, crawford))
         if value_of(root, "GC") != self.comment:
             take_comment(game.statements, span, value_of(root, "GC"), public=True)
         reader = LineReader(game, match.tag("Setup"))
@@ -143,7 +128,8 @@ class _MatchReader:
         # A match has one value for each tag, and none for a copyright.
         later = (key for key in TAGS.values() if key in root and key not in ("PW", "PB"))
         self.unread |= {key for key in later if root[key] != self.root.get(key)}
-        self.unread |= {"CP"} if len(value_of(root, "CP")) > 1 else set()
+        if len(value_of(root, "CP")) > 1:
+            self.unread.add("CP")
         game.statements += self._result(tree, game)
         close_game(game)
         if reader.no_cube and not has_double(game):
@@ -157,9 +143,8 @@ class _MatchReader:
 
     def _result(self, tree: Tree, game: Game) -> list[Statement]:
         span = tree.main.nodes[-1][1]
-        result = re.match(
-            r"([WB])\+(?:([0-9]{1,7})|([RTF]))", value_of(tree.main.nodes[0][0], "RE").upper()
-        )
+        written = value_of(tree.main.nodes[0][0], "RE").upper()
+        result = re.match(r"([WB])\+(?:([0-9]{1,7})|([RTF]))", written)
         last = last_said(game.statements)
         if not result or isinstance(last, Wins):
             return []
@@ -175,7 +160,8 @@ class _MatchReader:
         match = self.match
         if self.no_cube and not any(map(has_double, match.games)) and "cube" not in match.tags:
             match.header.append(Tag(match.span, "Cube", "off"))
-        match.dropped += ["another program's analysis"] * bool(self.unread & _ANALYSIS)
+        if self.unread & _ANALYSIS:
+            match.dropped.append("another program's analysis")
         if others := sorted(self.unread - _ANALYSIS):
             match.dropped.append(f"the SGF properties {' '.join(others[:20])}")
         return match

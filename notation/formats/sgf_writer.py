@@ -61,20 +61,17 @@ def _root(match: Match, game: Game, index: int) -> str:
     }
     others = [f"{t.name}={t.value}" for name, t in match.tags.items() if name not in _EXPRESSED]
     wins = next((s for s in game.statements if isinstance(s, Wins)), None)
-    resigned = any(isinstance(s, Resigns) for s in game.statements)
+    resigned = "R" if Resigns in map(type, game.statements) else ""
     values = {key: match.tag(name) for name, key in TAGS.items()}
     values["DT"] = spelled_date(values["DT"], "-")
-    remarks = (
-        []
-        if index
-        else [line for each in match.header for line in comment_lines(each, public=True)]
-    )
+    header = match.header if index == 0 else []
+    remarks = [line for each in header for line in comment_lines(each, public=True)]
     properties = [
         ";FF[4]GM[6]CA[UTF-8]AP[blotbook:1]",
         _property("MI", f"length:{length}", f"game:{index}", f"ws:{white}", f"bs:{black}"),
         *(_property(key, value) for key, value in values.items() if value),
         _property("RU", ":".join(rule for rule, holds in rules.items() if holds)),
-        _property("RE", f"{wins.player.letter}+{wins.points}{'R' * resigned}") if wins else "",
+        _property("RE", f"{wins.player.letter}+{wins.points}{resigned}") if wins else "",
         _property("XT", *others),
         _comments(remarks, "GC", "XG"),
     ]
@@ -137,7 +134,8 @@ def _line(statements: list[Statement], first: _Node, *, main: bool = False) -> l
                 raise UnwritableError(f"{message}: mend it first")
             *held, closing = statement.statements
             # The first of two `has` lines has no node to fork at.
-            nodes += [_Node(";", [], [])] * (replaced == len(nodes))
+            if replaced == len(nodes):
+                nodes.append(_Node(";", [], []))
             nodes[replaced].side_lines.append(_line(held, _Node(";", remarks, [])))
             # Remarks after a side line need a node of their own to stay after it.
             nodes.append(_Node(";", comment_lines(closing, public=True), []))

@@ -94,10 +94,8 @@ def left_player(headings: list[str], match: Match) -> Player | None:
         return WHITE
     support = {}
     for left in (WHITE, BLACK):
-        ours, theirs = (
-            _support(headings[0], left, match),
-            _support(headings[1], left.opponent, match),
-        )
+        ours = _support(headings[0], left, match)
+        theirs = _support(headings[1], left.opponent, match)
         if ours is not None and theirs is not None and ours + theirs:
             support[left] = ours + theirs
     return max(support, key=support.__getitem__, default=None)

@@ -67,20 +67,17 @@ def recognise(text: str) -> float:
 
 
 def _moved(span: Span, line: int, by: int) -> Span:
-    return (
-        span._replace(column=max(span.column + by, 1), end=span.end + by)
-        if span.line == line
-        else span
-    )
+    if span.line != line:
+        return span
+    return Span(line, max(span.column + by, 1), span.end + by)
 
 
 def _joined(cell: str) -> str:
     """A roll, its play and its re-roll may each have a column."""
     if "|" not in cell:
         return cell
-    return "".join(
-        " " if bare == "|" else c for c, bare in zip(cell, lift_remarks(cell)[0], strict=True)
-    )
+    letters = zip(cell, lift_remarks(cell)[0], strict=True)
+    return "".join(" " if bare == "|" else letter for letter, bare in letters)
 
 
 def _cell(text: str, line: int, start: int, end: int, player: Player, scribe: Scribe) -> Statement:
@@ -194,8 +191,10 @@ class _Reader:
 
     def _measure(self) -> Layout:
         """From the rows of this game that have two cells. Without any, the last layout stays."""
+        if self._is_measured:
+            return self._layout
         pairs, lone = list[list[Place]](), list[Place]()
-        for text in () if self._is_measured else self._following(self._start):
+        for text in self._following(self._start):
             if len(pairs) == _MEASURED_ROWS or (pairs and _GAME.match(text)):
                 break
             if _ROW.match(bare := lift_remarks(text)[0]):
@@ -218,11 +217,13 @@ class _Reader:
         words = text.strip()
         span = Span(line, text.index(words[0]) + 1, len(text.rstrip()) + 1)
         if tag := length_tag(text, span):
-            return [tag] * bool(game or match.tag("Length") != tag.value)
+            return [tag] if game or match.tag("Length") != tag.value else []
         if re.match(r";\s*\[", words):
             return [habits.read_line(text.replace(";", " ", 1), line, scribe)]
-        if words[0] == ";" or not words.strip("-=_+|: \t"):
-            return [Aside(span, remarks=(Remark(words[1:]),))] * (words[0] == ";")
+        if words[0] == ";":
+            return [Aside(span, remarks=(Remark(words[1:]),))]
+        if not words.strip("-=_+|: \t"):
+            return []
         if whole := habits.readable(text, line, scribe):
             return [whole]
         if words[0] == "[":
@@ -232,10 +233,9 @@ class _Reader:
         if self._take_names(text, span, match):
             scribe.forget_names()
             return []
-        if not (
-            game or _ROW.match(text) or _CELL_START.match(words.lstrip("| ")) or "/" in words[:12]
-        ):
-            # A title
+        is_row = game or _ROW.match(text) or _CELL_START.match(words.lstrip("| "))
+        if not (is_row or "/" in words[:12]):
+            # Any other text above the first game is a title.
             return [Aside(span, remarks=(Remark(f" {words}"),))]
         return self._row(text, line, scribe)
 

@@ -30,7 +30,7 @@ def _cell(statement: Statement) -> str:
     text = statement_text(statement)[2:]
     if isinstance(statement, Wins) and statement.has_points:
         points = statement.points
-        text = text.replace(str(points), f"{points} point{'s' * (points != 1)}", 1)
+        text = text.replace(str(points), f"{points} point{'' if points == 1 else 's'}", 1)
     is_call = isinstance(statement, CubeAction | Resigns | Wins)
     return text[0].upper() + text[1:] if is_call else text
 
@@ -60,7 +60,9 @@ def _game_lines(game: Game, names: list[str]) -> list[str]:
             numbered = kind == "numbered" and not (player is BLACK and waiting == "broken")
             rows += numbered
             label = f"{rows}) " if numbered else ""
-            lines.append(f"{label:>{_LABEL}}".ljust(right * player) + _cell(statement))
+            lines.append(
+                f"{label:>{_LABEL}}".ljust(right if player is BLACK else 0) + _cell(statement)
+            )
         runs_on = any(not remark.braced or "\n" in remark.text for remark in statement.remarks)
         waiting = "" if player is BLACK else "broken" if runs_on else kind
     return lines
@@ -84,4 +86,5 @@ def sheet_texts(matches: Iterable[Match]) -> Iterator[str]:
                 raise UnwritableError(f"line {statement.span.line} cannot be read: mend it first")
         names = column_headings(match)
         games = (line for game in match.games for line in _game_lines(game, names))
-        yield "\n" * (index > 0) + "".join(f"{line}\n" for line in (*_header_lines(match), *games))
+        text = "".join(f"{line}\n" for line in (*_header_lines(match), *games))
+        yield f"\n{text}" if index else text

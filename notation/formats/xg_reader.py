@@ -78,7 +78,8 @@ def _setup(header: Record, first: Record, setup: str) -> list[Statement]:
     turns = abs(code) + max(header.number(_AUTOMATIC_DOUBLES), 0)
     cube = CubeAt(first.span, 2 ** min(turns, 30), _player(code) if code else None)
     usual = board == starting_board(setup) and not code
-    return [*([] if usual else has_lines(first.span, board)), *[cube] * bool(turns)]
+    board_lines = [] if usual else has_lines(first.span, board)
+    return [*board_lines, cube] if turns else board_lines
 
 
 def _cube_actions(record: Record, *, dropped: bool) -> Iterator[Statement]:
@@ -102,9 +103,8 @@ def _action(record: Record, then: Record | None) -> Iterator[Statement]:
     ended = then is not None and then.kind == Kind.GAME_END
     if record.kind == Kind.CUBE:
         if record.number(_DOUBLED) == 1:
-            yield from _cube_actions(
-                record, dropped=bool(ended and then and not then.number(_ENDING))
-            )
+            dropped = bool(ended and then and not then.number(_ENDING))
+            yield from _cube_actions(record, dropped=dropped)
         elif then is None:
             yield ToPlay(record.span, player)
         return
@@ -113,7 +113,8 @@ def _action(record: Record, then: Record | None) -> Iterator[Statement]:
     danced = record.data[_FIRST_MOVE] == 0xFF and ended
     unplayed = not any(after) or (after in (before, mirrored(before)) and not danced)
     if not all(1 <= die <= 6 for die in roll.dice):
-        yield from [ToPlay(record.span, player)] * (then is None)
+        if then is None:
+            yield ToPlay(record.span, player)
     elif unplayed and (then is None or ended):
         yield ToPlay(record.span, player, roll)
     else:
@@ -145,7 +146,8 @@ def read_xg(data: bytes) -> Iterator[Match]:
             elif record.number(_WINNER) and (points := record.number(_POINTS)) >= 0:
                 settled = record.number(_ENDING) >= _SETTLED
                 wins = Wins(record.span, _player(record.number(_WINNER)), points, settled=settled)
-                game.statements += [wins] * bool(points or settled)
+                if points or settled:
+                    game.statements.append(wins)
         game.statements[:0] = comment(header, _GAME_COMMENTS[0])
         game.statements += comment(header, _GAME_COMMENTS[1])
         close_game(game)

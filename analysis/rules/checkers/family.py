@@ -6,7 +6,7 @@ from itertools import islice
 
 from blotbook.analysis.rules.checkers import judge, moves
 from blotbook.analysis.rules.family import Actions, Family
-from blotbook.analysis.rules.position import Hop, Play, Position, Side, opposite
+from blotbook.analysis.rules.position import POINTS, Hop, Play, Position, Side, opposite
 from blotbook.analysis.rules.power.house import House
 from blotbook.analysis.rules.rulings import Foul, Ruling
 from blotbook.notation.actions import Action, Leg, Move, Piece, Roll
@@ -32,9 +32,8 @@ class _Checkers(Family):
 
     def side(self, counts: tuple[int, ...], has: Has) -> Side:
         if any(piece.face for piece, _ in has.pieces) or has.charges or has.buttons != (None, None):
-            raise Foul(
-                Code.BAD_POSITION, 'faces, charges and buttons need [Variant "power-transfer"]'
-            )
+            message = 'faces, charges and buttons need [Variant "power-transfer"]'
+            raise Foul(Code.BAD_POSITION, message)
         return Side(counts)
 
     def plain_roll(self, roll: Roll) -> Roll:
@@ -56,20 +55,10 @@ class _Checkers(Family):
         self, position: Position, roll: Roll, begun: Actions, house: House
     ) -> Iterator[Move]:
         given = Counter(map(_unstarred, begun))
+        held = {point for point in POINTS if position.them.counts[opposite(point)]}
         for play in moves.legal_plays(position, roll):
-            singles = [
-                Move(
-                    Piece(hop.source),
-                    (
-                        Leg(
-                            hop.target,
-                            bool(hop.target and position.them.counts[opposite(hop.target)]),
-                        ),
-                    ),
-                )
-                for hop in play.steps
-                if isinstance(hop, Hop)
-            ]
+            hops = (step for step in play.steps if isinstance(step, Hop))
+            singles = [Move(Piece(h.source), (Leg(h.target, h.target in held),)) for h in hops]
             for spelling in (moves.notate(position, play), singles):
                 bare = Counter(map(_unstarred, spelling))
                 if given <= bare:

@@ -115,16 +115,17 @@ def _readings(
     if not legs:
         yield _Reading(hops, us, them, dice)
         return
+    if len(legs) > len(dice):
+        return
     (source, target, index), *rest = legs
-    for die in dict.fromkeys(dice) if len(legs) <= len(dice) else ():
+    for die in dict.fromkeys(dice):
         stop = landing(us, them, source, die)
         if stop is None or stop < target:
             continue
         onward = rest
         if stop > target:
-            onward = sorted(
-                [*rest, (stop, target, index)], key=lambda leg: (leg[0] != BAR, -leg[0])
-            )
+            onward = [*rest, (stop, target, index)]
+            onward.sort(key=lambda leg: (leg[0] != BAR, -leg[0]))
         unused = dice[1:] if die == dice[0] else dice[:1]
         after = moved(us, them, source, stop)
         yield from _readings(*after, onward, unused, (*hops, Hop(source, stop)))
@@ -272,11 +273,9 @@ def _no_route(position: Position, roll: Roll, legs: list[_Leg]) -> Foul:
         held = [p for p in stops if p > target and position.them.counts[25 - p] > 1]
         if held:
             points = listed(f"the {point}-point" for point in sorted(held, reverse=True))
-            return Foul(
-                Code.BLOCKED, f"there is nowhere to touch down: {{them}} holds {points}", index
-            )
+            message = f"there is nowhere to touch down: {{them}} holds {points}"
+            return Foul(Code.BLOCKED, message, index)
     if position.us.counts[BAR] > 1:
-        return Foul(
-            Code.BAR_FIRST, "{us} must enter every checker before moving one on", legs[0][2]
-        )
+        message = "{us} must enter every checker before moving one on"
+        return Foul(Code.BAR_FIRST, message, legs[0][2])
     return Foul(Code.BAD_BEAR_OFF, f"no order of {roll} bears off like this", legs[-1][2])

@@ -16,9 +16,8 @@ _MOST_STATES = 20_000
 
 def is_deadlocked(position: Position, house: House) -> bool:
     views = position, position.flipped()
-    if any(
-        view.us.all_off or any(state.owed() for state in _singles(view, house)) for view in views
-    ):
+    singles = (state for view in views for state in _singles(view, house))
+    if position.us.all_off or position.them.all_off or any(state.owed() for state in singles):
         return False
     return all(_is_shut_out(view, house) for view in views)
 
@@ -67,7 +66,10 @@ def _helping_places(position: Position, hop: Hop, house: House) -> list[int]:
     passed = [point for point in between if _could_free(us, point, pips, house)]
     faces = [hop.face, *(face for point in passed for face in us.faces[point])]
     # A die on the bar is the only one that can gain pips, and one that enters gains none.
-    gaining = faces[:1] if us.counts[BAR] else faces[hop.source == IN :]
+    if us.counts[BAR]:
+        gaining = faces[:1]
+    else:
+        gaining = faces[1:] if hop.source == IN else faces
     if sum(faces) + min(sum(6 - face for face in gaining), pips) < defence:
         return []
     return [hop.source, hop.target, *passed]

@@ -55,9 +55,8 @@ class _PowerDice(Family):
         faces: list[list[int]] = [[] for _ in range(BAR + 1)]
         for (place, face), count in has.pieces:
             if not face and place not in (OFF, IN):
-                raise Foul(
-                    Code.BAD_POSITION, f"the die {on_place(place)} needs its face, as in 4@13"
-                )
+                message = f"the die {on_place(place)} needs its face, as in 4@13"
+                raise Foul(Code.BAD_POSITION, message)
             if face and place != IN:
                 faces[place] += [face] * count
         stacks = tuple(tuple(sorted(stack)) for stack in faces)

@@ -59,10 +59,10 @@ def judge(position: Position, roll: Roll, actions: tuple[Action, ...], house: Ho
         after = None if foul.code is Code.AMBIGUOUS_MOVE else _by_hand(position, actions, house)
         for move, meant in _as_tandems(actions):
             if judge(position, roll, meant, house).play:
-                message = (
-                    f"{foul.message}; to pick a die up and carry it into the hit, write `{move}`"
+                advice = f"to pick a die up and carry it into the hit, write `{move}`"
+                return Ruling(
+                    None, after, Foul(foul.code, f"{foul.message}; {advice}", foul.action)
                 )
-                return Ruling(None, after, Foul(foul.code, message, foul.action))
         return Ruling(None, after, foul)
     marks = {
         leg.to: index
@@ -196,9 +196,9 @@ class _Search:
                 continue
             stop = max(state.target(piece.place, die.value), OFF)
             passing = stop != leg.to
-            if stop < leg.to or (
-                passing and (leg.pickups or not self._reaches(state, index, stop, leg))
-            ):
+            if stop < leg.to:
+                continue
+            if passing and (leg.pickups or not self._reaches(state, index, stop, leg)):
                 continue
             reached = True
             face = piece.face or die.value
@@ -254,11 +254,8 @@ def _transfer(reading: _Reading, transfer: Transfer) -> _Reading:
     )
     steps = reading.steps
     for sent in range(pips):
-        if (
-            sent
-            and isinstance(giver, int)
-            and state.dice[giver].sets < reading.state.dice[giver].sets
-        ):
+        spent = isinstance(giver, int) and state.dice[giver].sets < reading.state.dice[giver].sets
+        if sent and spent:
             raise Foul(Code.TRANSFER_RANGE, f"die {source} has only {counted(sent, 'pip')} to send")
         shift = Shift(
             giver if isinstance(giver, int) else Piece(giver.place, giver.face - sent),

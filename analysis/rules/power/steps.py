@@ -96,13 +96,12 @@ def carried(position: Position, hop: Hop) -> Position:
     point = opposite(hop.target)
     if stack := them.faces[point]:
         if sum(group) < sum(stack):
-            power = (
-                f"{'+'.join(map(str, sorted(group)))} is {sum(group)}"
-                if group[1:]
-                else f"a {hop.face}"
-            )
+            if len(group) > 1:
+                power = f"{'+'.join(map(str, sorted(group)))} is {sum(group)}"
+            else:
+                power = f"the power is only a {hop.face}"
             message = f"{power} against a stack of {sum(stack)} on the {hop.target}-point"
-            raise Foul(Code.BLOCKED, message if group[1:] else f"the power is only {message}")
+            raise Foul(Code.BLOCKED, message)
         them = them.with_stack(point, ()).with_stack(BAR, them.faces[BAR] + stack)
         them = them._replace(charges=tuple(c for c in them.charges if c.point != point))
     return Position(us.with_stack(hop.target, (*us.faces[hop.target], *group)), them)
@@ -116,7 +115,8 @@ def charged(position: Position, charge: Charge, house: House) -> Position:
         raise Foul(Code.BAD_CHARGE, f"{{them}} has no dice on the {charge.point}-point to charge")
     if not us.buttons[kind]:
         raise Foul(Code.NO_BUTTON, f"{{us}} has used all three {BUTTON_NAMES[kind]} buttons")
-    us = us._replace(buttons=(us.buttons[0] - (kind == 0), us.buttons[1] - (kind == 1)))
+    high_low, even_odd = us.buttons
+    us = us._replace(buttons=(high_low, even_odd - 1) if kind else (high_low - 1, even_odd))
     if house.declared_answers or not fits(them.faces[point], charge.button):
         them = them._replace(charges=(*them.charges, Charge(charge.button, point)))
     return Position(us, them)
@@ -245,7 +245,9 @@ class Throw(NamedTuple):
         """The hops without pick-ups that the current sets reach, legal or not."""
         us = self.position.us
         for index, die in enumerate(self.dice):
-            for source in ((BAR,) if us.counts[BAR] else (IN, *POINTS)) if die.sets else ():
+            if not die.sets:
+                continue
+            for source in (BAR,) if us.counts[BAR] else (IN, *POINTS):
                 if us.counts[source]:
                     target = max(self.target(source, die.value), OFF)
                     for face in (die.value,) if source == IN else dict.fromkeys(us.faces[source]):
