@@ -7,6 +7,7 @@ from blotbook.analysis.replay.results import Event, GameReplay, MatchReplay, con
 from blotbook.analysis.rules.checkers.moves import moves_between
 from blotbook.analysis.rules.has_lines import has_line
 from blotbook.analysis.rules.position import Hop, Position
+from blotbook.analysis.rules.scoring import at_match_point
 from blotbook.analysis.rules.situation import Situation
 from blotbook.analysis.rules.tags import rule_tags
 from blotbook.notation.actions import Action, Leg, Move, Piece, Roll
@@ -75,8 +76,7 @@ def as_blot(replay: MatchReplay) -> Match:
         tidy = _restated(game, scenes, _tidied if match.is_native else _spelled_out)
         # Only a first game needs to say so: later, the scores show it.
         stated = game.game.heading.crawford and (not games or match.is_native)
-        at_match_point = min(game.score) < max(game.score) == replay.rules.length - 1
-        possible = replay.rules.crawford and at_match_point
+        possible = replay.rules.crawford and at_match_point(replay.rules, game.score)
         crawford = stated and (possible or match.is_native)
         games.append(Game(replace(game.game.heading, crawford=crawford), tidy))
     return Match(header, games)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from blotbook.notation.actions import Action, Charge, Move, Pair, Piece, Roll
-from blotbook.notation.diagnostics import Diagnostic, Fix, Span
+from blotbook.notation.diagnostics import Code, Diagnostic, Fix, Span
 from blotbook.notation.encoding import UTF_8, Encoding
 from blotbook.notation.wording import counted
 
@@ -108,6 +108,11 @@ class Unreadable(Statement):
     def respelling(self) -> Fix | None:
         """The line as it was plainly meant, if only its spelling is at fault."""
         return next((fix for fix in self.diagnostic.fixes if fix.safe), None)
+
+
+def syntax_error(span: Span, text: str, message: str, at: Span | None = None) -> Unreadable:
+    """The fault is `at` a part of the text, or else covers all of it."""
+    return Unreadable(span, text, Diagnostic(Code.SYNTAX, at or span, message))
 
 
 @dataclass(slots=True)

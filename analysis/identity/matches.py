@@ -3,13 +3,12 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 
-from blotbook.analysis.identity.names import is_unknown, name_key
+from blotbook.analysis.identity.names import name_key
 from blotbook.analysis.identity.occasions import Occasion, OccasionIndex
 from blotbook.analysis.identity.summary import MatchSummary
 from blotbook.analysis.identity.transcripts import Copy, Transcripts
 from blotbook.notation.dates import read_date
 from blotbook.notation.diagnostics import Code, Diagnostic
-from blotbook.notation.records import Player
 
 _CONFLICT = "the two records conflict: the other player wins this match"
 # What another winner in the same round conflicts with. Two bare results or two transcripts may
@@ -34,7 +33,7 @@ def _scores(match: MatchSummary) -> list[Hashable]:
 
 
 def _is_named(match: MatchSummary) -> bool:
-    return match.is_bye or not any(map(is_unknown, match.names, Player))
+    return match.is_bye or len(match.named_players) == 2
 
 
 def _contradict(first: MatchSummary, second: MatchSummary) -> bool:
@@ -190,9 +189,9 @@ class Matches:
             match, occasion = self.records[number], self._occasions[number]
             is_repeat = number in self.faults and not match.is_transcript
             explained = number in self.conflicts or is_repeat
-            for player, name in zip(Player, match.names, strict=True):
-                if not occasion.round or is_unknown(name, player):
-                    continue
+            if not occasion.round:
+                continue
+            for _, name in match.named_players:
                 other = index.find((name_key(name), occasion.round), occasion)
                 if other is not None and other != number and not explained:
                     where = f"round {match.round or occasion.round}, at {self.records[other].place}"

@@ -56,6 +56,12 @@ class MatchSummary(NamedTuple):
         return frozenset(map(name_key, self.names))
 
     @property
+    def named_players(self) -> list[tuple[Player, str]]:
+        """Each player whom the record identifies, with the name."""
+        names = zip(Player, self.names, strict=True)
+        return [(player, name) for player, name in names if not is_unknown(name, player)]
+
+    @property
     def is_transcript(self) -> bool:
         """Whether it has turns. Otherwise it is a bare result, or a pairing that awaits one."""
         return any(game.rolls for game in self.games)

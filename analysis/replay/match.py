@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from blotbook.analysis.replay.game import GameReferee
 from blotbook.analysis.replay.results import GameReplay, MatchReplay
-from blotbook.analysis.rules.scoring import is_crawford_game, match_winner, scored
+from blotbook.analysis.rules.scoring import at_match_point, is_crawford_game, match_winner, scored
 from blotbook.analysis.rules.situation import Situation
 from blotbook.analysis.rules.tags import TagReader
 from blotbook.analysis.rules.variants import Rules
@@ -94,8 +94,8 @@ class MatchReferee:
             message = f"the match is over: {winner} has won it, {score_text(self.scores[0])}"
             self._report(Code.MATCH_OVER, heading.span, message)
             self.overrun = True
-        at_match_point = min(self.scores[0]) < max(self.scores[0]) == self.rules.length - 1
-        if heading.crawford and not at_match_point and self.match.is_native:
+        is_misplaced = heading.crawford and not at_match_point(self.rules, self.scores[0])
+        if is_misplaced and self.match.is_native:
             message = "the Crawford game is played when one player is a point from winning"
             self._report(Code.WRONG_SCORE, heading.span, message)
         crawford = all(is_crawford_game(self.rules, self.previous_score, s) for s in self.scores)

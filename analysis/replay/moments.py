@@ -8,6 +8,8 @@ from blotbook.notation.actions import Roll
 from blotbook.notation.records import CubeAction
 from blotbook.notation.wording import counted
 
+_LOST = "the replay loses the position before then: run `blotbook check`"
+
 
 class NoSuchMomentError(LookupError):
     pass
@@ -81,7 +83,7 @@ def _at(
     event = event or record.question
     situation = event.before if event else record.end
     if situation is None:
-        raise NoSuchMomentError("the replay loses the position before then: run `blotbook check`")
+        raise NoSuchMomentError(_LOST)
     return Moment(replay, match, game, situation, event, side_line)
 
 
@@ -116,7 +118,7 @@ def find_moment(
     if event is None and turn > record.turns + 1:
         raise NoSuchMomentError(f"game {game} has {counted(record.turns, 'turn')}")
     if event is None and turn <= record.turns:
-        raise NoSuchMomentError("the replay loses the position before then: run `blotbook check`")
+        raise NoSuchMomentError(_LOST)
     return _at(replays, match, game, event)
 
 
@@ -134,12 +136,8 @@ def moment_at_line(replays: list[MatchReplay], line: int, column: int = 1) -> Mo
         for g, record in enumerate(replay.games, 1):
             side = _side_line_at(record, line)
             if side or any(s.span.line >= line for s in record.game.statements):
-                events = (side or record).events
-                later = (
-                    e
-                    for e in events
-                    if (e.statement.span.line, e.statement.span.end) > (line, column)
-                )
+                ends = ((e, e.statement.span) for e in (side or record).events)
+                later = (e for e, span in ends if (span.line, span.end) > (line, column))
                 return _at(replays, m, g, next(later, None), side)
     raise NoSuchMomentError(f"no game reaches line {line}")
 

@@ -35,6 +35,11 @@ def match_winner(rules: Rules, score: Score) -> Player | None:
     return Player(score[1] > score[0])
 
 
+def at_match_point(rules: Rules, score: Score) -> bool:
+    """Whether exactly one player is a point from winning."""
+    return min(score) < max(score) == rules.length - 1
+
+
 def is_crawford_game(rules: Rules, previous: Score | None, score: Score) -> bool:
     """Whether a player has just come within a point. `previous` is the score a game earlier."""
     return (

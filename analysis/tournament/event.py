@@ -5,13 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from blotbook.analysis.identity.matches import Matches
-from blotbook.analysis.identity.names import (
-    Aliases,
-    Roster,
-    is_unknown,
-    name_key,
-    near_duplicates,
-)
+from blotbook.analysis.identity.names import Aliases, Roster, name_key, near_duplicates
 from blotbook.analysis.identity.occasions import Occasion
 from blotbook.analysis.identity.summary import MatchSummary
 from blotbook.analysis.review.decisions import Tally
@@ -19,7 +13,6 @@ from blotbook.analysis.tournament.dice_audit import DiceCount
 from blotbook.analysis.tournament.rounds import Rounds
 from blotbook.analysis.tournament.standings import Standings
 from blotbook.notation.diagnostics import Code
-from blotbook.notation.records import Player
 from blotbook.notation.wording import counted, listed
 
 _NAMELESS = "it does not name its players"
@@ -38,7 +31,7 @@ class Played(NamedTuple):
 
 
 def _why_not_counted(match: MatchSummary) -> str:
-    named = [player for player in Player if not is_unknown(match.names[player], player)]
+    named = [player for player, _ in match.named_players]
     if match.fault and match.victor is None:
         return match.fault
     # A player may be called Black, but not against one called White.
@@ -70,7 +63,6 @@ class Tournament:
         self.dice: dict[str, DiceCount] = defaultdict(DiceCount)
         self.tallies: dict[str, Tally] = defaultdict(Tally)
         self.notes: list[str] = []
-        self.has_errors = False
         # Where each player sat: by round and date, or by the match itself.
         self._seats: dict[str, set[object]] = defaultdict(set)
 
@@ -96,9 +88,7 @@ class Tournament:
 
     def _check_roster(self, match: MatchSummary) -> str:
         """Reports the match's names that are not on the roster, and says why it is not counted."""
-        named = [
-            name for p, name in zip(Player, match.names, strict=True) if not is_unknown(name, p)
-        ]
+        named = [name for _, name in match.named_players]
         if not self.roster or not (strangers := [n for n in named if not self.roster.spelling(n)]):
             return ""
         for name in strangers:
@@ -155,9 +145,7 @@ class Tournament:
             self.rounds.add(match, played.transcript, counted=not reason)
         if match.event:
             self.titles[match.event] += 1
-        for player, name in zip(Player, match.names, strict=True):
-            if is_unknown(name, player):
-                continue
+        for player, name in match.named_players:
             self._seats[name].add(match.place)
             if match.round:
                 self._seats[name].add(Occasion.of(match))

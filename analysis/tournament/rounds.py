@@ -7,7 +7,7 @@ from typing import NamedTuple
 from blotbook.analysis.identity.names import is_unknown
 from blotbook.analysis.identity.occasions import round_name
 from blotbook.analysis.identity.summary import MatchSummary
-from blotbook.notation.records import Player, Score
+from blotbook.notation.records import Score
 
 
 class Meeting(NamedTuple):
@@ -30,10 +30,8 @@ class Rounds:
         self.meetings: dict[str, dict[str, list[Meeting]]] = defaultdict(lambda: defaultdict(list))
 
     def add(self, match: MatchSummary, transcript: str, *, counted: bool) -> None:
-        for player, name in zip(Player, match.names, strict=True):
+        for player, name in match.named_players:
             other = player.opponent
-            if is_unknown(name, player):
-                continue
             result = {player: "win", other: "loss", None: "draw"}[match.victor]
             result = ("bye" if match.is_bye else result) if counted else "not counted"
             scored = counted and match.has_score

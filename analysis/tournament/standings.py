@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from blotbook.analysis.identity.names import is_unknown, name_key
+from blotbook.analysis.identity.names import name_key
 from blotbook.analysis.identity.summary import MatchSummary
 from blotbook.notation.records import Player
 
@@ -39,8 +39,8 @@ class Standings:
         self._open = roster is None
 
     def _rows(self, match: MatchSummary) -> Iterator[tuple[Player, Standing]]:
-        for player, name in zip(Player, match.names, strict=True):
-            if not is_unknown(name, player) and (self._open or name in self.players):
+        for player, name in match.named_players:
+            if self._open or name in self.players:
                 row = self.players.setdefault(name, Standing(name))
                 row.flagged += match.errors > 0
                 yield player, row

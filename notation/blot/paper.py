@@ -9,7 +9,7 @@ from blotbook.notation.blot.habits import readable
 from blotbook.notation.blot.lines import lift_remarks
 from blotbook.notation.blot.scribe import Scribe
 from blotbook.notation.boards import SETUPS
-from blotbook.notation.diagnostics import Code, Diagnostic, Span
+from blotbook.notation.diagnostics import Span
 from blotbook.notation.records import (
     Aside,
     Heading,
@@ -17,9 +17,9 @@ from blotbook.notation.records import (
     Remark,
     Statement,
     Tag,
-    Unreadable,
     Wins,
     last_said,
+    syntax_error,
 )
 
 _LABELS = {
@@ -179,7 +179,7 @@ def _footer(fields: list[_Field], text: str, scribe: Scribe) -> Iterator[Stateme
         player, points = scribe.called(winner.value), values.get("Points")
         if player is None:
             message = f"`{winner.value[:30]}` is neither player"
-            yield Unreadable(winner.span, text, Diagnostic(Code.SYNTAX, winner.span, message))
+            yield syntax_error(winner.span, text, message)
         else:
             won = _numbers(points)[0] if points else 0
             yield Wins(winner.span, player, won, has_points=bool(points))

@@ -174,10 +174,6 @@ def _slip(text: str, first_line: int, error: UnexpectedInput, start: Start) -> _
     return _Slip(span, message)
 
 
-def _parses(text: str, start: Start) -> bool:
-    return "$END" in expected_after(text, start)
-
-
 def _respelled(line: str, end: int) -> tuple[str, bool] | None:
     """The line with a near miss of a keyword before `end` put right, and whether that is sure."""
     for word in re.finditer(r"[A-Za-z]{2,12}", re.split("[#{]", line[:end])[0]):

@@ -46,6 +46,7 @@ from blotbook.notation.records import (
     Unreadable,
     Wins,
     last_said,
+    syntax_error,
 )
 from blotbook.notation.wording import folded
 
@@ -106,15 +107,11 @@ def column_name(name: str) -> str:
     return " ".join(re.sub(r"[:;]|,(?=\s*\d)", " ", name).split())
 
 
-def _unreadable(text: str, span: Span, at: Span, message: str) -> Unreadable:
-    return Unreadable(span, text, Diagnostic(Code.SYNTAX, at, message))
-
-
 def _snowie_turn(cell: str, span: Span, player: Player, roll: Roll) -> Statement:
     """Reads `Illegal play (...)`, whose position is seen by the player who is to move next."""
     counts = cell.rstrip(" );").split(";")[-28:-2]
     if len(counts) != 26 or not all(re.fullmatch(r"-?\d\d?", count) for count in counts):
-        return _unreadable(cell, span, span, "the position of this illegal play cannot be read")
+        return syntax_error(span, cell, "the position of this illegal play cannot be read")
     board = [int(count) for count in counts]
     board[0], board[25] = -abs(board[0]), abs(board[25])
     return Turn(span, player, roll, outcome=mirrored(board))
@@ -136,7 +133,7 @@ def _turn(line: str, span: Span, player: Player) -> Statement:
         # No dice were rolled, because the game was resigned.
         return Aside(span)
     if cell[:2].strip("123456"):
-        return _unreadable(cell, span, Span(number, start - 2, start), "a die shows 1 to 6")
+        return syntax_error(span, cell, "a die shows 1 to 6", Span(number, start - 2, start))
     roll, actions, words = parse_roll(cell[:2]), [], []
     for word in _WORD.finditer(line, start, end):
         at = Span(number, word.start() + 1, word.end() + 1)
@@ -155,7 +152,7 @@ def _turn(line: str, span: Span, player: Player) -> Statement:
         if play.lower().startswith("illegal play"):
             return _snowie_turn(cell, span, player, roll)
         message = f"expected a move such as 13/7, but found `{word[0][:30]}`"
-        return _unreadable(cell, span, at, message)
+        return syntax_error(span, cell, message, at)
     turn = Turn(span, player, roll, tuple(actions), tuple(words))
     turn.blank = None if actions else Blank.MIDGAME
     return (len(cell) > 10 and too_long(turn, cell)) or turn
@@ -175,7 +172,7 @@ def _call(cell: str, span: Span, player: Player) -> Statement:
     if verb in ("losses", "loses", "resign", "resigns"):
         return Resigns(span, player)
     message = f"expected a roll and its moves, a cube action or a result, but found `{cell[:30]}`"
-    return _unreadable(cell, span, span, message)
+    return syntax_error(span, cell, message)
 
 
 def _may_share_cell(statement: Statement) -> TypeGuard[Turn | ToPlay | CubeAction]:
@@ -315,7 +312,7 @@ class _Reader:
             message = (
                 "`Set Pos` goes inside a game, with a board of 26 letters, a slash and the cube"
             )
-            return [_unreadable(position.string, span, span, message)]
+            return [syntax_error(span, position.string, message)]
         board, cube = board_of(position[1]), int(position[2])
         begun = last_said(self.match.games[-1].statements)
         if board == starting_board(self.match.tag("Setup")) and not (cube or begun):

@@ -6,7 +6,7 @@ from io import StringIO
 from itertools import islice
 
 from blotbook.notation.blot.scribe import Scribe
-from blotbook.notation.diagnostics import Code, Diagnostic, Span, UnreadableError, UnrelatedError
+from blotbook.notation.diagnostics import Span, UnreadableError, UnrelatedError
 from blotbook.notation.formats.tables import (
     DELIMITERS,
     HEADER_WITHIN,
@@ -23,7 +23,7 @@ from blotbook.notation.formats.unrecognised import (
     resemble_results,
     resembles_result,
 )
-from blotbook.notation.records import Format, Match, Player, Tag, Unreadable
+from blotbook.notation.records import Format, Match, Player, Tag, Unreadable, syntax_error
 
 _SIDES = r"(?:white|w|player ?[1a]|p1|home)", r"(?:black|b|player ?[2b]|p2|away)"
 _RECORD = re.compile(r'^[ \t]*+(?:game \d+ *(?:$|\()|;? ?\[\w+ ")', re.I | re.M)
@@ -119,13 +119,14 @@ def _result(row: dict[str, str], match: Match) -> str:
             f"the spreadsheet seems to have made a date or a time of this score, {written[:30]}: "
             "format the column as text, and type it again"
         )
-    found = f", not {written[:30]}" if written else ""
-    raise ValueError(f"a score is written 5-3, or W or B for the winner of a forfeit{found}")
+    raise ValueError(
+        f"a score is written 5-3, or W or B for the winner of a forfeit, not {written[:30]}"
+    )
 
 
 def _fault(row: Row, message: str) -> Unreadable:
     span = Span(row.line, 1, len(row.text) + 1)
-    return Unreadable(span, row.text, Diagnostic(Code.SYNTAX, span, message))
+    return syntax_error(span, row.text, message)
 
 
 def _refused(row: Row, message: str) -> Match:

@@ -7,7 +7,7 @@ from copy import copy
 from blotbook.notation.actions import BAR, OFF, Leg, Move, Piece, Roll
 from blotbook.notation.blot.lines import parse_line
 from blotbook.notation.boards import pieces_of, starting_board
-from blotbook.notation.diagnostics import Code, Diagnostic, Span
+from blotbook.notation.diagnostics import Span
 from blotbook.notation.formats.comments import take_comment
 from blotbook.notation.formats.foreign import close_game, single_legs
 from blotbook.notation.formats.sgf import PLAYERS, place_of
@@ -30,6 +30,7 @@ from blotbook.notation.records import (
     Unreadable,
     Wins,
     last_said,
+    syntax_error,
 )
 
 _MOVE = re.compile(r"([1-6])([1-6])((?:[a-y][a-xz]){0,4})")
@@ -39,8 +40,7 @@ _CALLS = {"double": Call.DOUBLES, "take": Call.TAKES, "drop": Call.DROPS}
 
 
 def _unreadable(span: Span, text: str, expected: str) -> Unreadable:
-    message = f"expected {expected}, but found `{text[:30]}`"
-    return Unreadable(span, text, Diagnostic(Code.SYNTAX, span, message))
+    return syntax_error(span, text, f"expected {expected}, but found `{text[:30]}`")
 
 
 def _is_said(statement: Statement) -> bool:

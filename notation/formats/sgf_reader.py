@@ -34,14 +34,8 @@ from blotbook.notation.records import (
 
 _SETUPS = {name.lower(): setup for setup, name in SETUP_RULES.items()}
 _PLAIN_RULES = {
-    "",
-    "crawford",
-    "crawfordgame",
-    "jacoby",
-    "nocube",
-    "backgammon",
-    "standard",
-    "beavers",
+    *("", "backgammon", "standard"),
+    *("crawford", "crawfordgame", "jacoby", "nocube", "beavers"),
 }
 _RULE_TAGS = ("Setup", "Jacoby", "Cube")
 _ANALYSIS = {"A", "DA", "GS", "LU", "MR", "BC", "DC", "GB", "GW"}

@@ -82,8 +82,7 @@ def _setup(header: Record, first: Record, setup: str) -> list[Statement]:
     return [*board_lines, cube] if turns else board_lines
 
 
-def _cube_actions(record: Record, *, dropped: bool) -> Iterator[Statement]:
-    player = _player(record.number(_PLAYER[record.kind]))
+def _cube_actions(record: Record, player: Player, *, dropped: bool) -> Iterator[Statement]:
     yield CubeAction(record.span, player, Call.DOUBLES)
     for at, raised in zip(_ANSWERS, (Call.BEAVERS, Call.RACCOONS, None), strict=True):
         player, answer, first = player.opponent, record.number(at), raised is Call.BEAVERS
@@ -104,7 +103,7 @@ def _action(record: Record, then: Record | None) -> Iterator[Statement]:
     if record.kind == Kind.CUBE:
         if record.number(_DOUBLED) == 1:
             dropped = bool(ended and then and not then.number(_ENDING))
-            yield from _cube_actions(record, dropped=dropped)
+            yield from _cube_actions(record, player, dropped=dropped)
         elif then is None:
             yield ToPlay(record.span, player)
         return
