@@ -92,7 +92,7 @@ def _explained(faulty: MatchReplay, slips: int | None, stop: "Event | None") -> 
 def _replay(
     match: Match, rules: Rules | None, slips: int | None = None, stop: "Event | None" = None
 ) -> MatchReplay:
-    """It seeks up to this many `slips`. With None, even a misspelt line is left unread."""
+    """Repairs at most `slips` slips. With None, even a misspelt line is left unread."""
     referee = MatchReferee(match, rules)
     mender = side_mender = None
     if slips is not None:

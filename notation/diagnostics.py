@@ -187,7 +187,7 @@ class NotARecordError(UnreadableError):
 
 
 class UnrelatedError(NotARecordError):
-    """A file that has been recognised for what it is, so that no look-alike need be feared."""
+    """A file that is known to be something else, so it is not examined as a misread record."""
 
 
 class NotationError(ValueError):

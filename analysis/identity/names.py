@@ -1,4 +1,4 @@
-"""Players' names: which spellings are one person, and which only look it."""
+"""Players' names: which spellings are one person, and which merely look alike."""
 
 import re
 import unicodedata
@@ -10,8 +10,8 @@ from blotbook.notation.records import Player
 from blotbook.notation.wording import folded, straightened
 
 _NOBODY = ("", "?", "??", "???", "-", "*", "bye", "nn", "n.n.", "unknown")
-# More names than this with one thing in common are a series, and not slips.
-_CROWD = 8
+# More names than this under one key are a series, such as "Player 1", and not typos.
+_LARGEST_GROUP = 8
 _COMPARED_LETTERS = 60
 _SMALL_ROSTER = 200
 _RESEMBLING = 0.45
@@ -41,7 +41,7 @@ class Aliases:
         return [*self._unused.values()]
 
     def leads_to(self, name: str) -> str:
-        # An alias may lead to another. Counting the steps keeps a circle from running for ever.
+        # An alias may lead to another. Counting the steps guards against a cycle.
         for _ in self._aliases:
             if name_key(name) not in self._aliases:
                 break
@@ -137,7 +137,7 @@ def near_duplicates(
             continue
         for key in _keys(own) | (_shortened(own) & whole):
             sharing.setdefault(key, []).append(name)
-    groups = (group for group in sharing.values() if len(group) <= _CROWD)
+    groups = (group for group in sharing.values() if len(group) <= _LARGEST_GROUP)
     pairs = {pair for group in groups for pair in combinations(group, 2)}
     for first, second in sorted(pairs, key=lambda pair: (order[pair[1]], order[pair[0]])):
         if not apart(first, second) and _look_alike(words[first], words[second]):

@@ -39,7 +39,7 @@ class MatchSummary(NamedTuple):
     errors: int
     date: str
     disputed: bool
-    # The replay goes on from a guess, and then whether the result depends on it.
+    # Whether the replay goes on from a guess, and whether the result depends on it.
     guessed: bool
     result_is_guess: bool
     # It has turns, but the replay could follow none.

@@ -11,7 +11,7 @@ from blotbook.notation.wording import listed_briefly
 # Of this many rolls, one may differ.
 _ROLLS_A_TYPO = 10
 # With fewer rolls in common than this, the players and the occasion must agree too.
-_TELLING_ROLLS = 20
+_DISTINCTIVE_ROLLS = 20
 # Games are looked up by runs of this many rolls, or by shorter runs together with the players.
 _RUN, _SHORT_RUN = 8, 5
 # These bound the work for a log in which everything looks alike.
@@ -129,7 +129,7 @@ def _as_copy(ours: MatchSummary, theirs: MatchSummary, original: int) -> Copy | 
     same_table = ours.players == theirs.players
     same_table = same_table and Occasion.of(ours).agrees_with(Occasion.of(theirs))
     # One set of dice may be played twice, as with a seed. A typo spoils only one side's boards.
-    same_plays = rolls >= _TELLING_ROLLS and 3 * same_boards >= boards
+    same_plays = rolls >= _DISTINCTIVE_ROLLS and 3 * same_boards >= boards
     return Copy(original, pairs, differences) if same_table or same_plays else None
 
 

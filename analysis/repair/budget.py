@@ -7,7 +7,7 @@ from threading import Event
 
 @dataclass(slots=True)
 class Budget:
-    """In statements and actions replayed."""
+    """Work is counted in statements and actions replayed."""
 
     stop: Event | None = None
     used: int = 0

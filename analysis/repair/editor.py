@@ -23,7 +23,7 @@ class Editor:
         self._read: dict[Edit, Statement | None] = {}
 
     def line(self, statement: Statement) -> Line | None:
-        """If it can be edited."""
+        """The statement's line, or None if it cannot be edited."""
         number, text = statement.span.line, self.match.lines.get(statement.span.line)
         words = statement.words if isinstance(statement, Turn) else ()
         fits = statement.span.end <= _LONGEST_LINE and all(word.line == number for word in words)

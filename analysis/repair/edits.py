@@ -85,7 +85,7 @@ class Line:
         return Span(self.statement.span.line, start + 1, end + 1)
 
     def _edit(self, start: int, end: int, new: str, cost: float) -> Edit:
-        """Of the play."""
+        """An edit that names the points in the words of the play that it touches."""
         touched = [at for word in self.words if word[0] < end and start < word[1] for at in word]
         first, last = min([start, *touched]), max([end, *touched])
         both = f"{self.text[first:last]} {self.text[first:start]}{new}{self.text[end:last]}"

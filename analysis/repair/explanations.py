@@ -51,7 +51,7 @@ class Explanation(NamedTuple):
     reach: int
     error: Diagnostic | None
     referee: GameReferee
-    # As if the position were lost at that error, so that explanations of any reach compare.
+    # Counted as if the position were lost at that error, to compare explanations of any reach.
     cost: float
 
     @property

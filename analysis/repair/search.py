@@ -19,8 +19,8 @@ from blotbook.notation.records import Match
 MOST_SLIPS = 10
 # An explanation comes close to another if it costs less than this much more.
 CLOSE = 0.75
-# The bound on one stage of one error, about 0.2 s. The whole
-# search may do this much twice, and once more for each slip that it has found.
+# The work allowed for one stage of one error, about 0.2 s. The whole search may do twice this
+# much, and as much again for each slip that it has found.
 WORK = 12_000
 # Of the explanations with the same number of slips, this many are extended.
 _WIDTH = 8

@@ -174,7 +174,7 @@ def _as_written(mended: MatchReplay, match: Match, lines: set[int]) -> None:
             event._replace(sound=False) if event.statement.span.line in lines else event
             for event in game.events
         ]
-    # Their fixes would bring the guess in with them.
+    # Fixes to the changed lines contain the guess, so they must not be applied automatically.
     mended.diagnostics[:] = [
         d._replace(fixes=tuple(fix._replace(safe=False) for fix in d.fixes), sure_repair=())
         if d.span.line in lines or any(fix.line in lines for fix in d.sure_repair)

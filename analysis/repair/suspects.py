@@ -66,8 +66,8 @@ def _shape(position: Position) -> float:
     return made - 0.5 * blots + 0.1 * them.pips
 
 
-def _oddness(events: list[Event]) -> float:
-    """It breaks ties in favour of the more sensible play."""
+def _implausibility(events: list[Event]) -> float:
+    """A small cost that breaks ties in favour of the more sensible play."""
     gain = sum(_shape(each.after) - _shape(each.before.position) for each in events if each.after)
     return 0.03 * (3 - max(-3.0, min(gain, 3.0)))
 
@@ -103,7 +103,7 @@ class Suspects:
         return self.trial.run((*self.stopped.slips, slip), start)
 
     def evident(self) -> Explanation | None:
-        """By a line that is written twice, or a slip that the turn numbers show."""
+        """Explains the error by a repeated line, or by a slip that the turn numbers show."""
         if self.error.code.has(Trait.SELF_CONTAINED) or not self.can_be_edited:
             return None
         return self._repeat() or self._out_of_order() or self._missing()
@@ -146,7 +146,7 @@ class Suspects:
         return extended if extended.reach > self.at else None
 
     def unexplained(self) -> Iterator[Explanation]:
-        """By an error that stays as it is written, or by lines that are missing before it."""
+        """Leaves the error as it is written, or assumes that lines are missing before it."""
         turn, error = self.statements[self.at], self.error
         later = next((s for s in self.statements[self.at + 1 :] if isinstance(s, Turn)), None)
         goes_on = isinstance(turn, Turn) and later and later.player is not turn.player
@@ -159,7 +159,7 @@ class Suspects:
             yield self._gap(self.at, error, UNEXPLAINED)
 
     def searched(self, stage: Stage) -> Iterator[Explanation]:
-        """By the slips of one stage, until the budget is spent."""
+        """Tries the slips of one stage, until the budget is spent."""
         if stage is Stage.WRONG_MOVES:
             yield from self._swaps()
         for index, edit in self._edits(stage):
@@ -187,7 +187,7 @@ class Suspects:
         # Of two slips that do as well, the nearer is the likelier.
         distance = 0.1 * (self.at - index) / (self.at - index + 10)
         is_of_dice = getattr(new, "actions", ()) == getattr(self.statements[index], "actions", None)
-        cost = edit.cost + distance + _oddness([] if is_of_dice else log.events)
+        cost = edit.cost + distance + _implausibility([] if is_of_dice else log.events)
         [fix] = patched(self.match.lines, [edit.patch])
         # Pages show the guess, and must not show the author's comments.
         guess = f"line {fix.line} is `{lift_remarks(fix.text)[0].strip()}`"
@@ -210,8 +210,8 @@ class Suspects:
                 self.trial.budget.spend(_LISTING * len(plays))
                 edits = edits + [edit for edit in plays if is_faulty or edit.cost < WRONG_PLAY]
             for edit in sorted(edits, key=lambda edit: edit.cost):
-                is_apt = points is None or not points.isdisjoint(edit.named)
-                if stage is (Stage.of(edit.cost) if is_apt else Stage.FAR_FETCHED):
+                is_relevant = points is None or not points.isdisjoint(edit.named)
+                if stage is (Stage.of(edit.cost) if is_relevant else Stage.FAR_FETCHED):
                     yield index, edit
 
     def _named(self) -> set[int]:
@@ -224,7 +224,7 @@ class Suspects:
         return set()
 
     def _earlier_lines(self) -> Iterator[tuple[int, set[int] | None]]:
-        """Nearest first, each with the points or pairs that an apt edit would name, if known."""
+        """Nearest first, each with the points or pairs that a likely edit names, if known."""
         code, faulty = self.error.code, self.statements[self.at]
         earlier = [(index, self.statements[index]) for index in reversed(range(self.at))]
         if code is Code.WRONG_RESULT:

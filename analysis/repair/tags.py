@@ -42,7 +42,7 @@ class OtherTag(NamedTuple):
     error: Diagnostic
 
     def cost(self, tagged: MatchReplay) -> float:
-        """From the replay under it. Dice, say, allow whatever a stock of dominoes forbids."""
+        """The cost of the tag and of the errors left under it. A lenient tag costs more."""
         tag, rest = self.tag, _cost(tagged)
         is_lenient = tag.name == "Setup" or tag.value in ("dice", "return")
         return rest + (_LENIENT_TAG if is_lenient or (rest and tag.name == "House") else _WRONG_TAG)
@@ -74,7 +74,7 @@ class OtherTag(NamedTuple):
 
 
 def _rulings(scene: Event) -> Iterator[tuple[tuple[str, ...], Ruling]]:
-    """On a faulty turn, under each set of further house rules. The first set is empty."""
+    """The ruling on a faulty turn under each set of extra house rules, the empty set first."""
     turn, rules = scene.statement, scene.before.rules
     if not (isinstance(turn, Turn) and rules.family.house_rules):
         return
@@ -86,7 +86,7 @@ def _rulings(scene: Event) -> Iterator[tuple[tuple[str, ...], Ruling]]:
 
 
 def house_rules_allowing(scene: Event) -> tuple[str, ...]:
-    """The fewest that would make an illegal play legal."""
+    """The fewest house rules that would make an illegal play legal."""
     return next((added for added, ruling in _rulings(scene) if not ruling.foul), ())
 
 
@@ -95,7 +95,7 @@ def _under(names: tuple[str, ...]) -> str:
 
 
 def name_house_rules(replay: MatchReplay) -> None:
-    """Says so of each error whose line a house rule allows, whatever the rest of the game does."""
+    """Adds to each error's message the house rules, if any, that would allow its line."""
     for game in replay.games:
         for index, error in enumerate(game.diagnostics):
             scene = replay.scenes.get(error.span) if error.is_error else None

@@ -45,7 +45,7 @@ class GameReferee(GameState):
             return
         kind = type(statement)
         if isinstance(statement, Unreadable):
-            self.recovery.shaky = False
+            self.recovery.doubtful = False
             self.note(statement.diagnostic, statement)
             self.lose_track()
         elif self.result and kind is not Wins:
@@ -76,7 +76,7 @@ class GameReferee(GameState):
         by_winner = isinstance(statement, Resigns) and statement.player is self.result.winner
         if by_winner and not self.recovery.overrun:
             message = "the record contradicts itself about who won: {us} has won, and then resigns"
-            self.recovery.disputed, self.recovery.shaky = True, False
+            self.recovery.disputed, self.recovery.doubtful = True, False
             self.report(Foul(Code.GAME_OVER, message), statement, self.result.winner)
         elif not (self.recovery.overrun or self.recovery.stakes_unknown):
             foul = Foul(Code.GAME_OVER, "the game is over: {us} has already won it")

@@ -67,7 +67,7 @@ class MatchReferee:
         unreadable = [s.diagnostic for s in match.header if isinstance(s, Unreadable)]
         self.replay.diagnostics += unreadable
         # A tag that could not be read may have been one of the rules.
-        self.shaky = any(fault.code is not Code.WRONG_NAMES for fault in unreadable)
+        self.doubtful = any(fault.code is not Code.WRONG_NAMES for fault in unreadable)
         # Nobody can tell who won, unless it is known whose column is whose.
         self.replay.disputed = any(fault.code is Code.WRONG_NAMES for fault in unreadable)
         # The replay's own score comes first. After a bookkeeping error the record's follows it,
@@ -104,7 +104,7 @@ class MatchReferee:
         crawford = crawford or (heading.crawford and self.rules.crawford)
         opening = Situation.opening(self.rules)._replace(score=self.scores[0], crawford=crawford)
         referee = GameReferee(opening, self.names, self.scores, self.match.is_native)
-        referee.recovery.shaky = self.shaky
+        referee.recovery.doubtful = self.doubtful
         if self.rules.variant.pairs and (first := _first_without_rerolls(written)):
             referee.unsaid.no_rerolls = True
             message = (
@@ -158,9 +158,9 @@ class MatchReferee:
             scores = (scored(s, r.winner, r.points) for s in self.scores for r in results)
             self.scores = tuple(dict.fromkeys(scores))[:4]
         first_unscored = len(self.replay.games) == 1 and game.heading.score is None
-        doubtful = referee.recovery.overrun or referee.recovery.stakes_unknown
-        doubtful |= not (results or replay.deadlocked)
-        self.score_open = doubtful or (self.score_open and not first_unscored)
+        uncertain = referee.recovery.overrun or referee.recovery.stakes_unknown
+        uncertain |= not (results or replay.deadlocked)
+        self.score_open = uncertain or (self.score_open and not first_unscored)
         return replay
 
     def finish(self) -> MatchReplay:

@@ -1,4 +1,4 @@
-"""How far a replay can still be trusted after an error, so that one fault leaves no trail."""
+"""How far a replay can still be trusted after an error, so that one fault gives one error."""
 
 from dataclasses import dataclass
 
@@ -14,8 +14,8 @@ class Recovery:
     lost: bool = False
     lost_at: int = -1
     unchecked: int = 0
-    # The position is doubtful, so the next error would only be the trail of the last.
-    shaky: bool = False
+    # The position is doubtful, so the next error would only follow from the last.
+    doubtful: bool = False
     out_of_turn: Span | None = None
     # The line from which the replay rests on a guess.
     guessed_from: int | None = None

@@ -14,7 +14,7 @@ _LONGEST_GUESS = 40
 
 
 class Branch(NamedTuple):
-    # Of its `(`.
+    # The span of its `(`.
     span: Span
     start: GameReferee
     line: Game

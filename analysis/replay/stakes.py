@@ -104,7 +104,7 @@ def replay_wins(state: GameState, wins: Wins) -> None:
         else:
             state.result = _implied_resignation(state, wins)
     except Foul as foul:
-        state.recovery.shaky = state.recovery.shaky and not state.recovery.disputed
+        state.recovery.doubtful = state.recovery.doubtful and not state.recovery.disputed
         state.report(foul, wins, wins.player)
         state.recovery.claimed = claimed
         state.result = state.result or claimed

@@ -57,7 +57,7 @@ class GameState:
     @property
     def deadlocked(self) -> bool:
         """The game is over with no score (P30). Turns that move nothing may still follow."""
-        known = not (self.recovery.lost or self.recovery.shaky or self.unsaid.position)
+        known = not (self.recovery.lost or self.recovery.doubtful or self.unsaid.position)
         return known and not self.result and self.situation.is_deadlocked
 
     @property
@@ -90,7 +90,7 @@ class GameState:
             if self.log.faulted is statement:
                 return
             self.log.faulted = statement
-            if self.recovery.shaky:
+            if self.recovery.doubtful:
                 self.lose_track()
                 return
             self.log.errors += 1
@@ -111,11 +111,11 @@ class GameState:
         if not self.recovery.lost:
             self.recovery.lost_at = len(self.log.diagnostics) - 1
             self.log.last_seen.append(self.situation)
-        self.recovery.lost, self.recovery.shaky = True, False
+        self.recovery.lost, self.recovery.doubtful = True, False
         self.unsaid.reroll, self.unsaid.position = None, ()
         self.change(holdings=Holdings.unknown(self.rules)._replace(aside=None))
 
     def lose_track(self) -> None:
-        """Of the position and the stakes."""
+        """Marks both the position and the stakes as unknown."""
         self.lose_position()
         self.recovery.stakes_unknown = True

@@ -68,7 +68,7 @@ def replay_turn(state: GameState, turn: Turn) -> None:
         if log.errors > errors and turn.stands:
             log.let_stand(logged)
         elif log.errors > errors and log.diagnostics[logged].code.has(Trait.OUT_OF_TURN):
-            recovery.shaky, recovery.out_of_turn = True, log.diagnostics[logged].span
+            recovery.doubtful, recovery.out_of_turn = True, log.diagnostics[logged].span
 
 
 def replay_to_play(state: GameState, question: ToPlay) -> None:

@@ -51,7 +51,7 @@ class Family(ABC):
         """The one spelling of a roll, of all that mean the same."""
 
     def marked_roll(self, position: Position, roll: Roll) -> Roll:
-        """The roll as the program would throw it here. Raises `Foul` if its marks cannot be."""
+        """The roll as the program would throw it here. Raises `Foul` for impossible marks."""
         return self.plain_roll(roll)
 
     @abstractmethod

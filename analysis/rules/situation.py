@@ -23,7 +23,7 @@ _NAMES = ("White", "Black")
 
 
 class Situation(NamedTuple):
-    """Everything on the table. `player` is on turn. Whatever cannot be raises `ValueError`."""
+    """Everything on the table. `player` is on turn. Impossible input raises `ValueError`."""
 
     rules: Rules
     score: Score

@@ -55,7 +55,7 @@ def _as_remark(whole: Unreadable, start: int, end: int) -> Unreadable:
     return replace(whole, diagnostic=fault)
 
 
-def _rounded(text: str, line: int, scribe: Scribe) -> str:
+def _with_round_brackets(text: str, line: int, scribe: Scribe) -> str:
     """Books put a side line in square brackets, which would otherwise pass for a tag."""
     found = _SQUARE.fullmatch(lift_remarks(text)[0])
     if not found or not (found[1] or (found[3] and scribe.depth)):
@@ -72,7 +72,7 @@ def _rounded(text: str, line: int, scribe: Scribe) -> str:
 def read_statements(text: str, line: int, scribe: Scribe) -> list[Statement]:
     """The statement of a line, or its brackets and the statements between them."""
     if "[" in text or "]" in text:
-        text = _rounded(text, line, scribe)
+        text = _with_round_brackets(text, line, scribe)
     whole = read_line(text, line, scribe)
     if type(whole) is not Unreadable:
         return [whole]

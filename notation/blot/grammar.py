@@ -297,7 +297,7 @@ def tokens(text: str, start: Start) -> list[Token]:
     return found
 
 
-# By the parser's stack, of which there are few: Lark finds each answer by trying every terminal.
+# Cached by the parser's stack, since Lark finds each answer by trying every terminal.
 _accepted: dict[tuple[object, ...], set[str]] = {}
 
 

@@ -205,7 +205,7 @@ class Paper:
         return self._text.split("\n")
 
     def read(self, text: str, line: int, scribe: Scribe) -> list[Statement] | None:
-        """None for a line that is not its own."""
+        """None for a line that is no part of a header or a footer."""
         if line <= self._read_to:
             return []
         if not (_WORDY.match(text) and _FIELD.search(text)) or readable(text, line, scribe):

@@ -35,7 +35,7 @@ class Naming(NamedTuple):
 
 
 class Scribe:
-    """It reads its match only when asked, which a tidy line never does."""
+    """Looks things up in the match lazily, since a tidy line needs none of them."""
 
     def __init__(self, match: Match | None = None) -> None:
         self.match = match or Match()
@@ -60,7 +60,7 @@ class Scribe:
         return found
 
     def forget_names(self) -> None:
-        """For when the match has been given others."""
+        """Clears the cached names, after the match's tags have changed."""
         for remembered in ("names", "_spellings"):
             vars(self).pop(remembered, None)
 

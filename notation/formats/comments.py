@@ -55,18 +55,18 @@ def take_comment(statements: list[Statement], span: Span, text: str, *, public: 
             if _BRACED.fullmatch(row):
                 statements += annotation(span, row[1:-1])
             elif not _take_verdict(statements, row):
-                own = _folded(_PRIVATE.sub("", row))
+                own = _wrapped(_PRIVATE.sub("", row))
                 statements += (Aside(span, remarks=(Remark(f" {line}".rstrip()),)) for line in own)
 
 
 def annotation(span: Span, text: str) -> list[Statement]:
     """Text for readers, in a form that `.blot` can hold."""
     rows = text.replace("{", "(").replace("}", ")").replace("\0", "").strip().splitlines()
-    folded = "\n".join(line for row in rows for line in _folded(row))
-    return [Aside(span, remarks=(Remark(folded, braced=True),))] if rows else []
+    wrapped = "\n".join(line for row in rows for line in _wrapped(row))
+    return [Aside(span, remarks=(Remark(wrapped, braced=True),))] if rows else []
 
 
-def _folded(row: str) -> list[str]:
+def _wrapped(row: str) -> list[str]:
     longest = limits.LINE_CHARACTERS // 2
     return wrap(row, longest) if len(row) > longest else [row]
 

@@ -65,7 +65,7 @@ _CELL_START = re.compile(
     re.I,
 )
 _WORD = re.compile(r"\S+")
-_TELLING_ROW = re.compile(r"\s*(;\s*\[|\d+\)\s+(\d\d:|doubles))", re.I)
+_TYPICAL_ROW = re.compile(r"\s*(;\s*\[|\d+\)\s+(\d\d:|doubles))", re.I)
 _START = re.compile(r"^ *\d+ point match\s+Game \d+ *\n.*:.*:.*\s+1\)", re.M)
 _NO_MOVE = re.compile(r"(cannot|can['’]?t) move|no (move|play)|\.{3}", re.I)
 _CALL = re.compile(
@@ -220,7 +220,7 @@ def reread(old: Statement, line: str, scribe: Scribe) -> Statement | None:
 
 
 def resembles_row(line: str) -> bool:
-    return any(shape.match(line) for shape in (_TELLING_ROW, _LENGTH_LINE, _GAME_LINE))
+    return any(shape.match(line) for shape in (_TYPICAL_ROW, _LENGTH_LINE, _GAME_LINE))
 
 
 def without_preface(text: str) -> str:

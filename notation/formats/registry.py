@@ -55,7 +55,7 @@ class BinaryFormat(NamedTuple):
 
 
 def _share(text: str, resembles: Callable[[str], object]) -> float:
-    """Of the first lines that are more than a remark."""
+    """The share of the first lines, remarks aside, that resemble a format."""
     bare = re.sub(r"\{[^{}]*\}", "", text)
     rows = re.finditer(r"^[^\S\n]*+(?:[^\s#;]|;\s*\[).{0,200}", bare, re.M)
     found = [bool(resembles(row[0])) for row in islice(rows, _CONVINCING_LINES)]

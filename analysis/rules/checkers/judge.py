@@ -39,7 +39,7 @@ def judge(position: Position, roll: Roll, actions: tuple[Action, ...]) -> Ruling
             reading = _choose(position, roll, legs, readings)
         except Foul as foul:
             stands = foul.code is not Code.AMBIGUOUS_MOVE
-            return Ruling(None, _after(_quietest(readings)) if stands else None, foul)
+            return Ruling(None, _after(_fewest_hits(readings)) if stands else None, foul)
     after = _after(reading)
     play = Play(roll, reading.hops, after)
     if not marks and reading.them is position.them.counts:
@@ -56,7 +56,7 @@ def _after(reading: _Reading) -> Position:
     return Position(Side(reading.us), Side(reading.them))
 
 
-def _quietest(readings: list[_Reading]) -> _Reading:
+def _fewest_hits(readings: list[_Reading]) -> _Reading:
     return min(readings, key=lambda reading: reading.them[BAR])
 
 
@@ -147,7 +147,7 @@ def _choose(position: Position, roll: Roll, legs: list[_Leg], readings: list[_Re
                     f"only one die can be played, so it must be the {dice[0]}, not the {dice[1]}"
                 )
                 raise Foul(Code.HIGHER_DIE, message, 0)
-    reading = _quietest(readings)
+    reading = _fewest_hits(readings)
     rivals = [r for r in readings if r.them != reading.them and r.them[BAR] == reading.them[BAR]]
     if rivals:
         source, target, index = legs[0]

@@ -54,7 +54,7 @@ def judge(position: Position, roll: Roll, actions: tuple[Action, ...], house: Ho
             try:
                 reading = _Search(compounds=True).read(starts, actions)
             except Foul as compound:
-                raise max(plain, compound, key=lambda f: _telling(f, len(actions))) from None
+                raise max(plain, compound, key=lambda f: _foul_rank(f, len(actions))) from None
     except Foul as foul:
         after = None if foul.code is Code.AMBIGUOUS_MOVE else _by_hand(position, actions, house)
         for move, meant in _as_tandems(actions):
@@ -122,8 +122,8 @@ def _starts(position: Position, roll: Roll, house: House) -> list[_Reading]:
     return [_Reading(power.throw(position, marked, house), marked) for marked in rolls]
 
 
-def _telling(foul: Foul, actions: int) -> tuple[int, bool]:
-    """Of the fouls met by different readings, the furthest and most specific is the real one."""
+def _foul_rank(foul: Foul, actions: int) -> tuple[int, bool]:
+    """Ranks the fouls of different readings: the furthest and most specific is reported."""
     return actions if foul.action is None else foul.action, foul.code is not Code.WRONG_DISTANCE
 
 
