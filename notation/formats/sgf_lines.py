@@ -77,9 +77,8 @@ class LineReader:
                 self.statements[place:place], waiting = waiting, []
         # Where the line itself stops, its side lines answer the question that it leaves open.
         first = next((s for each in waiting for s in each.statements if _is_said(s)), None)
-        if isinstance(first, Turn) or (
-            isinstance(first, CubeAction) and first.call is Call.DOUBLES
-        ):
+        doubles = isinstance(first, CubeAction) and first.call is Call.DOUBLES
+        if isinstance(first, Turn | CubeAction) and (doubles or isinstance(first, Turn)):
             self.question = self.question or ToPlay(line.nodes[-1][1], first.player)
         if self.question:
             self.statements.append(self.question)

@@ -60,9 +60,8 @@ def _game_lines(game: Game, names: list[str]) -> list[str]:
             numbered = kind == "numbered" and not (player is BLACK and waiting == "broken")
             rows += numbered
             label = f"{rows}) " if numbered else ""
-            lines.append(
-                f"{label:>{_LABEL}}".ljust(right if player is BLACK else 0) + _cell(statement)
-            )
+            indent = right if player is BLACK else _LABEL
+            lines.append(label.rjust(_LABEL).ljust(indent) + _cell(statement))
         runs_on = any(not remark.braced or "\n" in remark.text for remark in statement.remarks)
         waiting = "" if player is BLACK else "broken" if runs_on else kind
     return lines

@@ -66,10 +66,8 @@ def _helping_places(position: Position, hop: Hop, house: House) -> list[int]:
     passed = [point for point in between if _could_free(us, point, pips, house)]
     faces = [hop.face, *(face for point in passed for face in us.faces[point])]
     # A die on the bar is the only one that can gain pips, and one that enters gains none.
-    if us.counts[BAR]:
-        gaining = faces[:1]
-    else:
-        gaining = faces[1:] if hop.source == IN else faces
+    first = 1 if hop.source == IN else 0
+    gaining = faces[:1] if us.counts[BAR] else faces[first:]
     if sum(faces) + min(sum(6 - face for face in gaining), pips) < defence:
         return []
     return [hop.source, hop.target, *passed]

@@ -60,9 +60,8 @@ def judge(position: Position, roll: Roll, actions: tuple[Action, ...], house: Ho
         for move, meant in _as_tandems(actions):
             if judge(position, roll, meant, house).play:
                 advice = f"to pick a die up and carry it into the hit, write `{move}`"
-                return Ruling(
-                    None, after, Foul(foul.code, f"{foul.message}; {advice}", foul.action)
-                )
+                advised = Foul(foul.code, f"{foul.message}; {advice}", foul.action)
+                return Ruling(None, after, advised)
         return Ruling(None, after, foul)
     marks = {
         leg.to: index
@@ -254,9 +253,11 @@ def _transfer(reading: _Reading, transfer: Transfer) -> _Reading:
     )
     steps = reading.steps
     for sent in range(pips):
-        spent = isinstance(giver, int) and state.dice[giver].sets < reading.state.dice[giver].sets
-        if sent and spent:
-            raise Foul(Code.TRANSFER_RANGE, f"die {source} has only {counted(sent, 'pip')} to send")
+        if sent and isinstance(giver, int):
+            is_spent = state.dice[giver].sets < reading.state.dice[giver].sets
+            if is_spent:
+                message = f"die {source} has only {counted(sent, 'pip')} to send"
+                raise Foul(Code.TRANSFER_RANGE, message)
         shift = Shift(
             giver if isinstance(giver, int) else Piece(giver.place, giver.face - sent),
             taker if isinstance(taker, int) else Piece(taker.place, taker.face + sent),
