@@ -3,13 +3,12 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 
-from blotbook.analysis.identity.names import is_unknown, name_key
+from blotbook.analysis.identity.names import name_key
 from blotbook.analysis.identity.occasions import Occasion, OccasionIndex
 from blotbook.analysis.identity.summary import MatchSummary
 from blotbook.analysis.identity.transcripts import Copy, Transcripts
 from blotbook.notation.dates import read_date
 from blotbook.notation.diagnostics import Code, Diagnostic
-from blotbook.notation.records import Player
 
 _CONFLICT = "the two records conflict: the other player wins this match"
 # What another winner in the same round conflicts with. Two bare results or two transcripts may
@@ -34,7 +33,7 @@ def _scores(match: MatchSummary) -> list[Hashable]:
 
 
 def _is_named(match: MatchSummary) -> bool:
-    return match.is_bye or not any(map(is_unknown, match.names, Player))
+    return match.is_bye or len(match.named_players) == 2
 
 
 def _contradict(first: MatchSummary, second: MatchSummary) -> bool:
@@ -134,12 +133,10 @@ class Matches:
         for keys in (by_result, by_round):
             for number in (each for each in bare if each not in self.transcript_of):
                 occasion = self._occasions[number]
-                found = (
-                    index.find(k, occasion, taken) for k in keys(self.records[number], occasion)
-                )
-                if (
-                    transcript := next((each for each in found if each is not None), None)
-                ) is not None:
+                sought = keys(self.records[number], occasion)
+                found = (index.find(key, occasion, taken) for key in sought)
+                transcript = next((each for each in found if each is not None), None)
+                if transcript is not None:
                     taken.add(transcript)
                     self.transcript_of[number] = transcript
         for number, transcript in self.transcript_of.items():
@@ -190,12 +187,11 @@ class Matches:
         index = self._index()
         for number in sorted(self.records_of):
             match, occasion = self.records[number], self._occasions[number]
-            explained = number in self.conflicts or (
-                number in self.faults and not match.is_transcript
-            )
-            for player, name in zip(Player, match.names, strict=True):
-                if not occasion.round or is_unknown(name, player):
-                    continue
+            is_repeat = number in self.faults and not match.is_transcript
+            explained = number in self.conflicts or is_repeat
+            if not occasion.round:
+                continue
+            for _, name in match.named_players:
                 other = index.find((name_key(name), occasion.round), occasion)
                 if other is not None and other != number and not explained:
                     where = f"round {match.round or occasion.round}, at {self.records[other].place}"

@@ -39,7 +39,7 @@ class MatchSummary(NamedTuple):
     errors: int
     date: str
     disputed: bool
-    # The replay goes on from a guess, and then whether the result depends on it.
+    # Whether the replay goes on from a guess, and whether the result depends on it.
     guessed: bool
     result_is_guess: bool
     # It has turns, but the replay could follow none.
@@ -54,6 +54,12 @@ class MatchSummary(NamedTuple):
     @property
     def players(self) -> frozenset[str]:
         return frozenset(map(name_key, self.names))
+
+    @property
+    def named_players(self) -> list[tuple[Player, str]]:
+        """Each player whom the record identifies, with the name."""
+        names = zip(Player, self.names, strict=True)
+        return [(player, name) for player, name in names if not is_unknown(name, player)]
 
     @property
     def is_transcript(self) -> bool:
@@ -116,11 +122,9 @@ def _is_unplayable(replay: MatchReplay) -> bool:
 
 
 def summarize(path: str, replay: MatchReplay) -> MatchSummary:
+    match = replay.match
     # A bracket that is out of place may have swallowed part of the game.
-    match, aside = (
-        replay.match,
-        {d for d in replay.side_line_faults if d.code is not Code.SIDE_LINE},
-    )
+    aside = {d for d in replay.side_line_faults if d.code is not Code.SIDE_LINE}
     errors = [error for error in replay.errors if error not in aside]
     return MatchSummary(
         path,
@@ -141,5 +145,5 @@ def summarize(path: str, replay: MatchReplay) -> MatchSummary:
         any(error.guess for error in errors),
         replay.result_is_guess,
         _is_unplayable(replay),
-        next((error.message for error in errors if not match.games), ""),
+        errors[0].message if errors and not match.games else "",
     )

@@ -66,8 +66,8 @@ def _shape(position: Position) -> float:
     return made - 0.5 * blots + 0.1 * them.pips
 
 
-def _oddness(events: list[Event]) -> float:
-    """It breaks ties in favour of the more sensible play."""
+def _implausibility(events: list[Event]) -> float:
+    """A small cost that breaks ties in favour of the more sensible play."""
     gain = sum(_shape(each.after) - _shape(each.before.position) for each in events if each.after)
     return 0.03 * (3 - max(-3.0, min(gain, 3.0)))
 
@@ -103,7 +103,7 @@ class Suspects:
         return self.trial.run((*self.stopped.slips, slip), start)
 
     def evident(self) -> Explanation | None:
-        """By a line that is written twice, or a slip that the turn numbers show."""
+        """Explains the error by a repeated line, or by a slip that the turn numbers show."""
         if self.error.code.has(Trait.SELF_CONTAINED) or not self.can_be_edited:
             return None
         return self._repeat() or self._out_of_order() or self._missing()
@@ -127,16 +127,15 @@ class Suspects:
             return None
         patch = whole_line(self.match.lines, line.span.line), ""
         guess = f"line {line.span.line} is a repeat"
-        return self._with(
-            self._slip(_EVIDENT, {self.at: ()})._replace(patches=(patch,), guess=guess)
-        )
+        slip = self._slip(_EVIDENT, {self.at: ()})._replace(patches=(patch,), guess=guess)
+        return self._with(slip)
 
     def _out_of_order(self) -> Explanation | None:
         written, ordered = self.statements, in_numbered_order(self.statements)
-        changes: Changes = {
-            i: (new,) for i, new in enumerate(ordered or ()) if new is not written[i]
-        }
-        if not ordered or not self.changes.keys().isdisjoint(changes):
+        if not ordered:
+            return None
+        changes: Changes = {i: (new,) for i, new in enumerate(ordered) if new is not written[i]}
+        if not self.changes.keys().isdisjoint(changes):
             return None
         slip = self._slip(_EVIDENT, changes)._replace(
             cause=numbers.swapped(written, ordered, self.match.format),
@@ -147,7 +146,7 @@ class Suspects:
         return extended if extended.reach > self.at else None
 
     def unexplained(self) -> Iterator[Explanation]:
-        """By an error that stays as it is written, or by lines that are missing before it."""
+        """Leaves the error as it is written, or assumes that lines are missing before it."""
         turn, error = self.statements[self.at], self.error
         later = next((s for s in self.statements[self.at + 1 :] if isinstance(s, Turn)), None)
         goes_on = isinstance(turn, Turn) and later and later.player is not turn.player
@@ -160,7 +159,7 @@ class Suspects:
             yield self._gap(self.at, error, UNEXPLAINED)
 
     def searched(self, stage: Stage) -> Iterator[Explanation]:
-        """By the slips of one stage, until the budget is spent."""
+        """Tries the slips of one stage, until the budget is spent."""
         if stage is Stage.WRONG_MOVES:
             yield from self._swaps()
         for index, edit in self._edits(stage):
@@ -188,7 +187,7 @@ class Suspects:
         # Of two slips that do as well, the nearer is the likelier.
         distance = 0.1 * (self.at - index) / (self.at - index + 10)
         is_of_dice = getattr(new, "actions", ()) == getattr(self.statements[index], "actions", None)
-        cost = edit.cost + distance + _oddness([] if is_of_dice else log.events)
+        cost = edit.cost + distance + _implausibility([] if is_of_dice else log.events)
         [fix] = patched(self.match.lines, [edit.patch])
         # Pages show the guess, and must not show the author's comments.
         guess = f"line {fix.line} is `{lift_remarks(fix.text)[0].strip()}`"
@@ -211,8 +210,8 @@ class Suspects:
                 self.trial.budget.spend(_LISTING * len(plays))
                 edits = edits + [edit for edit in plays if is_faulty or edit.cost < WRONG_PLAY]
             for edit in sorted(edits, key=lambda edit: edit.cost):
-                is_apt = points is None or not points.isdisjoint(edit.named)
-                if stage is (Stage.of(edit.cost) if is_apt else Stage.FAR_FETCHED):
+                is_relevant = points is None or not points.isdisjoint(edit.named)
+                if stage is (Stage.of(edit.cost) if is_relevant else Stage.FAR_FETCHED):
                     yield index, edit
 
     def _named(self) -> set[int]:
@@ -225,7 +224,7 @@ class Suspects:
         return set()
 
     def _earlier_lines(self) -> Iterator[tuple[int, set[int] | None]]:
-        """Nearest first, each with the points or pairs that an apt edit would name, if known."""
+        """Nearest first, each with the points or pairs that a likely edit names, if known."""
         code, faulty = self.error.code, self.statements[self.at]
         earlier = [(index, self.statements[index]) for index in reversed(range(self.at))]
         if code is Code.WRONG_RESULT:
@@ -255,9 +254,8 @@ class Suspects:
         turns = [(i, turn) for i, turn in enumerate(self.statements) if isinstance(turn, Turn)]
         reached = sum(index <= self.at for index, _ in turns)
         for place, apart in product(range(max(reached - _SWAPS_BACK, 0), reached), _SWAPS_APART):
-            if place + apart < len(turns) and (
-                found := self._swap(turns[place], turns[place + apart])
-            ):
+            other = place + apart
+            if other < len(turns) and (found := self._swap(turns[place], turns[other])):
                 yield found
 
     def _swap(self, one: tuple[int, Turn], other: tuple[int, Turn]) -> Explanation | None:

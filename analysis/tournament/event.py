@@ -5,13 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from blotbook.analysis.identity.matches import Matches
-from blotbook.analysis.identity.names import (
-    Aliases,
-    Roster,
-    is_unknown,
-    name_key,
-    near_duplicates,
-)
+from blotbook.analysis.identity.names import Aliases, Roster, name_key, near_duplicates
 from blotbook.analysis.identity.occasions import Occasion
 from blotbook.analysis.identity.summary import MatchSummary
 from blotbook.analysis.review.decisions import Tally
@@ -19,7 +13,6 @@ from blotbook.analysis.tournament.dice_audit import DiceCount
 from blotbook.analysis.tournament.rounds import Rounds
 from blotbook.analysis.tournament.standings import Standings
 from blotbook.notation.diagnostics import Code
-from blotbook.notation.records import Player
 from blotbook.notation.wording import counted, listed
 
 _NAMELESS = "it does not name its players"
@@ -38,7 +31,7 @@ class Played(NamedTuple):
 
 
 def _why_not_counted(match: MatchSummary) -> str:
-    named = [player for player in Player if not is_unknown(match.names[player], player)]
+    named = [player for player, _ in match.named_players]
     if match.fault and match.victor is None:
         return match.fault
     # A player may be called Black, but not against one called White.
@@ -70,7 +63,6 @@ class Tournament:
         self.dice: dict[str, DiceCount] = defaultdict(DiceCount)
         self.tallies: dict[str, Tally] = defaultdict(Tally)
         self.notes: list[str] = []
-        self.has_errors = False
         # Where each player sat: by round and date, or by the match itself.
         self._seats: dict[str, set[object]] = defaultdict(set)
 
@@ -96,9 +88,7 @@ class Tournament:
 
     def _check_roster(self, match: MatchSummary) -> str:
         """Reports the match's names that are not on the roster, and says why it is not counted."""
-        named = [
-            name for p, name in zip(Player, match.names, strict=True) if not is_unknown(name, p)
-        ]
+        named = [name for _, name in match.named_players]
         if not self.roster or not (strangers := [n for n in named if not self.roster.spelling(n)]):
             return ""
         for name in strangers:
@@ -134,11 +124,10 @@ class Tournament:
         played = next((records[n] for n in (best, *numbers) if records[n].summary.games), None)
         if played is None or played is records[best]:
             return best, (records[best]._replace(summary=summary), reason)
-        sides = slice(None, None, -1 if played.summary.names == summary.names[::-1] else 1)
-        return best, (
-            Played(summary, played.dice[sides], played.tallies[sides], played.transcript),
-            reason,
-        )
+        dice, tallies = played.dice, played.tallies
+        if played.summary.names == summary.names[::-1]:
+            dice, tallies = dice[::-1], tallies[::-1]
+        return best, (Played(summary, dice, tallies, played.transcript), reason)
 
     def _remarks(self, number: int) -> Iterator[str]:
         for fault in self.matches.faults.get(number, ()):
@@ -154,27 +143,26 @@ class Tournament:
         if reason != _NAMELESS:
             (self.standings.leave_open if reason else self.standings.add)(match)
             self.rounds.add(match, played.transcript, counted=not reason)
-        self.titles.update(filter(None, [match.event]))
-        for player, name in zip(Player, match.names, strict=True):
-            if is_unknown(name, player):
-                continue
-            self._seats[name] |= {
-                match.place,
-                Occasion.of(match) if match.round else match.place,
-            }
+        if match.event:
+            self.titles[match.event] += 1
+        for player, name in match.named_players:
+            self._seats[name].add(match.place)
+            if match.round:
+                self._seats[name].add(Occasion.of(match))
             if played.dice:
                 self.dice[name].add(played.dice[player])
             if played.tallies:
                 self.tallies[name].add(played.tallies[player])
         notes = [f"is not counted: {reason}"] if reason else []
         if match.errors and not (reason and reason == match.fault):
-            guess = "; its replay goes on from a guess" * match.guessed
-            counts = (
-                ", but the result does not depend on that"
-                if guess
-                else ", and counts as it replays"
-            )
-            notes.append(f"has {counted(match.errors, 'error')}{guess}{'' if reason else counts}")
+            note = f"has {counted(match.errors, 'error')}"
+            if match.guessed:
+                note += "; its replay goes on from a guess"
+            if match.guessed and not reason:
+                note += ", but the result does not depend on that"
+            elif not reason:
+                note += ", and counts as it replays"
+            notes.append(note)
         return notes
 
     def _sat_together(self, first: str, second: str) -> bool:

@@ -26,7 +26,7 @@ def comment_lines(statement: Statement, *, public: bool) -> list[str]:
     lines = []
     if isinstance(statement, Turn | CubeAction):
         stands = isinstance(statement, Turn) and statement.stands
-        if verdict := " ".join(filter(None, (statement.mark, "stands" * stands))):
+        if verdict := " ".join(filter(None, (statement.mark, "stands" if stands else ""))):
             lines.append(f"{statement.player.letter} {verdict}")
     for remark in statement.remarks:
         rows = [row.strip() for row in remark.text.split("\n")]
@@ -46,9 +46,8 @@ def take_comment(statements: list[Statement], span: Span, text: str, *, public: 
     def is_plain(row: str) -> bool:
         return not (_PRIVATE.match(row) or _BRACED.fullmatch(row) or _VERDICT.fullmatch(row))
 
-    for plain, rows in groupby(
-        (row.strip() for row in text.strip().splitlines() or [""]), is_plain
-    ):
+    lines = (row.strip() for row in text.strip().splitlines() or [""])
+    for plain, rows in groupby(lines, is_plain):
         if plain and public:
             statements += annotation(span, "\n".join(rows))
             continue
@@ -56,18 +55,18 @@ def take_comment(statements: list[Statement], span: Span, text: str, *, public: 
             if _BRACED.fullmatch(row):
                 statements += annotation(span, row[1:-1])
             elif not _take_verdict(statements, row):
-                own = _folded(_PRIVATE.sub("", row))
+                own = _wrapped(_PRIVATE.sub("", row))
                 statements += (Aside(span, remarks=(Remark(f" {line}".rstrip()),)) for line in own)
 
 
 def annotation(span: Span, text: str) -> list[Statement]:
     """Text for readers, in a form that `.blot` can hold."""
     rows = text.replace("{", "(").replace("}", ")").replace("\0", "").strip().splitlines()
-    folded = "\n".join(line for row in rows for line in _folded(row))
-    return [Aside(span, remarks=(Remark(folded, braced=True),))] if rows else []
+    wrapped = "\n".join(line for row in rows for line in _wrapped(row))
+    return [Aside(span, remarks=(Remark(wrapped, braced=True),))] if rows else []
 
 
-def _folded(row: str) -> list[str]:
+def _wrapped(row: str) -> list[str]:
     longest = limits.LINE_CHARACTERS // 2
     return wrap(row, longest) if len(row) > longest else [row]
 

@@ -46,6 +46,7 @@ from blotbook.notation.records import (
     Unreadable,
     Wins,
     last_said,
+    syntax_error,
 )
 from blotbook.notation.wording import folded
 
@@ -64,7 +65,7 @@ _CELL_START = re.compile(
     re.I,
 )
 _WORD = re.compile(r"\S+")
-_TELLING_ROW = re.compile(r"\s*(;\s*\[|\d+\)\s+(\d\d:|doubles))", re.I)
+_TYPICAL_ROW = re.compile(r"\s*(;\s*\[|\d+\)\s+(\d\d:|doubles))", re.I)
 _START = re.compile(r"^ *\d+ point match\s+Game \d+ *\n.*:.*:.*\s+1\)", re.M)
 _NO_MOVE = re.compile(r"(cannot|can['’]?t) move|no (move|play)|\.{3}", re.I)
 _CALL = re.compile(
@@ -106,15 +107,11 @@ def column_name(name: str) -> str:
     return " ".join(re.sub(r"[:;]|,(?=\s*\d)", " ", name).split())
 
 
-def _unreadable(text: str, span: Span, at: Span, message: str) -> Unreadable:
-    return Unreadable(span, text, Diagnostic(Code.SYNTAX, at, message))
-
-
 def _snowie_turn(cell: str, span: Span, player: Player, roll: Roll) -> Statement:
     """Reads `Illegal play (...)`, whose position is seen by the player who is to move next."""
     counts = cell.rstrip(" );").split(";")[-28:-2]
     if len(counts) != 26 or not all(re.fullmatch(r"-?\d\d?", count) for count in counts):
-        return _unreadable(cell, span, span, "the position of this illegal play cannot be read")
+        return syntax_error(span, cell, "the position of this illegal play cannot be read")
     board = [int(count) for count in counts]
     board[0], board[25] = -abs(board[0]), abs(board[25])
     return Turn(span, player, roll, outcome=mirrored(board))
@@ -136,7 +133,7 @@ def _turn(line: str, span: Span, player: Player) -> Statement:
         # No dice were rolled, because the game was resigned.
         return Aside(span)
     if cell[:2].strip("123456"):
-        return _unreadable(cell, span, Span(number, start - 2, start), "a die shows 1 to 6")
+        return syntax_error(span, cell, "a die shows 1 to 6", Span(number, start - 2, start))
     roll, actions, words = parse_roll(cell[:2]), [], []
     for word in _WORD.finditer(line, start, end):
         at = Span(number, word.start() + 1, word.end() + 1)
@@ -155,7 +152,7 @@ def _turn(line: str, span: Span, player: Player) -> Statement:
         if play.lower().startswith("illegal play"):
             return _snowie_turn(cell, span, player, roll)
         message = f"expected a move such as 13/7, but found `{word[0][:30]}`"
-        return _unreadable(cell, span, at, message)
+        return syntax_error(span, cell, message, at)
     turn = Turn(span, player, roll, tuple(actions), tuple(words))
     turn.blank = None if actions else Blank.MIDGAME
     return (len(cell) > 10 and too_long(turn, cell)) or turn
@@ -175,7 +172,7 @@ def _call(cell: str, span: Span, player: Player) -> Statement:
     if verb in ("losses", "loses", "resign", "resigns"):
         return Resigns(span, player)
     message = f"expected a roll and its moves, a cube action or a result, but found `{cell[:30]}`"
-    return _unreadable(cell, span, span, message)
+    return syntax_error(span, cell, message)
 
 
 def _may_share_cell(statement: Statement) -> TypeGuard[Turn | ToPlay | CubeAction]:
@@ -223,7 +220,7 @@ def reread(old: Statement, line: str, scribe: Scribe) -> Statement | None:
 
 
 def resembles_row(line: str) -> bool:
-    return any(shape.match(line) for shape in (_TELLING_ROW, _LENGTH_LINE, _GAME_LINE))
+    return any(shape.match(line) for shape in (_TYPICAL_ROW, _LENGTH_LINE, _GAME_LINE))
 
 
 def without_preface(text: str) -> str:
@@ -315,7 +312,7 @@ class _Reader:
             message = (
                 "`Set Pos` goes inside a game, with a board of 26 letters, a slash and the cube"
             )
-            return [_unreadable(position.string, span, span, message)]
+            return [syntax_error(span, position.string, message)]
         board, cube = board_of(position[1]), int(position[2])
         begun = last_said(self.match.games[-1].statements)
         if board == starting_board(self.match.tag("Setup")) and not (cube or begun):
@@ -396,10 +393,9 @@ class _Reader:
     def _follow(self, statements: list[Statement], statement: Statement) -> None:
         previous = last_said(statements)
         match previous, statement:
-            case CubeAction(call=Call.BEAVERS | Call.RACCOONS), CubeAction(
-                call=Call.BEAVERS
-            ) as raccoon:
-                raccoon.call = Call.RACCOONS
+            case CubeAction(call=Call.BEAVERS | Call.RACCOONS), CubeAction() as answer:
+                if answer.call is Call.BEAVERS:
+                    answer.call = Call.RACCOONS
             case Resigns() as resigns, Wins() as wins:
                 # `Wins` gives the size. Only `Resigns` is sure to be in the loser's column.
                 cell = self.match.lines[resigns.span.line][resigns.span.column - 1 :]
@@ -448,7 +444,8 @@ class _Reader:
             self.set_tag(Tag(match.tags["length"].span, "Length", "0"))
             self.set_tag(Tag(match.tags["length"].span, "Jacoby", "on"))
         unwanted = {POST_CRAWFORD.lower(), "" if match.round else "round"}
-        for first in match.games[:1]:
+        if match.games:
+            first = match.games[0]
             stated = match.tag(POST_CRAWFORD).lower()
             past = stated == "on" if stated else has_double(first)
             first.heading.crawford = is_at_match_point(match, first) and not past
@@ -472,10 +469,8 @@ def read_mat(text: str, first_line: int = 1) -> Iterator[Match]:
         # Among the games, only a quoted value tells a tag from a comment in brackets.
         if found and (found[1] or not (reader.match.games or found[5].strip())):
             tag = _translate_tag(span, found[1] or found[3], found[2] or found[4] or "")
-        if tag and (
-            reader.match.games
-            or (tag.name in ("Length", "Result") and tag.name.lower() in reader.tags)
-        ):
+        is_repeated = tag and tag.name in ("Length", "Result") and tag.name.lower() in reader.tags
+        if tag and (reader.match.games or is_repeated):
             yield reader.finish()
             reader = _Reader()
         reader.match.lines[number] = line

@@ -7,12 +7,9 @@ from copy import copy
 from blotbook.notation.actions import BAR, OFF, Leg, Move, Piece, Roll
 from blotbook.notation.blot.lines import parse_line
 from blotbook.notation.boards import pieces_of, starting_board
-from blotbook.notation.diagnostics import Code, Diagnostic, Span
+from blotbook.notation.diagnostics import Span
 from blotbook.notation.formats.comments import take_comment
-from blotbook.notation.formats.foreign import (
-    close_game,
-    single_legs,
-)
+from blotbook.notation.formats.foreign import close_game, single_legs
 from blotbook.notation.formats.sgf import PLAYERS, place_of
 from blotbook.notation.formats.sgf_trees import Line, Node, as_number, value_of
 from blotbook.notation.records import (
@@ -33,6 +30,7 @@ from blotbook.notation.records import (
     Unreadable,
     Wins,
     last_said,
+    syntax_error,
 )
 
 _MOVE = re.compile(r"([1-6])([1-6])((?:[a-y][a-xz]){0,4})")
@@ -42,8 +40,7 @@ _CALLS = {"double": Call.DOUBLES, "take": Call.TAKES, "drop": Call.DROPS}
 
 
 def _unreadable(span: Span, text: str, expected: str) -> Unreadable:
-    message = f"expected {expected}, but found `{text[:30]}`"
-    return Unreadable(span, text, Diagnostic(Code.SYNTAX, span, message))
+    return syntax_error(span, text, f"expected {expected}, but found `{text[:30]}`")
 
 
 def _is_said(statement: Statement) -> bool:
@@ -83,7 +80,9 @@ class LineReader:
         doubles = isinstance(first, CubeAction) and first.call is Call.DOUBLES
         if isinstance(first, Turn | CubeAction) and (doubles or isinstance(first, Turn)):
             self.question = self.question or ToPlay(line.nodes[-1][1], first.player)
-        self.statements += [*filter(None, [self.question]), *waiting]
+        if self.question:
+            self.statements.append(self.question)
+        self.statements += waiting
 
     def _side_line(self, line: Line) -> SideLine:
         side = copy(self)
@@ -101,9 +100,8 @@ class LineReader:
         if node.keys() & {"AW", "AB", "AE"}:
             self._set_up(node, span)
         # In the root, CP is the copyright.
-        owner = value_of(node, "CO") or (
-            "" if root and len(value_of(node, "CP")) > 1 else value_of(node, "CP")
-        )
+        is_copyright = root and len(value_of(node, "CP")) > 1
+        owner = value_of(node, "CO") or ("" if is_copyright else value_of(node, "CP"))
         if owner or "CV" in node:
             self._set_cube(value_of(node, "CV"), owner.upper(), span)
         if value_of(node, "PL").upper() in PLAYERS:

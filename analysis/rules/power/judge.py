@@ -54,15 +54,14 @@ def judge(position: Position, roll: Roll, actions: tuple[Action, ...], house: Ho
             try:
                 reading = _Search(compounds=True).read(starts, actions)
             except Foul as compound:
-                raise max(plain, compound, key=lambda f: _telling(f, len(actions))) from None
+                raise max(plain, compound, key=lambda f: _foul_rank(f, len(actions))) from None
     except Foul as foul:
         after = None if foul.code is Code.AMBIGUOUS_MOVE else _by_hand(position, actions, house)
         for move, meant in _as_tandems(actions):
             if judge(position, roll, meant, house).play:
-                message = (
-                    f"{foul.message}; to pick a die up and carry it into the hit, write `{move}`"
-                )
-                return Ruling(None, after, Foul(foul.code, message, foul.action))
+                advice = f"to pick a die up and carry it into the hit, write `{move}`"
+                advised = Foul(foul.code, f"{foul.message}; {advice}", foul.action)
+                return Ruling(None, after, advised)
         return Ruling(None, after, foul)
     marks = {
         leg.to: index
@@ -122,8 +121,8 @@ def _starts(position: Position, roll: Roll, house: House) -> list[_Reading]:
     return [_Reading(power.throw(position, marked, house), marked) for marked in rolls]
 
 
-def _telling(foul: Foul, actions: int) -> tuple[int, bool]:
-    """Of the fouls met by different readings, the furthest and most specific is the real one."""
+def _foul_rank(foul: Foul, actions: int) -> tuple[int, bool]:
+    """Ranks the fouls of different readings: the furthest and most specific is reported."""
     return actions if foul.action is None else foul.action, foul.code is not Code.WRONG_DISTANCE
 
 
@@ -196,9 +195,9 @@ class _Search:
                 continue
             stop = max(state.target(piece.place, die.value), OFF)
             passing = stop != leg.to
-            if stop < leg.to or (
-                passing and (leg.pickups or not self._reaches(state, index, stop, leg))
-            ):
+            if stop < leg.to:
+                continue
+            if passing and (leg.pickups or not self._reaches(state, index, stop, leg)):
                 continue
             reached = True
             face = piece.face or die.value
@@ -254,12 +253,11 @@ def _transfer(reading: _Reading, transfer: Transfer) -> _Reading:
     )
     steps = reading.steps
     for sent in range(pips):
-        if (
-            sent
-            and isinstance(giver, int)
-            and state.dice[giver].sets < reading.state.dice[giver].sets
-        ):
-            raise Foul(Code.TRANSFER_RANGE, f"die {source} has only {counted(sent, 'pip')} to send")
+        if sent and isinstance(giver, int):
+            is_spent = state.dice[giver].sets < reading.state.dice[giver].sets
+            if is_spent:
+                message = f"die {source} has only {counted(sent, 'pip')} to send"
+                raise Foul(Code.TRANSFER_RANGE, message)
         shift = Shift(
             giver if isinstance(giver, int) else Piece(giver.place, giver.face - sent),
             taker if isinstance(taker, int) else Piece(taker.place, taker.face + sent),
