@@ -140,8 +140,9 @@ class Store:
 
     def clear(self) -> None:
         self.close()
-        for path in () if self.is_foreign else self.files():
-            path.unlink(missing_ok=True)
+        if not self.is_foreign:
+            for path in self.files():
+                path.unlink(missing_ok=True)
 
 
 def _checksum(key: bytes, answer: bytes) -> bytes:

@@ -155,11 +155,9 @@ def cubeful_equity(
 
 @kernel
 def decided(no_double: float, taken: float, dropped: float, doubler: int) -> float:
-    return (
-        max(no_double, min(taken, dropped))
-        if doubler == US
-        else min(no_double, max(taken, dropped))
-    )
+    if doubler == US:
+        return max(no_double, min(taken, dropped))
+    return min(no_double, max(taken, dropped))
 
 
 @kernel

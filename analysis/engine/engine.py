@@ -109,7 +109,8 @@ class Engine:
     def _search(self, situation: Situation, *, listing: bool = False) -> Lookahead:
         self._check(situation)
         cube_info = cube_info_of(situation, self.model)
-        budget = _SOLVER_BUDGETS[self.level][listing]
+        usual, for_a_list = _SOLVER_BUDGETS[self.level]
+        budget = for_a_list if listing else usual
         return Lookahead(self._tree(situation), cube_info, self.level, budget, self._recent)
 
     def _rank(

@@ -93,11 +93,8 @@ class Lookahead:
 
     def is_close_cube(self, value: Array, margin: float) -> bool:
         """Whether our double, or the answer to it, could go either way."""
-        no_double, taken, dropped = (
-            value[self.now],
-            value[slot(1, THEM)],
-            self.cube_info.results[0, US, 0],
-        )
+        no_double, taken = value[self.now], value[slot(1, THEM)]
+        dropped = self.cube_info.results[0, US, 0]
         gain = min(taken, dropped) - no_double
         close = abs(gain) < margin or (gain > 0 and abs(taken - dropped) < margin)
         return bool(self.cube_info.alive[0, US] and close)

@@ -49,8 +49,9 @@ def starters_equity(search: Lookahead, opening: Situation) -> float:
     rng, equities = Random(0), []
     for _ in range(_OPENING_DEALS):
         deal = deal_opening(opening.rules, rng)
-        white, black = deal.holdings.hands[:: 1 if deal.player is opening.player else -1]
-        dealt = opening._replace(holdings=deal.holdings._replace(hands=(white, black)))
+        white, black = deal.holdings.hands
+        hands = (white, black) if deal.player is opening.player else (black, white)
+        dealt = opening._replace(holdings=deal.holdings._replace(hands=hands))
         moves = search.tree.move_list(search.tree.on_turn(dealt, None), search.cube_info, US)
         equities.append(search.value(moves.best_state, Depth.ONE_PLY)[search.now])
     return fmean(equities)

@@ -40,14 +40,11 @@ def _simplest(
     best = max(equities, key=equities.__getitem__)
     if root.plays[best].is_exact:
         return best
+    floor, leader = equities[best] - tree.simpler_within, root.plays[best]
     close = [
         row
         for row, equity in equities.items()
-        if row == best
-        or (
-            equity >= equities[best] - tree.simpler_within
-            and not root.plays[row].is_shallower(root.plays[best])
-        )
+        if equity >= floor and not root.plays[row].is_shallower(leader)
     ]
 
     def awkwardness(row: int) -> tuple[int, float]:
@@ -55,7 +52,7 @@ def _simplest(
         # A turn that moves nothing is simple, but a game of them would never end.
         return (len(actions) if Move in map(type, actions) else TURN_ACTIONS), -equities[row]
 
-    return min(close, key=awkwardness) if close[1:] else best
+    return min(close, key=awkwardness) if len(close) > 1 else best
 
 
 def _are_all_equal(root: RootSearch, equities: dict[int, float]) -> bool:
@@ -110,18 +107,17 @@ def rank_plays(
             found[row] = found[row]._replace(estimate=best - max(searched.behind(leader, now), 0))
     cube = None
     if wanted.cube:
-        deepest = [
-            root.plays[row].value for row in rows if not root.plays[row].is_shallower(leader)
-        ]
+        plays = (root.plays[row] for row in rows)
+        value = search.best([play.value for play in plays if not play.is_shallower(leader)])
         cube = cube_advice(
-            search, situation, search.best(deepest), leader.depth, 0.0 if leader.is_exact else doubt
+            search, situation, value, leader.depth, 0.0 if leader.is_exact else doubt
         )
     is_forced = moves.exhaustive and len(set(map(tree.key, moves.states[:4]))) == 1
     all_equal = moves.exhaustive and _are_all_equal(root, equities)
     ours = None if moves.played is None else found[moves.played]
     sure_loss = _sure_loss(root, [rows[0], rows[0] if moves.played is None else moves.played])
     runners_up = []
-    for row, searched in root.runners_up() if wanted.runners_up else ():
+    for row, searched in root.runners_up():
         equity = best - max(searched.behind(leader, now), 0)
         candidate = _candidate(tree.play(state, moves.states[row]), searched, equity)
         is_rough = searched.is_shallower(leader)

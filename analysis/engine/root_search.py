@@ -95,9 +95,8 @@ class RootSearch:
                 break
             kept[self._row(row)] = None
         for group in self.move_list.groups:
-            rows = group[
-                (-equities[group]).argsort(kind="stable")[: move_filter.most_of_group]
-            ].tolist()
+            best_first = (-equities[group]).argsort(kind="stable")
+            rows = group[best_first[: move_filter.most_of_group]].tolist()
             if equities[rows[0]] > (-np.inf if every_group else best - move_filter.group_margin):
                 floor = equities[rows[0]] - move_filter.margin / 3
                 kept |= dict.fromkeys(self._row(row) for row in rows if equities[row] >= floor)
@@ -126,11 +125,10 @@ class RootSearch:
         states, equities = self.move_list[:2]
         favourite, cube_info = states[equities.argmax()], self.search.cube_info
         # In a short ending the net is no judge of which plays to leave out.
-        is_short = (
-            self.tree.is_exact(favourite, cube_info) or self.search.solve(favourite) is not None
-        )
+        is_known = self.tree.is_exact(favourite, cube_info)
+        is_short = is_known or self.search.solve(favourite) is not None
         least = _SOLVED_PLAYS if is_short else 1
-        rows = self._filter(equities, equities, (*filters, _TIES)[0], least)
+        rows = self._filter(equities, equities, filters[0] if filters else _TIES, least)
         self.plays = {row: self._unsearched(row) for row in rows}
 
     def _unsearched(self, row: int) -> SearchedPlay:
@@ -150,16 +148,13 @@ class RootSearch:
         leader, wanted, depth = self.leader, self.wanted, move_filter.depth
         behind = {row: play.behind(leader, self.search.now) for row, play in self.plays.items()}
         in_doubt = max(move_filter.played, self.search.sure_loss(leader.depth, self.doubt))
-        rows = [
-            row
-            for row, gap in behind.items()
-            if row in self.contenders
-            or (
-                move_filter.unmarked <= gap <= in_doubt
-                if row in self._played
-                else gap <= move_filter.reported
-            )
-        ]
+
+        def is_due(row: int, gap: float) -> bool:
+            if row in self._played:
+                return move_filter.unmarked <= gap <= in_doubt
+            return gap <= move_filter.reported
+
+        rows = [row for row, gap in behind.items() if row in self.contenders or is_due(row, gap)]
         is_asked = wanted.listed > 1 or (wanted.report and depth == Depth.ONE_PLY)
         if not (
             len(rows) > 1
@@ -172,10 +167,8 @@ class RootSearch:
         # The played move's loss is always measured at one depth, and so is that within its pair.
         for played in self._played:
             groups = (group.tolist() for group in self.move_list.groups if played in group)
-            rows += [
-                played,
-                *(min(behind.keys() & group, key=behind.__getitem__) for group in groups),
-            ]
+            leaders = (min(behind.keys() & group, key=behind.__getitem__) for group in groups)
+            rows += [played, *leaders]
         return list(dict.fromkeys(rows))
 
     def _search(self, row: int, move_filter: MoveFilter) -> None:
@@ -190,21 +183,18 @@ class RootSearch:
         for move_filter in filters:
             if move_filter.depth > Depth.ONE_PLY:
                 weight = move_filter.static_weight
-                equities = (
-                    self._equities(self.contenders, weight),
-                    self._equities(self.plays, weight),
-                )
+                contending = self._equities(self.contenders, weight)
+                everyone = self._equities(self.plays, weight)
                 self._dropped |= self.plays
-                self.plays = {row: self.plays[row] for row in self._filter(*equities, move_filter)}
+                passing = self._filter(contending, everyone, move_filter)
+                self.plays = {row: self.plays[row] for row in passing}
             for row in self._due(move_filter):
                 self._search(row, move_filter)
             # The leader may have fallen below a play that was left at a shallower depth.
             leader, now = self.leader, self.search.now
             for row, play in self.plays.items():
-                if (
-                    play.depth < leader.depth == move_filter.depth
-                    and play.value[now] > leader.value[now]
-                ):
+                is_shallower = play.depth < leader.depth == move_filter.depth
+                if is_shallower and play.value[now] > leader.value[now]:
                     self._search(row, move_filter)
 
     def run(self) -> None:
@@ -223,13 +213,13 @@ class RootSearch:
 
     def runners_up(self) -> list[tuple[int, SearchedPlay]]:
         """After `run`: the best of the dropped plays and of the net's next choices, by row."""
-        count, leader = self.wanted.runners_up, self.leader
+        if not (count := self.wanted.runners_up):
+            return []
+        leader, now = self.leader, self.search.now
         found = {row: play for row, play in self._dropped.items() if row not in self.plays}
         for row in map(self._row, (-self.move_list.equities).argsort(kind="stable").tolist()):
             if len(found) >= count:
                 break
             if row not in self.plays and row not in found:
                 found[row] = self._unsearched(row)
-        return sorted(found.items(), key=lambda item: item[1].behind(leader, self.search.now))[
-            :count
-        ]
+        return sorted(found.items(), key=lambda item: item[1].behind(leader, now))[:count]

@@ -24,9 +24,8 @@ class Landed(NamedTuple):
 def _lands_on(situation: Situation, play: Play, points: list[int]) -> bool:
     """The points are those of each die, or of each checker. One that repeats may be given once."""
     hops = [step.target for step in play.steps if isinstance(step, Hop)]
-    moves = [
-        each for each in situation.rules.notate(situation.position, play) if isinstance(each, Move)
-    ]
+    actions = situation.rules.notate(situation.position, play)
+    moves = [each for each in actions if isinstance(each, Move)]
     ends = [move.legs[-1].to for move in moves for _ in range(move.times)]
     stops = [leg.to for move in moves for leg in move.legs for _ in range(move.times)]
     return any(Counter(points) in (Counter(each), Counter({*each})) for each in (hops, ends, stops))
@@ -36,9 +35,8 @@ def _fitting(
     situation: Situation, rolls: list[Roll], words: list[str], reroll: str
 ) -> list[Landed]:
     points = [OFF if word[0] in "oO" else int(word.rstrip("*")) for word in words]
-    plays = (
-        play for roll in rolls for play in situation.rules.legal_plays(situation.position, roll)
-    )
+    rules, position = situation.rules, situation.position
+    plays = (play for roll in rolls for play in rules.legal_plays(position, roll))
     return [Landed(play, reroll) for play in plays if points and _lands_on(situation, play, points)]
 
 
@@ -56,13 +54,12 @@ def landed(
     words, roll = re.split(r"[\s,]+", text), Roll((int(high), int(low))) if high else None
     if rolled and not (roll and roll.pair in (each.pair for each in rolled)):
         return _fitting(situation, rolled, [high + low, *words] if high else words, reroll or "")
-    if roll is None or (
-        situation.hand and roll.pair not in situation.hand and None not in situation.hand
-    ):
+    hand = situation.hand
+    if roll is None or (hand and roll.pair not in hand and None not in hand):
         return None
     if rerolls and reroll is None and re.fullmatch("[0-6]{2}", words[-1]):
         # With no landing before it, the line is a pass and its re-roll.
-        if not words[1:]:
+        if len(words) == 1:
             return _fitting(situation, [roll], words, "") or None
         if fitting := _fitting(situation, [roll], words[:-1], words[-1]):
             return fitting

@@ -45,9 +45,9 @@ def _states_the_end(statement: Statement) -> bool:
     return isinstance(statement, Wins) or statement.remarks == DEADLOCK_NOTE.remarks
 
 
-def _last_match(lines: list[str]) -> MatchReplay:
-    *_, match = parse_blot("\n".join(lines))
-    return replay(match, repair=False)
+def _last_match(text: str) -> Match:
+    *_, match = parse_blot(text)
+    return match
 
 
 class RefusedError(Exception):
@@ -69,7 +69,7 @@ class Recording:
 
     def _load(self, text: str) -> None:
         self.lines = text.rstrip(" \t\n").split("\n")
-        *_, match = parse_blot(self.text)
+        match = _last_match(self.text)
         self.match, self.scribe = match, Scribe(match)
         self.referee = MatchReferee(match)
         # The heading of the game that is under way or comes next, and whether it is written yet.
@@ -99,12 +99,9 @@ class Recording:
     @property
     def is_dealing(self) -> bool:
         """Whether opening pairs are still to be stated."""
-        game = self.game
-        tied = (
-            game.situation.first_turn
-            and game.situation.holdings.known
-            and game.situation.holdings.starter() is None
-        )
+        game, situation = self.game, self.game.situation
+        holdings = situation.holdings
+        tied = situation.first_turn and holdings.known and holdings.starter() is None
         return bool(game.rules.variant.pairs and not game.turns and (game.unsaid.pairs or tied))
 
     @property
@@ -121,7 +118,8 @@ class Recording:
 
     def check(self, line: str) -> tuple[Statement, GameReferee]:
         """A line's statement and the referee after it, changing nothing. Raises `RefusedError`."""
-        number = len(self.lines) + 1 + 2 * (not self._headed)
+        # A heading that is still to be written comes first, after a blank line.
+        number = len(self.lines) + (1 if self._headed else 3)
         after = self.game.fork()
         if len(line) > limits.LINE_CHARACTERS - 20:
             message = f"a line may have at most {limits.LINE_CHARACTERS:,} characters"
@@ -135,9 +133,8 @@ class Recording:
         if self.finished and self._follows_the_end(statement):
             after = self.finished.fork()
         elif self.winner is not None and not isinstance(statement, Unreadable):
-            after.report(
-                Foul(Code.MATCH_OVER, "the match is over: {us} has won it"), statement, self.winner
-            )
+            foul = Foul(Code.MATCH_OVER, "the match is over: {us} has won it")
+            after.report(foul, statement, self.winner)
         after.feed(statement)
         if after.unsaid.reroll is statement:
             after.report_unrolled()
@@ -200,23 +197,18 @@ class Recording:
     @property
     def _is_untouched(self) -> bool:
         game = self.game
-        dealt = len(game.unsaid.pairs) < 2
-        return game.situation.first_turn and not (
-            dealt or game.unsaid.position or game.recovery.lost
-        )
+        has_begun = len(game.unsaid.pairs) < 2 or game.unsaid.position or game.recovery.lost
+        return game.situation.first_turn and not has_begun
 
     def _confirm_heading(self, heading: Heading, line: str) -> None:
         """Headings are filled in, so a typed one only has to agree. The first may set the score."""
         if not self._is_untouched:
             message = f"game {self.heading.number} is not over: finish it, or write who resigns"
             self._refuse(Diagnostic(Code.WRONG_RESULT, heading.span, message), line, self.game)
-        if (
-            heading.score in (None, self.game.scores[0])
-            and heading.crawford <= self.game.situation.crawford
-        ):
-            self.lines += [statement_text(Aside(NOWHERE, remarks=heading.remarks))] * bool(
-                heading.remarks
-            )
+        crawford_agrees = self.game.situation.crawford or not heading.crawford
+        if heading.score in (None, self.game.scores[0]) and crawford_agrees:
+            if heading.remarks:
+                self.lines.append(statement_text(Aside(NOWHERE, remarks=heading.remarks)))
         elif self.referee.replay.games or not self._headed:
             message = "the games so far make the score {}-{}".format(*self.game.scores[0])
             self._refuse(Diagnostic(Code.WRONG_SCORE, heading.span, message), line, self.game)
@@ -233,11 +225,8 @@ class Recording:
         if old and old.value == tag.value:
             return
         if self.referee.replay.games or not self._is_untouched:
-            self._refuse(
-                Diagnostic(Code.BAD_TAG, tag.span, "tags come before the first game"),
-                line,
-                self.game,
-            )
+            message = "tags come before the first game"
+            self._refuse(Diagnostic(Code.BAD_TAG, tag.span, message), line, self.game)
         header = [s for s in self.match.header if s is not old]
         faults = MatchReferee(Match([*header, tag])).replay.errors
         if faults:
@@ -251,8 +240,7 @@ class Recording:
 
     def earlier_turn(self, number: int) -> Turn | None:
         """Of the last game that has any turns."""
-        *_, match = parse_blot(self.text)
-        for game in reversed(match.games):
+        for game in reversed(_last_match(self.text).games):
             if turns := [each for each in game.statements if isinstance(each, Turn)]:
                 return turns[number - 1] if 0 < number <= len(turns) else None
         return None
@@ -266,7 +254,8 @@ class Recording:
             message = "only a turn on a line of its own can be corrected, and only by another turn"
             self._refuse(Diagnostic(Code.SYNTAX, old.span, message), lines[at - 1], self.game)
         lines[at - 1] = statement_text(new, number if isinstance(new, Turn) else None)
-        before, after = _last_match(self.lines), _last_match(lines)
+        before = replay(_last_match("\n".join(self.lines)), repair=False)
+        after = replay(_last_match("\n".join(lines)), repair=False)
         if after.errors:
             raise RefusedError(after.errors[0], after)
         self._undone.clear()
@@ -276,7 +265,7 @@ class Recording:
 
     def undo(self, engine: Player | None = None) -> list[str]:
         """Takes back a person's last line and all that followed. Returns the lines."""
-        *_, match = parse_blot(self.text)
+        match = _last_match(self.text)
         for statement in reversed([s for game in match.games for s in game.statements]):
             theirs = engine is not None and (
                 isinstance(statement, Holds) or getattr(statement, "player", None) is engine
@@ -285,7 +274,7 @@ class Recording:
                 start = statement.span.line - 1
                 first = self.lines[start]
                 # What comes before it on its line may be part of a side line.
-                kept = first[: statement.span.column - 1] * has_brackets(first)
+                kept = first[: statement.span.column - 1] if has_brackets(first) else ""
                 removed = [*filter(None, [first[len(kept) :], *self.lines[start + 1 :]])]
                 self._undone.append((self.text, removed))
                 self._load("\n".join([*self.lines[:start], kept]))

@@ -37,9 +37,8 @@ def holds_lines(opening: Situation) -> list[Statement]:
 
 def turn_of(situation: Situation, play: Play, rng: Random) -> Turn:
     """A play as a statement, with its re-roll made."""
-    turn = Turn(
-        NOWHERE, situation.player, play.roll, situation.rules.notate(situation.position, play)
-    )
+    actions = situation.rules.notate(situation.position, play)
+    turn = Turn(NOWHERE, situation.player, play.roll, actions)
     if situation.hand and not play.after.us.all_off:
         turn.reroll = reroll(situation, play.roll.pair, rng)
     return turn
@@ -48,9 +47,8 @@ def turn_of(situation: Situation, play: Play, rng: Random) -> Turn:
 def answer_double(engine: Engine, situation: Situation) -> CubeAction:
     """The answer to a double by the player on turn. A double that breaks the rules is taken."""
     advice = engine.cube(situation)
-    return CubeAction(
-        NOWHERE, situation.player.opponent, _ANSWERS[advice.answer if advice else "take"]
-    )
+    call = _ANSWERS[advice.answer] if advice else Call.TAKES
+    return CubeAction(NOWHERE, situation.player.opponent, call)
 
 
 def take_turn(engine: Engine, situation: Situation, rng: Random) -> Turn | CubeAction:

@@ -56,10 +56,13 @@ class Sparring:
         if situation.doubler is not None or not situation.holdings.known:
             return 1
         ours = situation.player is self.side
-        worth = engine.equity_on_turn(situation, None if ours else roll) * (1 if ours else -1)
-        wins = cube_info_of(situation.seen_by(self.side), engine.model)
-        unturned = wins.jacoby and wins.owner == CENTRED
-        return 1 if unturned else 1 + int((wins.results[0, US, :2] + _CONCEDED < worth).sum())
+        equity = (
+            engine.equity_on_turn(situation) if ours else -engine.equity_on_turn(situation, roll)
+        )
+        cube_info = cube_info_of(situation.seen_by(self.side), engine.model)
+        if cube_info.jacoby and cube_info.owner == CENTRED:
+            return 1
+        return 1 + int((cube_info.results[0, US, :2] + _CONCEDED < equity).sum())
 
     def next_line(self, engine: Engine) -> str | None:
         """The opening pairs or the engine's action, if it is not the person's turn."""

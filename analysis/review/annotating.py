@@ -35,9 +35,8 @@ def is_engine_note(remark: Remark) -> bool:
 
 def noted_level(game: Game) -> str:
     """The level of a game's engine notes, if it has any. Unless they say, it is the default."""
-    notes = [
-        r.text for statement in game.statements for r in statement.remarks if is_engine_note(r)
-    ]
+    remarks = (remark for statement in game.statements for remark in statement.remarks)
+    notes = [remark.text for remark in remarks if is_engine_note(remark)]
     stated = (found[1] for note in notes if (found := _LEVEL.match(note)))
     return next(stated, "normal") if notes else ""
 
@@ -45,7 +44,7 @@ def noted_level(game: Game) -> str:
 def _note(text: str, mark: str = "") -> Remark:
     # A brace in a player's name would end the note.
     text = " ".join(text.replace("{", "(").replace("}", ")").split())
-    return Remark(f"blotbook{' ' * bool(mark)}{mark}: {text}", braced=True)
+    return Remark(f"blotbook {mark}: {text}" if mark else f"blotbook: {text}", braced=True)
 
 
 def authors(statement: Statement) -> Statement:
@@ -68,10 +67,8 @@ def _annotated(
         # A missed double has no line of its own, and its mark would read as the play's.
         own_line = decision.kind == "play" or isinstance(statement, CubeAction)
         mark = decision.mark if own_line and not statement.mark else ""
-        note = _note(verdict(decision, names), mark)
-        statement = replace(
-            statement, mark=statement.mark or mark, remarks=(*statement.remarks, note)
-        )
+        remarks = *statement.remarks, _note(verdict(decision, names), mark)
+        statement = replace(statement, mark=statement.mark or mark, remarks=remarks)
     return statement
 
 
@@ -131,13 +128,11 @@ def annotated(review: MatchReview, min_loss: float, only: Container[int] | None 
     """With `only`, the games of other numbers are left as they are."""
     match = as_blot(review.replay)
     games = zip(match.games, review.replay.games, review.games, strict=True)
-    return Match(
-        match.header,
-        [
-            _annotated_game(*game, review, min_loss) if only is None or n in only else game[0]
-            for n, game in enumerate(games, 1)
-        ],
-    )
+    written = [
+        _annotated_game(*game, review, min_loss) if only is None or n in only else game[0]
+        for n, game in enumerate(games, 1)
+    ]
+    return Match(match.header, written)
 
 
 def excerpts(match: Match, replay: MatchReplay, only: Container[int]) -> Iterator[Match]:

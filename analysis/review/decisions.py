@@ -161,9 +161,8 @@ class Located(NamedTuple):
 
     @property
     def place(self) -> str:
-        match = f"match {self.match}, " * (self.match > 1)
-        where = f"{match}game {self.game}, turn {self.decision.event.turn}"
-        return f"{self.address}, {where}"
+        match = f"match {self.match}, " if self.match > 1 else ""
+        return f"{self.address}, {match}game {self.game}, turn {self.decision.event.turn}"
 
 
 class Locator:
@@ -246,10 +245,9 @@ class MatchReview(NamedTuple):
     def parts(self) -> tuple[str, ...]:
         rules = self.replay.rules
         # With one pair or none there is no choice of pair.
-        plays = (
-            part for part in rules.family.loss_parts if part != "pair" or rules.variant.pairs > 1
-        )
-        return (*plays, "cube") if rules.cube else (*plays,)
+        has_choice = rules.variant.pairs > 1
+        plays = tuple(part for part in rules.family.loss_parts if part != "pair" or has_choice)
+        return (*plays, "cube") if rules.cube else plays
 
     def located(self, path: str, number: int) -> Iterator[Located]:
         """Each decision, where this is the file's match of that number."""

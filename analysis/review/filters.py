@@ -40,11 +40,7 @@ def _shows(pattern: Has, side: Side, other: Side) -> bool:
     for (place, face), wanted in pattern.pieces:
         count = side.counts[place]
         if face:
-            count = (
-                side.faces[place].count(face)
-                if side.faces[place : place + 1] and place > OFF
-                else 0
-            )
+            count = side.faces[place].count(face) if OFF < place < len(side.faces) else 0
         if count < wanted or (count and not wanted):
             return False
     return all((button, opposite(point)) in other.charges for button, point in pattern.charges)
@@ -52,13 +48,11 @@ def _shows(pattern: Has, side: Side, other: Side) -> bool:
 
 def distance(one: Position, other: Position) -> int:
     """The pips that the pieces would have to be moved, either way, to turn one into the other."""
-    return sum(
-        abs(gap)
-        for first, second in zip(one, other, strict=True)
-        for gap in accumulate(
-            a - b for a, b in zip(first.counts[:0:-1], second.counts[:0:-1], strict=True)
-        )
-    )
+    total = 0
+    for first, second in zip(one, other, strict=True):
+        gaps = (a - b for a, b in zip(first.counts[:0:-1], second.counts[:0:-1], strict=True))
+        total += sum(map(abs, accumulate(gaps)))
+    return total
 
 
 @dataclass(frozen=True)
@@ -120,10 +114,9 @@ class Filter:
 
     def _takes_stakes(self, table: Situation) -> bool:
         if self.away:
-            aways = aways_of(table)
-            if not aways or any(
-                each not in (None, away) for each, away in zip(self.away, aways, strict=True)
-            ):
+            if not (aways := aways_of(table)):
+                return False
+            if any(each not in (None, away) for each, away in zip(self.away, aways, strict=True)):
                 return False
         if self.scores and score_kind(table) not in self.scores:
             return False
@@ -158,10 +151,8 @@ class Filter:
         kind = _kind_of(decision)
         if not self.kinds or kind in self.kinds or decision.kind in self.kinds:
             return True
-        losses = kinds_of(decision)
-        return any(
-            round(losses.get(each, 0), 4) >= max(self.min_loss, LEAST_LOSS) for each in self.kinds
-        )
+        losses, least = kinds_of(decision), max(self.min_loss, LEAST_LOSS)
+        return any(round(losses.get(each, 0), 4) >= least for each in self.kinds)
 
 
 def _kind_of(decision: Decision) -> str:

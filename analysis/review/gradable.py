@@ -11,7 +11,7 @@ from blotbook.notation.records import Player, ToPlay, Turn
 def with_pairs_revealed(events: list[Event]) -> list[Event]:
     """The events with each missed re-roll filled in from the turn that later played it."""
     events = list(events)
-    if not any(event.before.hand for event in events[:1]):
+    if not (events and events[0].before.hand):
         return events
     for index, event in enumerate(events):
         turn, player = event.statement, event.before.player

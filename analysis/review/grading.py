@@ -99,15 +99,9 @@ def cube_decision(event: Event, chosen: str, advice: CubeAdvice, *, answering: b
 
 def grade_double(event: Event, advice: CubeAdvice, *, doubled: bool) -> Decision:
     decision = cube_decision(event, "double" if doubled else "no double", advice, answering=False)
-    close = (
-        advice.no_double - advice.double < _CLOSE_CUBE
-        and abs(advice.no_double - advice.double) > 1e-6
-    )
+    cost = advice.no_double - advice.double
+    close = cost < _CLOSE_CUBE and abs(cost) > 1e-6
     return decision._replace(counts=doubled or decision.loss > 1e-6 or close)
-
-
-def grade_answer(event: Event, advice: CubeAdvice, call: Call) -> Decision:
-    return cube_decision(event, _ANSWERS[call], advice, answering=True)
 
 
 def grade_event(engine: Engine, event: Event) -> list[Decision]:
@@ -119,8 +113,9 @@ def grade_event(engine: Engine, event: Event) -> list[Decision]:
             return []
         if statement.call is Call.DOUBLES:
             return [grade_double(event, advice, doubled=True)]
-        answers = statement.call in _ANSWERS and statement.player is not situation.player
-        return [grade_answer(event, advice, statement.call)] if answers else []
+        if statement.call in _ANSWERS and statement.player is not situation.player:
+            return [cube_decision(event, _ANSWERS[statement.call], advice, answering=True)]
+        return []
     if event.play is None:
         return []
     # At `fast`, writing out the runners-up would be a large part of the work.
@@ -128,8 +123,10 @@ def grade_event(engine: Engine, event: Event) -> list[Decision]:
     alive = engine.is_cube_alive(situation)
     if not situation.hand:
         advice = engine.cube(situation, unless_clear=True) if alive else None
-    held = advice and alive and grade_double(event, advice, doubled=False)
-    return [held, decision] if held and held.counts else [decision]
+    if not (advice and alive):
+        return [decision]
+    no_double = grade_double(event, advice, doubled=False)
+    return [no_double, decision] if no_double.counts else [decision]
 
 
 def grade_events(events: list[Event], level: str) -> list[Decision]:

@@ -128,7 +128,8 @@ def with_scores(engine: Engine, hint: Hint, roll: Roll | None) -> Hint:
     scores = {}
     for needs in product(range(1, MOST_AWAY + 1), repeat=2):
         before, table = (each.at_score(*needs) for each in (hint.cube_situation, hint.situation))
-        cube, best = engine.cube(before) if engine.is_cube_alive(before) else None, None
+        cube = engine.cube(before) if engine.is_cube_alive(before) else None
+        best = None
         if hint.candidates:
             ranked = engine.rank(table, roll).candidates
             best = next(each for each in ranked if not roll or each.play.roll.pair == roll.pair)
@@ -149,7 +150,6 @@ def rolled_out(
     hint = hint._replace(candidates=rolled, played=played)
     if played and played.errors and rolled[0].errors:
         parts = split_loss(hint.situation, rolled, played)
-        hint = hint._replace(
-            parts=parts, sure_loss=2 * hypot(rolled[0].errors[0], played.errors[0])
-        )
+        error = hypot(rolled[0].errors[0], played.errors[0])
+        hint = hint._replace(parts=parts, sure_loss=2 * error)
     return _with_cube(engine, hint, engine.roll_out_cube(hint.cube_situation, trials, seed))

@@ -48,14 +48,10 @@ def score_kind(situation: Situation) -> str:
     if not (aways := aways_of(situation)):
         return "money"
     ours, theirs = aways
+    if ours == theirs == 1:
+        return "double match point"
     if min(aways) == 1:
-        return (
-            "double match point"
-            if ours == theirs
-            else "crawford"
-            if situation.crawford
-            else "post-crawford"
-        )
+        return "crawford" if situation.crawford else "post-crawford"
     if min(aways) == 2:
         return "2-away"
     return "tied" if ours == theirs else "leading" if ours < theirs else "trailing"
@@ -67,14 +63,10 @@ def pick_of(event: Event) -> str | None:
     if not (event.play and hand):
         return None
     doubles, totals = [high == low for high, low in hand], [*map(sum, hand)]
+    if all(doubles):
+        return None
     if any(doubles):
-        return (
-            None
-            if all(doubles)
-            else "spends double"
-            if event.play.roll.is_double
-            else "keeps double"
-        )
+        return "spends double" if event.play.roll.is_double else "keeps double"
     if min(totals) == max(totals):
         return None
     return {max(totals): "largest", min(totals): "smallest"}.get(sum(event.play.roll.pair))

@@ -40,12 +40,12 @@ class Theme(NamedTuple):
 def themes_of(decision: Decision) -> Iterator[Theme]:
     table = table_for(decision.event)
     plan, score = plan_of(table), score_kind(table)
-    yield Theme(str(plan), (("plan", plan.name), *([("side", plan.side)] if plan.side else ())))
-    yield Theme(_SCORES.get(score, score), (("score", score),))
+    side = (("side", plan.side),) if plan.side else ()
+    yield Theme(str(plan), (("plan", plan.name), *side))
+    score_name = _SCORES.get(score, score)
+    yield Theme(score_name, (("score", score),))
     if decision.kind == "cube":
-        yield Theme(
-            f"the cube in {_SCORES.get(score, score)}", (("kind", "cube"), ("score", score))
-        )
+        yield Theme(f"the cube in {score_name}", (("kind", "cube"), ("score", score)))
     elif pick := pick_of(decision.event):
         yield Theme(_PICKS[pick], (("pick", pick),))
 

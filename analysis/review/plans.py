@@ -87,9 +87,8 @@ def _holds_a_low_anchor(us: _Army, them: _Army) -> bool:
 
 
 def _is_one_back(us: _Army, them: _Army) -> bool:
-    return sum(us.counts[18:]) == 1 != sum(them.counts[18:]) and (
-        them.rear < 18 or bool(them.anchors)
-    )
+    ours, theirs = sum(us.counts[18:]), sum(them.counts[18:])
+    return ours == 1 and theirs != 1 and (them.rear < 18 or bool(them.anchors))
 
 
 class _Rule(NamedTuple):

@@ -57,7 +57,7 @@ def shots(position: Position) -> int:
     """How many rolls in 36 can hit."""
     rolls = list(DICE["dice"])
     found = zip(rolls, _points_hit(position, rolls), strict=True)
-    return sum(1 + (high != low) for (high, low), points in found if points)
+    return sum(1 if high == low else 2 for (high, low), points in found if points)
 
 
 def feats(position: Position, pair: Pair) -> Iterator[str]:

@@ -47,7 +47,7 @@ def _variance(games: list[Sample]) -> float:
     mean = sum(game.loss for game in games) / count
     single = (sum(game.squares for game in games) - count * mean**2) / max(count - 1, 1)
     scatter = sum((game.loss - mean * game.decisions) ** 2 for game in games)
-    grouped = scatter / count * len(games) / (len(games) - 1) if games[1:] else 0.0
+    grouped = scatter / count * len(games) / (len(games) - 1) if len(games) > 1 else 0.0
     return max(single, grouped, 0.0)
 
 

@@ -44,24 +44,15 @@ def _rules_text(rules: Rules) -> str:
 
 def table_of(situation: Situation) -> tuple[object, ...]:
     """As plain values, from the side of the player on turn, whichever colour that is."""
-    rules, score, crawford, sides, player, (hands, aside), cube, first, *betting, roll, idle = (
-        situation
-    )
+    rules, score, crawford, sides, player, holdings, cube, first, *betting, roll, idle = situation
+    hands, aside = holdings
     us, them = sides[player], sides[1 - player]
     whose = [None if each is None else each is player for each in (cube.owner, *betting)]
     dice = repr((us[1:], them[1:])) if us.faces else None
     held = hands[player], hands[1 - player], aside
     stakes = score[player], score[1 - player], crawford, cube.value, whose
-    return (
-        _rules_text(rules),
-        bytes(us.counts + them.counts),
-        dice,
-        held,
-        stakes,
-        first,
-        roll and tuple(roll),
-        idle,
-    )
+    counts = bytes(us.counts + them.counts)
+    return _rules_text(rules), counts, dice, held, stakes, first, roll and tuple(roll), idle
 
 
 def play_of(play: Play) -> object:
@@ -77,14 +68,11 @@ def question(*parts: Any) -> bytes:
 
 
 def grading_question(event: Event, level: str) -> bytes:
-    statement, action = event.statement, None
+    statement, action, turn = event.statement, None, None
     if isinstance(statement, CubeAction):
         action = str(statement.call), statement.player is event.before.player
-    turn = (
-        (play_of(event.play), statement.reroll)
-        if event.play and isinstance(statement, Turn)
-        else None
-    )
+    if event.play and isinstance(statement, Turn):
+        turn = play_of(event.play), statement.reroll
     return question(level, table_of(event.before), action, turn)
 
 
@@ -118,9 +106,8 @@ def _packed_option(option: Option) -> Any:
 
 def _option(packed: Any, roll: Roll | None) -> Option:
     text, equity, chances, dice, plies, is_rough = packed
-    return Option(
-        text, equity, Chances._make(chances), dice and (roll or Roll._make(dice)), plies, is_rough
-    )
+    roll = (roll or Roll._make(dice)) if dice else None
+    return Option(text, equity, Chances._make(chances), roll, plies, is_rough)
 
 
 def unpacked(data: bytes, event: Event, min_loss: float = 0.0) -> list[Decision]:

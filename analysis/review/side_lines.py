@@ -52,14 +52,15 @@ def _averaged(event: Event) -> bytes:
     plays = [ranking.played for ranking in ranked if ranking.played]
     equity, *chances = np.average([(p.equity, *p.chances) for p in plays], 0, weights).tolist()
     option = Option.of(plays[0]._replace(equity=equity, chances=Chances(*chances)), situation)
-    return packed(
-        [Decision(event, situation.player, option, (option,), {}, counts=False, averaged=True)]
-    )
+    decision = Decision(event, situation.player, option, (option,), {}, counts=False, averaged=True)
+    return packed([decision])
 
 
 def grade_side_lines(game: GameReplay, level: str) -> Iterator[Decision]:
     for line in game.every_side_line():
-        for event in (event for event in with_pairs_revealed(line.events) if event.sound):
+        for event in with_pairs_revealed(line.events):
+            if not event.sound:
+                continue
             if event.before.holdings.known:
                 yield from saved_grades(event, level)
             elif event.play:

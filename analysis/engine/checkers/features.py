@@ -209,9 +209,8 @@ def encode(after: Array, tables: Bearoffs, board: Record, out: Array) -> None:
     if after[PAIRS_HELD]:
         out[HELD_AT:CHOICE_SIZE] = 0
         lead += encode_hands(after, ours, theirs, contact, out)
-        out[TABLE_AT + TABLE.lead_with_pairs + contact] = min(
-            max(int((lead + 4) * scale), -256), 256
-        )
+        scaled = int((lead + 4) * scale)
+        out[TABLE_AT + TABLE.lead_with_pairs + contact] = min(max(scaled, -256), 256)
         if after[DOMINOES]:
             _stock(after, out)
         if top_bit(ours[0] | theirs[0]) <= 6:

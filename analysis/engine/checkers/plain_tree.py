@@ -86,7 +86,7 @@ class PlainTree(CheckersTree):
         return weights, values
 
     def trial_player(self, after: Array, cube_info: CubeInfo, mover: int) -> Callable[[Trial], int]:
-        room = np.empty(TILES), np.zeros((TILES, VALUE_SIZE))
+        weights, values = np.empty(TILES), np.zeros((TILES, VALUE_SIZE))
         return lambda trial: plain.play_on(
-            after.copy(), self.searcher, cube_info, mover, trial, *room
+            after.copy(), self.searcher, cube_info, mover, trial, weights, values
         )

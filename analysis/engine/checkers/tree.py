@@ -62,9 +62,8 @@ class CheckersTree:
     def root_moves(
         self, state: Array, cube_info: CubeInfo, level: Level, *, played: Play | None
     ) -> MoveList:
-        states, equities, chances = (
-            array.copy() for array in self.move_list(state, cube_info, US)[:3]
-        )
+        moves = self.move_list(state, cube_info, US)
+        states, equities, chances = moves.states.copy(), moves.equities.copy(), moves.chances.copy()
         pairs = states[:, PLAYED]
         in_hand = dict.fromkeys(pairs.tolist()) if self.sees_dice else ()
         groups = tuple((pairs == pair).nonzero()[0] for pair in in_hand)

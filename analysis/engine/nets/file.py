@@ -37,11 +37,9 @@ def _fits(layers: Layers, inputs: int, outputs: int) -> bool:
     if not 2 <= len(layers) // 2 <= MOST_LAYERS:
         return False
     for weights, bias in zip(layers[::2], layers[1::2], strict=True):
-        if (
-            bias.ndim != 1
-            or weights.shape != (inputs, len(bias))
-            or not 0 < len(bias) <= MOST_UNITS
-        ):
+        if bias.ndim != 1 or not 0 < len(bias) <= MOST_UNITS:
+            return False
+        if weights.shape != (inputs, len(bias)):
             return False
         inputs = len(bias)
     return inputs == outputs and bool(layers[0].any()) and all(np.isfinite(a).all() for a in layers)

@@ -52,9 +52,8 @@ _LARGEST = np.iinfo(np.int16).max
 _ENTRY = np.dtype([("key", np.uint64), ("chances", np.float32, CHANCES)], align=True)
 _CACHE_LINE = 64
 _LARGEST_LOGIT, _STEPS = 20.0, 64
-_SIGMOID = (
-    1 / (1 + np.exp(_LARGEST_LOGIT - np.arange(2 * _LARGEST_LOGIT * _STEPS + 2) / _STEPS))
-).astype(np.float32)
+_NEGATED_LOGITS = _LARGEST_LOGIT - np.arange(2 * _LARGEST_LOGIT * _STEPS + 2) / _STEPS
+_SIGMOID = (1 / (1 + np.exp(_NEGATED_LOGITS))).astype(np.float32)
 
 
 def _aligned(values: Array) -> Array:

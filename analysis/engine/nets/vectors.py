@@ -42,9 +42,8 @@ class _Writer:
 
     def place(self, array: int, at: Any, lanes: int) -> Any:
         pointer = self.builder.gep(self.arguments[array], [at])
-        return self.builder.bitcast(
-            pointer, ir.VectorType(self.elements[array], lanes).as_pointer()
-        )
+        vector = ir.VectorType(self.elements[array], lanes)
+        return self.builder.bitcast(pointer, vector.as_pointer())
 
     def load(self, array: int, at: Any, lanes: int) -> Any:
         return self.builder.load(self.place(array, at, lanes), align=1)

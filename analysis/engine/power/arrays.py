@@ -68,9 +68,8 @@ def _piece(state: Array, die: int) -> Piece:
 def _read_side(cells: list[int]) -> Side:
     dice = sorted(zip(cells[PLACE:][:DICE], cells[FACE:][:DICE], strict=True))
     faces = tuple(tuple(f for p, f in dice if f and p == place) for place in range(BAR + 1))
-    slots = zip(
-        cells[layout.CHARGE_POINT :][:CHARGE_SLOTS], cells[layout.CHARGE_SIDE :], strict=False
-    )
+    points = cells[layout.CHARGE_POINT :][:CHARGE_SLOTS]
+    slots = zip(points, cells[layout.CHARGE_SIDE :], strict=False)
     charges = tuple(Charge(BUTTON_SIDES[side], point) for point, side in slots if point)
     buttons = cells[layout.BUTTONS], cells[layout.BUTTONS + 1]
     return Side(tuple(cells[layout.COUNT :][: IN + 1]), faces, charges, buttons)
@@ -93,9 +92,8 @@ def play_of(root: Array, codes: list[StepCode]) -> Play:
             source, face = _piece(before, second)
             target, entered = _piece(state, second)
             picked = (_piece(before, die) for die in range(DICE) if third >> die & 1)
-            steps.append(
-                Hop(source, target, face or entered, tuple(sorted(picked, reverse=True)), first)
-            )
+            pickups = tuple(sorted(picked, reverse=True))
+            steps.append(Hop(source, target, face or entered, pickups, first))
         else:
             steps.append(Charge(BUTTON_SIDES[first], second) if kind == CHARGE else Lift(first))
     thrown = root[layout.THROWN : layout.THROWN + 2].tolist()

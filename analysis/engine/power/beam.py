@@ -292,10 +292,6 @@ def search_moves(root: Array, evaluator: Evaluator, space: Workspace) -> None:
                     point = int(node[CHARGE_POINT + slot])
                     if answered(freed, point, way) and is_new(space.seen, -turn_key(freed)):
                         if may_end(freed):
-                            offer(
-                                space.results,
-                                freed,
-                                priority_of(freed, evaluator),
-                                moves_key(freed),
-                            )
+                            priority = priority_of(freed, evaluator)
+                            offer(space.results, freed, priority, moves_key(freed))
                         _expand(freed, pip_value, evaluator, space)

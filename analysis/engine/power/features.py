@@ -100,11 +100,8 @@ def _totals(state: Array, side: int, pips: int, out: Array, at: int) -> int:
         if face:
             out[at + OWN.faces + face - 1] += UNIT // 4
             spare += face - 1
-    bar, boneyard, off = (
-        state[side + COUNT + BAR],
-        state[side + COUNT + IN],
-        state[side + COUNT + OFF],
-    )
+    bar, boneyard = state[side + COUNT + BAR], state[side + COUNT + IN]
+    off = state[side + COUNT + OFF]
     out[at + OWN.spare_pips] = 2 * spare
     out[at + OWN.on_bar] = UNIT * (bar > 0)
     out[at + OWN.two_on_bar] = UNIT * (bar > 1)
@@ -217,9 +214,8 @@ def encode(after: Array, out: Array) -> None:
     scale = 32 / math.sqrt(total + 8)
     out[TABLE_AT + TABLE.contact] = UNIT * contact
     out[TABLE_AT + TABLE.lead + contact] = min(max(int((lead - 4) * scale), -256), 256)
-    out[TABLE_AT + TABLE.lead_with_faces + contact] = min(
-        max(int((lead + spare - 4) * scale), -256), 256
-    )
+    with_faces = int((lead + spare - 4) * scale)
+    out[TABLE_AT + TABLE.lead_with_faces + contact] = min(max(with_faces, -256), 256)
 
 
 @kernel

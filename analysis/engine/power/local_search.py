@@ -106,9 +106,8 @@ def _offer_partners(
                     first > start and _replayed(root, turn, first, last, partner, start, trial)
                 )
                 if legal and is_new(space.seen, position_key(trial) + salt):
-                    offer(
-                        space.neighbours, trial, priority_of(trial, evaluator), position_key(trial)
-                    )
+                    priority = priority_of(trial, evaluator)
+                    offer(space.neighbours, trial, priority, position_key(trial))
 
 
 @kernel

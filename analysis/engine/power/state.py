@@ -70,10 +70,9 @@ def position_key(state: Array) -> int:
         for die in range(DICE):
             key += _KEYS[side, state[at + PLACE + die], state[at + FACE + die]]
         for slot in range(CHARGE_SLOTS):
-            if state[at + CHARGE_POINT + slot]:
-                key += _KEYS[
-                    2 + side, state[at + CHARGE_POINT + slot], state[at + CHARGE_SIDE + slot]
-                ]
+            point = state[at + CHARGE_POINT + slot]
+            if point:
+                key += _KEYS[2 + side, point, state[at + CHARGE_SIDE + slot]]
     return int(key + _KEYS[4, state[BUTTONS], state[BUTTONS + 1]])
 
 

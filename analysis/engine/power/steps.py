@@ -234,10 +234,8 @@ def charge(state: Array, button: int, point: int) -> bool:
     if state[DECLARED] or not stack_fits(state, SIDE, 25 - point, button):
         for slot in range(CHARGE_SLOTS):
             if not state[SIDE + CHARGE_POINT + slot]:
-                state[SIDE + CHARGE_POINT + slot], state[SIDE + CHARGE_SIDE + slot] = (
-                    25 - point,
-                    button,
-                )
+                state[SIDE + CHARGE_POINT + slot] = 25 - point
+                state[SIDE + CHARGE_SIDE + slot] = button
                 break
     return _log(state, CHARGE, button, point, 0)
 

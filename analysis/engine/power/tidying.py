@@ -54,21 +54,19 @@ def _rewritings(codes: list[StepCode]) -> Iterator[list[StepCode]]:
             (_, giver, middle, _), (_, again, taker, _) = codes[i], codes[j]
             if middle == again < THROWN_A:
                 # A pip that only passes through a die in play can go directly, or not at all.
-                direct = [(SHIFT, giver, taker, 0)] * (giver != taker)
-                for kept in (i, j):
-                    yield [
-                        c
-                        for n, code in enumerate(codes)
-                        for c in (direct if n == kept else [] if n in (i, j) else [code])
-                    ]
+                direct = [] if giver == taker else [(SHIFT, giver, taker, 0)]
+                for kept, dropped in ((i, j), (j, i)):
+                    changes = {dropped: [], kept: direct}
+                    yield [new for n, code in enumerate(codes) for new in changes.get(n, [code])]
+    distinct = dict.fromkeys(codes[i] for i in shifts)
     # Two dice in one place may do with one partner what they did with two.
-    for shift in dict.fromkeys(codes[i] for i in shifts):
-        for other in dict.fromkeys(codes[i] for i in shifts):
+    for shift in distinct:
+        for other in distinct:
             if shift != other and (shift[1] == other[1] or shift[2] == other[2]):
                 rest = [code for code in codes if code != shift]
                 at = rest.index(other)
                 yield rest[:at] + [other] * codes.count(shift) + rest[at:]
-    for shift in dict.fromkeys(codes[i] for i in shifts):
+    for shift in distinct:
         rest = [code for code in codes if code != shift]
         for at in range(len(rest) + 1):
             yield rest[:at] + [shift] * codes.count(shift) + rest[at:]

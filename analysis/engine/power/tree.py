@@ -62,10 +62,8 @@ _ERRORS = {Depth.STATIC: 0.5, Depth.NARROW_ONE_PLY: 0.1, Depth.ONE_PLY: 0.035}
 
 def _occupancy(turn: Array) -> bytes:
     """Where the dice are, whatever they show."""
-    return (
-        turn[COUNT : COUNT + IN + 1].tobytes()
-        + turn[SIDE + COUNT : SIDE + COUNT + IN + 1].tobytes()
-    )
+    ours, theirs = turn[COUNT : COUNT + IN + 1], turn[SIDE + COUNT : SIDE + COUNT + IN + 1]
+    return ours.tobytes() + theirs.tobytes()
 
 
 def _without_stalls(turns: list[Array], evaluator: Evaluator) -> list[Array]:
@@ -96,10 +94,8 @@ class PowerTree:
         self._workspace = cache(self._new_workspace)
 
     def _new_workspace(self, effort: Effort) -> Workspace:
-        space = Workspace.new(effort)
-        return space._replace(
-            queue=self._queue[: effort.states], seen=self._seen[: effort.table_size]
-        )
+        queue, seen = self._queue[: effort.states], self._seen[: effort.table_size]
+        return Workspace.new(effort)._replace(queue=queue, seen=seen)
 
     def on_turn(self, situation: Situation, roll: Roll | None) -> Array:
         assert roll is not None
@@ -123,11 +119,10 @@ class PowerTree:
         space = self._workspace(effort)
         exhaustive = search(state.copy(), evaluator, space)
         turns, priorities = space.results.states, space.results.priorities
-        rows = (
-            row for row in priorities.argsort(kind="stable").tolist() if priorities[row] > -np.inf
-        )
+        worst_first = priorities.argsort(kind="stable").tolist()
         # Of the turns with the same moves, the best stands for all.
-        return list(turns[[*{_occupancy(turns[row]): row for row in rows}.values()]]), exhaustive
+        rows = {_occupancy(turns[row]): row for row in worst_first if priorities[row] > -np.inf}
+        return list(turns[[*rows.values()]]), exhaustive
 
     def _valued(self, turns: list[Array], evaluator: Evaluator) -> tuple[Array, Array, Array]:
         equities, chances = np.empty(len(turns)), np.empty((len(turns), CHANCES))
@@ -145,9 +140,8 @@ class PowerTree:
 
     def move_list(self, state: Array, cube_info: CubeInfo, mover: int) -> MoveList:
         evaluator = Evaluator(self.net, cube_info, mover)
-        return MoveList(
-            *self._valued(self._search(state, evaluator, NARROW)[0], evaluator), exhaustive=False
-        )
+        turns, _ = self._search(state, evaluator, NARROW)
+        return MoveList(*self._valued(turns, evaluator), exhaustive=False)
 
     def _effort(self, state: Array, evaluator: Evaluator, level: Level) -> Effort:
         if level is Level.NORMAL:
@@ -172,32 +166,23 @@ class PowerTree:
         turns += self._search(restricted, evaluator, effort)[0]
         turns += [self._uncharged(state, turn) for turn in turns]
         own = self._own_turns(state, played, evaluator) if played else []
-        states, equities, chances = self._valued(
-            [*own, *_without_stalls(turns, evaluator)], evaluator
-        )
+        turns = [*own, *_without_stalls(turns, evaluator)]
+        states, equities, chances = self._valued(turns, evaluator)
 
         kinds = [{code[0] for code in codes_of(turn)} for turn in states]
         moves = [_occupancy(turn) for turn in states]
         groups = [[kind not in used for used in kinds] for kind in (SHIFT, CHARGE)]
         if played:
-            groups += [
-                [each == moves[0] for each in moves],
-                [row < 2 for row in range(len(states))],
-            ]
+            groups.append([each == moves[0] for each in moves])
+            groups.append([row < 2 for row in range(len(states))])
         # A group may need another turn than the best with its moves.
         rows = [np.flatnonzero(group) for group in groups]
         kept = {moves[row]: row for row in equities.argsort(kind="stable").tolist()}
         leaders = [int(group[equities[group].argmax()]) for group in rows if len(group)]
         order = list(dict.fromkeys([*([0] if played else []), *leaders, *kept.values()]))
         singles = tuple(np.array([order.index(row)]) for row in leaders)
-        return MoveList(
-            states[order],
-            equities[order],
-            chances[order],
-            exhaustive,
-            singles,
-            0 if played else None,
-        )
+        first = 0 if played else None
+        return MoveList(states[order], equities[order], chances[order], exhaustive, singles, first)
 
     def _win(self, state: Array) -> list[Array]:
         if not could_win(state):
@@ -222,9 +207,8 @@ class PowerTree:
         space.seen[:] = 0
         recharged, improved = self._uncharged(root, turn), self._uncharged(root, turn)
         add_charges(recharged, priority_of(recharged, evaluator), evaluator, space)
-        priority = move_pips(
-            root, improved, priority_of(improved, evaluator), WIDE.patience, evaluator, space
-        )
+        priority = priority_of(improved, evaluator)
+        priority = move_pips(root, improved, priority, WIDE.patience, evaluator, space)
         add_charges(improved, priority, evaluator, space)
         return [turn, recharged, improved]
 
@@ -280,7 +264,8 @@ class PowerTree:
     def replies(
         self, after: Array, cube_info: CubeInfo, replier: int, depth: Depth = Depth.ONE_PLY
     ) -> tuple[Array, Array]:
-        return self._replies(after, cube_info, replier, MEDIUM if depth else NARROW)[:2]
+        effort = NARROW if depth == Depth.NARROW_ONE_PLY else MEDIUM
+        return self._replies(after, cube_info, replier, effort)[:2]
 
     def doubt(self, state: Array, chances: Array, cube_info: CubeInfo) -> float:
         return 1.0

@@ -208,9 +208,8 @@ def orderly(table: Array) -> Array:
     table = table.copy()
     for ours in range(1, len(table)):
         for theirs in reversed(range(ours)):
-            table[ours, theirs] = min(
-                table[ours, theirs : theirs + 2].min(), table[ours - 1, theirs]
-            )
+            least = table[ours, theirs : theirs + 2].min()
+            table[ours, theirs] = min(least, table[ours - 1, theirs])
             table[theirs, ours] = 1 - table[ours, theirs]
     return table
 

@@ -101,11 +101,8 @@ def play(
     after, evaluator = games[game], Evaluator(net, cube_info, US)
     root = space.root
     for turn in range(len(uniforms)):
-        dice, fate, detail = (
-            uniforms[turn, game, 0],
-            uniforms[turn, game, 1],
-            uniforms[turn, game, 2],
-        )
+        dice, fate = uniforms[turn, game, 0], uniforms[turn, game, 1]
+        detail = uniforms[turn, game, 2]
         a, b = divmod(min(int(36 * dice), 35), 6)
         throw(after, a + 1, 0 if after[OPENING] else b + 1, 1, root)
         search(root, evaluator, space)

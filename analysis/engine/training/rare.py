@@ -45,7 +45,8 @@ def rare_position(rng: Random) -> Position:
     plans = kind(rng)
     for side, (placed, _) in enumerate(plans):
         for place in placed:
-            sides[side][place] += is_open(side, place)
+            if is_open(side, place):
+                sides[side][place] += 1
     for side, (_, points) in enumerate(plans):
         free = [point for point in points if is_open(side, point)] or [BAR]
         for point in rng.choices(free, k=15 - sum(sides[side])):

@@ -148,17 +148,14 @@ class Trainer:
             rng = np.random.default_rng((plan.seed, number))
             states, targets, ended = self._play(number, rng)
             buffer.add(states, targets)
-            errors = []
+            errors, rate = [], plan.rate_in(number)
             for _ in range(math.ceil(plan.passes * len(states) / turns)):
                 batch = rng.integers(len(buffer), size=turns)
                 inputs = inputs_of(self.net, buffer.states[batch])
-                errors.append(
-                    self.learner.step(inputs, buffer.targets[batch], plan.rate_in(number))
-                )
+                errors.append(self.learner.step(inputs, buffer.targets[batch], rate))
             played = self.done.turns + plan.turns * plan.games
-            self.done = Progress(
-                number, self.done.games + ended, played, fmean(errors or [self.done.error])
-            )
+            error = fmean(errors) if errors else self.done.error
+            self.done = Progress(number, self.done.games + ended, played, error)
             if any(number == round(share * plan.rounds) for share in SNAPSHOTS):
                 self._export(f"{plan.name}-round-{number}")
             if number == plan.rounds or time.monotonic() > kept + _CHECKPOINT_SECONDS:
