@@ -27,7 +27,7 @@ class Candidate(NamedTuple):
     play: Play
     equity: float
     chances: Chances
-    # The ending was solved, so no net had a say.
+    # The ending was solved, so the figures do not come from a net.
     exact: bool = False
     # The standard errors of the equity and of the winning chance, after a rollout.
     errors: tuple[float, float] | None = None

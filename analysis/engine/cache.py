@@ -17,7 +17,7 @@ import numba
 from numba.core import caching, serialize
 from platformdirs import user_cache_path
 
-# The release that made a folder, which 0.2.0 did not say, and the hash of its source.
+# A folder's name: the release that made it, which old folders lack, and the hash of its source.
 _FOLDER = re.compile(r"(?:(\d+(?:\.\d+)*)-)?[0-9a-f]{16}")
 
 

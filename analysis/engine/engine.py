@@ -139,7 +139,7 @@ class Engine:
         """Like `rank`, but spends nothing on plays that cannot be the best."""
         return self._rank(situation, roll, None, Wanted())
 
-    def by_the_net(self, situation: Situation, roll: Roll, count: int) -> list[Play]:
+    def static_plays(self, situation: Situation, roll: Roll, count: int) -> list[Play]:
         """The best plays of one roll or held pair at 0-ply."""
         search, plays = self._search(situation), dict[object, Play]()
         state = search.tree.on_turn(situation, self._roll(situation, roll))
@@ -239,9 +239,9 @@ class Engine:
             return candidate._replace(errors=(0.0, 0.0))
         after = search.tree.after(situation, candidate.play)
         mean, errors = roll_out(search.tree, after, search.cube_info, US, trials, seed)
-        doubts = float(errors[search.now]), float(errors[WIN])
+        standard_errors = float(errors[search.now]), float(errors[WIN])
         equity, chances = float(mean[search.now]), Chances.of(mean)
-        return Candidate(candidate.play, equity, chances, errors=doubts)
+        return Candidate(candidate.play, equity, chances, errors=standard_errors)
 
     def roll_out_cube(self, situation: Situation, trials: int, seed: int) -> CubeAdvice | None:
         """Like `cube`, from a rollout."""

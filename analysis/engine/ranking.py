@@ -11,8 +11,8 @@ from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.actions import Move, Roll
 from blotbook.notation.limits import TURN_ACTIONS
 
-# Plays that differ by less than this are all one to a player, as they are to XG.
-_ALL_ONE = 0.001
+# Plays that differ by less than this count as equal, as they do in XG.
+_ALL_EQUAL = 0.001
 # An added play that is less far ahead than this counts as equal to the best contender, since the
 # search cannot tell them apart. One level then has one best play, whoever asks.
 _TOO_CLOSE = 0.01
@@ -23,13 +23,13 @@ _NOISE = 0.0001
 def _order(root: RootSearch, equities: dict[int, float]) -> list[int]:
     """Of equal plays, a player makes the one that would be best without the cube."""
 
-    def standing(row: int) -> tuple[float, ...]:
+    def sort_key(row: int) -> tuple[float, ...]:
         points = cubeless_points(root.plays[row].value)
         off = root.tree.borne_off(root.move_list.states[row])
-        habits = row == root.move_list.played, row in root.contenders, round(points, 2), off
-        return round(equities[row], 6), *habits, points, -row
+        tie_breaks = row == root.move_list.played, row in root.contenders, round(points, 2), off
+        return round(equities[row], 6), *tie_breaks, points, -row
 
-    return sorted(equities, key=standing, reverse=True) if len(equities) > 1 else [*equities]
+    return sorted(equities, key=sort_key, reverse=True) if len(equities) > 1 else [*equities]
 
 
 def _simplest(
@@ -56,10 +56,10 @@ def _simplest(
 
 
 def _are_all_equal(root: RootSearch, equities: dict[int, float]) -> bool:
-    if max(equities.values()) - min(equities.values()) >= _ALL_ONE:
+    if max(equities.values()) - min(equities.values()) >= _ALL_EQUAL:
         return False
     static = root.move_list.equities.tolist()
-    return bool(max(static) - min(static) < _ALL_ONE)
+    return bool(max(static) - min(static) < _ALL_EQUAL)
 
 
 def _sure_loss(root: RootSearch, rows: list[int]) -> float:

@@ -66,6 +66,6 @@ class LikelyPlays:
     def of(self, situation: Situation, roll: Roll, count: int) -> list[Play]:
         """Best first."""
         if self._engine and situation.holdings.known:
-            return self._engine.by_the_net(situation, roll, count)
+            return self._engine.static_plays(situation, roll, count)
         plays = islice(situation.legal_plays(roll), _MOST_PLAYS)
         return sorted(plays, key=rule_of_thumb, reverse=True)[:count]

@@ -39,7 +39,7 @@ def _wrong_answers(decision: Decision, level: str) -> bytes:
     wrong = [decision.played] if decision.loss >= ERROR else []
     known = {option.play_in(situation).after for option in (decision.best, *wrong)}
     unknown = [each for each in favourites if each.play.after not in known]
-    # Whatever the net itself cannot tell from its favourite is the least likely to be wrong.
+    # Plays that are close to the best at 0-ply are the least likely to be wrong, so they go last.
     unknown.sort(key=lambda each: favourites[0].equity - each.equity < ERROR / 2)
     for favourite in worth_listing(situation, unknown, _MOST_TRIED):
         if len(wrong) == _WRONG_ANSWERS:

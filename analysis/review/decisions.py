@@ -233,7 +233,7 @@ class Tally:
 
 class MatchReview(NamedTuple):
     replay: MatchReplay
-    # Empty where the engine had no say.
+    # Empty if the engine was not asked.
     level: str
     games: list[GameReview]
 

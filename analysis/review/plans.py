@@ -24,7 +24,7 @@ class Plan(NamedTuple):
         return f"against {self.name}" if self.side == AGAINST else self.name
 
 
-class _Army:
+class _Features:
     """What the plans ask of one side, in its own numbering."""
 
     __slots__ = ("back", "counts", "made", "pips", "rear", "side")
@@ -47,46 +47,46 @@ class _Army:
         """In the opponent's home board or on their bar point."""
         return [point for point in self.made if point >= 18]
 
-    def has_prime(self, other: "_Army") -> bool:
+    def has_prime(self, other: "_Features") -> bool:
         """Four points in a row, or five of six, in front of the other's last checker."""
         ahead = [point for point in self.made if max(opposite(other.rear), 1) < point <= 11]
         fours = any(high - low == 3 for low, high in zip(ahead, ahead[3:], strict=False))
         return fours or any(high - low <= 5 for low, high in zip(ahead, ahead[4:], strict=False))
 
 
-_Test = Callable[[_Army, _Army], bool]
+_Test = Callable[[_Features, _Features], bool]
 """Whether the first side is playing a plan."""
 
 
-def _contains(us: _Army, them: _Army) -> bool:
+def _contains(us: _Features, them: _Features) -> bool:
     return them.counts[OFF] > 0 and them.rear > HOME
 
 
-def _plays_a_backgame(us: _Army, them: _Army) -> bool:
+def _plays_a_backgame(us: _Features, them: _Features) -> bool:
     anchors = [point for point in us.anchors if point >= 20]
     return len(anchors) > 1 and us.pips >= them.pips + 50
 
 
-def _bears_off(us: _Army, them: _Army) -> bool:
+def _bears_off(us: _Features, them: _Features) -> bool:
     return us.rear <= HOME
 
 
-def _blitzes(us: _Army, them: _Army) -> bool:
+def _blitzes(us: _Features, them: _Features) -> bool:
     if not them.counts[BAR] or max(them.anchors, default=0) > 18 or HOME not in us.made:
         return False
     needed = 4 if them.back > 1 else 5
     return sum(us.counts[1:12]) >= 9 and us.home_points + them.counts[BAR] >= needed
 
 
-def _holds(us: _Army, them: _Army) -> bool:
+def _holds(us: _Features, them: _Features) -> bool:
     return them.rear < 18 and min(us.anchors, default=24) <= 22
 
 
-def _holds_a_low_anchor(us: _Army, them: _Army) -> bool:
+def _holds_a_low_anchor(us: _Features, them: _Features) -> bool:
     return them.rear < 18 and min(us.anchors, default=0) >= 23
 
 
-def _is_one_back(us: _Army, them: _Army) -> bool:
+def _is_one_back(us: _Features, them: _Features) -> bool:
     ours, theirs = sum(us.counts[18:]), sum(them.counts[18:])
     return ours == 1 and theirs != 1 and (them.rear < 18 or bool(them.anchors))
 
@@ -105,10 +105,10 @@ _RULES: dict[Family, tuple[_Rule, ...]] = {
         _Rule("backgame", _plays_a_backgame),
         _Rule("bearing off against contact", _bears_off),
         _Rule("blitz", _blitzes),
-        _Rule("prime against prime", _Army.has_prime, is_mutual=True),
+        _Rule("prime against prime", _Features.has_prime, is_mutual=True),
         _Rule("holding game", _holds),
         _Rule("low anchor game", _holds_a_low_anchor),
-        _Rule("priming game", _Army.has_prime),
+        _Rule("priming game", _Features.has_prime),
         _Rule(
             "mutual holding game", lambda us, _: min(us.anchors, default=24) <= 21, is_mutual=True
         ),
@@ -130,12 +130,12 @@ PLANS = (*dict.fromkeys(("opening", *_NAMES)), "middle game", "race", "bear-off"
 _OPENING_PIPS = 40
 
 
-def _is_opening(armies: tuple[_Army, _Army], start: int) -> bool:
-    return all(abs(each.pips - start) <= _OPENING_PIPS and each.home_points < 3 for each in armies)
+def _is_opening(sides: tuple[_Features, _Features], start: int) -> bool:
+    return all(abs(each.pips - start) <= _OPENING_PIPS and each.home_points < 3 for each in sides)
 
 
 def _plan(position: Position, family: Family, start: int) -> Plan:
-    us, them = armies = _Army(position.us), _Army(position.them)
+    us, them = sides = _Features(position.us), _Features(position.them)
     if us.rear + them.rear <= BAR:
         return Plan("bear-off" if us.rear <= HOME else "race")
     for name, test, is_mutual in _RULES[family]:
@@ -144,7 +144,7 @@ def _plan(position: Position, family: Family, start: int) -> Plan:
             return Plan(name)
         if (ours or theirs) and not is_mutual:
             return Plan(name, PLAYING if ours else AGAINST)
-    return Plan("opening" if _is_opening(armies, start) else "middle game")
+    return Plan("opening" if _is_opening(sides, start) else "middle game")
 
 
 def plan_of(situation: Situation) -> Plan:

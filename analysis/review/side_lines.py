@@ -41,7 +41,7 @@ def _deals(rules: Rules, holdings: Holdings) -> Iterator[tuple[Holdings, int]]:
 
 
 def _averaged(event: Event) -> bytes:
-    """There are many deals to value, so this takes the net's word without a search."""
+    """There are many deals to value, so each is evaluated at 0-ply."""
     import numpy as np
 
     from blotbook.analysis.engine.engine import engine_for

@@ -36,7 +36,7 @@ class _Game(NamedTuple):
     themes: dict[Theme, Sample]
 
     @property
-    def worth(self) -> tuple[int, bool]:
+    def completeness(self) -> tuple[int, bool]:
         return self.turns, self.whole.day is not None
 
 
@@ -79,7 +79,7 @@ class Study:
             game = _measured(decisions, replay, tally, known.match)
             # With an alias, a player may have both sides of a game.
             key = known.games[index], player is replay.events[0].before.player
-            if (other := self._games.get(key)) and other.worth >= game.worth:
+            if (other := self._games.get(key)) and other.completeness >= game.completeness:
                 continue
             self._games[key] = game
             mistakes = (each for each in decisions if each.decision.is_mistake)

@@ -62,7 +62,7 @@ _MARGIN, _WIDENING = 0.03, 0.01
 # re-roll adds to it.
 _PRIOR_VISITS, _PRIOR_VISITS_OF_PAIR = 3.0, 1.5
 
-_ROOM = np.dtype(
+_SCRATCH = np.dtype(
     [
         ("after", np.int8, SIZE),
         ("path", np.int64, 16),
@@ -78,11 +78,11 @@ class Searcher(NamedTuple):
     tree: GameTree
     evaluator: Evaluator
     luck_head: BoardNet
-    room: Record
+    scratch: Record
 
     @classmethod
     def new(cls, evaluator: Evaluator, nets: Nets) -> "Searcher":
-        return cls(GameTree.new(), evaluator, BoardNet.of(nets.luck), new_record(_ROOM))
+        return cls(GameTree.new(), evaluator, BoardNet.of(nets.luck), new_record(_SCRATCH))
 
 
 @kernel
@@ -95,13 +95,13 @@ def _evaluate_replies(
     after: Array, replier: int, margin: float, searcher: Searcher, cube_info: CubeInfo
 ) -> None:
     """The full net ranks the replies, since a play whose refutation is pruned would look best."""
-    tree, evaluator, _, room = searcher
+    tree, evaluator, _, scratch = searcher
     tree.used.nodes, tree.used.plays, tree.used.visits, tree.used.evaluations = ROOT, 0, 0, 0
     root = tree.nodes[add_node(tree, replier)]
     usual = -equity_by(evaluator.full, after, evaluator, cube_info, 1 - replier)
     for pair in range(TILES):
         if chance_weight(after, pair):
-            room.root_visits[pair] = tree.used.visits
+            scratch.root_visits[pair] = tree.used.visits
             visit = add_visit(tree, root, pair)
             deal(after, pair, tree.state)
             evaluate_plays(tree, root, visit, usual, margin, evaluator.full, evaluator, cube_info)
@@ -121,22 +121,22 @@ def _expand(tree: GameTree, parent: Record, play: int) -> None:
 def _visit(
     node: Record, source: int, earlier_pair: int, searcher: Searcher, cube_info: CubeInfo
 ) -> Record:
-    """Deals the node's next re-roll to the room's `after`, and evaluates the plays that follow."""
-    tree, evaluator, luck_head, room = searcher
+    """Deals the node's next re-roll to `scratch.after`, and evaluates the plays that follow."""
+    tree, evaluator, luck_head, scratch = searcher
     phase = node.phase + _NEXT_VISIT * node.times[earlier_pair] + _NEXT_PAIR * earlier_pair
     margin = _MARGIN + _WIDENING * math.log2(1 + node.visit_count)
-    visit = add_visit(tree, node, draw(room.after, phase % 1))
+    visit = add_visit(tree, node, draw(scratch.after, phase % 1))
     visit.source, visit.earlier_pair = source, earlier_pair
     visit.exploration = _exploration(node.visit_count - 1)
     node.times[earlier_pair] += 1
 
     sign = 1 if node.mover == US else -1
-    visit.luck = -sign * reroll_luck(room.after, visit.pair, luck_head, evaluator.tables)
-    copy(tree.evaluations[source].chances, room.expected)
-    add_luck(room.expected, visit.luck)
-    visit.expected = sign * cubeless_equity(room.expected, cube_info)
+    visit.luck = -sign * reroll_luck(scratch.after, visit.pair, luck_head, evaluator.tables)
+    copy(tree.evaluations[source].chances, scratch.expected)
+    add_luck(scratch.expected, visit.luck)
+    visit.expected = sign * cubeless_equity(scratch.expected, cube_info)
 
-    deal(room.after, visit.pair, tree.state)
+    deal(scratch.after, visit.pair, tree.state)
     usual = -tree.evaluations[source].equity
     evaluate_plays(tree, node, visit, usual, margin, evaluator.pruning, evaluator, cube_info)
     return visit
@@ -168,29 +168,29 @@ def _back_up(tree: GameTree, node: Record) -> None:
 
 @kernel
 def _sample(after: Array, number: int, searcher: Searcher, cube_info: CubeInfo) -> None:
-    tree, room = searcher.tree, searcher.room
+    tree, scratch = searcher.tree, searcher.scratch
     pair = draw(after, (0.5 + number * _NEXT_VISIT) % 1)
-    node, visit, length = tree.nodes[ROOT], tree.visits[room.root_visits[pair]], 0
+    node, visit, length = tree.nodes[ROOT], tree.visits[scratch.root_visits[pair]], 0
     visit.exploration = _exploration(number)
     deal(after, pair, tree.state)
-    while length < len(room.path) and has_room(tree):
+    while length < len(scratch.path) and has_room(tree):
         source = best_evaluation(tree, visit, visit.exploration)[0]
         evaluation = tree.evaluations[source]
         play = tree.plays[evaluation.play]
         play.picks += 1
         if evaluation.is_exact or (length and play.picks < _PICKS_TO_EXPAND):
             break
-        copy(tree.states[evaluation.play], room.after)
-        restate(room.after, tree.state)
+        copy(tree.states[evaluation.play], scratch.after)
+        restate(scratch.after, tree.state)
         if not play.node:
             _expand(tree, node, evaluation.play)
-        node, room.path[length] = tree.nodes[play.node], play.node
+        node, scratch.path[length] = tree.nodes[play.node], play.node
         visit = _visit(node, source, visit.pair, searcher, cube_info)
         length += 1
         if node.visit_count == 1:
             break
     for step in range(length - 1, -1, -1):
-        node = tree.nodes[room.path[step]]
+        node = tree.nodes[scratch.path[step]]
         # One more visit changes little once there are many.
         if node.visit_count % max(node.visit_count // 8, 1) == 0:
             _back_up(tree, node)
@@ -216,20 +216,20 @@ def best_value(tree: GameTree, visit: Record, cube_info: CubeInfo, value: Array)
 
 
 @kernel
-def _back_up_values(tree: GameTree, node: Record, room: Record, cube_info: CubeInfo) -> None:
+def _back_up_values(tree: GameTree, node: Record, scratch: Record, cube_info: CubeInfo) -> None:
     _back_up(tree, node)
     node.corrections[:VALUE_SIZE] = 0
     index = node.last_visit
     while index >= 0:
         visit = tree.visits[index]
         source = tree.evaluations[visit.source]
-        best_value(tree, visit, cube_info, room.found)
-        offer_cube(room.found, cube_info, node.mover)
-        _static_value(tree, source, cube_info, room.expected)
+        best_value(tree, visit, cube_info, scratch.found)
+        offer_cube(scratch.found, cube_info, node.mover)
+        _static_value(tree, source, cube_info, scratch.expected)
         kind = kind_of(tree.states[source.play])
-        luck_in_value(room.expected, visit.luck, kind, cube_info, room.luck)
+        luck_in_value(scratch.expected, visit.luck, kind, cube_info, scratch.luck)
         for k in range(VALUE_SIZE):
-            error = room.found[k] - room.luck[k] - room.expected[k]
+            error = scratch.found[k] - scratch.luck[k] - scratch.expected[k]
             node.corrections[k, visit.earlier_pair] += error
         index = visit.previous
     for row in range(VALUE_SIZE):
@@ -260,7 +260,7 @@ def search(
 
     Returns by how much the search has lowered the replier's cubeless equity.
     """
-    tree, room = searcher.tree, searcher.room
+    tree, scratch = searcher.tree, searcher.scratch
     _evaluate_replies(after, replier, margin, searcher, cube_info)
     # A longer search gets other re-rolls, so that it does not repeat the shorter one's noise.
     tree.nodes[ROOT].next_phase = samples * _NEXT_PLAY
@@ -268,12 +268,12 @@ def search(
         _sample(after, number, searcher, cube_info)
     # A node comes after its parent.
     for index in range(tree.used.nodes - 1, ROOT, -1):
-        _back_up_values(tree, tree.nodes[index], room, cube_info)
+        _back_up_values(tree, tree.nodes[index], scratch, cube_info)
     fall = 0.0
     for pair in range(TILES):
         weights[pair] = chance_weight(after, pair)
         if weights[pair]:
-            visit = tree.visits[room.root_visits[pair]]
+            visit = tree.visits[scratch.root_visits[pair]]
             best_value(tree, visit, cube_info, values[pair])
             fall += weights[pair] * _fall(tree, visit)
     return float(fall / weights.sum())

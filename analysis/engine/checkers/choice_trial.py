@@ -21,8 +21,8 @@ def play_on(
     start: Array, chances: Array, trial: Trial, searcher: Searcher, cube_info: CubeInfo
 ) -> int:
     """From the state that the tree was searched for, with our chances there. Returns the turns."""
-    tree, evaluator, luck_head, room = searcher
-    after, static, used = room.after, room.expected, tree.used
+    tree, evaluator, luck_head, scratch = searcher
+    after, static, used = scratch.after, scratch.expected, tree.used
     searched, mover = ROOT, tree.nodes[ROOT].mover
     copy(start, after)
     static[:] = 0

@@ -126,13 +126,13 @@ def cache_key(after: Array) -> np.uint64:
 
 
 @kernel
-def set_chances(after: Array, reader: BoardNet, tables: Bearoffs, chances: Array) -> None:
+def set_chances(after: Array, board_net: BoardNet, tables: Bearoffs, chances: Array) -> None:
     """The mover's, from a table, the cache or the net."""
     if look_up(after, tables, chances):
         return
-    net, key = reader.net, cache_key(after)
+    net, key = board_net.net, cache_key(after)
     if not recall(net, key):
-        encode(after, tables, reader.board, net.work.inputs)
+        encode(after, tables, board_net.board, net.work.inputs)
         run(net)
         remember(net, key)
     for k in range(CHANCES):
@@ -152,11 +152,11 @@ def evaluate(after: Array, evaluator: Evaluator, cube_info: CubeInfo, mover: int
 
 @kernel
 def equity_by(
-    reader: BoardNet, after: Array, evaluator: Evaluator, cube_info: CubeInfo, mover: int
+    board_net: BoardNet, after: Array, evaluator: Evaluator, cube_info: CubeInfo, mover: int
 ) -> float:
     """The mover's cubeless equity by one of the nets. Sets the evaluator's `chances` to ours."""
     chances = evaluator.chances
-    set_chances(after, reader, evaluator.tables, chances)
+    set_chances(after, board_net, evaluator.tables, chances)
     if mover != US:
         turn_around(chances)
     return cubeless_equity(chances, cube_info) * (1 if mover == US else -1)

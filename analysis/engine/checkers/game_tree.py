@@ -156,14 +156,14 @@ def add_visit(tree: GameTree, node: Record, pair: int) -> Record:
 
 
 @kernel
-def _promise(tree: GameTree, play: int, pair: int, exploration: float) -> float:
+def _ucb_term(tree: GameTree, play: int, pair: int, exploration: float) -> float:
     """What to add to a play's equity for its upper confidence bound (UCB)."""
     node = tree.nodes[tree.plays[play].node]
-    promise = float(node.corrections[CUBELESS, pair])
+    ucb_term = float(node.corrections[CUBELESS, pair])
     if exploration:
-        promise += exploration * _UNTRIED / math.sqrt(2 + tree.plays[play].picks)
-        promise += exploration * _UNTRIED_AFTER_PAIR / math.sqrt(1 + node.times[pair])
-    return promise
+        ucb_term += exploration * _UNTRIED / math.sqrt(2 + tree.plays[play].picks)
+        ucb_term += exploration * _UNTRIED_AFTER_PAIR / math.sqrt(1 + node.times[pair])
+    return ucb_term
 
 
 @kernel
@@ -174,7 +174,7 @@ def best_evaluation(tree: GameTree, visit: Record, exploration: float) -> tuple[
         evaluation = tree.evaluations[index]
         equity = float(evaluation.equity)
         if not evaluation.is_exact:
-            equity += _promise(tree, evaluation.play, visit.pair, exploration)
+            equity += _ucb_term(tree, evaluation.play, visit.pair, exploration)
         if equity > most:
             best, most = index, equity
     return best, most
@@ -185,7 +185,7 @@ def _generate(
     tree: GameTree,
     node: Record,
     slot: int,
-    reader: BoardNet,
+    net: BoardNet,
     evaluator: Evaluator,
     cube_info: CubeInfo,
 ) -> None:
@@ -197,7 +197,7 @@ def _generate(
     for index in range(first, first + count):
         play, equity = tree.plays[index], 0.0
         if count > 1:
-            equity = equity_by(reader, tree.states[index], evaluator, cube_info, node.mover)
+            equity = equity_by(net, tree.states[index], evaluator, cube_info, node.mover)
         play.node, play.picks, play.gap, play.is_evaluated = UNEXPANDED, 0, -equity, False
         if equity > best:
             node.favourite[pair], best = index, equity
@@ -233,37 +233,37 @@ def evaluate_plays(
     visit: Record,
     usual: float,
     margin: float,
-    reader: BoardNet,
+    net: BoardNet,
     evaluator: Evaluator,
     cube_info: CubeInfo,
 ) -> None:
     """Evaluates each pair's favourite in the tree's `state`, and then the plays that could win.
 
-    `usual` is the net's figure for the mover before the re-roll, and `reader` is the net that
-    ranks a pair's plays when they are first generated.
+    `usual` is the mover's static equity before the re-roll, and `net` ranks a pair's
+    plays when they are first generated.
     """
     visit.first, best, bound = tree.used.evaluations, -np.inf, -np.inf
     for slot in range(HAND_SIZE):
         if is_new_pair(tree.state, slot):
             pair = tree.state[HAND + slot]
             if not node.count[pair]:
-                _generate(tree, node, slot, reader, evaluator, cube_info)
+                _generate(tree, node, slot, net, evaluator, cube_info)
             equity = _evaluate(tree, node.favourite[pair], node.mover, evaluator, cube_info)
-            promise = _promise(tree, node.favourite[pair], visit.pair, visit.exploration)
-            best, bound = max(best, equity), max(bound, equity + promise)
+            ucb_term = _ucb_term(tree, node.favourite[pair], visit.pair, visit.exploration)
+            best, bound = max(best, equity), max(bound, equity + ucb_term)
     margin += _FAIL_LOW * max(usual - best, 0)
 
     for index in range(visit.first, tree.used.evaluations):
         favourite, rivals = tree.evaluations[index], tree.used.evaluations
         pair, best = tree.states[favourite.play, PLAYED], favourite.equity
         for play in range(node.first[pair], node.first[pair] + node.count[pair]):
-            promise = _promise(tree, play, visit.pair, visit.exploration)
-            hope = favourite.equity - tree.plays[play].gap + promise + margin
+            ucb_term = _ucb_term(tree, play, visit.pair, visit.exploration)
+            upper_bound = favourite.equity - tree.plays[play].gap + ucb_term + margin
             if not tree.plays[play].is_evaluated:
-                hope += _PRUNING_ERROR
-            if hope >= bound and play != favourite.play:
+                upper_bound += _PRUNING_ERROR
+            if upper_bound >= bound and play != favourite.play:
                 equity = _evaluate(tree, play, node.mover, evaluator, cube_info)
-                bound = max(bound, equity + promise)
+                bound = max(bound, equity + ucb_term)
                 if equity > best:
                     node.favourite[pair], best = play, equity
         _note_gap(tree, index, best)

@@ -124,7 +124,7 @@ def _best_reply(
         if not rank or equity > scratch.equities[best]:
             best = row
         if has_history:
-            # What the favourite's estimate is off by, all the roll's plays are taken to share.
+            # The error in the favourite's estimate is assumed common to all the roll's plays.
             sign = 1 if mover == US else -1
             error = sign * cubeless_equity(scratch.chances[row], cube_info) - estimate
             usual_error = usual_error if rank else error

@@ -30,7 +30,7 @@ _HASHES[HAND:SIDE], _HASHES[SIDE + HAND : 2 * SIDE] = _HASHES[HAND], _HASHES[SID
 
 
 class _Path(NamedTuple):
-    """The turns that are being looked into, one inside the other."""
+    """The stack of the depth-first search, with a row for each turn."""
 
     afters: Array
     # The outcome in hand, its plays, how many there are and how many have been valued.

@@ -76,7 +76,7 @@ def _trader(turn: Array, step: int) -> int:
 
 
 @kernel
-def _is_spare(root: Array, turn: Array, die: int) -> bool:
+def _is_duplicate(root: Array, turn: Array, die: int) -> bool:
     """Whether an earlier die begins and ends the turn just as this one does."""
     for other in range(die):
         alike = True
@@ -99,7 +99,7 @@ def _offer_partners(
             if not _trader(turn, first) or _trader(turn, last) != _trader(turn, first):
                 break
             for partner in range(DICE):
-                if _is_spare(root, turn, partner):
+                if _is_duplicate(root, turn, partner):
                     continue
                 # Trading at the start of the turn reaches a die before it is borne off.
                 legal = _replayed(root, turn, first, last, partner, first, trial) or (
@@ -111,7 +111,7 @@ def _offer_partners(
 
 
 @kernel
-def move_pips(
+def improve_transfers(
     root: Array, turn: Array, priority: float, patience: int, evaluator: Evaluator, space: Workspace
 ) -> float:
     """Finds the turn better partners, and returns its new priority.
@@ -150,9 +150,9 @@ def add_charges(turn: Array, priority: float, evaluator: Evaluator, space: Works
             if turn[BUTTONS + button // 2] and defence(turn, point):
                 clone(turn, trial)
                 if not stack_fits(turn, SIDE, 25 - point, button) and charge(trial, button, point):
-                    liked = priority_of(trial, evaluator)
-                    if liked > most:
-                        best, most = option, liked
+                    with_charge = priority_of(trial, evaluator)
+                    if with_charge > most:
+                        best, most = option, with_charge
         if best < 0:
             break
         charge(turn, best % 4, best // 4)

@@ -5,7 +5,7 @@ import numpy as np
 from blotbook.analysis.engine.compiling import Array, kernel
 from blotbook.analysis.engine.power.beam import search_moves
 from blotbook.analysis.engine.power.exhaustive import enumerate_turn
-from blotbook.analysis.engine.power.local_search import add_charges, move_pips
+from blotbook.analysis.engine.power.local_search import add_charges, improve_transfers
 from blotbook.analysis.engine.power.shortlist import (
     Effort,
     Evaluator,
@@ -75,7 +75,7 @@ def _improve(
     for row in range(len(results.priorities)):
         priority = results.priorities[row]
         if priority > floor:
-            results.priorities[row] = move_pips(
+            results.priorities[row] = improve_transfers(
                 root, results.states[row], priority, patience, evaluator, space
             )
 

@@ -29,7 +29,11 @@ def _strays(codes: list[StepCode]) -> int:
 
 
 def _awkwardness(codes: list[StepCode], twins: list[int]) -> tuple[int, ...]:
-    """Words of transfer, then pips, then strays, then words of moves, then a stack's dice apart."""
+    """A sort key, lowest for the tidiest turn.
+
+    In order: the words once like transfers are joined, the steps, `_strays`, the moves that cannot
+    be written as one word, and the transfers that are out of their dice's order.
+    """
     joined = paths = unsorted = 0
     for one, other in pairwise(codes):
         if one[0] == other[0] == SHIFT:

@@ -20,7 +20,7 @@ from blotbook.analysis.engine.power import state as layout
 from blotbook.analysis.engine.power.arrays import after_state, code_of, codes_of, play_of, replayed
 from blotbook.analysis.engine.power.exhaustive import could_win, find_win
 from blotbook.analysis.engine.power.features import is_deadlock
-from blotbook.analysis.engine.power.local_search import add_charges, move_pips
+from blotbook.analysis.engine.power.local_search import add_charges, improve_transfers
 from blotbook.analysis.engine.power.search import (
     MEDIUM,
     MOVES_ONLY,
@@ -132,10 +132,10 @@ class PowerTree:
         if points_won(turns[best]):
             # Whatever the net hopes for from playing on, nothing is to rank above the win.
             sign, cube_info = 1 if evaluator.mover == US else -1, evaluator.cube_info
-            hopes = np.array(
+            cubeful = np.array(
                 [cubeful_equity(row, ANY_KIND, cube_info, 0, cube_info.owner) for row in chances]
             )
-            chances[sign * hopes > sign * hopes[best]] = chances[best]
+            chances[sign * cubeful > sign * cubeful[best]] = chances[best]
         return np.array(turns), equities, chances
 
     def move_list(self, state: Array, cube_info: CubeInfo, mover: int) -> MoveList:
@@ -208,7 +208,7 @@ class PowerTree:
         recharged, improved = self._uncharged(root, turn), self._uncharged(root, turn)
         add_charges(recharged, priority_of(recharged, evaluator), evaluator, space)
         priority = priority_of(improved, evaluator)
-        priority = move_pips(root, improved, priority, WIDE.patience, evaluator, space)
+        priority = improve_transfers(root, improved, priority, WIDE.patience, evaluator, space)
         add_charges(improved, priority, evaluator, space)
         return [turn, recharged, improved]
 

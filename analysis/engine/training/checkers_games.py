@@ -66,7 +66,7 @@ def starts(variant: Variant, rng: Random, count: int, setups: Collection[str] = 
 
 
 @kernel
-def _lesser_play(equities: Array, count: int, uniform: float) -> int:
+def _exploratory_play(equities: Array, count: int, uniform: float) -> int:
     rank, rest = divmod(uniform * (_RUNNERS_UP + 1), 1)
     chosen = min(int(rest * count), count - 1)
     if rank < min(_RUNNERS_UP, count - 1):
@@ -96,7 +96,7 @@ def play(
         count = value_plays(scratch.state, evaluator, cube_info, US, scratch)
         best = chosen = take_best(scratch.equities, count)
         if uniforms[turn, game, 2] < _EXPLORED:
-            chosen = _lesser_play(scratch.equities, count, uniforms[turn, game, 2] / _EXPLORED)
+            chosen = _exploratory_play(scratch.equities, count, uniforms[turn, game, 2] / _EXPLORED)
         copy(scratch.plays[chosen], after)
         copy(scratch.chances[best], trajectories.chances[turn, game])
         trajectories.fates[turn, game] = GOES_ON if chosen == best else JUMPED
@@ -108,5 +108,5 @@ def play(
             if index:
                 # The first is the runner-up, which is the play that most needs telling apart.
                 uniform = uniforms[turn, game, 1] * (index > 1)
-                shown = scratch.plays[_lesser_play(scratch.equities, count, uniform)]
+                shown = scratch.plays[_exploratory_play(scratch.equities, count, uniform)]
             copy(shown, trajectories.shown[turn, game, index])

@@ -164,7 +164,7 @@ def _value_of_owning(
 
 
 def _efficiencies(games: Games, kinds: tuple[str, ...]) -> Array:
-    """The shares of the promise that fit the gains best. A rare kind leans on the share of all."""
+    """Least-squares fits of the real gains to a perfect cube's, shrunk towards the overall fit."""
     # Nobody gets to double after the last roll, so that kind is not fitted.
     fitted = np.array(kinds) != LAST_ROLL
     shares = np.maximum(1 - abs(games.kinds[:, None] - np.arange(len(kinds))), 0) * fitted
@@ -174,8 +174,8 @@ def _efficiencies(games: Games, kinds: tuple[str, ...]) -> Array:
         cube_info = money_cube_info(found, cube=True)
         _value_of_owning(games, cube_info, money_cube_info([1.0], cube=True), promised, gained)
         parts, overall = shares * promised[:, None], promised @ gained / (promised @ promised)
-        leaning = parts.T @ parts + np.eye(len(kinds))
-        found = np.linalg.solve(leaning, parts.T @ gained + overall * fitted)
+        regularised = parts.T @ parts + np.eye(len(kinds))
+        found = np.linalg.solve(regularised, parts.T @ gained + overall * fitted)
         found = found.clip(0, 1)
     return found
 
@@ -200,10 +200,10 @@ def _match_tables(games: Games, efficiencies: Array) -> tuple[Array, Array]:
             chance = before_crawford if theirs > 1 else after_crawford
             table[ours, theirs] = won(chance, (ours, theirs), cube=theirs > 1)
             table[theirs, ours] = 1 - table[ours, theirs]
-    return orderly(table[1:, 1:]), trailer[1:]
+    return _monotonic(table[1:, 1:]), trailer[1:]
 
 
-def orderly(table: Array) -> Array:
+def _monotonic(table: Array) -> Array:
     """Evens out the noise by which needing another point could look like an advantage."""
     table = table.copy()
     for ours in range(1, len(table)):

@@ -14,7 +14,7 @@ _WEIGHT_DECAY = 0.02
 _POINTS = torch.tensor(POINTS, dtype=torch.float32)
 # An error that the plays of one turn do not share changes the choice, so it counts this much more.
 _RIVALS = 4.0
-# The penalty for sparsity stops growing here, so it silences only units that say little.
+# The penalty for sparsity stops growing here, so it switches off only weakly active units.
 _FAINT = 0.06
 # Where the processor has it, layers with this many weights are multiplied in bfloat16.
 _LARGE_LAYER = 1 << 15

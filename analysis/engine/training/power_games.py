@@ -35,7 +35,7 @@ from blotbook.notation.actions import BAR
 LAMBDA = 0.75
 # The chance that a turn is followed by a change of buttons, and by a new game. Without the first,
 # the net would never see a charge that it thinks bad or a button kept longer than it likes.
-_REBUTTON = 0.04
+_RANDOM_BUTTONS = 0.04
 _RESTART = 0.001
 # This share of games may have house rules, and then has each with this chance.
 _ANY_HOUSE_RULES, _EACH_HOUSE_RULE = 0.5, 0.3
@@ -73,7 +73,7 @@ def starts(variant: Variant, rng: Random, count: int) -> Array:
 
 
 @kernel
-def _rebutton(after: Array, uniform: float) -> None:
+def _randomise_buttons(after: Array, uniform: float) -> None:
     """Hands the mover some buttons back, and half the time places one at random."""
     bits = int(uniform * (1 << 20))
     placed = 0
@@ -113,9 +113,11 @@ def play(
             settle(net.work.chances, 0)
         copy(net.work.chances, trajectories.chances[turn, game])
         ended = drawn or points_won(after) > 0
-        trajectories.fates[turn, game] = ENDED if ended else JUMPED if fate < _REBUTTON else GOES_ON
+        trajectories.fates[turn, game] = (
+            ENDED if ended else JUMPED if fate < _RANDOM_BUTTONS else GOES_ON
+        )
         if ended or fate < _RESTART:
             clone(fresh[min(int(detail * len(fresh)), len(fresh) - 1)], after)
-        elif fate < _REBUTTON:
-            _rebutton(after, detail)
+        elif fate < _RANDOM_BUTTONS:
+            _randomise_buttons(after, detail)
         clone(after, trajectories.shown[turn, game, 0])

@@ -151,7 +151,7 @@ def teacher_named(name: str, variant: Variant, start: Path | None) -> Teacher:
 
 
 @kernel
-def _flag_for_the_net(states: Array, flags: Array) -> None:
+def _flag_undecided(states: Array, flags: Array) -> None:
     for index in range(len(states)):
         flags[index] = not (certain_points(states[index]) or is_bearoff(states[index]))
 
@@ -166,7 +166,7 @@ def _undecided(trajectories: Trajectories) -> Array:
     """Each turn's states, without the turns that a table or a result decides."""
     *_, shown, size = trajectories.shown.shape
     flags = np.zeros(trajectories.shown.size // size, np.bool_)
-    _flag_for_the_net(trajectories.shown.reshape(-1, size), flags)
+    _flag_undecided(trajectories.shown.reshape(-1, size), flags)
     turns: Array = trajectories.shown.reshape(-1, shown, size)[flags.reshape(-1, shown).all(axis=1)]
     return turns
 

@@ -38,16 +38,16 @@ class _ReplayBuffer:
     """The latest turns, as states, which take far less room than their inputs."""
 
     def __init__(self, turns: int) -> None:
-        self._room, self._added = turns, 0
+        self._capacity, self._added = turns, 0
 
     def __len__(self) -> int:
-        return min(self._added, self._room)
+        return min(self._added, self._capacity)
 
     def add(self, states: Array, targets: Array) -> None:
         if not self._added:
-            self.states = np.empty((self._room, *states.shape[1:]), states.dtype)
-            self.targets = np.empty((self._room, *targets.shape[1:]), np.float32)
-        places = np.arange(self._added, self._added + len(states)) % self._room
+            self.states = np.empty((self._capacity, *states.shape[1:]), states.dtype)
+            self.targets = np.empty((self._capacity, *targets.shape[1:]), np.float32)
+        places = np.arange(self._added, self._added + len(states)) % self._capacity
         self.states[places], self.targets[places] = states, targets
         self._added += len(states)
 
@@ -112,7 +112,7 @@ class Trainer:
             for name, array in self.learner.state.items():
                 array[:] = stored[name]
 
-    def _keep(self) -> None:
+    def _save_checkpoint(self) -> None:
         state = json.dumps([self.plan, self.done, self.learner.steps])
         self.net.save(self.checkpoint, games=self.games, state=state, **self.learner.state)
         self._export(self.plan.name)
@@ -159,6 +159,6 @@ class Trainer:
             if any(number == round(share * plan.rounds) for share in SNAPSHOTS):
                 self._export(f"{plan.name}-round-{number}")
             if number == plan.rounds or time.monotonic() > kept + _CHECKPOINT_SECONDS:
-                self._keep()
+                self._save_checkpoint()
                 kept = time.monotonic()
             yield self.done
