@@ -11,8 +11,8 @@ from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.actions import Move, Roll
 from blotbook.notation.limits import TURN_ACTIONS
 
-# Plays that differ by less than this are all one to a player, as they are to XG.
-_ALL_ONE = 0.001
+# Plays that differ by less than this count as equal, as they do in XG.
+_ALL_EQUAL = 0.001
 # An added play that is less far ahead than this counts as equal to the best contender, since the
 # search cannot tell them apart. One level then has one best play, whoever asks.
 _TOO_CLOSE = 0.01
@@ -23,13 +23,13 @@ _NOISE = 0.0001
 def _order(root: RootSearch, equities: dict[int, float]) -> list[int]:
     """Of equal plays, a player makes the one that would be best without the cube."""
 
-    def standing(row: int) -> tuple[float, ...]:
+    def sort_key(row: int) -> tuple[float, ...]:
         points = cubeless_points(root.plays[row].value)
         off = root.tree.borne_off(root.move_list.states[row])
-        habits = row == root.move_list.played, row in root.contenders, round(points, 2), off
-        return round(equities[row], 6), *habits, points, -row
+        tie_breaks = row == root.move_list.played, row in root.contenders, round(points, 2), off
+        return round(equities[row], 6), *tie_breaks, points, -row
 
-    return sorted(equities, key=standing, reverse=True) if len(equities) > 1 else [*equities]
+    return sorted(equities, key=sort_key, reverse=True) if len(equities) > 1 else [*equities]
 
 
 def _simplest(
@@ -40,14 +40,11 @@ def _simplest(
     best = max(equities, key=equities.__getitem__)
     if root.plays[best].is_exact:
         return best
+    floor, leader = equities[best] - tree.simpler_within, root.plays[best]
     close = [
         row
         for row, equity in equities.items()
-        if row == best
-        or (
-            equity >= equities[best] - tree.simpler_within
-            and not root.plays[row].is_shallower(root.plays[best])
-        )
+        if equity >= floor and not root.plays[row].is_shallower(leader)
     ]
 
     def awkwardness(row: int) -> tuple[int, float]:
@@ -55,14 +52,14 @@ def _simplest(
         # A turn that moves nothing is simple, but a game of them would never end.
         return (len(actions) if Move in map(type, actions) else TURN_ACTIONS), -equities[row]
 
-    return min(close, key=awkwardness) if close[1:] else best
+    return min(close, key=awkwardness) if len(close) > 1 else best
 
 
 def _are_all_equal(root: RootSearch, equities: dict[int, float]) -> bool:
-    if max(equities.values()) - min(equities.values()) >= _ALL_ONE:
+    if max(equities.values()) - min(equities.values()) >= _ALL_EQUAL:
         return False
     static = root.move_list.equities.tolist()
-    return bool(max(static) - min(static) < _ALL_ONE)
+    return bool(max(static) - min(static) < _ALL_EQUAL)
 
 
 def _sure_loss(root: RootSearch, rows: list[int]) -> float:
@@ -110,18 +107,17 @@ def rank_plays(
             found[row] = found[row]._replace(estimate=best - max(searched.behind(leader, now), 0))
     cube = None
     if wanted.cube:
-        deepest = [
-            root.plays[row].value for row in rows if not root.plays[row].is_shallower(leader)
-        ]
+        plays = (root.plays[row] for row in rows)
+        value = search.best([play.value for play in plays if not play.is_shallower(leader)])
         cube = cube_advice(
-            search, situation, search.best(deepest), leader.depth, 0.0 if leader.is_exact else doubt
+            search, situation, value, leader.depth, 0.0 if leader.is_exact else doubt
         )
     is_forced = moves.exhaustive and len(set(map(tree.key, moves.states[:4]))) == 1
     all_equal = moves.exhaustive and _are_all_equal(root, equities)
     ours = None if moves.played is None else found[moves.played]
     sure_loss = _sure_loss(root, [rows[0], rows[0] if moves.played is None else moves.played])
     runners_up = []
-    for row, searched in root.runners_up() if wanted.runners_up else ():
+    for row, searched in root.runners_up():
         equity = best - max(searched.behind(leader, now), 0)
         candidate = _candidate(tree.play(state, moves.states[row]), searched, equity)
         is_rough = searched.is_shallower(leader)

@@ -38,16 +38,16 @@ class _ReplayBuffer:
     """The latest turns, as states, which take far less room than their inputs."""
 
     def __init__(self, turns: int) -> None:
-        self._room, self._added = turns, 0
+        self._capacity, self._added = turns, 0
 
     def __len__(self) -> int:
-        return min(self._added, self._room)
+        return min(self._added, self._capacity)
 
     def add(self, states: Array, targets: Array) -> None:
         if not self._added:
-            self.states = np.empty((self._room, *states.shape[1:]), states.dtype)
-            self.targets = np.empty((self._room, *targets.shape[1:]), np.float32)
-        places = np.arange(self._added, self._added + len(states)) % self._room
+            self.states = np.empty((self._capacity, *states.shape[1:]), states.dtype)
+            self.targets = np.empty((self._capacity, *targets.shape[1:]), np.float32)
+        places = np.arange(self._added, self._added + len(states)) % self._capacity
         self.states[places], self.targets[places] = states, targets
         self._added += len(states)
 
@@ -112,7 +112,7 @@ class Trainer:
             for name, array in self.learner.state.items():
                 array[:] = stored[name]
 
-    def _keep(self) -> None:
+    def _save_checkpoint(self) -> None:
         state = json.dumps([self.plan, self.done, self.learner.steps])
         self.net.save(self.checkpoint, games=self.games, state=state, **self.learner.state)
         self._export(self.plan.name)
@@ -148,20 +148,17 @@ class Trainer:
             rng = np.random.default_rng((plan.seed, number))
             states, targets, ended = self._play(number, rng)
             buffer.add(states, targets)
-            errors = []
+            errors, rate = [], plan.rate_in(number)
             for _ in range(math.ceil(plan.passes * len(states) / turns)):
                 batch = rng.integers(len(buffer), size=turns)
                 inputs = inputs_of(self.net, buffer.states[batch])
-                errors.append(
-                    self.learner.step(inputs, buffer.targets[batch], plan.rate_in(number))
-                )
+                errors.append(self.learner.step(inputs, buffer.targets[batch], rate))
             played = self.done.turns + plan.turns * plan.games
-            self.done = Progress(
-                number, self.done.games + ended, played, fmean(errors or [self.done.error])
-            )
+            error = fmean(errors) if errors else self.done.error
+            self.done = Progress(number, self.done.games + ended, played, error)
             if any(number == round(share * plan.rounds) for share in SNAPSHOTS):
                 self._export(f"{plan.name}-round-{number}")
             if number == plan.rounds or time.monotonic() > kept + _CHECKPOINT_SECONDS:
-                self._keep()
+                self._save_checkpoint()
                 kept = time.monotonic()
             yield self.done
