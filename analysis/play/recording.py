@@ -38,6 +38,8 @@ from blotbook.notation.records import (
     Wins,
 )
 
+# The player and the turn's number are still to be added.
+_LONGEST_LINE = limits.LINE_CHARACTERS - 20
 DEADLOCK_NOTE = Aside(NOWHERE, remarks=(Remark(f" {DEADLOCK.capitalize()}."),))
 
 
@@ -121,8 +123,8 @@ class Recording:
         # A heading that is still to be written comes first, after a blank line.
         number = len(self.lines) + (1 if self._headed else 3)
         after = self.game.fork()
-        if len(line) > limits.LINE_CHARACTERS - 20:
-            message = f"a line may have at most {limits.LINE_CHARACTERS:,} characters"
+        if len(line) > _LONGEST_LINE:
+            message = f"a line may have at most {_LONGEST_LINE:,} characters"
             self._refuse(Diagnostic(Code.TOO_LARGE, Span(number, 1, 1), message), "", after)
         statement = read_line(line, number, self.scribe)
         if {SideLine, Closing} & {*map(type, read_statements(line, number, self.scribe))}:

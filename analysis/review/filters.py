@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from blotbook.analysis.replay.results import Event, MatchReplay
 from blotbook.analysis.review.decisions import LEAST_LOSS, Decision
-from blotbook.analysis.review.kinds import KINDS, aways_of, kinds_of, pick_of, score_kind
+from blotbook.analysis.review.kinds import KINDS, aways_of, kinds_of, pick_of, score_kind, table_for
 from blotbook.analysis.review.plans import plan_of
 from blotbook.analysis.rules.position import Position, Side, opposite
 from blotbook.analysis.rules.situation import Situation
@@ -23,11 +23,6 @@ _MADE_IN = {
     **dict.fromkeys(("wrong take", "wrong pass"), "take"),
     **dict.fromkeys(("pair", "transfer", "charge"), "play"),
 }
-
-
-def table_for(event: Event) -> Situation:
-    """As the player who decides sees it, who may be answering a double."""
-    return event.before.seen_by(event.statement.player)
 
 
 def owner_of(situation: Situation) -> str:

@@ -37,6 +37,11 @@ def phase_of(decision: Decision, *, from_setup: bool) -> str:
     return "opening" if from_setup and decision.event.turn <= _OPENING_TURNS else "middle game"
 
 
+def table_for(event: Event) -> Situation:
+    """As the player who decides sees it, who may be answering a double."""
+    return event.before.seen_by(event.statement.player)
+
+
 def aways_of(situation: Situation) -> tuple[int, int] | None:
     """The points that the player on turn needs, and the other. None for money."""
     length, score, player = situation.rules.length, situation.score, situation.player

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from blotbook.analysis.review.decisions import Decision
-from blotbook.analysis.review.filters import table_for
-from blotbook.analysis.review.kinds import pick_of, score_kind
+from blotbook.analysis.review.kinds import pick_of, score_kind, table_for
 from blotbook.analysis.review.plans import plan_of
 from blotbook.analysis.review.ratings import Rating, Sample
 

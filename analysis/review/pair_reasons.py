@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from blotbook.analysis.review.prospects import can_move, feats, has_escaped, pips_of
-from blotbook.analysis.review.replies import Line, deeds
+from blotbook.analysis.review.prospects import Threat, can_move, has_escaped, pips_of, threats
+from blotbook.analysis.review.replies import Line, effects
 from blotbook.analysis.rules.position import POINTS, Play, Position
-from blotbook.analysis.rules.rulings import the_points
 from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.actions import BAR, Pair, pair_name
 from blotbook.notation.wording import counted, listed
@@ -34,28 +33,25 @@ def _cannot_move(holder: str, pairs: list[Pair], position: Position) -> str:
     return f"{holder}'s {listed(map(pair_name, pairs))} cannot {_first_step(position)}"
 
 
-def _next_turn(situation: Situation, line: Line) -> dict[str, tuple[Pair, str]]:
-    """What the kept pairs can do after the likeliest reply. Any hit is like any other."""
-    found: dict[str, tuple[Pair, str]] = {}
+def _next_turn(situation: Situation, line: Line) -> list[tuple[Pair, Threat]]:
+    """What the kept pairs can do after the likeliest reply."""
     reached = line.reached
-    for pair in _left(situation, line.play):
-        for feat in feats(reached, pair):
-            found.setdefault("hit" if feat.startswith("hit") else feat, (pair, feat))
-    return found
+    return [(pair, each) for pair in _left(situation, line.play) for each in threats(reached, pair)]
 
 
-def _only_after(situation: Situation, better: Line, poor: Line) -> list[tuple[Pair, str]]:
+def _only_after(situation: Situation, better: Line, poor: Line) -> list[tuple[Pair, Threat]]:
     """What a kept pair can do next turn after the better play, and none can after the other."""
-    theirs = _next_turn(situation, poor)
-    # Entering is no gain, unless the other play is hit as well.
-    if not poor.reached.us.counts[BAR]:
-        theirs["enter"] = (poor.play.roll.pair, "enter")
-    # Nor is what the other play has done by then.
-    made = [f"make {the_points([p])}" for p in POINTS if poor.reached.us.counts[p] > 1]
+    reached, theirs = poor.reached, {threat for _, threat in _next_turn(situation, poor)}
+    # What the other play has done by then, or has no need to do, is no gain.
+    theirs |= {Threat("make", point) for point in POINTS if reached.us.counts[point] > 1}
     if has_escaped(poor.play.after):
-        made.append("free the last back checker")
-    ours = _next_turn(situation, better).items()
-    return [use for kind, use in ours if kind not in theirs and kind not in made]
+        theirs.add(Threat("escape"))
+    if not reached.us.counts[BAR]:
+        theirs.add(Threat("enter"))
+    # Any hit is like any other.
+    if any(threat.kind == "hit" for threat in theirs):
+        theirs |= {Threat("hit", point) for point in POINTS}
+    return [(pair, each) for pair, each in _next_turn(situation, better) if each not in theirs]
 
 
 def kept(situation: Situation, better: Line, poor: Line, opponent: str) -> Iterator[str]:
@@ -64,7 +60,7 @@ def kept(situation: Situation, better: Line, poor: Line, opponent: str) -> Itera
     if spent == pair:
         return
     name = f"{'another' if pair in _left(situation, poor.play) else 'the'} {pair_name(pair)}"
-    uses = [feat for user, feat in _only_after(situation, better, poor) if user == pair]
+    uses = [threat for user, threat in _only_after(situation, better, poor) if user == pair]
     if uses and better.reached.us.counts[BAR] > better.play.after.us.counts[BAR]:
         yield f"keeps {name} to {uses[0]} if {opponent} hits"
     elif uses:
@@ -77,9 +73,9 @@ def kept(situation: Situation, better: Line, poor: Line, opponent: str) -> Itera
 
 def prepared(situation: Situation, better: Line, poor: Line) -> Iterator[str]:
     """What the better play prepares for a pair that both plays keep."""
-    for pair, feat in _only_after(situation, better, poor):
+    for pair, threat in _only_after(situation, better, poor):
         if better.replies and pair in _left(situation, poor.play):
-            yield f"lets the {pair_name(pair)} {feat} next turn"
+            yield f"lets the {pair_name(pair)} {threat} next turn"
 
 
 def shut_out(situation: Situation, better: Line, poor: Line, opponent: str) -> str:
@@ -99,7 +95,7 @@ def refutation(
         return "", None
     if any(can_move(better.reached, pair) for pair in _left(situation, better.play)):
         stuck = _cannot_move(name, _left(situation, poor.play), poor.reached)
-    for kind, words in deeds(poor.faced, reply).items():
+    for kind, words in effects(poor.faced, reply).items():
         is_new = kind != "enters" and better.share_of(kind) <= 1 - _MOSTLY
         shuts_out = stuck and kind in ("hits", "attacks")
         if poor.share_of(kind) >= _MOSTLY and (is_new or shuts_out):
@@ -109,8 +105,8 @@ def refutation(
 
 
 def _nature(position: Position, pair: Pair, *, good: bool) -> str:
-    if good and (feat := next(feats(position, pair), None)):
-        return f"can {_ANYWHERE.get(feat.split()[0], feat)}"
+    if good and (threat := next(threats(position, pair), None)):
+        return f"can {_ANYWHERE.get(threat.kind, threat)}"
     if not can_move(position, pair):
         return f"cannot {_first_step(position)}"
     only = "only " if not good and pips_of(pair) <= _SMALL else ""
@@ -121,9 +117,9 @@ def deciding_pair(situation: Situation, for_doubler: bool, names: tuple[str, str
     """The pair, in either hand, that does most for one side against an average pair."""
     from blotbook.analysis.engine.engine import engine_for
 
-    worths = engine_for(situation.rules.variant, "fast").pair_values(situation)
+    values = engine_for(situation.rules.variant, "fast").pair_values(situation)
     helped = situation.player if for_doubler else situation.player.opponent
-    gains = {held: worth if held[0] is helped else -worth for held, worth in worths.items()}
+    gains = {held: value if held[0] is helped else -value for held, value in values.items()}
     (holder, pair), gain = max(gains.items(), key=lambda item: item[1])
     if gain >= 0.01:
         good = holder is helped

@@ -2,16 +2,24 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 from blotbook.analysis.rules.checkers.moves import dice_of, legal_plays, playable
 from blotbook.analysis.rules.position import Position, opposite
-from blotbook.analysis.rules.rulings import the_points
 from blotbook.analysis.rules.variants import DICE
 from blotbook.notation.actions import BAR, OFF, Pair, Roll
 
 # Points that players fight for: the home board, the bar point and the advanced anchors.
 KEY_POINTS = (5, 4, 7, 20, 21, 6, 3, 18)
 _DEEP = 2
+_THREATS = {
+    "win": "bear off all that is left",
+    "hit": "hit on the {}-point",
+    "enter": "enter",
+    "make": "make the {}-point",
+    "escape": "free the last back checker",
+    "bear off": "bear off {}",
+}
 
 
 def _points_hit(position: Position, pairs: list[Pair]) -> list[list[int]]:
@@ -61,18 +69,31 @@ def shots(position: Position) -> int:
     return sum(1 if high == low else 2 for (high, low), points in found if points)
 
 
-def feats(position: Position, pair: Pair) -> Iterator[str]:
-    """What it can do as the board stands, to follow "can". The most telling comes first."""
+class Threat(NamedTuple):
+    """What a pair can do as the board stands."""
+
+    # "win", "hit", "enter", "make", "escape" or "bear off".
+    kind: str
+    # The point, or how many checkers come off.
+    number: int = 0
+
+    def __str__(self) -> str:
+        """To follow "can"."""
+        return _THREATS[self.kind].format(self.number)
+
+
+def threats(position: Position, pair: Pair) -> Iterator[Threat]:
+    """The strongest comes first."""
     afters = results(position, pair)
     if any(after.us.all_off for after in afters):
-        yield "bear off all that is left"
+        yield Threat("win")
     if has_contact(position):
         # A hit deep in our own board is seldom a threat.
-        yield from (f"hit on {the_points([p])}" for p in hits(position, pair) if p > _DEEP)
+        yield from (Threat("hit", point) for point in hits(position, pair) if point > _DEEP)
         if position.us.counts[BAR] and can_move(position, pair):
-            yield "enter"
-        yield from (f"make {the_points([point])}" for point in key_points(position, pair))
+            yield Threat("enter")
+        yield from (Threat("make", point) for point in key_points(position, pair))
         if not has_escaped(position) and any(map(has_escaped, afters)):
-            yield "free the last back checker"
+            yield Threat("escape")
     elif (off := max(after.us.counts[OFF] for after in afters) - position.us.counts[OFF]) > 1:
-        yield f"bear off {off}"
+        yield Threat("bear off", off)

@@ -46,7 +46,7 @@ _REASONS: dict[Family, FamilyReasons] = {
 }
 
 
-class Told(NamedTuple):
+class Reason(NamedTuple):
     text: str
     # Where dice are in view: the reply that the text tells of, such as "64: 24/14*", and its words.
     reply: str = ""
@@ -94,11 +94,11 @@ def _gains(decision: Decision, better: Line, poor: Line) -> list[str]:
     return gains[:2]
 
 
-def _play_reason(decision: Decision) -> Told:
+def _play_reason(decision: Decision) -> Reason:
     situation, best, played = decision.event.before, decision.best, decision.played
     better, poor = _line(decision, best), _line(decision, played)
     if better.play.after.us.all_off and not poor.play.after.us.all_off:
-        return Told(f"{_BEST} wins the game at once.")
+        return Reason(f"{_BEST} wins the game at once.")
     if situation.hand:
         then = pair_reasons.shut_out(situation, better, poor, _OPPONENT)
         follows, reply = pair_reasons.refutation(situation, better, poor, _PLAYER, _OPPONENT)
@@ -116,9 +116,9 @@ def _play_reason(decision: Decision) -> Told:
     if follows:
         sentences.append(f"After {_name(played, 'the played')}, {follows}.")
     if reply is None:
-        return Told(" ".join(sentences))
+        return Reason(" ".join(sentences))
     reply_text = f"{reply.roll}: {situation.rules.play_text(poor.faced, reply)}"
-    return Told(" ".join(sentences), reply_text, f"{follows}.")
+    return Reason(" ".join(sentences), reply_text, f"{follows}.")
 
 
 def _cube_reason(decision: Decision, names: tuple[str, str]) -> str:
@@ -149,10 +149,10 @@ def with_names(text: str, player: Player, names: tuple[str, str]) -> str:
     return text.translate({ord(_PLAYER): names[player], ord(_OPPONENT): names[player.opponent]})
 
 
-def told(decision: Decision, names: tuple[str, str], best_name: str = "") -> Told:
+def reason_with_reply(decision: Decision, names: tuple[str, str], best_name: str = "") -> Reason:
     def work_out() -> bytes:
         if decision.kind == "cube":
-            found = Told(_cube_reason(decision, blank_names(decision.player)))
+            found = Reason(_cube_reason(decision, blank_names(decision.player)))
         else:
             found = _play_reason(decision)
         return json.dumps(found).encode()
@@ -165,11 +165,11 @@ def told(decision: Decision, names: tuple[str, str], best_name: str = "") -> Tol
     key = question("reason", table_of(decision.event.before), options, parts)
     best_name = best_name or _name(decision.best, "The better")
     texts = (text.replace(_BEST, best_name) for text in json.loads(remembered(key, work_out)))
-    return Told(*(with_names(text, decision.player, names) for text in texts))
+    return Reason(*(with_names(text, decision.player, names) for text in texts))
 
 
 def reason(decision: Decision, names: tuple[str, str], best_name: str = "") -> str:
-    return told(decision, names, best_name).text
+    return reason_with_reply(decision, names, best_name).text
 
 
 def named_losses(parts: dict[str, float]) -> list[str]:
@@ -184,6 +184,5 @@ def verdict(decision: Decision, names: tuple[str, str]) -> str:
     best = str(decision.best)
     if decision.kind == "cube":
         best = {"no double": "Not doubling", "double": "Doubling"}.get(best, f"A {best}")
-    return (
-        f"{best} is better by {decision.loss:.3f}{split}. {reason(decision, names, 'It')}".strip()
-    )
+    why = reason(decision, names, "It")
+    return f"{best} is better by {decision.loss:.3f}{split}. {why}".strip()

@@ -16,7 +16,7 @@ from blotbook.notation.wording import counted, listed
 # Rolls are named if they make this share of the difference.
 _MOST_OF_IT = 0.6
 _MOST_NAMED = 4
-# The kinds of deed, the weightiest first, each with its words for wherever it is done.
+# The kinds of effect, the weightiest first, each with its words for wherever it is done.
 _KINDS = {
     "wins": "bears off the rest",
     "hits": "hits",
@@ -29,7 +29,7 @@ _KINDS = {
 }
 
 
-def deeds(before: Position, reply: Play) -> dict[str, str]:
+def effects(before: Position, reply: Play) -> dict[str, str]:
     """What a reply achieves, by kind, the weightiest first. `before` is as the replier sees it."""
     after, found = reply.after, {}
     if after.us.all_off:
@@ -84,8 +84,8 @@ class Line(NamedTuple):
         return reply.after.flipped() if reply else self.play.after
 
     def share_of(self, kind: str) -> float:
-        """Of the replies that do a deed of this kind."""
-        doing = (each.weight for each in self.replies if kind in deeds(self.faced, each.play))
+        """Of the replies that have an effect of this kind."""
+        doing = (each.weight for each in self.replies if kind in effects(self.faced, each.play))
         return sum(doing) / max(sum(each.weight for each in self.replies), 1)
 
 
@@ -94,7 +94,7 @@ class _Roll(NamedTuple):
     # Its chances in 36, and what it adds to the difference between the two plays.
     ways: float
     gap: float
-    # The deeds after the poor play, and after the better one.
+    # The effects after the poor play, and after the better one.
     does: dict[str, str]
     would_do: dict[str, str]
 
@@ -104,7 +104,7 @@ def _rolls(better: Line, poor: Line) -> list[_Roll]:
     whole, rolls = sum(reply.weight for reply in poor.replies), []
     for one, other in zip(poor.replies, better.replies, strict=True):
         share = one.weight / whole
-        does = deeds(poor.faced, one.play), deeds(better.faced, other.play)
+        does = effects(poor.faced, one.play), effects(better.faced, other.play)
         gap = share * (one.equity - other.equity)
         rolls.append(_Roll(one.play.roll.pair, 36 * share, gap, *does))
     return sorted(rolls, key=lambda roll: -roll.gap / roll.ways)
@@ -119,7 +119,7 @@ def _names(rolls: list[_Roll]) -> list[str]:
 
 
 def _more_often(kind: str, rolls: list[_Roll], total: float) -> str:
-    """A clause, if the poor play allows more deeds of this kind, and they explain its loss."""
+    """A clause, if the poor play allows more effects of this kind, and they explain its loss."""
     new = [roll for roll in rolls if kind in roll.does and kind not in roll.would_do]
     lost = [roll for roll in rolls if kind in roll.would_do and kind not in roll.does]
     more = sum(roll.ways for roll in new) - sum(roll.ways for roll in lost)
@@ -127,14 +127,14 @@ def _more_often(kind: str, rolls: list[_Roll], total: float) -> str:
         return ""
     doing = [roll for roll in rolls if kind in roll.does]
     places = {roll.does[kind] for roll in doing}
-    deed = places.pop() if len(places) == 1 else _KINDS[kind]
+    effect = places.pop() if len(places) == 1 else _KINDS[kind]
     ways = sum(roll.ways for roll in doing)
     often, names = f"{counted(round(ways), 'roll')} in 36", _names(new)
     if otherwise := round(ways - more):
-        return f"{deed} with {often} instead of {otherwise}, among them {listed(names[:3])}"
+        return f"{effect} with {often} instead of {otherwise}, among them {listed(names[:3])}"
     if len(names) > _MOST_NAMED:
-        return f"{deed} with {often}, such as {listed(names[:3])}"
-    return f"{deed} with {listed(names, 'or')}, which is {often}"
+        return f"{effect} with {often}, such as {listed(names[:3])}"
+    return f"{effect} with {listed(names, 'or')}, which is {often}"
 
 
 def telling_rolls(better: Line, poor: Line, opponent: str, loss: float) -> str:

@@ -2,8 +2,7 @@
 
 from blotbook.analysis.engine.advice import Chances
 from blotbook.analysis.review.decisions import ERROR, Decision
-from blotbook.analysis.review.filters import table_for
-from blotbook.analysis.review.kinds import aways_of
+from blotbook.analysis.review.kinds import aways_of, table_for
 
 _CLEARLY = 0.01
 
@@ -76,10 +75,8 @@ def needed_to_take(decision: Decision) -> str:
     engine = engine_for(table.rules.variant, "fast")
     if not (advice := engine.cube(table)):
         return ""
-    needed, wins = (
-        round(100 * each)
-        for each in (engine.take_point(table, advice), decision.played.chances.win)
-    )
+    needed = round(100 * engine.take_point(table, advice))
+    wins = round(100 * decision.played.chances.win)
     if wins == needed or (wins > needed) != (decision.best.text == "take"):
         return ""
     aways = aways_of(table_for(decision.event))

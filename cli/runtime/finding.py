@@ -11,8 +11,9 @@ from typing import IO, Any, NamedTuple
 from blotbook.analysis.replay.results import Event, MatchReplay
 from blotbook.analysis.review.annotating import jacoby_notes
 from blotbook.analysis.review.decisions import Decision, Located, Locator
-from blotbook.analysis.review.filters import Filter, distance, table_for
+from blotbook.analysis.review.filters import Filter, distance
 from blotbook.analysis.review.gradable import gradable
+from blotbook.analysis.review.kinds import table_for
 from blotbook.analysis.review.saved import grading_question, store_in_use, unpacked
 from blotbook.analysis.review.subjects import Subjects
 from blotbook.analysis.rules.situation import Situation

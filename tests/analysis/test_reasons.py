@@ -9,7 +9,7 @@ from blotbook.analysis.engine.advice import Chances, CubeAdvice
 from blotbook.analysis.replay.results import Event
 from blotbook.analysis.review.decisions import Decision, Option
 from blotbook.analysis.review.grading import cube_decision, review
-from blotbook.analysis.review.reasons import reason, told, verdict
+from blotbook.analysis.review.reasons import reason, reason_with_reply, verdict
 from blotbook.notation.blot.lines import parse_roll
 from blotbook.notation.records import NOWHERE, ToPlay
 from tests.support import EVERY_KIND, random_match, record, replayed, situation
@@ -68,7 +68,7 @@ def test_a_use_that_both_kept_pairs_have_is_no_reason():
 
 def test_the_line_that_refutes_a_play_is_given():
     table = table_of("24 13(5) 8(3) 6(6)", "13(2) 8(3) 6(2) 5(2) 4(2) 3(2) 2(2)", "65 43", "21 21")
-    found = told(decided(table, "65: 24/13", "65: 24/18 13/8"), NAMES)
+    found = reason_with_reply(decided(table, "65: 24/13", "65: 24/18 13/8"), NAMES)
     assert found.text.endswith(
         "After 65: 24/18 13/8, Ben hits on the 18-point with 21, and Ana's 43 cannot enter."
     )
@@ -163,7 +163,7 @@ def mistakes(kind):
         for decision in (d for d in game.decisions if d.mark and d.kind == "play"):
             table = decision.event.before
             afters = (each.play_in(table).after for each in (decision.best, decision.played))
-            found.append((decision, told(decision, NAMES, "It"), *afters))
+            found.append((decision, reason_with_reply(decision, NAMES, "It"), *afters))
     return found
 
 

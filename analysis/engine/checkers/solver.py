@@ -71,7 +71,7 @@ def _list_plays(turn: int, path: _Path) -> int:
     plays = path.plays[turn]
     deal(path.afters[turn], path.pairs[turn], path.state)
     path.counts[turn] = count = generate(path.state, path.work, plays)
-    for row in range(count):
+    for row in range(min(count, len(plays))):
         play = plays[row]
         if certain_points(play) == loss_multiple(play, SIDE):
             copy(play, plays[0])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from blotbook.analysis.review.decisions import Decision, Option
-from blotbook.analysis.review.reasons import told
+from blotbook.analysis.review.reasons import reason_with_reply
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.cli.render.pages.scenes import Scene
@@ -46,7 +46,7 @@ def _result(situation: Situation, names: tuple[str, str], option: str, play: Pla
 
 def _refutation(decision: Decision, names: tuple[str, str]) -> Iterator[Frame]:
     """The reply that a reason tells of, and the board after it, numbered as the reason has them."""
-    situation, found = decision.event.before, told(decision, names, "It")
+    situation, found = decision.event.before, reason_with_reply(decision, names, "It")
     if not (found.reply and decision.event.play):
         return
     faced = _after(situation, decision.event.play)

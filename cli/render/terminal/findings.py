@@ -3,8 +3,7 @@
 from click import style
 
 from blotbook.analysis.review.decisions import LEAST_LOSS, Located
-from blotbook.analysis.review.filters import table_for
-from blotbook.analysis.review.kinds import aways_of
+from blotbook.analysis.review.kinds import aways_of, table_for
 from blotbook.analysis.review.plans import plan_of
 from blotbook.analysis.rules.situation import Situation
 from blotbook.cli.render.terminal.analysis import COLOURS
