@@ -5,13 +5,14 @@ first if it decides, then what the better play gains, and then what follows the 
 """
 
 import json
+import math
 from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from blotbook.analysis.engine.advice import Chances
 from blotbook.analysis.review import checkers_reasons, pair_reasons, power_reasons, score_reasons
 from blotbook.analysis.review.decisions import ERROR, LEAST_LOSS, Decision, Option
+from blotbook.analysis.review.kinds import aways_of
 from blotbook.analysis.review.replies import Line, telling_rolls
 from blotbook.analysis.review.saved import question, remembered, table_of
 from blotbook.analysis.rules.checkers.family import CHECKERS
@@ -53,14 +54,18 @@ class Reason(NamedTuple):
     reply_words: str = ""
 
 
-def _better_chances(ours: Chances, theirs: Chances) -> list[str]:
+def _better_chances(decision: Decision) -> list[str]:
     """The largest edge, and then any that are at least half as large."""
-    edges = {
-        "wins {:.1%} more games": ours.win - theirs.win,
-        "wins {:.1%} more gammons": ours.win_gammon - theirs.win_gammon,
-        "loses {:.1%} fewer gammons": theirs.lose_gammon - ours.lose_gammon,
-        "loses {:.1%} fewer backgammons": theirs.lose_backgammon - ours.lose_backgammon,
-    }
+    ours, theirs, table = decision.best.chances, decision.played.chances, decision.event.before
+    edges = {"wins {:.1%} more games": ours.win - theirs.win}
+    # A gammon is no use to a side that a single game takes to the end of the match.
+    we_need, they_need = aways_of(table) or (math.inf, math.inf)
+    if we_need > table.cube.value:
+        edges["wins {:.1%} more gammons"] = ours.win_gammon - theirs.win_gammon
+    if they_need > table.cube.value:
+        edges["loses {:.1%} fewer gammons"] = theirs.lose_gammon - ours.lose_gammon
+    if they_need > 2 * table.cube.value:
+        edges["loses {:.1%} fewer backgammons"] = theirs.lose_backgammon - ours.lose_backgammon
     least = max(0.002, max(edges.values()) / 2)
     largest_first = sorted(edges.items(), key=lambda item: -item[1])
     return [words.format(edge) for words, edge in largest_first if edge >= least]
@@ -108,7 +113,7 @@ def _play_reason(decision: Decision) -> Reason:
     if score or not gains:
         # Where the board shows little, the search's figures still say what kind of gain it is.
         lesser = _REASONS[situation.rules.family].lesser_gains(situation, better.play, poor.play)
-        gains = [*(gains[:1] or islice(lesser, 1)), *_better_chances(best.chances, played.chances)]
+        gains = [*(gains[:1] or islice(lesser, 1)), *_better_chances(decision)]
         del gains[2:]
     sentences = [score] if score else []
     if gains:

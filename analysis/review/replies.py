@@ -147,6 +147,9 @@ def telling_rolls(better: Line, poor: Line, opponent: str, loss: float) -> str:
     if total < loss / 3:
         return ""
     for kind in _KINDS:
+        # To enter is no gain for an opponent whom only the poor play has hit.
+        if kind == "enters" and poor.faced.us.counts[BAR] > better.faced.us.counts[BAR]:
+            continue
         if clause := _more_often(kind, rolls, total):
             return f"{opponent} {clause}"
     lost = sum(max(roll.gap, 0.0) for roll in rolls)

@@ -108,6 +108,19 @@ def test_figures_stand_in_where_the_board_shows_nothing():
     assert why(table, "21: 6/4 5/4", "21: 6/3") == ""
 
 
+def test_gammons_are_no_reason_at_a_score_where_they_do_not_count():
+    table, chances = table_of("6(3) 5(3) 4(3)", "6(9)"), Chances(0.51, 0.2, 0, 0, 0)
+    assert "gammons" in why(table.at_score(2, 2), "21: 6/4 5/4", "21: 6/3", chances)
+    assert "gammons" not in why(table.at_score(1, 2), "21: 6/4 5/4", "21: 6/3", chances)
+
+
+def test_entering_is_not_held_against_the_play_that_hit():
+    table = table_of(
+        "24 23 13(4) 8(2) 6(3) 4(2) 3(2)", "24 15 13(3) 10(2) 8(2) 6(4) 4(2)"
+    ).at_score(1, 2)
+    assert "enters" not in why(table, "43: 24/20 23/20", "43: 13/10*/6")
+
+
 def test_the_score_comes_first_where_it_decides():
     table = table_of(START, START).at_score(1, 1)
     chances = Chances(0.51, 0, 0, 0.2, 0)
