@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from blotbook.analysis.replay.results import Event, GameReplay, MatchReplay, contains
+from blotbook.analysis.replay.results import Event, GameReplay, MatchReplay
 from blotbook.analysis.rules.checkers.moves import moves_between
 from blotbook.analysis.rules.has_lines import has_line
 from blotbook.analysis.rules.position import Hop, Position
@@ -57,7 +57,7 @@ def _restated(game: GameReplay, scenes: dict[Span, Event], restate: _Restating) 
 
 
 def _is_faulty(game: GameReplay, statement: Statement) -> bool:
-    return any(d.is_error and contains(statement.span, d.span) for d in game.diagnostics)
+    return any(d.is_error and statement.span.has_start_of(d.span) for d in game.diagnostics)
 
 
 def as_blot(replay: MatchReplay) -> Match:

@@ -11,6 +11,9 @@ class Span(NamedTuple):
     column: int
     end: int
 
+    def has_start_of(self, other: "Span") -> bool:
+        return self.line == other.line and self.column <= other.column < self.end
+
 
 class Severity(StrEnum):
     ERROR = "error"

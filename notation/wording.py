@@ -31,3 +31,7 @@ def folded(name: str) -> str:
     """A name without its case and its accents."""
     letters = unicodedata.normalize("NFKD", straightened(name))
     return "".join(c for c in letters if not unicodedata.combining(c)).casefold()
+
+
+def the_points(points: list[int]) -> str:
+    return "the " + listed(f"{point}-point" for point in points)

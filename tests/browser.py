@@ -37,7 +37,8 @@ class Browser:
         flags = ["--headless", "--disable-gpu", "--no-first-run", "--disable-sync"]
         flags += ["--disable-background-networking", "--disable-component-update"]
         flags += ["--hide-scrollbars", "--remote-debugging-pipe", f"--user-data-dir={profile}"]
-        flags += ["--no-sandbox"] * (os.geteuid() == 0)
+        if os.geteuid() == 0:
+            flags.append("--no-sandbox")
         # Chromium reads its commands on descriptor 3, and answers on 4.
         command = ["sh", "-c", 'exec "$@" 3<&0 4>&1 >/dev/null 2>&1', "sh", CHROMIUM, *flags]
         self._process = subprocess.Popen(command, stdin=commands, stdout=answers)

@@ -89,7 +89,9 @@ def random_match(seed, games=2, turns=400, **tags):
             if not pending and table.turns >= turns:
                 pending = [Resigns(NOWHERE, now.player, rng.randint(1, 3))]
             elif not pending and now.may_double and rng.random() < 0.02:
-                answers = [Call.TAKES] * 3 + [Call.DROPS] + [Call.BEAVERS] * now.rules.beavers
+                answers = [Call.TAKES] * 3 + [Call.DROPS]
+                if now.rules.beavers:
+                    answers.append(Call.BEAVERS)
                 answer = CubeAction(NOWHERE, now.player.opponent, rng.choice(answers))
                 pending = [CubeAction(NOWHERE, now.player, Call.DOUBLES), answer]
             game.statements.append(

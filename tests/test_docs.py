@@ -6,8 +6,9 @@ import shutil
 from pathlib import Path
 
 import pytest
+from click import Option
 
-from blotbook.cli.main import COMMANDS
+from blotbook.cli.main import COMMANDS, main
 from blotbook.notation import parse
 from blotbook.notation.explanations import reference_page, rulebook
 from tests.support import ROOT, SAMPLES, replay, rows, run
@@ -93,6 +94,8 @@ def test_the_diagnostics_page_is_current():
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_command_has_help_and_a_place_in_the_docs(command):
     assert run(command, "--help").exit_code == 0
+    options = [each for each in main.get_command(None, command).params if isinstance(each, Option)]
+    assert [each.name for each in options if not (each.help or each.hidden)] == []
     assert f"`{command}`" in (ROOT / "docs" / "commands.md").read_text("utf-8")
 
 

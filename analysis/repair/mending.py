@@ -8,7 +8,6 @@ from blotbook.analysis.repair.offers import Offers
 from blotbook.analysis.repair.search import Search
 from blotbook.analysis.replay.game import GameReferee
 from blotbook.analysis.replay.log import Log
-from blotbook.analysis.replay.results import contains
 from blotbook.notation.blot.scribe import Scribe
 from blotbook.notation.diagnostics import Diagnostic, Trait
 from blotbook.notation.formats.registry import editing
@@ -92,7 +91,7 @@ def _log(slip: Slip, statement: Statement, log: Log) -> None:
         log.scenes[error.span] = scene
     if not slip.guess:
         for index, fault in enumerate(log.diagnostics):
-            is_here = fault.span == error.span or contains(statement.span, fault.span)
+            is_here = fault.span == error.span or statement.span.has_start_of(fault.span)
             if is_here and fault.is_error and not fault.guess:
                 log.diagnostics[index] = error
                 return

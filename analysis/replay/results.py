@@ -139,7 +139,3 @@ class MatchReplay:
     def __repr__(self) -> str:
         (white, black), errors = self.names, counted(len(self.errors), "error")
         return f"<MatchReplay {white} {self.score[0]}-{self.score[1]} {black}, {errors}>"
-
-
-def contains(outer: Span, inner: Span) -> bool:
-    return outer.line == inner.line and outer.column <= inner.column < outer.end

@@ -7,10 +7,9 @@ from blotbook.analysis.review import pair_reasons
 from blotbook.analysis.review.progress import progress
 from blotbook.analysis.review.prospects import KEY_POINTS, has_contact, has_escaped, shots
 from blotbook.analysis.rules.position import HOME, POINTS, Play, Position, Side, opposite
-from blotbook.analysis.rules.rulings import the_points
 from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.actions import BAR, OFF
-from blotbook.notation.wording import counted
+from blotbook.notation.wording import counted, the_points
 
 # A shorter prime, a weaker board or fewer shots in 36 are no threat.
 _PRIME, _STRONG_BOARD, _MANY_SHOTS = 4, 3, 8

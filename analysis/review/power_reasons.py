@@ -6,10 +6,9 @@ from blotbook.analysis.review.progress import progress
 from blotbook.analysis.rules.position import Play, Position, opposite
 from blotbook.analysis.rules.power import steps as power
 from blotbook.analysis.rules.power.house import House
-from blotbook.analysis.rules.rulings import the_points
 from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.actions import Charge, Roll
-from blotbook.notation.wording import counted
+from blotbook.notation.wording import counted, the_points
 
 
 def _can_hit(position: Position, house: House) -> bool:

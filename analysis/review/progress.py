@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from blotbook.analysis.rules.position import Play
-from blotbook.analysis.rules.rulings import the_points
 from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.actions import BAR, OFF
+from blotbook.notation.wording import the_points
 
 
 def progress(situation: Situation, play: Play, other: Play) -> Iterator[str]:

@@ -9,9 +9,8 @@ from typing import NamedTuple
 from blotbook.analysis.engine.advice import Reply
 from blotbook.analysis.review.prospects import KEY_POINTS, has_contact, has_escaped
 from blotbook.analysis.rules.position import HOME, Play, Position, opposite
-from blotbook.analysis.rules.rulings import the_points
 from blotbook.notation.actions import BAR, OFF, Pair, pair_name
-from blotbook.notation.wording import counted, listed
+from blotbook.notation.wording import counted, listed, the_points
 
 # Rolls are named if they make this share of the difference.
 _MOST_OF_IT = 0.6

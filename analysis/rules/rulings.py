@@ -6,7 +6,6 @@ from blotbook.analysis.rules.position import Play, Position
 from blotbook.notation.actions import BAR, IN
 from blotbook.notation.diagnostics import Code
 from blotbook.notation.records import Player
-from blotbook.notation.wording import listed
 
 
 class Foul(Exception):
@@ -34,10 +33,6 @@ class Ruling(NamedTuple):
 
 def on_place(place: int) -> str:
     return {BAR: "on the bar", IN: "waiting to enter"}.get(place, f"on the {place}-point")
-
-
-def the_points(points: list[int]) -> str:
-    return "the " + listed(f"{point}-point" for point in points)
 
 
 def hit_mark_warnings(hits: dict[int, int], marks: dict[int, int]) -> tuple[Foul, ...]:

@@ -10,6 +10,7 @@ from blotbook.cli.render.terminal.diagnostics import brief, headline, render_dia
 from blotbook.cli.render.text import wrapped
 from blotbook.cli.runtime.batch import Batch
 from blotbook.cli.runtime.options import (
+    Number,
     format_option,
     jobs_option,
     level_option,
@@ -28,10 +29,9 @@ from blotbook.notation.diagnostics import Diagnostic
 @store_option
 @click.option(
     "--worst",
-    type=click.IntRange(0),
+    type=Number(0),
     default=3,
     show_default=True,
-    metavar="N",
     help="How many of the worst mistakes to show with their boards.",
 )
 @click.option("--every-mistake", is_flag=True, help="List every mistake instead, game by game.")

@@ -98,5 +98,5 @@ def check(
                 report.finding(Finding(clash, render_diagnostic(report.path, clash)))
         report.close(batch.files, len(batch.skipped))
     note_results_with_transcripts(matches)
-    faults = report.count(Severity.ERROR) + strict * report.count(Severity.WARNING)
-    ctx.exit(batch.status(faulty=faults > 0) if all(saved) else FAILED)
+    faulty = report.count(Severity.ERROR) > 0 or (strict and report.count(Severity.WARNING) > 0)
+    ctx.exit(batch.status(faulty=faulty) if all(saved) else FAILED)

@@ -77,7 +77,10 @@ class _Conversion:
 @click.command()
 @paths_argument
 @click.option(
-    "--to", "target", type=click.Choice([*map(str, _WRITERS)]), help="[default: OUT's suffix]"
+    "--to",
+    "target",
+    type=click.Choice([*map(str, _WRITERS)]),
+    help="The format to write.  [default: by the ending of OUT]",
 )
 @click.option(
     "--output", "-o", metavar="OUT", help="A file or a folder, instead of standard output."

@@ -11,7 +11,7 @@ from blotbook.notation.explanations import explanations, reference_page
 @click.argument("code", required=False)
 @click.option("--markdown", is_flag=True, help="Print every explanation as a reference page.")
 def explain(code: str | None, markdown: bool) -> None:
-    """The rule behind a diagnostic, with a wrong and a right example.
+    """Give the rule behind an error, with examples.
 
     CODE may also be the number of a variant's rule, such as P14. Without a CODE, list the codes.
     """

@@ -21,6 +21,7 @@ from blotbook.cli.runtime.finding import Finder, Query
 from blotbook.cli.runtime.moments import load_moments
 from blotbook.cli.runtime.name_lists import alias_options, read_aliases
 from blotbook.cli.runtime.options import (
+    COUNT,
     force_option,
     format_option,
     jobs_option,
@@ -70,8 +71,7 @@ def _quiz(positions: list[Located], level: str) -> str:
 )
 @click.option(
     "--top",
-    type=click.IntRange(min=1),
-    metavar="N",
+    type=COUNT,
     help=f"List only the first N.  [default: all, or {_NEAREST} with --like]",
 )
 @click.option("--boards", is_flag=True, help="Draw each board.")

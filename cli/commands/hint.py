@@ -20,13 +20,14 @@ from blotbook.cli.runtime.moments import (
     echo_moment,
     holds_option,
     load_moments,
+    moment_options,
     own_play,
+    roll_option,
 )
 from blotbook.cli.runtime.options import (
+    Number,
     format_option,
     level_option,
-    moment_options,
-    roll_option,
     store_option,
 )
 from blotbook.cli.runtime.what_if import WhatIf, what_if_options
@@ -133,15 +134,14 @@ def _require_cube(moment: Moment, situation: Situation) -> None:
 )
 @click.option(
     "--top",
-    type=click.IntRange(1, 100),
+    type=Number(1, 100),
     default=5,
     show_default=True,
     help="How many plays to list.",
 )
 @click.option(
     "--rollout",
-    type=click.IntRange(2, 1_000_000),
-    metavar="N",
+    type=Number(2, 1_000_000),
     help="Play each listed play and the cube out N times.",
 )
 @click.option(
@@ -177,8 +177,10 @@ def hint(
 ) -> None:
     """Rank the plays at a turn, and the cube action.
 
-    FILE:LINE picks a line. FILE may also be an XGID or a GNU Backgammon ID, or hold some. Unless a
-    moment is picked, every game that ends in `to play` is answered, or else the end of the record.
+    FILE is a record, and FILE:LINE picks one of its lines. It may also be an XGID or a GNU
+    Backgammon ID, or a file of such IDs.
+
+    If no turn is picked, it advises wherever a game ends in `to play`, or else at the last turn.
     """
     replays, moments = load_moments(
         source, holds, where, undecided=True, every_question=True, any_holds=True
@@ -205,7 +207,8 @@ def hint(
             place = {"match": moment.match, "game": moment.game, "turn": moment.turn}
             click.echo(json.dumps(place | {"player": player.letter} | found))
             continue
-        click.echo("\n" * (index > 0), nl=False)
+        if index > 0:
+            click.echo()
         echo_moment(moment)
         if text:
             click.echo(f"\n{wrapped(text)}")

@@ -13,9 +13,10 @@ from blotbook.cli.runtime.files import Failure
 # Some editors add this to any server's command.
 @click.option("--stdio", is_flag=True, expose_value=False, hidden=True)
 def lsp() -> None:
-    """Run the language server, which checks a record in your editor as you type.
+    """Check a record in your editor as you type.
 
-    The editor starts this command, and talks to it on standard input and output.
+    This is a language server. The editor starts this command, and talks to it on standard input
+    and output.
     """
     if not find_spec("pygls"):
         raise Failure('the server needs pygls: in a clone of blotbook, run pip install ".[lsp]"')

@@ -12,8 +12,10 @@ from blotbook.cli.runtime.moments import (
     echo_moment,
     holds_option,
     load_moments,
+    moment_options,
+    roll_option,
 )
-from blotbook.cli.runtime.options import format_option, moment_options, roll_option
+from blotbook.cli.runtime.options import Number, format_option
 from blotbook.notation.actions import Roll
 from blotbook.notation.wording import counted
 
@@ -51,7 +53,7 @@ def _list_plays(
 @holds_option
 @click.option(
     "--limit",
-    type=click.IntRange(1, 100_000),
+    type=Number(1, 100_000),
     help=(
         f"List at most this many plays of a roll.  [default: {POWER.most_listed} in power-transfer]"
     ),
@@ -70,12 +72,15 @@ def moves(
 ) -> None:
     """List the legal plays at a turn, for every held pair.
 
-    FILE:LINE picks a line. FILE may also be an XGID or a GNU Backgammon ID, or hold some. Where
-    the roll is not yet known, every roll is listed. Power-transfer plays come without charges,
-    fewest transferred pips first.
+    FILE is a record, and FILE:LINE picks one of its lines. It may also be an XGID or a GNU
+    Backgammon ID, or a file of such IDs.
+
+    Where the roll is not yet known, every roll is listed. Power-transfer plays are listed without
+    charges, and those that transfer the fewest pips come first.
     """
     replays, moments = load_moments(source, holds, where, undecided=True)
     for index, moment in enumerate(moments):
-        click.echo("\n" * (index > 0 and form == "text"), nl=False)
+        if index > 0 and form == "text":
+            click.echo()
         _list_plays(moment, roll, limit, form, {"match": moment.match} if moments[1:] else {})
     ctx.exit(status(replays))

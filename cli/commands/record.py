@@ -88,9 +88,12 @@ def _piped_statements() -> Iterator[str]:
 @click.option(
     "--engine",
     type=click.Choice(("W", "B"), case_sensitive=False),
-    help="Let the engine play this side. The program then rolls the dice.",
+    metavar="[W|B]",
+    help="Let the engine play White or Black. The program then rolls the dice.",
 )
-@click.option("--level", type=click.Choice(LEVELS), help="Search depth.  [default: normal]")
+@click.option(
+    "--level", type=click.Choice(LEVELS), help="How far the engine searches.  [default: normal]"
+)
 @store_option
 @click.option("--seed", type=int, help="The same seed gives the same dice.")
 @click.option("--tutor", is_flag=True, help="Speak up before a blunder is committed.")

@@ -18,10 +18,11 @@ from blotbook.cli.runtime.moments import (
     echo_moment,
     holds_option,
     load_moments,
+    moment_options,
     own_play,
     split_address,
 )
-from blotbook.cli.runtime.options import force_option, moment_options
+from blotbook.cli.runtime.options import force_option
 from blotbook.cli.runtime.outputs import Output
 from blotbook.notation.formats.position_ids import write_gnu_id, write_xgid
 from blotbook.notation.records import NOWHERE, Statement, ToPlay, Turn
@@ -48,6 +49,16 @@ def _echo_steps(moment: Moment) -> None:
         click.echo(thrown_text(stage.after))
     if not found:
         click.echo(f"\n{printable(names[before.player])} passes.")
+
+
+def _echo_boards(moments: list[Moment]) -> None:
+    for index, moment in enumerate(moments):
+        if index > 0:
+            click.echo()
+        echo_moment(moment)
+        roll = None if moment.situation.hand else moment.roll
+        if snapshot := moment.decision._replace(roll=roll).snapshot:
+            click.echo(f"{write_xgid(snapshot)}\nGNU Backgammon ID: {write_gnu_id(snapshot)}")
 
 
 def _drawn(moment: Moment, play: str | None) -> Statement:
@@ -103,7 +114,8 @@ def show(
 ) -> None:
     """Draw the board at a turn, from the side of the player on turn.
 
-    FILE:LINE picks a line. FILE may also be an XGID or a GNU Backgammon ID, or hold some.
+    FILE is a record, and FILE:LINE picks one of its lines. It may also be an XGID or a GNU
+    Backgammon ID, or a file of such IDs.
     """
     if steps and svg:
         raise click.UsageError("--steps is for the terminal, and a diagram shows one moment")
@@ -124,10 +136,6 @@ def show(
         Output(svg, force, "show", [split_address(source)[0], *(holds or ())]).write(diagram)
     elif steps:
         _echo_steps(moments[0])
-    for index, moment in enumerate([] if svg or steps else moments):
-        click.echo("\n" * (index > 0), nl=False)
-        echo_moment(moment)
-        roll = None if moment.situation.hand else moment.roll
-        if snapshot := moment.decision._replace(roll=roll).snapshot:
-            click.echo(f"{write_xgid(snapshot)}\nGNU Backgammon ID: {write_gnu_id(snapshot)}")
+    else:
+        _echo_boards(moments)
     ctx.exit(status(replays))

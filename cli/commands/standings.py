@@ -94,7 +94,7 @@ def _rendered(report: Report, form: str) -> str:
     "--format",
     "form",
     type=click.Choice(["text", *_SUFFIXES.values()]),
-    help="[default: OUT's suffix, or text]",
+    help="The form of the output.  [default: by the ending of OUT, or text]",
 )
 @click.option("--output", "-o", metavar="OUT", help="Write here instead of to standard output.")
 @click.option(
@@ -138,7 +138,7 @@ def standings(
     strict: bool,
     jobs: int | None,
 ) -> None:
-    """Tournament table, player statistics and dice audit.
+    """Rank the players of a tournament, and audit their dice.
 
     Players are ranked by wins, then fewer losses, results among the tied, Buchholz and points
     difference. A PATH may also be a spreadsheet's CSV, with the columns white, black and score.

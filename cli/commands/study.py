@@ -26,6 +26,7 @@ from blotbook.cli.runtime.filter_options import (
 )
 from blotbook.cli.runtime.name_lists import alias_options, read_aliases
 from blotbook.cli.runtime.options import (
+    Number,
     force_option,
     format_option,
     jobs_option,
@@ -50,7 +51,7 @@ from blotbook.notation.records import Player
 )
 @click.option(
     "--top",
-    type=click.IntRange(0, 1000),
+    type=Number(0, 1000),
     default=10,
     show_default=True,
     help="How many of each player's worst mistakes to give.",
@@ -82,7 +83,7 @@ def study(
     """Report on a player over many matches.
 
     It gives the rating and its trend, the leaks, and the worst mistakes. The filters are those of
-    `find`. One on the loss narrows only the list of mistakes.
+    `find`. --min-loss narrows only the list of mistakes.
     """
     from blotbook.cli.render.studies import study_json
     from blotbook.cli.render.terminal.study import study_text

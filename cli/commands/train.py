@@ -13,7 +13,7 @@ from blotbook.analysis.engine.nets.layout import MOST_LAYERS, MOST_UNITS
 from blotbook.analysis.engine.training.plan import Plan, Progress
 from blotbook.analysis.rules.variants import VARIANTS
 from blotbook.cli.runtime.files import Failure
-from blotbook.cli.runtime.options import COUNT, force_option, variant_option
+from blotbook.cli.runtime.options import COUNT, Number, force_option, variant_option
 from blotbook.cli.runtime.outputs import Output
 from blotbook.cli.runtime.workers import core_count
 
@@ -63,10 +63,10 @@ def _rounds(
     type=click.Path(file_okay=False, path_type=Path),
     help="The folder for the net and its checkpoint.",
 )
-@click.option("--seed", type=click.IntRange(min=0), default=1)
+@click.option("--seed", type=Number(0), default=1, help="The same seed gives the same net.")
 @click.option("--rounds", type=COUNT, default=2000, help="Rounds of playing and then learning.")
 @click.option("--games", type=COUNT, default=256, help="Games in play at once.")
-@click.option("--turns", type=click.IntRange(min=2), default=32, help="Turns of each in a round.")
+@click.option("--turns", type=Number(2), default=32, help="Turns of each in a round.")
 @click.option(
     "--hidden",
     default="256",
@@ -75,7 +75,9 @@ def _rounds(
     help="The first layer's size, or every layer's, such as 512,64,32.",
 )
 @click.option("--batch", type=COUNT, default=1024, help="Positions in a step of learning.")
-@click.option("--rate", type=click.FloatRange(0, 1), default=0.002, help="The peak learning rate.")
+@click.option(
+    "--rate", type=Number(0, 1, whole=False), default=0.002, help="The peak learning rate."
+)
 @click.option(
     "--passes",
     type=click.FloatRange(0, 100, min_open=True),
@@ -95,7 +97,7 @@ def _rounds(
 )
 @click.option(
     "--sparsity",
-    type=click.FloatRange(0, 1),
+    type=Number(0, 1, whole=False),
     default=0.0,
     help="The penalty on active units, which slow the search.",
 )

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from blotbook.analysis.play.recording import RefusedError
 from blotbook.cli.interactive.manual import help_text, rules_text
-from blotbook.cli.interactive.session import MisfitError, Session
+from blotbook.cli.interactive.session import InputError, Session
 from blotbook.cli.render.terminal.diagnostics import render_diagnostic
 from blotbook.cli.render.terminal.explaining import explanation_text
 from blotbook.cli.render.text import printable, wrapped
@@ -45,45 +45,43 @@ def _board(session: Session, _: str) -> None:
 
 def _explain(session: Session, asked: str) -> None:
     if not asked:
-        raise MisfitError("Say what to explain, as in `explain P14` or `explain blocked`.")
+        raise InputError("Say what to explain, as in `explain P14` or `explain blocked`.")
     try:
         session.say(explanation_text(asked))
     except ValueError as error:
-        raise MisfitError(error) from error
+        raise InputError(error) from error
 
 
 def _undo(session: Session, _: str) -> None:
-    if session.begun is None:
+    if session.partial_turn is None:
         session.undo()
         return
-    session.begun = session.begun.without_the_last()
-    if session.begun:
+    session.partial_turn = session.partial_turn.without_the_last()
+    if session.partial_turn:
         _board(session, "")
     else:
         session.show()
 
 
 def _redo(session: Session, _: str) -> None:
-    session.begun = None
+    session.partial_turn = None
     session.redo()
 
 
 def _edit(session: Session, rest: str) -> str | None:
     if session.engine_side is not None:
-        raise MisfitError("Against the engine a turn cannot be edited, but `undo` takes it back.")
+        raise InputError("Against the engine a turn cannot be edited, but `undo` takes it back.")
     digits, _, line = rest.partition(" ")
     digits, recording = digits.rstrip("."), session.recording
     number = int(digits) if digits.isdecimal() and len(digits) < 7 else 0
     if not (old := recording.earlier_turn(number)):
-        raise MisfitError("Give the number of a turn of this game, as in `edit 5`.")
+        raise InputError("Give the number of a turn of this game, as in `edit 5`.")
     if not line.strip():
         if not session.screen:
-            raise MisfitError(
-                f"Give the new turn too, as in `edit {number} {statement_text(old)}`."
-            )
+            raise InputError(f"Give the new turn too, as in `edit {number} {statement_text(old)}`.")
         return f"edit {number} {statement_text(old)}"
     session.require_room(line)
-    session.begun = None
+    session.partial_turn = None
     session.warn(recording.correct(old, number, line))
     session.tell([recording.lines[old.span.line - 1]], "Corrected", "correct")
     return None
@@ -96,15 +94,15 @@ def _advice(session: Session, rest: str) -> "Hint":
     recording, situation = session.recording, session.situation
     is_under_way = recording.winner is None and not recording.game.recovery.lost
     if not (is_under_way and situation.holdings.known):
-        raise MisfitError("A hint needs a game under way, with all its held pairs known.")
-    roll = session.roll or (session.begun.roll if session.begun else None)
+        raise InputError("A hint needs a game under way, with all its held pairs known.")
+    roll = session.roll or (session.partial_turn.roll if session.partial_turn else None)
     if rest and not roll:
         try:
             (roll,) = situation.rolls(parse_draft(rest).roll or Roll(()), session.names)
         except NotationError:
-            raise MisfitError("Say which roll, as in `hint 61`.") from None
+            raise InputError("Say which roll, as in `hint 61`.") from None
         except ValueError as error:
-            raise MisfitError(error) from error
+            raise InputError(error) from error
     return advise(start_engine(situation.rules.variant, session.level), situation, roll)
 
 
@@ -124,7 +122,7 @@ def _play(session: Session, rest: str) -> str | None:
     advice = session.hinted
     if rest or not (advice and advice.candidates and advice.situation == session.situation):
         advice = _advice(session, rest)
-    session.begun = None
+    session.partial_turn = None
     if advice.cube and advice.doubled:
         return session.enter(_ANSWERS[advice.cube.answer])
     has_rolled = rest or (advice.candidates and not session.situation.hand)
@@ -133,7 +131,7 @@ def _play(session: Session, rest: str) -> str | None:
     if advice.candidates:
         return session.enter(session.line_of(advice.candidates[0].play))
     if session.engine_side is None:
-        raise MisfitError("Say which roll, as in `play 61`.")
+        raise InputError("Say which roll, as in `play 61`.")
     return session.take("roll")
 
 
@@ -173,15 +171,17 @@ def handle(session: Session, typed: str) -> str | None:
             return session.enter(picked)
         if command:
             return command(session, rest.strip())
-        return session.step(session.begun, typed) if session.begun else session.take(typed)
+        if session.partial_turn:
+            return session.step(session.partial_turn, typed)
+        return session.take(typed)
     except RefusedError as refusal:
         _show_refusal(session, refusal)
-    except MisfitError as misfit:
-        session.complain(printable(misfit))
+    except InputError as error:
+        session.complain(printable(error))
     except Failure as failure:
         raise Failure(f"{failure.message}. Not saved: {typed[:200]}") from failure
     session.refused += 1
     if not session.screen:
         session.complain(f"Skipped: {printable(typed[:200])}")
     # A single action is sooner typed again than corrected.
-    return None if session.begun else picked or typed
+    return None if session.partial_turn else picked or typed

@@ -13,8 +13,8 @@ from blotbook.analysis.review.gradable import game_review, gradable
 from blotbook.analysis.review.saved import saved_grades
 from blotbook.analysis.rules.situation import Situation
 from blotbook.cli.interactive.open_record import OpenRecord
-from blotbook.cli.interactive.session import MisfitError, Session
-from blotbook.cli.interactive.stepping import Begun, choices_text
+from blotbook.cli.interactive.session import InputError, Session
+from blotbook.cli.interactive.stepping import PartialTurn, choices_text
 from blotbook.cli.render.narration import turn_text
 from blotbook.cli.render.terminal.analysis import report_card
 from blotbook.cli.render.text import printable, wrapped
@@ -110,7 +110,7 @@ class EngineSession(Session):
 
     def _show_choices(self) -> None:
         if self.screen and (roll := self.roll) and self.situation.rules.family.has_transfers:
-            state = Begun(self.situation, roll, ()).state
+            state = PartialTurn(self.situation, roll, ()).state
             assert state
             self.say(choices_text(state))
 
@@ -157,7 +157,7 @@ class EngineSession(Session):
         return f"{prompt[:-2]}, doubles or Enter to roll> " if asked else prompt
 
     def default(self) -> str:
-        if self.begun or not self._is_to_play:
+        if self.partial_turn or not self._is_to_play:
             return ""
         pairs = {pair for pair in self.situation.hand if pair}
         roll = Roll(pairs.pop()) if len(pairs) == 1 else self.roll
@@ -192,11 +192,11 @@ class EngineSession(Session):
             not isinstance(statement, Turn | CubeAction | Resigns)
             or statement.player is self.engine_side
         ):
-            raise MisfitError(
+            raise InputError(
                 "Against the engine, type only your own plays, cube actions or resignation."
             )
         if isinstance(statement, CubeAction) and statement.call is Call.DOUBLES and self._rolled:
-            raise MisfitError("You have rolled, so it is too late to double.")
+            raise InputError("You have rolled, so it is too late to double.")
         if isinstance(statement, Resigns) and self.recording.winner is None:
             self._consider(statement)
         if isinstance(statement, Turn) and self._is_to_play:
@@ -223,7 +223,7 @@ class EngineSession(Session):
     def _consider(self, offer: Resigns) -> None:
         least = self.sparring.least_resignation(self.engine, self.roll)
         if offer.multiple != THE_MATCH and offer.multiple < least:
-            raise MisfitError(
+            raise InputError(
                 f"The engine refuses a {WIN_NAMES[offer.multiple]}, since it expects more. "
                 f"Play on, or type `resigns {WIN_NAMES[least]}`."
             )
@@ -263,7 +263,7 @@ class EngineSession(Session):
             return rolls[0]
         fitting = [r for r in rolls if situation.rules.judge(situation.position, r, actions).play]
         if len(fitting) > 1 or (not fitting and len(rolls) > 1):
-            raise MisfitError(
+            raise InputError(
                 f"Say which pair, {listed(fitting or rolls, 'or')}, "
                 f"as in `{(fitting or rolls)[0]}: {play}`."
             )
@@ -272,14 +272,14 @@ class EngineSession(Session):
     def _supply_dice(self, turn: Turn) -> None:
         situation = self.situation
         if turn.reroll or turn.missed:
-            raise MisfitError("The program rolls the dice: leave out the re-roll.")
+            raise InputError("The program rolls the dice: leave out the re-roll.")
         if turn.stands:
-            raise MisfitError("The engine does not let an illegal play stand.")
+            raise InputError("The engine does not let an illegal play stand.")
         if not situation.hand:
             roll, self._rolled = self.sparring.roll, True
             plain = situation.rules.family.plain_roll
             if plain(turn.roll).dice != plain(roll).dice:
-                raise MisfitError(f"You rolled {roll}, not {turn.roll}.")
+                raise InputError(f"You rolled {roll}, not {turn.roll}.")
             turn.roll = roll
         elif turn.roll.pair in situation.hand:
             after = situation.rules.judge(situation.position, turn.roll, turn.actions).after

@@ -29,7 +29,8 @@ def _ask(path: str, fault: Diagnostic, replay: MatchReplay) -> tuple[Fix, ...] |
     numbers = [str(number) for number in range(1, len(fault.repairs) + 1)]
     single = len(numbers) == 1
     question = f"A repair is a guess. Apply it? ({'y' if single else '/'.join(numbers)}/n)"
-    choices = click.Choice([*numbers, "n", "no", *["y", "yes"] * single], case_sensitive=False)
+    words = ["n", "no", "y", "yes"] if single else ["n", "no"]
+    choices = click.Choice([*numbers, *words], case_sensitive=False)
     answer = click.prompt(question, "n", type=choices, show_choices=False, err=True)
     click.echo(err=True)
     return None if answer[0] == "n" else fault.repairs[int(answer) - 1 if answer.isdigit() else 0]

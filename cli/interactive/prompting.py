@@ -23,9 +23,9 @@ class _Legal(Completer):
     def _offers(self, draft: Draft) -> list[str]:
         """Raises `ValueError` if the roll cannot be."""
         session, game = self.session, self.session.recording.game
-        if session.begun:
-            actions = session.begun.actions + (draft.actions or ())
-            draft = draft._replace(roll=session.begun.roll, actions=actions)
+        if session.partial_turn:
+            actions = session.partial_turn.actions + (draft.actions or ())
+            draft = draft._replace(roll=session.partial_turn.roll, actions=actions)
         if draft.roll is None and draft.actions is None and not (draft.reroll or draft.annotated):
             if session.recording.is_dealing:
                 return ["holds ", *COMMANDS]
@@ -47,7 +47,8 @@ class _Legal(Completer):
             return
         for offer in offers:
             if offer.startswith(word.lower()):
-                yield Completion(" " * before.endswith(":") + offer, -len(word), display=offer)
+                text = f" {offer}" if before.endswith(":") else offer
+                yield Completion(text, -len(word), display=offer)
 
 
 def converse(session: Session) -> None:

@@ -14,7 +14,7 @@ from blotbook.analysis.review.decisions import Decision
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.cli.interactive.open_record import OpenRecord
-from blotbook.cli.interactive.stepping import Begun
+from blotbook.cli.interactive.stepping import PartialTurn
 from blotbook.cli.render.summaries import result_text
 from blotbook.cli.render.terminal.board import draw_board
 from blotbook.cli.render.text import printable, wrapped
@@ -35,7 +35,7 @@ _LISTED_PLAYS = 6
 _ARROW = " -> "
 
 
-class MisfitError(Exception):
+class InputError(Exception):
     """A line that makes no sense just now, though it may break no rule."""
 
 
@@ -55,7 +55,7 @@ class Session:
         self._warned = ""
         # The lines that one key can pick, and a power-transfer turn that is under way.
         self.menu: dict[str, str] = {}
-        self.begun: Begun | None = None
+        self.partial_turn: PartialTurn | None = None
         self.hinted: Hint | None = None
         self._likely = LikelyPlays(recording.game.rules.variant)
 
@@ -90,8 +90,8 @@ class Session:
 
     def board(self) -> str:
         """As the player who is to type sees it, also when that is to answer a double."""
-        if self.begun:
-            return self.begun.text(self.names)
+        if self.partial_turn:
+            return self.partial_turn.text(self.names)
         is_doubled = self.recording.game.situation.doubler is not None
         table = self.situation.seen_by(self.speaker) if is_doubled else self.situation
         return draw_board(table, self.names)
@@ -110,8 +110,8 @@ class Session:
         if recording.winner is not None:
             return "Match over (undo, a comment, or quit)> "
         who = f"{self.speaker.letter} {printable(self.names[self.speaker])}"
-        if self.begun:
-            return f"{game.turns + 1}. {who}, {self.begun.line}> "
+        if self.partial_turn:
+            return f"{game.turns + 1}. {who}, {self.partial_turn.line}> "
         if recording.is_dealing:
             return f"Game {recording.heading.number}, {who}> "
         if game.situation.doubler is not None:
@@ -189,7 +189,7 @@ class Session:
         likeliest = sorted(fitting, key=lambda each: -rule_of_thumb(each.play))
         lines = [self.line_of(*each) for each in likeliest]
         if not lines:
-            raise MisfitError(
+            raise InputError(
                 f"No legal play fits `{typed.strip()[:40]}`: "
                 "give the roll, and then where each checker lands."
             )
@@ -197,14 +197,14 @@ class Session:
             return self.enter(lines[0])
         if not self.screen and self.engine_side is None:
             plays = (line.removesuffix(_ARROW) for line in lines)
-            raise MisfitError(f"That could be {listed(plays, 'or')}: write which.")
+            raise InputError(f"That could be {listed(plays, 'or')}: write which.")
         return self._offer(lines, fitting[0].play.roll)
 
     def _list_plays(self, roll: Roll, reroll: str) -> str:
         try:
             (plain,) = self.situation.rolls(roll, self.names)
         except ValueError as error:
-            raise MisfitError(error) from error
+            raise InputError(error) from error
         plays = self._likely.of(self.situation, plain, _LISTED_PLAYS)
         return self._offer([self.line_of(play, reroll.removeprefix("-> ")) for play in plays], roll)
 
@@ -214,29 +214,29 @@ class Session:
             return False
         with suppress(ValueError):
             self.situation.rolls(roll)
-            begun = Begun(self.situation, roll, (actions,))
-            if begun.state and not begun.is_whole:
-                self.begun = begun
-                self.say(begun.text(self.names))
-        return self.begun is not None
+            partial_turn = PartialTurn(self.situation, roll, (actions,))
+            if partial_turn.state and not partial_turn.is_whole:
+                self.partial_turn = partial_turn
+                self.say(partial_turn.text(self.names))
+        return self.partial_turn is not None
 
-    def step(self, begun: Begun, typed: str) -> str | None:
+    def step(self, partial_turn: PartialTurn, typed: str) -> str | None:
         """Takes the next action of a turn that is under way. An empty line ends a whole turn."""
         if typed.strip():
             draft = self._draft(typed)
             actions = draft.actions if draft and not draft.roll else None
-            longer = begun.then(actions) if actions else None
+            longer = partial_turn.then(actions) if actions else None
             if not (longer and longer.state):
                 # The referee says what is wrong with it.
-                self.recording.check(self.with_player(f"{begun.line} {typed}"))
-                raise MisfitError("Type one more action, or `undo`.")
-            begun = longer
-        if not begun.is_whole or (typed.strip() and begun.may_go_on):
-            self.begun = begun
-            self.say(begun.text(self.names))
+                self.recording.check(self.with_player(f"{partial_turn.line} {typed}"))
+                raise InputError("Type one more action, or `undo`.")
+            partial_turn = longer
+        if not partial_turn.is_whole or (typed.strip() and partial_turn.may_go_on):
+            self.partial_turn = partial_turn
+            self.say(partial_turn.text(self.names))
             return None
-        self.begun = None
-        return self.take(begun.line)
+        self.partial_turn = None
+        return self.take(partial_turn.line)
 
     def with_player(self, typed: str) -> str:
         return with_player(typed, self.speaker.letter, self.recording.scribe)
@@ -300,7 +300,7 @@ class Session:
 
     def require_room(self, line: str) -> None:
         if refusal := not line.isascii() and self.file.cannot_hold(line):
-            raise MisfitError(f"The file cannot take this line: {refusal}.")
+            raise InputError(f"The file cannot take this line: {refusal}.")
 
     def warn(self, warnings: list[Diagnostic]) -> None:
         for warning in warnings:
@@ -322,6 +322,6 @@ class Session:
 
     def close(self) -> None:
         """Called once, when the sitting is over."""
-        if self.begun:
+        if self.partial_turn:
             self.refused += 1
-            self.complain(f"The turn was not finished, and is not saved: {self.begun.line}")
+            self.complain(f"The turn was not finished, and is not saved: {self.partial_turn.line}")

@@ -50,7 +50,7 @@ def choices_text(state: Throw) -> str:
     return "\n".join(lines)
 
 
-class Begun(NamedTuple):
+class PartialTurn(NamedTuple):
     situation: Situation
     roll: Roll
     # As they were entered, so that the last can be taken back.
@@ -78,10 +78,10 @@ class Begun(NamedTuple):
             return False
         return any(die.sets for die in state.dice) or any(state.position.us.buttons)
 
-    def then(self, actions: tuple[Action, ...]) -> "Begun":
+    def then(self, actions: tuple[Action, ...]) -> "PartialTurn":
         return self._replace(entries=(*self.entries, actions))
 
-    def without_the_last(self) -> "Begun | None":
+    def without_the_last(self) -> "PartialTurn | None":
         return self._replace(entries=self.entries[:-1]) if len(self.entries) > 1 else None
 
     @property

@@ -8,7 +8,6 @@ from lsprotocol import types
 
 from blotbook.analysis.play.completion import continuations, openers, split_last_word
 from blotbook.analysis.referee import replay
-from blotbook.analysis.replay.results import contains
 from blotbook.analysis.rules.situation import Situation
 from blotbook.cli.lsp.document import Document
 from blotbook.cli.render.terminal.board import draw_board
@@ -36,7 +35,8 @@ def hover(document: Document, position: types.Position) -> types.Hover | None:
     if not found:
         return None
     # A row of a sheet has two turns.
-    here = (each for each in found if contains(each[0].statement.span, Span(line, column, column)))
+    cursor = Span(line, column, column)
+    here = (each for each in found if each[0].statement.span.has_start_of(cursor))
     event, is_guess, names = next(here, found[0])
     board = unstyle(draw_board(event.before, names))
     fence = "```" + max(re.findall("`+", board), key=len, default="")

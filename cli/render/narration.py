@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from blotbook.analysis.rules.position import Hop, Lift, Play, Shift, opposite
 from blotbook.analysis.rules.power.plays import Stage, stages
-from blotbook.analysis.rules.power.steps import LETTERS, Throw
+from blotbook.analysis.rules.power.steps import LETTERS, Throw, Thrown
 from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.actions import BAR, IN, OFF, Piece
 from blotbook.notation.wording import counted, listed
@@ -87,13 +87,13 @@ def turn_text(situation: Situation, play: Play, *, turned: bool = False) -> str:
     return "\n".join(lines) or "  Nothing can move."
 
 
+def _die_text(letter: str, die: Thrown) -> str:
+    if not die.sets:
+        return f"{letter} is played"
+    text = f"{letter} (red) shows {die.value}" if die.red else f"{letter} shows {die.value}"
+    return f"{text}, and then a second {die.thrown}" if die.sets > 1 else text
+
+
 def thrown_text(state: Throw) -> str:
     """What the thrown dice show, and which are played."""
-    facts = (
-        f"{letter}{' (red)' * die.red} shows {die.value}"
-        + f", and then a second {die.thrown}" * (die.sets > 1)
-        if die.sets
-        else f"{letter} is played"
-        for letter, die in zip(LETTERS, state.dice, strict=False)
-    )
-    return "; ".join(facts)
+    return "; ".join(map(_die_text, LETTERS, state.dice))

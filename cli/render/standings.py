@@ -44,10 +44,10 @@ class Report(NamedTuple):
     def missing_lines(self) -> list[str]:
         lines = []
         for name, players in self.missing.items():
-            more = [f"{len(players) - _MOST_NAMED} more"] * (len(players) > _MOST_NAMED)
-            lines.append(
-                f"{title_of(name)} has no result for {listed(players[:_MOST_NAMED] + more)}"
-            )
+            named = players[:_MOST_NAMED]
+            if len(players) > _MOST_NAMED:
+                named.append(f"{len(players) - _MOST_NAMED} more")
+            lines.append(f"{title_of(name)} has no result for {listed(named)}")
         return lines
 
 

@@ -41,7 +41,8 @@ def totals_text(study: Study) -> str:
 def trend_text(study: Study, *, with_paths: bool = False) -> str:
     if moved := change(study.games):
         size = f"{moved.value:+.1f} ± {moved.error:.1f} from the first date to the last"
-        size += ", comparing each variant with itself" * (len(study.variants) > 1)
+        if len(study.variants) > 1:
+            size += ", comparing each variant with itself"
         way = "Getting worse" if moved.value > 0 else "Getting better"
         text = f"{way if moved.is_clear else 'No clear trend'}: {size}."
     else:
@@ -153,7 +154,7 @@ def drills_text(mistakes: Iterable[Located]) -> str:
     for mistake in mistakes:
         decision = mistake.decision
         drill = as_question(decision.event.before, mistake.names, decision.roll)
-        source = printable(f" From {mistake.place}. {GUESSED * mistake.after_guess}")
+        source = printable(f" From {mistake.place}. {GUESSED if mistake.after_guess else ''}")
         drill.games[0].heading.remarks = (Remark(source[-1000:]),)
         drill.games[0].statements[-1].remarks = (
             Remark(f" {printable(task_text(mistake))}"[:1000]),

@@ -36,15 +36,19 @@ def outcome_text(match: MatchSummary, dash: str = "-") -> str:
         winner, loser = match.names[match.victor], match.names[match.victor.opponent]
         outcome = f"{loser} forfeits to {winner}" if match.walkover else f"{winner} beats {loser}"
         outcome = f"{winner} has a bye" if match.is_bye else outcome
-    return outcome + ", winner disputed" * match.disputed + ", by a guess" * match.result_is_guess
+    if match.disputed:
+        outcome += ", winner disputed"
+    if match.result_is_guess:
+        outcome += ", by a guess"
+    return outcome
 
 
 def match_line(match: MatchSummary) -> str:
-    played = f"{counted(len(match.games), 'game')}, {counted(match.turns, 'turn')}"
-    details = f"; {match.description}; {played}" * bool(
-        match.games or match.has_score or match.victor is None
-    )
-    return printable(f"{match.path}: {outcome_text(match)}{details}")
+    line = f"{match.path}: {outcome_text(match)}"
+    if match.games or match.has_score or match.victor is None:
+        played = f"{counted(len(match.games), 'game')}, {counted(match.turns, 'turn')}"
+        line += f"; {match.description}; {played}"
+    return printable(line)
 
 
 def game_line(number: int, game: GameSummary, names: tuple[str, str]) -> str:

@@ -79,7 +79,7 @@ def replays_in(
             yield replay(match, repair=repair and not match.pasted)
     except UnreadableError as error:
         line = error.diagnostic.span.line
-        raise Failure(f"{path}{f':{line}' * (line > 1)}: {error}") from error
+        raise Failure(f"{path}:{line}: {error}" if line > 1 else f"{path}: {error}") from error
 
 
 def status(replays: list[MatchReplay]) -> int:

@@ -7,7 +7,14 @@ from dataclasses import replace
 import click
 
 from blotbook.analysis.referee import replay
-from blotbook.analysis.replay.moments import Moment, find_moment, questions
+from blotbook.analysis.replay.moments import (
+    Moment,
+    NoSuchMomentError,
+    find_moment,
+    last_decision,
+    moment_at_line,
+    questions,
+)
 from blotbook.analysis.replay.results import MatchReplay
 from blotbook.analysis.review.annotating import guess_notes
 from blotbook.analysis.rules.position import Play
@@ -16,10 +23,10 @@ from blotbook.cli.render.summaries import result_text
 from blotbook.cli.render.terminal.board import draw_board
 from blotbook.cli.render.text import printable
 from blotbook.cli.runtime.files import Failure, as_failure, replays_in
-from blotbook.cli.runtime.options import pick_moment
+from blotbook.cli.runtime.options import COUNT, Command
 from blotbook.notation.actions import Roll
-from blotbook.notation.blot.lines import parse_draft, parse_hand
-from blotbook.notation.diagnostics import UnreadableError
+from blotbook.notation.blot.lines import parse_draft, parse_hand, parse_roll
+from blotbook.notation.diagnostics import NotationError, UnreadableError
 from blotbook.notation.formats.pasted import has_position_id, read_pasted
 from blotbook.notation.records import CubeAction, Holds, Match, ToPlay
 from blotbook.notation.wording import counted
@@ -29,6 +36,52 @@ holds_option = click.option(
     nargs=2,
     metavar="OURS THEIRS",
     help='The pairs of the player on turn and of the other, as "65 41" "33 21".',
+)
+
+
+def moment_options(command: Command) -> Command:
+    for name, meaning in (
+        ("--line", "Take the position just before this line."),
+        ("--turn", "Take the position just before this turn. Both players' turns count, from 1."),
+        ("--game", "Which game of the match."),
+        ("--match", "Which match of the file."),
+    ):
+        command = click.option(name, type=COUNT, help=meaning)(command)
+    return command
+
+
+def _pick_moment(
+    replays: list[MatchReplay],
+    where: dict[str, int | None],
+    *,
+    undecided: bool = False,
+) -> Moment:
+    """With `undecided`, the end of a finished game stands for its last roll."""
+    match, game, turn, line = map(where.get, ("match", "game", "turn", "line"))
+    if line and (match or game or turn):
+        raise click.UsageError(
+            "a line picks the moment by itself: leave out --match, --game and --turn"
+        )
+    try:
+        moment = (
+            moment_at_line(replays, line, where.get("column") or 1)
+            if line
+            else find_moment(replays, match, game, turn)
+        )
+        return last_decision(moment) if undecided else moment
+    except NoSuchMomentError as error:
+        raise Failure(error) from error
+
+
+def _as_roll(ctx: click.Context, param: click.Parameter, text: str | None) -> Roll | None:
+    try:
+        return None if text is None else parse_roll(text)
+    except NotationError:
+        raise click.BadParameter(f"{text!r} is not a roll such as 61") from None
+
+
+roll_option = click.option(
+    "--roll", metavar="ROLL", callback=_as_roll, help="Use this roll or held pair alone."
 )
 
 
@@ -107,7 +160,7 @@ def load_moments(
             return replays, [find_moment(replays, match) for match in range(1, len(replays) + 1)]
         if every_question and (asked := questions(replays)):
             return replays, asked
-    return replays, [pick_moment(replays, where, undecided=undecided)]
+    return replays, [_pick_moment(replays, where, undecided=undecided)]
 
 
 def own_play(moment: Moment, text: str, chosen: Roll | None) -> Play:
@@ -122,7 +175,8 @@ def caption(moment: Moment) -> str:
     if moment.is_over:
         return printable(f"Game {moment.game}: {result_text(moment.game_replay, names)}")
     where = f"Game {moment.game}, turn {moment.turn}"
-    where += ", in a side line" * bool(moment.side_line)
+    if moment.side_line:
+        where += ", in a side line"
     if moment.replay.match.pasted:
         where = f"Position {moment.match}"
     elif moment.match > 1:

@@ -5,37 +5,44 @@ from typing import Any, TypeVar
 
 import click
 
-from blotbook.analysis.replay.moments import (
-    Moment,
-    NoSuchMomentError,
-    find_moment,
-    last_decision,
-    moment_at_line,
-)
-from blotbook.analysis.replay.results import MatchReplay
 from blotbook.analysis.rules.variants import VARIANTS
-from blotbook.cli.runtime.files import Failure
-from blotbook.notation.actions import Roll
-from blotbook.notation.blot.lines import parse_roll
-from blotbook.notation.diagnostics import NotationError
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-COUNT = click.IntRange(min=1)
+
+class Number(click.ParamType):  # type: ignore[type-arg]
+    """A number in a range, whose limits are told in an error and not in `--help`."""
+
+    name = "n"
+
+    def __init__(self, least: int, most: int | None = None, *, whole: bool = True) -> None:
+        self._range = (click.IntRange if whole else click.FloatRange)(least, most)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return self._range.convert(value, param, ctx)
+
+
+COUNT = Number(1)
 LEVELS = ("fast", "normal", "deep")
 
 paths_argument = click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 jobs_option = click.option(
     "--jobs",
     "-j",
-    type=click.IntRange(1, 256),
-    help="Worker processes.  [default: all cores for a large batch]",
+    type=Number(1, 256),
+    help="How many cores to use.  [default: all, for a large job]",
 )
 level_option = click.option(
-    "--level", type=click.Choice(LEVELS), default="normal", show_default=True, help="Search depth."
+    "--level",
+    type=click.Choice(LEVELS),
+    default="normal",
+    show_default=True,
+    help="How far the engine searches.",
 )
 force_option = click.option(
-    "--force", is_flag=True, help="Replace OUT even if it is not this command's own work."
+    "--force",
+    is_flag=True,
+    help="Replace a file even if it was edited, or written by something else.",
 )
 strict_option = click.option("--strict", is_flag=True, help="Count warnings as errors.")
 
@@ -58,57 +65,24 @@ store_option = click.option(
 
 def format_option(*formats: str) -> Callable[[Command], Command]:
     choice = click.Choice(formats)
-    return click.option("--format", "form", type=choice, default=formats[0], show_default=True)
+    return click.option(
+        "--format",
+        "form",
+        type=choice,
+        default=formats[0],
+        show_default=True,
+        help="The form of the output. jsonl is one JSON object on each line.",
+    )
 
 
-def moment_options(command: Command) -> Command:
-    for name, meaning in (
-        ("--line", "Pick the moment just before this line."),
-        ("--turn", "Pick the moment just before this roll, counting both players from 1."),
-        ("--game", "The game in the match."),
-        ("--match", "The match in the file."),
-    ):
-        command = click.option(name, type=COUNT, metavar="N", help=meaning)(command)
-    return command
-
-
-def pick_moment(
-    replays: list[MatchReplay],
-    where: dict[str, int | None],
-    *,
-    undecided: bool = False,
-) -> Moment:
-    """With `undecided`, the end of a finished game stands for its last roll."""
-    match, game, turn, line = map(where.get, ("match", "game", "turn", "line"))
-    if line and (match or game or turn):
-        raise click.UsageError(
-            "a line picks the moment by itself: leave out --match, --game and --turn"
-        )
-    try:
-        moment = (
-            moment_at_line(replays, line, where.get("column") or 1)
-            if line
-            else find_moment(replays, match, game, turn)
-        )
-        return last_decision(moment) if undecided else moment
-    except NoSuchMomentError as error:
-        raise Failure(error) from error
-
-
-def _as_roll(ctx: click.Context, param: click.Parameter, text: str | None) -> Roll | None:
-    try:
-        return None if text is None else parse_roll(text)
-    except NotationError:
-        raise click.BadParameter(f"{text!r} is not a roll such as 61") from None
-
-
-roll_option = click.option(
-    "--roll", metavar="ROLL", callback=_as_roll, help="Use this roll or held pair alone."
-)
 variant_option = click.option(
-    "--variant", type=click.Choice(list(VARIANTS)), default="backgammon", show_default=True
+    "--variant",
+    type=click.Choice(list(VARIANTS)),
+    default="backgammon",
+    show_default=True,
+    help="The game.",
 )
 
 
 def min_loss_option(meaning: str) -> Callable[[Command], Command]:
-    return click.option("--min-loss", type=click.FloatRange(min=0), metavar="LOSS", help=meaning)
+    return click.option("--min-loss", type=Number(0, whole=False), metavar="LOSS", help=meaning)

@@ -1,5 +1,6 @@
 """Options that become the tags of a new match."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import click
@@ -8,28 +9,46 @@ from blotbook.analysis.rules.power.house import HOUSE_RULES
 from blotbook.analysis.rules.tags import TagReader
 from blotbook.analysis.rules.variants import DICE, VARIANTS
 from blotbook.cli.render.text import printable
-from blotbook.cli.runtime.options import Command
+from blotbook.cli.runtime.options import Command, Number
 from blotbook.notation import limits
 from blotbook.notation.blot.lines import parse_line
 from blotbook.notation.blot.writer import quote
 from blotbook.notation.boards import SETUPS
 from blotbook.notation.records import NOWHERE, Match, Tag
 
-_SWITCH = click.Choice(("on", "off"))
+
+def _choice(words: Iterable[str], meaning: str, default: str) -> dict[str, Any]:
+    return {"type": click.Choice([*words]), "help": f"{meaning}  [default: {default}]"}
+
+
+def _switch(meaning: str, default: str) -> dict[str, Any]:
+    return _choice(("on", "off"), meaning, default)
+
+
 _OPTIONS: dict[str, dict[str, Any]] = {
-    "white": {"metavar": "NAME"},
-    "black": {"metavar": "NAME"},
-    "variant": {"type": click.Choice(list(VARIANTS)), "help": "[default: backgammon]"},
-    "setup": {"type": click.Choice(list(SETUPS))},
-    "dice": {"type": click.Choice(list(DICE))},
-    "stock": {"type": click.Choice(("return", "discard"))},
+    "white": {"metavar": "NAME", "help": "White's name."},
+    "black": {"metavar": "NAME", "help": "Black's name."},
+    "variant": _choice(VARIANTS, "The game.", "backgammon"),
+    "setup": _choice(SETUPS, "The starting position.", "standard"),
+    "dice": _choice(DICE, "What the pairs of a choice variant are.", "dice"),
+    "stock": _choice(("return", "discard"), "What becomes of a played domino.", "return"),
     "length": {
-        "type": click.IntRange(0, limits.MATCH_LENGTH),
-        "help": "Points to win; 0 is a money session.",
+        "type": Number(0, limits.MATCH_LENGTH),
+        "help": "The points that win the match.  [default: 0, a money session]",
     },
-    **{name: {"type": _SWITCH} for name in ("cube", "crawford", "jacoby", "beavers", "rated")},
-    "house": {"metavar": "RULES", "help": f"Any of {', '.join(HOUSE_RULES)}, with commas between."},
-    **{name: {"metavar": "TEXT"} for name in ("event", "site", "round", "date")},
+    "cube": _switch("Whether the doubling cube is used.", "on, but off in a power-transfer match"),
+    "crawford": _switch("Whether the Crawford rule applies in a match.", "on"),
+    "jacoby": _switch("Whether gammons count only once the cube is turned.", "off"),
+    "beavers": _switch("Whether a double may be beavered in a money session.", "on"),
+    "rated": _switch("Whether a power-transfer game is rated, and so has no cube.", "off"),
+    "house": {
+        "metavar": "RULES",
+        "help": f"House rules of power-transfer, with commas between: {', '.join(HOUSE_RULES)}.",
+    },
+    **{
+        name: {"metavar": "TEXT", "help": f"The text of the {name.title()} tag."}
+        for name in ("event", "site", "round", "date")
+    },
     "tag": {"metavar": "NAME=VALUE", "multiple": True, "help": "Any other tag."},
 }
 

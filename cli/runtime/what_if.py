@@ -12,7 +12,7 @@ from blotbook.analysis.rules.rulings import Foul
 from blotbook.analysis.rules.situation import Situation
 from blotbook.cli.runtime.files import Failure
 from blotbook.cli.runtime.filter_options import Words, parsed, read_away
-from blotbook.cli.runtime.options import Command
+from blotbook.cli.runtime.options import COUNT, Command
 from blotbook.notation import limits
 from blotbook.notation.blot.lines import parse_hand
 from blotbook.notation.records import Player, ToPlay
@@ -26,9 +26,7 @@ def what_if_options(command: Command) -> Command:
             help="Change the score to what the player and the opponent need, or to money.",
         ),
         click.option("--crawford", is_flag=True, help="With --away, make it the Crawford game."),
-        click.option(
-            "--cube", type=click.IntRange(min=1), metavar="N", help="Change the cube's value."
-        ),
+        click.option("--cube", type=COUNT, help="Change the cube's value."),
         click.option("--cube-owner", type=Words(OWNERS), help="Change who has the cube."),
     )
     for option in reversed(options):

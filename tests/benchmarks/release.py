@@ -25,7 +25,8 @@ def _record(situation):
     for player, side in zip(Player, situation.sides, strict=True):
         lines.append(f"{player.letter} has {' '.join(repeated(*each) for each in side.pieces())}")
     for player, hand in zip(Player, situation.holdings.hands, strict=True):
-        lines += [f"{player.letter} holds {' '.join(map(pair_name, hand))}"] * bool(hand)
+        if hand:
+            lines.append(f"{player.letter} holds {' '.join(map(pair_name, hand))}")
     return "\n".join([*lines, f"{situation.player.letter} to play"])
 
 

@@ -23,7 +23,8 @@ def main_line(text):
     kept, depth = [], 0
     for line in text.split("\n"):
         depth += line == "("
-        kept += [line] * (not depth)
+        if not depth:
+            kept.append(line)
         depth -= line == ")"
     return "\n".join(kept)
 

@@ -7,7 +7,7 @@ from blotbook.notation import read, write_blot
 def _side(side):
     pieces = (f"{piece}x{count}" for piece, count in side.pieces())
     return " ".join(
-        [*pieces, *map(str, side.charges), f"buttons {side.buttons}" * any(side.buttons)]
+        [*pieces, *map(str, side.charges), f"buttons {side.buttons}" if any(side.buttons) else ""]
     ).strip()
 
 

@@ -91,7 +91,9 @@ def test_a_mat_file_that_starts_at_match_point_starts_with_the_crawford_game():
 
 @pytest.mark.parametrize("crawford", [True, False])
 def test_convert_keeps_the_crawford_flag(crawford):
-    text = record(f"Game 1 (4-2){' Crawford' * crawford}; W 21: 13/10; W resigns", Length=5)
+    text = record(
+        f"Game 1 (4-2){' Crawford' if crawford else ''}; W 21: 13/10; W resigns", Length=5
+    )
     for to in ("mat", "sgf", "blot", "sgf", "mat", "blot"):
         text = converted(text, to)
         assert replayed(text).games[0].events[0].before.crawford is crawford

@@ -85,7 +85,7 @@ def test_habits_are_read_and_written_tidily(typed, tidy):
 def test_a_syntax_error_is_in_a_players_words(typed, column, words, fix):
     diagnostic = parse_line(typed).diagnostic
     assert (diagnostic.span.column, words in diagnostic.message) == (column, True)
-    assert [found.text for found in diagnostic.fixes] == [fix] * bool(fix)
+    assert [found.text for found in diagnostic.fixes] == ([fix] if fix else [])
 
 
 def test_parsing_goes_on_at_the_next_line():

@@ -21,7 +21,7 @@ _ARROWS = "Arrows show what was played."
 def _options(decision: Decision) -> str:
     rows = [
         (
-            f"{option}{' (played)' * (option is decision.played)}",
+            f"{option} (played)" if option is decision.played else str(option),
             option.equity_text,
             f"{option.chances.win:.1%}",
         )
@@ -34,7 +34,8 @@ def _options(decision: Decision) -> str:
 def _move(scene: Scene) -> str:
     """As a line of a transcript."""
     words = (
-        scene.player is not None and f"{f'{scene.turn}. ' * scene.is_turn}{scene.player.letter}",
+        scene.player is not None and scene.is_turn and f"{scene.turn}.",
+        scene.player is not None and scene.player.letter,
         scene.text,
         scene.mark,
         scene.reroll and f"→ {scene.reroll}",
@@ -97,15 +98,17 @@ class Article:
         for scene in scenes:
             is_key = scene.wants_diagram or (scene.is_notable if main else bool(scene.faults))
             if scene.statement:
-                passage.append(_move(scene) + _equity(scene) * (not main))
+                passage.append(_move(scene) if main else _move(scene) + _equity(scene))
             stops = is_key or scene.remarks or scene.branches or scene is scenes[-1]
             if passage and stops:
                 yield "\n".join(f"    {printable(line)}" for line in passage)
                 passage = []
             if is_key:
-                yield f"### {markdown(scene.title)}" * main
+                if main:
+                    yield f"### {markdown(scene.title)}"
                 yield self._diagram(scene, names)
-                yield f"*{markdown(scene.caution)}*" * bool(scene.caution)
+                if scene.caution:
+                    yield f"*{markdown(scene.caution)}*"
             yield from (f"**{scene.mark.title()}:** {markdown(f.message)}." for f in scene.faults)
             yield from map(markdown, scene.remarks)
             if is_key and main:

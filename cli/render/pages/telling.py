@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from blotbook.analysis.replay.results import GameReplay, MatchReplay, contains
+from blotbook.analysis.replay.results import GameReplay, MatchReplay
 from blotbook.analysis.review.annotating import authors
 from blotbook.analysis.review.decisions import LEAST_LOSS, Decision
 from blotbook.analysis.rules.situation import Situation
@@ -160,9 +160,10 @@ class Teller:
         if isinstance(statement, Unreadable):
             at = statement.diagnostic.span
             return [fault for fault in self.faults.get(at.line, ()) if fault.span == at]
+        if isinstance(statement, SideLine | Closing):
+            return []
         found = self.faults.get(statement.span.line, ())
-        bracket = isinstance(statement, SideLine | Closing)
-        return [fault for fault in found if contains(statement.span, fault.span) and not bracket]
+        return [fault for fault in found if statement.span.has_start_of(fault.span)]
 
     def _set(self, scene: Scene, statement: Statement, boards: _Boards) -> None:
         scene.decisions = self.decisions.get((statement.span[:2], scene.player), [])
@@ -208,5 +209,6 @@ class Teller:
             name, title = f"t{turn}", f"Turn {turn}, on line {line}"
         anchor = f"{anchor}-{name}"
         self.anchors[anchor] += 1
-        anchor += f"-{self.anchors[anchor]}" * (self.anchors[anchor] > 1)
+        if self.anchors[anchor] > 1:
+            anchor += f"-{self.anchors[anchor]}"
         return Scene(anchor, title, text, statement, turn, is_turn)

@@ -37,7 +37,7 @@ class _Sketch:
         self.heights[place] -= 1
         x, y = self._top(place)
         # The waiting pieces show their number, which an arrow would cover.
-        return x - 17 * (place == IN), y
+        return (x - 17 if place == IN else x), y
 
     def move(self, move: Move) -> None:
         # The lowest of several pieces lands lowest, so that their arrows do not cross.

@@ -69,4 +69,4 @@ def top_of(side: Side, place: int, player: Player) -> float:
     """Where a stack of dice ends, without its total and its buttons."""
     count, inwards = side.counts[place], column(place, player)[1]
     y = slot(place, player, max(count - 1, 0), count, dice=True)[1]
-    return y + inwards * 17 * die_scale(count) * (count > 0)
+    return y + inwards * 17 * die_scale(count) if count else y

@@ -24,7 +24,8 @@ def _thrown(die: Thrown, index: int, situation: Situation) -> str:
     x, y = thrown_place(player, index)
     colour = "red" if die.red or not situation.sides[player].counts[IN] else player.letter
     parts = [label(x - 28, y + 7, LETTERS[index], "letter")]
-    parts += [use("die0", x + 4, y - 4, colour)] * (die.sets > 1)
+    if die.sets > 1:
+        parts.append(use("die0", x + 4, y - 4, colour))
     parts.append(use(f"die{die.value}", x, y, colour) if die.sets else use("die0", x, y, "used"))
     return "".join(parts)
 

@@ -125,6 +125,7 @@ def arrow(start: Spot, *rest: Spot, style: str = "") -> str:
     unit = (2.4 if style else 3.4) / (math.hypot(x1 - x0, y1 - y0) or 1)
     dx, dy = (x1 - x0) * unit, (y1 - y0) * unit
     barbs = [(x1 - 3 * dx + side * dy, y1 - 3 * dy - side * dx) for side in (2.5, -2.5)]
-    head = f'<path d="M{_spots([(x1 + 2 * dx, y1 + 2 * dy)])}L{_spots(barbs)}z" class="head"/>'
-    casing = f'<path d="{path}" class="casing"/>' * (not style)
-    return f'{casing}{head * (style != "pickup")}<path d="{path}" class="arrow {style}"/>'
+    outline = f"M{_spots([(x1 + 2 * dx, y1 + 2 * dy)])}L{_spots(barbs)}z"
+    head = "" if style == "pickup" else f'<path d="{outline}" class="head"/>'
+    casing = "" if style else f'<path d="{path}" class="casing"/>'
+    return f'{casing}{head}<path d="{path}" class="arrow {style}"/>'

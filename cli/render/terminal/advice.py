@@ -84,7 +84,7 @@ def _cube_text(hint: Hint, cube: CubeAdvice) -> str:
     action = "too good to double" if cube.too_good else cube.action
     if not cube.should_double:
         action += f" (if doubled, {cube.answer})"
-    earlier = " before it was turned" * (hint.cube_situation.cube != hint.situation.cube)
+    earlier = "" if hint.cube_situation.cube == hint.situation.cube else " before it was turned"
     held, taken = (f" ±{error:.3f}" for error in cube.errors) if cube.errors else ("", "")
     lines = (
         style(f"Cube{earlier}: {action}", bold=True),
@@ -132,7 +132,10 @@ def _plays_by_score(scores: dict[Score, AtScore], situation: Situation) -> str:
 
 
 def _remarks(hint: Hint) -> list[list[str]]:
-    remarks = [["solved"] * c.exact + ["yours"] * (c is hint.played) for c in hint.candidates]
+    remarks = [["solved"] if candidate.exact else [] for candidate in hint.candidates]
+    for candidate, own in zip(hint.candidates, remarks, strict=True):
+        if candidate is hint.played:
+            own.append("yours")
     for kind, label in ((Shift, "best with no transfer"), (Charge, "best with no charge")):
         uses = [any(isinstance(step, kind) for step in c.play.steps) for c in hint.candidates]
         if uses and uses[0] and not all(uses):

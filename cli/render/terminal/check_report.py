@@ -54,7 +54,7 @@ class TextReport(Report):
 
     def finding(self, finding: Finding) -> None:
         super().finding(finding)
-        self.echo(finding.text + "\n" * ("\n" in finding.text))
+        self.echo(f"{finding.text}\n" if "\n" in finding.text else finding.text)
 
     def match(self, match: MatchSummary) -> None:
         self.matches += 1

@@ -43,7 +43,7 @@ def test_small_bearoffs_equal_a_brute_force_search_with_the_cube(level):
     rng = Random(1)
     for owner in (0, 1) * 4:
         white, black = (" ".join(str(rng.randint(1, 4)) for _ in range(3)) for _ in "WB")
-        found = advice(white, black, level, "cube 2 W; " * owner)
+        found = advice(white, black, level, "cube 2 W; " if owner else "")
         position = situation(f"W has {white}; B has {black}; W to play").position
         exact = undoubled(position, owner), 2 * undoubled(position, -1), undoubled(position, None)
         assert (found.no_double, found.take, found.cubeless) == pytest.approx(exact, abs=1e-5)
