@@ -22,6 +22,11 @@ class Chances(NamedTuple):
         """From the start of a value, which a search may have left a little out of range."""
         return cls(*[min(max(chance, 0.0), 1.0) for chance in value[:5].tolist()])
 
+    def flipped(self) -> "Chances":
+        """The opponent's."""
+        win, gammon, backgammon, *losses = self
+        return Chances(1 - win, losses[0], losses[1], gammon, backgammon)
+
 
 class Candidate(NamedTuple):
     play: Play

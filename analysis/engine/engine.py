@@ -182,11 +182,14 @@ class Engine:
         self._check(situation)
         return situation.may_double and bool(cube_info_of(situation, self.model).alive[0, US])
 
-    def take_point(self, situation: Situation, advice: CubeAdvice) -> float:
-        """The least winning chance with which a double can be taken, at this rate of gammons."""
+    def take_point(self, situation: Situation, chances: Chances, taken: float) -> float:
+        """The least winning chance with which a double can be taken, at this rate of gammons.
+
+        The chances and the equity after a take are the doubler's.
+        """
         search = self._search(situation)
         kind = search.tree.kind(search.tree.before_roll(situation))
-        return take_point(np.array(advice.chances), kind, advice.take, search.cube_info)
+        return take_point(np.array(chances), kind, taken, search.cube_info)
 
     def roll_luck(self, situation: Situation, roll: Roll) -> float:
         """What a roll was worth to the player on turn, above the average roll."""

@@ -155,10 +155,13 @@ class RootSearch:
             return gap <= move_filter.reported
 
         rows = [row for row, gap in behind.items() if row in self.contenders or is_due(row, gap)]
-        is_asked = wanted.listed > 1 or (wanted.report and depth == Depth.ONE_PLY)
+        # A list goes as deep as any played move would take it, so that both give the same figures.
+        is_listed = wanted.listed > 1 and (depth <= Depth.TWO_PLY or move_filter.played == np.inf)
         if not (
             len(rows) > 1
-            or (depth <= Depth.TWO_PLY and (is_asked or self._may_hide_a_tactic()))
+            or is_listed
+            or (wanted.report and depth == Depth.ONE_PLY)
+            or (depth <= Depth.TWO_PLY and self._may_hide_a_tactic())
             or (wanted.cube and self.search.is_close_cube(leader.value, move_filter.cube))
         ):
             return []

@@ -79,6 +79,14 @@ class Roster:
         return [other for other, each in likeness.items() if each == best >= _RESEMBLING][:3]
 
 
+def official_names(
+    names: tuple[str, str], aliases: Aliases, roster: Roster | None
+) -> tuple[str, str]:
+    """Both players as the event's table has them."""
+    white, black = ((roster and roster.spelling(name)) or name for name in map(aliases, names))
+    return white, black
+
+
 def _likeness(written: list[str], listed: list[str]) -> float:
     """A name may have been written whole, in another order, or in part."""
     ours = " ".join(written)

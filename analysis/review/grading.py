@@ -1,6 +1,6 @@
 """Grades each decision of a game against its alternatives."""
 
-from blotbook.analysis.engine.advice import Candidate, Chances, CubeAdvice, Ranking
+from blotbook.analysis.engine.advice import Candidate, CubeAdvice, Ranking
 from blotbook.analysis.engine.engine import Engine, engine_for
 from blotbook.analysis.engine.tree import Level
 from blotbook.analysis.replay.results import Event, MatchReplay
@@ -84,9 +84,7 @@ def grade_play(
 
 
 def cube_decision(event: Event, chosen: str, advice: CubeAdvice, *, answering: bool) -> Decision:
-    win, gammon, backgammon, *losses = chances = advice.chances
-    if answering:
-        chances = Chances(1 - win, losses[0], losses[1], gammon, backgammon)
+    chances = advice.chances.flipped() if answering else advice.chances
     equities = advice.choices(answering=answering).items()
     options = [Option(action, equity, chances, plies=advice.plies) for action, equity in equities]
     options.sort(key=lambda option: (-round(option.equity, 9), option.text != chosen))

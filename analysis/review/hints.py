@@ -26,6 +26,7 @@ class AtScore(NamedTuple):
 
 
 class Hint(NamedTuple):
+    level: str
     situation: Situation
     # The table as the cube was decided on, which is before any double that the turn began with.
     cube_situation: Situation
@@ -65,10 +66,11 @@ def advise(
     before_double: Situation | None = None,
 ) -> Hint:
     """Where pairs are held, a roll narrows the advice to that pair."""
-    hint = Hint(situation, before_double or situation, None, [])
+    hint = Hint(engine.level, situation, before_double or situation, None, [])
     if situation.doubler is not None or not (roll or situation.hand):
         return _with_cube(engine, hint, engine.cube(hint.cube_situation))
-    ranking = engine.rank(situation, roll, played=played, count=count)
+    # One play alone would not be searched as a list is, and would get other figures.
+    ranking = engine.rank(situation, roll, played=played, count=max(count, 2))
     ranked = [c for c in ranking.candidates if not roll or c.play.roll.pair == roll.pair]
     listed = [*worth_listing(situation, ranked, count), ranking.played]
     shown = [c for c in ranking.candidates if any(c is each for each in listed)]
@@ -81,7 +83,7 @@ def advise(
 
 
 def _with_cube(engine: Engine, hint: Hint, cube: CubeAdvice | None) -> Hint:
-    point = engine.take_point(hint.cube_situation, cube) if cube else None
+    point = engine.take_point(hint.cube_situation, cube.chances, cube.take) if cube else None
     return hint._replace(cube=cube, take_point=point)
 
 

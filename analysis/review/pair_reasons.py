@@ -126,6 +126,6 @@ def deciding_pair(situation: Situation, for_doubler: bool, names: tuple[str, str
         yield (
             f"The pair that matters most is {names[holder]}'s {pair_name(pair)}, which "
             f"{_nature(situation.seen_by(holder).position, pair, good=good)}: "
-            f"{names[holder]} wins {gain:.0%} {'more' if good else 'fewer'} games with it "
-            "than with an average pair."
+            f"{names[holder]} wins about {gain:.0%} {'more' if good else 'fewer'} games "
+            "with it than with an average pair."
         )

@@ -71,12 +71,10 @@ def needed_to_take(decision: Decision) -> str:
 
     if {decision.best.text, decision.played.text} != {"take", "pass"}:
         return ""
-    table = decision.event.before
-    engine = engine_for(table.rules.variant, "fast")
-    if not (advice := engine.cube(table)):
-        return ""
-    needed = round(100 * engine.take_point(table, advice))
-    wins = round(100 * decision.played.chances.win)
+    table, chances = decision.event.before, decision.played.chances
+    engine, (_, taken, _) = engine_for(table.rules.variant, "fast"), decision.cube_equities
+    needed = round(100 * engine.take_point(table, chances.flipped(), taken))
+    wins = round(100 * chances.win)
     if wins == needed or (wins > needed) != (decision.best.text == "take"):
         return ""
     aways = aways_of(table_for(decision.event))

@@ -5,7 +5,13 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from blotbook.analysis.identity.matches import Matches
-from blotbook.analysis.identity.names import Aliases, Roster, name_key, near_duplicates
+from blotbook.analysis.identity.names import (
+    Aliases,
+    Roster,
+    name_key,
+    near_duplicates,
+    official_names,
+)
 from blotbook.analysis.identity.occasions import Occasion
 from blotbook.analysis.identity.summary import MatchSummary
 from blotbook.analysis.review.decisions import Tally
@@ -68,9 +74,8 @@ class Tournament:
 
         records = []
         for played in matches:
-            names = map(aliases, played.summary.names)
-            white, black = ((roster and roster.spelling(name)) or name for name in names)
-            records.append(played._replace(summary=played.summary._replace(names=(white, black))))
+            names = official_names(played.summary.names, aliases, roster)
+            records.append(played._replace(summary=played.summary._replace(names=names)))
         self.matches = Matches(played.summary for played in records)
         self.has_errors = any(played.summary.errors for played in records)
         reasons = [self._check_roster(m) or _why_not_counted(m) for m in self.matches.records]

@@ -24,6 +24,10 @@ from blotbook.cli.runtime.workers import progress
 from blotbook.notation.diagnostics import Severity
 
 _REPORTS = {"concise": ConciseReport, "jsonl": JsonReport, "csv": CsvReport}
+_LEFT_ALONE = (
+    "note: --guess repairs a game only if one explanation of all its errors is clearly the best. "
+    "On a terminal, --fix alone lets you choose."
+)
 
 
 def _digest(path: str, replay: MatchReplay, *, text: bool) -> tuple[MatchSummary, list[Finding]]:
@@ -98,5 +102,7 @@ def check(
                 report.finding(Finding(clash, render_diagnostic(report.path, clash)))
         report.close(batch.files, len(batch.skipped))
     note_results_with_transcripts(matches)
+    if guess and report.count(Severity.ERROR):
+        click.echo(_LEFT_ALONE, err=True)
     faulty = report.count(Severity.ERROR) > 0 or (strict and report.count(Severity.WARNING) > 0)
     ctx.exit(batch.status(faulty=faulty) if all(saved) else FAILED)

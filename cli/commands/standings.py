@@ -74,12 +74,6 @@ def _entries(event: Tournament, *, analysed: bool, audited: bool, crossed: bool)
         yield Entry(row, dice, tests.get(row.name), play, rounds)
 
 
-def _site(folder: Path, force: bool, paths: tuple[str, ...]) -> "Site":
-    from blotbook.cli.runtime.site import Site
-
-    return Site(folder, force, paths)
-
-
 def _rendered(report: Report, form: str) -> str:
     if form == "html":
         from blotbook.cli.render.pages.standings_page import render_standings_page
@@ -151,7 +145,11 @@ def standings(
     target = Output(output, force, "standings", paths)
     batch, names = Batch(paths), read_aliases(alias, aliases)
     players = read_roster(roster) if roster else None
-    site = _site(folder, force, paths) if folder else None
+    site = None
+    if folder:
+        from blotbook.cli.runtime.site import Site
+
+        site = Site(folder, force, paths, names, players)
     graded_at = level if analyze or site else None
     found = list(_matches(batch, graded_at, jobs, site, dice=not no_audit))
     event = Tournament((match for _, match in found if isinstance(match, Played)), names, players)

@@ -129,7 +129,10 @@ def _play(session: Session, rest: str) -> str | None:
     if advice.cube and advice.cube.should_double and not has_rolled:
         return session.enter("doubles")
     if advice.candidates:
-        return session.enter(session.line_of(advice.candidates[0].play))
+        line = session.line_of(advice.candidates[0].play)
+        if session.engine_side is not None:
+            session.say(f"You play {line}")
+        return session.enter(line)
     if session.engine_side is None:
         raise InputError("Say which roll, as in `play 61`.")
     return session.take("roll")

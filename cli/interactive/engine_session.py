@@ -97,6 +97,8 @@ class EngineSession(Session):
             super().show()
         if self.roll and not self.screen:
             self.say(f"{self.speaker.letter} rolls {self.roll}")
+        elif not self.screen and self._is_to_play and self._may_still_double:
+            self.say(f"{self.speaker.letter} may double: type `doubles`, or `roll`")
         self._show_choices()
 
     def _told(self, line: str) -> str:

@@ -35,8 +35,10 @@ def chances_json(chances: Chances) -> dict[str, float]:
     return {name: rounded(chance) for name, chance in chances._asdict().items()}
 
 
-def caveats(rules: Rules, *, exhaustive: bool) -> list[str]:
+def caveats(rules: Rules, level: str, *, exhaustive: bool) -> list[str]:
     notes = []
+    if level == "fast":
+        notes.append("Level fast does not look ahead, so it misses or misjudges many mistakes.")
     if not exhaustive:
         notes.append("The search was not exhaustive: a better turn may exist.")
     if rules.house.declared_answers:

@@ -52,7 +52,8 @@ def review_notes(review: MatchReview) -> list[str]:
     if not review.level:
         return []
     plays = [d for game in review.games for d in game.decisions if d.kind == "play"]
-    notes = caveats(review.replay.rules, exhaustive=True) + jacoby_notes(review.replay)
+    notes = caveats(review.replay.rules, review.level, exhaustive=True)
+    notes += jacoby_notes(review.replay)
     if partial := sum(not decision.exhaustive for decision in plays):
         notes.append(
             f"The search was not exhaustive in {partial} of {counted(len(plays), 'turn')}."

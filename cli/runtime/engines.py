@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 Label = TypeVar("Label")
 
-_COMPILING = "Compiling the engine. This takes about half a minute, and only happens once."
+_COMPILING = "Compiling a part of the engine for its first use. This takes up to half a minute."
 # Starting workers costs about this many seconds.
 _WORTH_WORKERS = 0.1
 # The events that a worker grades at a time, which are then saved together.

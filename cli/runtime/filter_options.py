@@ -54,7 +54,7 @@ def filter_options(command: Command) -> Command:
         min_loss_option("Only decisions that lose at least this much."),
         _option("kind", "A kind of decision or of mistake", (*DECISIONS, *MISTAKES), many=True),
         _option("plan", "A game plan", PLANS, many=True),
-        _option("side", "Whose plan it is", SIDES),
+        _option("side", "Whether the player is playing that plan, or is against it", SIDES),
         _option(
             "away",
             "The points that the player and the opponent need, as 2-4, 2 or any-2.",

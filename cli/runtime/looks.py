@@ -17,7 +17,7 @@ def look_options(command: Command) -> Command:
         "--bottom",
         type=click.Choice(list(_SIDES), case_sensitive=False),
         metavar="[white|black|mover]",
-        help="Who is at the bottom of a diagram.  [default: white]",
+        help="Who is at the bottom of an SVG diagram.  [default: white]",
     )(command)
 
 

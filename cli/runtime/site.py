@@ -4,10 +4,12 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
+from blotbook.analysis.identity.names import Aliases, Roster, official_names
 from blotbook.analysis.identity.summary import MatchSummary
 from blotbook.analysis.review.decisions import ERROR, MatchReview
 from blotbook.cli.render.pages.page import render_page
@@ -17,6 +19,7 @@ from blotbook.cli.render.standings import Report
 from blotbook.cli.render.text import printable
 from blotbook.cli.runtime.files import make_folder
 from blotbook.cli.runtime.outputs import Output
+from blotbook.notation.records import Tag
 from blotbook.notation.wording import counted, folded
 
 _INDEX = "index.html"
@@ -29,17 +32,38 @@ def _slug(match: MatchSummary) -> str:
     return "-".join(words)[:_LONGEST_NAME]
 
 
+def _renamed(review: MatchReview, names: tuple[str, str]) -> MatchReview:
+    match, by_tag = review.replay.match, dict(zip(("white", "black"), names, strict=True))
+    header = [
+        replace(each, value=by_tag.get(each.name.lower(), each.value))
+        if isinstance(each, Tag)
+        else each
+        for each in match.header
+    ]
+    return review._replace(replay=replace(review.replay, match=replace(match, header=header)))
+
+
 class Site:
-    def __init__(self, folder: Path, force: bool, inputs: Sequence[str]) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        force: bool,
+        inputs: Sequence[str],
+        aliases: Aliases,
+        roster: Roster | None,
+    ) -> None:
         make_folder(folder)
+        self.aliases, self.roster = aliases, roster
         self.folder, self.index = folder, Output(str(folder / _INDEX), force, "standings", inputs)
         # By each transcript's place. Which of them count is known only at the end.
         self._pages: dict[str, tuple[str, bytes]] = {}
 
     def add(self, match: MatchSummary, review: MatchReview) -> None:
         if match.is_transcript:
-            page = render_page([tell(review, 1, ERROR)], home=_INDEX)
-            self._pages[match.place] = _slug(match), zlib.compress(page.encode(), 1)
+            names = official_names(match.names, self.aliases, self.roster)
+            page = render_page([tell(_renamed(review, names), 1, ERROR)], home=_INDEX)
+            slug = _slug(match._replace(names=names))
+            self._pages[match.place] = slug, zlib.compress(page.encode(), 1)
 
     def _names(self, report: Report) -> dict[str, str]:
         """The file of each transcript that the table has a result for."""

@@ -45,10 +45,10 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "metavar": "RULES",
         "help": f"House rules of power-transfer, with commas between: {', '.join(HOUSE_RULES)}.",
     },
-    **{
-        name: {"metavar": "TEXT", "help": f"The text of the {name.title()} tag."}
-        for name in ("event", "site", "round", "date")
-    },
+    "event": {"metavar": "TEXT", "help": "The name of the event."},
+    "site": {"metavar": "TEXT", "help": "Where it is played."},
+    "round": {"metavar": "TEXT", "help": "The round, such as 2 or Final."},
+    "date": {"metavar": "TEXT", "help": "The day, such as 2026-03-14."},
     "tag": {"metavar": "NAME=VALUE", "multiple": True, "help": "Any other tag."},
 }
 

@@ -96,7 +96,7 @@ def _first_double(variant, seed):
         if isinstance(event.statement, CubeAction) and event.statement.call is Call.DOUBLES:
             engine = engine_for(event.before.rules.variant, "normal")
             advice = engine.cube(event.before)
-            return event.turn, advice, engine.take_point(event.before, advice)
+            return event.turn, advice, engine.take_point(event.before, advice.chances, advice.take)
     return None
 
 

@@ -191,6 +191,13 @@ def test_play_plays_what_the_hint_advised(tmp_path):
     assert turns_in(path) == ["W 31: 8/5 6/5"]
 
 
+def test_a_pipe_is_told_what_was_played_and_when_the_cube_waits(tmp_path):
+    options = ("--engine=B", "--level=fast", "--seed=7", "--variant=power-transfer")
+    said = typed(tmp_path / "m.blot", "play", *options).stdout
+    assert f"You play {turns_in(tmp_path / 'm.blot')[0].removeprefix('W ')}" in said
+    assert said.endswith("W may double: type `doubles`, or `roll`\n")
+
+
 def test_a_hint_has_its_reason_and_tells_its_steps(write):
     [row] = rows("hint", "4HPwATDgc/ABMA", "--roll=31")
     assert row["reason"].startswith("31: 8/5 6/5 makes the 5-point")

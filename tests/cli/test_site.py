@@ -33,6 +33,13 @@ def test_each_result_with_a_transcript_leads_to_its_match(evening, tmp_path):
         assert links_in(site / name) == [("index.html", "Standings")]
 
 
+def test_a_player_has_one_name_on_every_page(evening, tmp_path):
+    site = tmp_path / "site"
+    run("standings", evening, "--site", site, FAST, "--alias", "C. Checker=Cleo Checker")
+    assert (site / "round-2-ada-anchor-v-cleo-checker.html").exists()
+    assert not any("C. Checker" in page.read_text("utf-8") for page in site.iterdir())
+
+
 def test_no_public_page_has_a_path(evening, tmp_path):
     shutil.copy(evening / "round1-ada-bo.mat", evening / "copy.mat")
     (evening / "broken.xg").write_bytes(b"\0\1")

@@ -1,6 +1,7 @@
 """Shows the engine's advice on one position."""
 
 from collections import Counter
+from string import ascii_letters
 from typing import Any
 
 from click import style
@@ -60,7 +61,7 @@ def hint_json(hint: Hint, reason: str) -> dict[str, Any]:
         "candidates": [_candidate_json(candidate, hint.situation) for candidate in hint.candidates],
         "reason": reason,
         "exhaustive": hint.exhaustive,
-        "notes": caveats(hint.situation.rules, exhaustive=hint.exhaustive),
+        "notes": caveats(hint.situation.rules, hint.level, exhaustive=hint.exhaustive),
     }
     if hint.doubled:
         found["doubled"] = True
@@ -113,7 +114,7 @@ def _cubes_by_score(scores: dict[Score, AtScore]) -> str:
 
     return (
         f"{_by_score('Doubler', {score: cell(cube) for score, (cube, _) in scores.items()})}\n"
-        "Columns are the taker's score, and 1-away is after the Crawford game.\n"
+        "Columns are the points that the taker needs, and 1-away is after the Crawford game.\n"
         "ND no double; D/T double, take; D/P double, pass; TG too good; - the cube is dead."
     )
 
@@ -121,14 +122,16 @@ def _cubes_by_score(scores: dict[Score, AtScore]) -> str:
 def _plays_by_score(scores: dict[Score, AtScore], situation: Situation) -> str:
     plays = {score: best.play for score, (_, best) in scores.items() if best}
     texts = {score: f"{play.roll}: {situation.play_text(play)}" for score, play in plays.items()}
-    numbers = {text: str(n) for n, (text, _) in enumerate(Counter(texts.values()).most_common(), 1)}
-    if len(numbers) == 1:
-        return f"{next(iter(numbers))} is the best play at every score up to {MOST_AWAY}-away."
+    commonest = (text for text, _ in Counter(texts.values()).most_common())
+    # Numbers would look like scores.
+    letters = dict(zip(commonest, ascii_letters, strict=False))
+    if len(letters) == 1:
+        return f"{next(iter(letters))} is the best play at every score up to {MOST_AWAY}-away."
     lines = [
-        _by_score("Best play", {score: numbers[text] for score, text in texts.items()}),
-        "Columns are the opponent's score, and 1-away is after the Crawford game.",
+        _by_score("Best play", {score: letters[text] for score, text in texts.items()}),
+        "Columns are the points that the opponent needs, and 1-away is after the Crawford game.",
     ]
-    return "\n".join([*lines, *(f"{number}) {text}" for text, number in numbers.items())])
+    return "\n".join([*lines, *(f"{letter}) {text}" for text, letter in letters.items())])
 
 
 def _remarks(hint: Hint) -> list[list[str]]:
@@ -155,7 +158,8 @@ def _candidates_table(hint: Hint) -> str:
         play = situation.play_text(candidate.play)
         rows.append((candidate.play.roll, play, equity, loss, *shares, ", ".join(remarks)))
     headers = ("Roll", "Play", "Equity", "Loss", "Win", "Gammon", "Gammoned", "")
-    return fitted_table(headers, rows, "llrrrrrl", long=1)
+    shown = len(headers) if any(row[-1] for row in rows) else -1
+    return fitted_table(headers[:shown], [row[:shown] for row in rows], "llrrrrrl"[:shown], long=1)
 
 
 def hint_text(hint: Hint, reason: str, *, steps: bool = False) -> str:
@@ -189,5 +193,5 @@ def hint_text(hint: Hint, reason: str, *, steps: bool = False) -> str:
         blocks.append(
             f"The best turn, step by step:\n{turn_text(situation, hint.candidates[0].play)}"
         )
-    blocks += caveats(situation.rules, exhaustive=hint.exhaustive)
+    blocks += caveats(situation.rules, hint.level, exhaustive=hint.exhaustive)
     return "\n\n".join(blocks)

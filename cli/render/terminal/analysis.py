@@ -40,12 +40,12 @@ _KEY = (
 
 
 def _losses_text(name: str, tally: Tally, parts: tuple[str, ...]) -> str:
-    losses = (
-        f"{tally.losses[part]:.3f} by {_PARTS[part]} ({counted(tally.mistakes[part], 'mistake')})"
-        for part in parts
-        if tally.losses.get(part, 0) >= LEAST_LOSS
-    )
-    return printable(f"{name} lost {listed([*losses] or ['nothing'])}.")
+    losses = []
+    for part in parts:
+        if (loss := tally.losses.get(part, 0)) >= LEAST_LOSS:
+            sure = f" ({counted(tally.mistakes[part], 'mistake')})" if tally.mistakes[part] else ""
+            losses.append(f"{loss:.3f} by {_PARTS[part]}{sure}")
+    return printable(f"{name} lost {listed(losses or ['nothing'])}.")
 
 
 def _players_text(review: MatchReview) -> str:

@@ -3,6 +3,7 @@
 from click import style
 
 from blotbook.analysis.review.decisions import Located
+from blotbook.analysis.review.leaks import Theme
 from blotbook.analysis.review.reasons import verdict
 from blotbook.analysis.review.study import Study
 from blotbook.cli.render.reviews import holding_text
@@ -24,7 +25,10 @@ def _leaks_text(study: Study, command: FindCommand) -> str:
         f"{wrapped(leak_text(leak))}\n    {printable(command(study, leak.theme))}"
         for leak in study.leaks or ()
     ]
-    return "\n".join(["Leaks\n", *(lines or [wrapped(no_leak_text(study))])])
+    if not lines:
+        every = printable(command(study, Theme("every mistake", ())))
+        lines = [wrapped(f"{no_leak_text(study)} This lists every mistake:"), f"    {every}"]
+    return "\n".join(["Leaks\n", *lines])
 
 
 def _mistake_text(place: int, mistake: Located) -> str:

@@ -15,6 +15,7 @@ from blotbook.analysis.engine.match_equity import cube_info_of, money_cube_info
 from blotbook.analysis.engine.nets.forward import UNIT, WIN
 from blotbook.analysis.engine.rollout import roll_out
 from blotbook.analysis.engine.tree import Depth
+from blotbook.analysis.review.hints import advise
 from blotbook.analysis.rules.dice import Holdings
 from blotbook.analysis.rules.variants import VARIANTS
 from blotbook.notation.actions import Roll
@@ -256,3 +257,16 @@ def test_a_safe_reply_is_found_once_the_nets_favourites_are_refuted():
     play, engine = table.parse_play("64: bar/15"), Engine("triple-choice")
     # Sixteen times the samples of 4-ply make it -0.37, and without that reply it is +0.15.
     assert engine.rank(table, played=play).played.equity == pytest.approx(-0.37, abs=0.15)
+
+
+def test_naming_a_bad_play_does_not_change_the_figures_of_a_hint():
+    table = situation(
+        "W has 24(2) 13(3) 10(2) 8(4) 6(4); B has 24(2) 13(3) 8(2) 7(2) 6(4) 4(2); "
+        "W holds 64 62 43; B holds 64 21 21; W to play",
+        Variant="triple-choice",
+    )
+    engine = engine_for(table.rules.variant, "normal")
+    graded = advise(engine, table, None, played=table.parse_play("62: 24/16"))
+    assert graded.mark == "??"
+    for top in (1, 5):
+        assert advise(engine, table, None, count=top).candidates[0] == graded.candidates[0]
