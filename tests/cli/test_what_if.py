@@ -86,7 +86,7 @@ def test_scores_gives_the_best_play_at_each_score_even_without_a_cube():
         best[2, 4]["play"]
         == rows("hint", "-", "--away=2-4", "--top=1", stdin=text)[0]["candidates"][0]["play"]
     )
-    assert "1) 43: " in run("hint", "-", "--scores", stdin=text).stdout
+    assert "a) 43: " in run("hint", "-", "--scores", stdin=text).stdout
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="a name cannot have a colon")

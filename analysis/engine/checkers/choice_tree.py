@@ -32,7 +32,7 @@ _EFFORTS = {
     Depth.ONE_PLY: Effort(0, 0.0),
     Depth.TWO_PLY: Effort(30, 0.5),
     Depth.THREE_PLY: Effort(140, 0.7),
-    Depth.FOUR_PLY: Effort(480, 1.0),
+    Depth.FOUR_PLY: Effort(390, 1.0),
     Depth.FIVE_PLY: Effort(2000, 1.0),
     # No level goes this far. It is for benchmarks to judge the others by.
     Depth.SIX_PLY: Effort(8000, 1.0),
