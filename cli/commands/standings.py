@@ -78,7 +78,7 @@ def _rendered(report: Report, form: str) -> str:
     if form == "html":
         from blotbook.cli.render.pages.standings_page import render_standings_page
 
-        return render_standings_page(report, {})
+        return "".join(render_standings_page(report, {}))
     return render_standings(report, form) + "\n"
 
 

@@ -61,7 +61,7 @@ class Site:
     def add(self, match: MatchSummary, review: MatchReview) -> None:
         if match.is_transcript:
             names = official_names(match.names, self.aliases, self.roster)
-            page = render_page([tell(_renamed(review, names), 1, ERROR)], home=_INDEX)
+            page = "".join(render_page([tell(_renamed(review, names), 1, ERROR)], home=_INDEX))
             slug = _slug(match._replace(names=names))
             self._pages[match.place] = slug, zlib.compress(page.encode(), 1)
 

@@ -1,5 +1,7 @@
 """A blank score sheet for one game, to print."""
 
+from collections.abc import Iterator
+
 from blotbook.analysis.rules.variants import Rules
 from blotbook.cli.render.pages.web import render
 from blotbook.notation.records import Match
@@ -22,7 +24,7 @@ def _guide(rules: Rules) -> tuple[str, str]:
     return f"Start with `holds {held}`. A turn is `61: bar/24 13/7* → 54`. {_MOVES}", _CALLS
 
 
-def render_blank_sheet(match: Match, rules: Rules) -> str:
+def render_blank_sheet(match: Match, rules: Rules) -> Iterator[str]:
     """A power-transfer game takes several sheets, so its rows are tall and left unnumbered."""
     long = rules.family.has_transfers
     rows = 20 if long else 30 - bool(rules.variant.pairs)

@@ -1,5 +1,6 @@
 """What the pages that show boards and verdicts have in common."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -38,7 +39,7 @@ def _cube_rows(decision: Decision) -> list[CubeRow]:
     return rows
 
 
-def render_boards(template: str, **values: object) -> str:
+def render_boards(template: str, **values: object) -> Iterator[str]:
     return render(
         template,
         definitions=Markup(definitions()),

@@ -1,5 +1,6 @@
 """The annotated match as one web page that needs no network."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from blotbook.analysis.transcribe import as_question
@@ -71,7 +72,7 @@ def _position(scene: Scene, names: tuple[str, str]) -> str:
     return write_blot([as_question(table, names, roll)])
 
 
-def render_page(stories: list[MatchStory], home: str = "") -> str:
+def render_page(stories: list[MatchStory], home: str = "") -> Iterator[str]:
     """`home` is a link to the standings, if there are any."""
     return render_boards(
         "page.html",

@@ -1,6 +1,6 @@
 """The standings as a web page, which prints on one sheet for thirty players."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from blotbook.cli.render.pages.web import render
 from blotbook.cli.render.standings import (
@@ -13,7 +13,7 @@ from blotbook.cli.render.standings import (
 )
 
 
-def render_standings_page(report: Report, links: Mapping[str, str]) -> str:
+def render_standings_page(report: Report, links: Mapping[str, str]) -> Iterator[str]:
     """`links` has the address of each transcript's page, by the transcript's place."""
     entries = report.entries
     tested = [entry for entry in entries if entry.dice and entry.tests]

@@ -95,7 +95,7 @@ def render_quiz(found: list[Located], level: str) -> str:
 
 
 def _render(title: str, players: list[Study], found: list[Located], level: str) -> str:
-    return render_boards(
+    pieces = render_boards(
         "study.html",
         title=title,
         studies=players,
@@ -106,3 +106,4 @@ def _render(title: str, players: list[Study], found: list[Located], level: str) 
         trend_of=_trend,
         question_of=partial(_question, level=level),
     )
+    return "".join(pieces)

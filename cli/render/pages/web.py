@@ -1,5 +1,6 @@
 """Fills in the templates of the web pages."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -15,7 +16,8 @@ def _plain(value: object) -> object:
     return "\n".join(map(printable, value.split("\n")))
 
 
-def render(template: str, **values: object) -> str:
+def render(template: str, **values: object) -> Iterator[str]:
+    """In pieces, since a long session's page has a hundred megabytes."""
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=True,
@@ -24,4 +26,4 @@ def render(template: str, **values: object) -> str:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    return environment.get_template(template).render(values)
+    return environment.get_template(template).generate(values)

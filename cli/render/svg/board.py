@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from blotbook.analysis.rules.position import Side
 from blotbook.analysis.rules.situation import Situation
+from blotbook.analysis.rules.variants import Rules
 from blotbook.cli.render.svg.layout import (
     BAR_X,
     LEFT_TRAY,
@@ -91,6 +92,7 @@ def _cube(situation: Situation, *, offered: bool) -> str:
     return use("die0", x, y, "cube", 1.3 if offered else 1) + label(x, y + 6, shown, style)
 
 
+@lru_cache(maxsize=1024)
 def pair_of_dice(pair: Pair | None, x: float, y: float, player: Player, *, domino: bool) -> str:
     colour = player.letter
     if pair is None or domino:
@@ -108,27 +110,24 @@ def pair_of_dice(pair: Pair | None, x: float, y: float, player: Player, *, domin
     )
 
 
-def _player(situation: Situation, player: Player, name: str) -> str:
-    side, y = situation.sides[player], strip(player)
+# Each alternative to a play draws both players again.
+@lru_cache(maxsize=32)
+def _player(
+    player: Player, name: str, side: Side, score: int, hand: tuple[Pair | None, ...], rules: Rules
+) -> str:
+    y, name = strip(player), printable(name)
     while width(name) > _NAME_CELLS:
         name = name[:-2] + "…"
-    length = situation.rules.length
-    facts = f"{situation.score[player]}{f' of {length}' if length else ''} · {side.pips} pips"
+    facts = f"{score}{f' of {rules.length}' if rules.length else ''} · {side.pips} pips"
     parts = [
         use("checker", 20, y, player.letter, 0.62),
         lines(label(40, y - 1, name, "name"), label(40, y + 17, f"score {facts}", "facts")),
     ]
-    for index, pair in enumerate(situation.holdings.hands[player]):
-        parts.append(
-            pair_of_dice(
-                pair,
-                *hand_place(player, index, situation.rules.variant.pairs),
-                player,
-                domino=situation.rules.dominoes,
-            )
-        )
+    for index, pair in enumerate(hand):
+        place = hand_place(player, index, rules.variant.pairs)
+        parts.append(pair_of_dice(pair, *place, player, domino=rules.dominoes))
     for kind, letters in enumerate(("H/L", "E/O")):
-        for index in range(situation.rules.family.buttons):
+        for index in range(rules.family.buttons):
             x = WIDTH - 24 - 41 * index - 132 * (1 - kind)
             parts.append(button(x, y, letters, "" if index < side.buttons[kind] else "spent"))
     return "".join(parts)
@@ -154,5 +153,6 @@ def draw_position(
     for player, side in zip(Player, situation.sides, strict=True):
         pieces += [_stack(side, place, player) for place in range(1, IN) if side.counts[place]]
         pieces.append(_trays(side, player))
-        pieces.append(_player(situation, player, printable(names[player])))
+        score, hand = situation.score[player], situation.holdings.hands[player]
+        pieces.append(_player(player, names[player], side, score, hand, situation.rules))
     return Picture(table, [], pieces, [])

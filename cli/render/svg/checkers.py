@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
@@ -11,6 +12,7 @@ from blotbook.cli.render.svg.shapes import arrow, use
 from blotbook.notation.actions import IN, OFF, Action, Move, Roll
 
 
+@lru_cache(maxsize=4096)
 def _arrow(start: Spot, end: Spot) -> str:
     (x0, y0), (x1, y1) = start, end
     # An arrow along one edge bows towards the middle, clear of the stacks that it passes.
