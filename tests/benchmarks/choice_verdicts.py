@@ -83,7 +83,7 @@ def deep_choice_verdicts(options):
 
 @cache
 def _judge(variant):
-    """`deep`, and then 16 times the samples of the deepest search of `normal`, on other dice."""
+    """`deep`, and then 20 times the samples of the deepest search of `normal`, on other dice."""
     engine = Engine(variant, "deep")
     deep = engine.tree.filters[Level.DEEP]
     engine.tree.filters = {Level.DEEP: (*deep[:-1], MoveFilter(Depth.SIX_PLY, 2, 0.02))}

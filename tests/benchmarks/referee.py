@@ -108,12 +108,15 @@ def throughput(options):
             f"turns/s: {ratio} times"
         )
     yield f"GNU Backgammon imports {5 * count / importing:,.0f} turns/s"
-    for name in ("triple-choice", "power-transfer"):
-        path = SAMPLES / f"{name}.blot"
-        yield (
-            f"we check {name} at "
-            f"{_rate(_check, [path] * 20, 20 * turns_of(_check(path)[0])):,.0f} turns/s"
-        )
+    for name, games in (("triple-choice", 200), ("power-transfer", 8)):
+        # Each game is checked once, since the referee remembers some of its rulings.
+        with tempfile.TemporaryDirectory() as folder:
+            path, session = Path(folder, "games.blot"), (f"--variant={name}", f"--games={games}")
+            measure(*BLOTBOOK, "selfplay", *session, "--level=fast", "-o", path)
+            began = time.process_time()
+            [replayed] = _check(path)
+            rate = turns_of(replayed) / (time.process_time() - began)
+        yield f"we check {name} at {rate:,.0f} turns/s"
 
 
 def scaling(options):
