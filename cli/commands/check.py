@@ -102,7 +102,7 @@ def check(
                 report.finding(Finding(clash, render_diagnostic(report.path, clash)))
         report.close(batch.files, len(batch.skipped))
     note_results_with_transcripts(matches)
-    if guess and report.count(Severity.ERROR):
+    if guess and any(summary.errors for summary in summaries):
         click.echo(_LEFT_ALONE, err=True)
     faulty = report.count(Severity.ERROR) > 0 or (strict and report.count(Severity.WARNING) > 0)
     ctx.exit(batch.status(faulty=faulty) if all(saved) else FAILED)

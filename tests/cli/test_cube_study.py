@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import record, rows, run
+from tests.support import SAMPLES, record, rows, run
 
 LAST_ROLL = record("W has 5 2; B has 1; W to play", Beavers="off")
 DOUBLED = record("W has 5(2) 1; B has 6 4 1; W doubles; B takes; W 21: 5/3 1/off", Beavers="off")
@@ -84,3 +84,9 @@ def test_a_choice_among_equal_plays_is_not_a_decision():
     text = record("W has 2(2) 1(2); B has 6(14); W 21: 2/off 1/off", Cube="off")
     play = next(row for row in rows("analyze", "-", stdin=text) if row.get("kind") == "play")
     assert (play["forced"], play["counts"]) == (False, False)
+
+
+def test_a_reason_has_the_take_point_of_the_hint():
+    text = (SAMPLES / "tutorial/club-night.sheet").read_text().replace("8/4 6/3", "8/4 6/4")
+    found = hint(text, "--line=9", "--away=2-4")
+    assert f"needs about {found['cube']['take_point']:.0%} to take" in found["reason"]

@@ -78,6 +78,12 @@ def test_a_typo_is_a_guess_that_keeps_the_old_line(write):
     assert fixed(write, several, "--guess") == several
 
 
+def test_guessing_says_why_it_left_an_error(write):
+    several, clear = write("a.blot", record("W 31: 8/5; B resigns")), write("b.blot", TYPO)
+    assert "clearly the best" in run("check", "--fix", "--guess", several).stderr
+    assert run("check", "--fix", "--guess", clear).stderr == ""
+
+
 def test_a_guess_in_a_mat_file_is_noted_before_the_games(write):
     path = write("m.mat", (SAMPLES / "tournament/round1-ada-bo.mat").read_bytes())
     assert run("check", "--fix", "--guess", path).exit_code == 0

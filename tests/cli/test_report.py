@@ -43,3 +43,10 @@ def test_a_terminal_gets_its_own_width(write, monkeypatch):
         shown = terminal.send("", then="--every-mistake")
     lines = re.sub(r"\x1b\[[\d;]*\w", "", shown).split("\r\n")
     assert 70 < max(map(len, lines)) <= 80
+
+
+@pytest.mark.parametrize("command", ["analyze", "hint"])
+def test_only_level_fast_says_that_it_is_rough(command):
+    text = "Game 1\nW 31: 8/5 6/5\n"
+    assert "does not look ahead" in run(command, "-", FAST, stdin=text).stdout
+    assert "does not look ahead" not in run(command, "-", stdin=text).stdout
