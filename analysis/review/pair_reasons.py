@@ -54,6 +54,11 @@ def _only_after(situation: Situation, better: Line, poor: Line) -> list[tuple[Pa
     return [(pair, each) for pair, each in _next_turn(situation, better) if each not in theirs]
 
 
+def _when(line: Line, opponent: str) -> str:
+    is_hit = line.reached.us.counts[BAR] > line.play.after.us.counts[BAR]
+    return f"if {opponent} hits" if is_hit else "next turn"
+
+
 def kept(situation: Situation, better: Line, poor: Line, opponent: str) -> Iterator[str]:
     """What the better play gains by its choice of pair."""
     spent, pair = better.play.roll.pair, poor.play.roll.pair
@@ -61,21 +66,19 @@ def kept(situation: Situation, better: Line, poor: Line, opponent: str) -> Itera
         return
     name = f"{'another' if pair in _left(situation, poor.play) else 'the'} {pair_name(pair)}"
     uses = [threat for user, threat in _only_after(situation, better, poor) if user == pair]
-    if uses and better.reached.us.counts[BAR] > better.play.after.us.counts[BAR]:
-        yield f"keeps {name} to {uses[0]} if {opponent} hits"
-    elif uses:
-        yield f"keeps {name} to {uses[0]} next turn"
+    if uses:
+        yield f"keeps {name} to {uses[0]} {_when(better, opponent)}"
     elif pips_of(pair) >= max(_LARGE, pips_of(spent) + 2) and can_move(better.reached, pair):
         yield f"saves {name} for later"
     elif pips_of(spent) <= _SMALL < pips_of(pair):
         yield f"trades the small {pair_name(spent)} for a new pair"
 
 
-def prepared(situation: Situation, better: Line, poor: Line) -> Iterator[str]:
+def prepared(situation: Situation, better: Line, poor: Line, opponent: str) -> Iterator[str]:
     """What the better play prepares for a pair that both plays keep."""
     for pair, threat in _only_after(situation, better, poor):
         if better.replies and pair in _left(situation, poor.play):
-            yield f"lets the {pair_name(pair)} {threat} next turn"
+            yield f"lets the {pair_name(pair)} {threat} {_when(better, opponent)}"
 
 
 def shut_out(situation: Situation, better: Line, poor: Line, opponent: str) -> str:

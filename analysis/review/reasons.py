@@ -95,7 +95,7 @@ def _gains(decision: Decision, better: Line, poor: Line) -> list[str]:
         if decision.parts.get("pair", 0) >= decision.loss / 3:
             gains[1:1] = pair_reasons.kept(situation, better, poor, _OPPONENT)
         if not gains:
-            gains += islice(pair_reasons.prepared(situation, better, poor), 1)
+            gains += islice(pair_reasons.prepared(situation, better, poor, _OPPONENT), 1)
     return gains[:2]
 
 

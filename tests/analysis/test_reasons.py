@@ -38,6 +38,12 @@ def why(*decision, **more):
     return reason(decided(*decision, **more), NAMES)
 
 
+def test_a_return_shot_is_not_passed_off_as_a_threat():
+    white, black = "21 18 13(4) 11 8(3) 6(5)", "24 23 18 13(5) 8(2) 6(5)"
+    found = why(table_of(white, black, "53 52 53", "31 42 22"), "53: 21/18 13/8", "53: 21/18 11/6")
+    assert "lets the 52 hit on the 11-point if Ben hits" in found
+
+
 def test_the_better_play_comes_first_with_what_it_gains():
     found = why(table_of(START, START), "31: 8/5 6/5", "31: 24/21 24/23")
     assert found.startswith("31: 8/5 6/5 makes the 5-point.")
