@@ -58,7 +58,7 @@ def plain_against_release(options):
 def choice_against_release(options):
     return _against_release(
         options,
-        (rules_of("triple-choice"), "normal", 600),
+        (rules_of("triple-choice"), "normal", 800),
         (rules_of("double-choice"), "normal", 400),
         (rules_of("single-choice"), "normal", 400),
         (rules_of("triple-choice", "nackgammon"), "normal", 150),
