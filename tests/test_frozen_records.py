@@ -9,9 +9,11 @@ import pytest
 from tests.frozen.describing import described
 from tests.support import ROOT
 
-FILES = sorted((ROOT / "tests" / "frozen").glob("format-*/*.blot"))
+FROZEN = ROOT / "tests" / "frozen"
+FILES = sorted([*FROZEN.glob("format-*/*.blot"), *FROZEN.glob("format-*/*.sheet")])
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}/{path.name}")
 def test_it_replays_as_it_did(path):
-    assert described(path) == path.with_suffix(".replay").read_text("utf-8")
+    replay = path.with_name(path.name.removesuffix(".blot") + ".replay")
+    assert described(path) == replay.read_text("utf-8")
