@@ -86,6 +86,13 @@ def _rounds(
 )
 @click.option("--memory", type=COUNT, default=4, help="Rounds for which a position is kept.")
 @click.option(
+    "--average",
+    type=COUNT,
+    default=1,
+    metavar="ROUNDS",
+    help="Play with, and write, a running average of the weights over this many rounds.",
+)
+@click.option(
     "--start",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="A net to start from, instead of random weights.",

@@ -111,11 +111,11 @@ class Learner:
 
     @property
     def state(self) -> dict[str, Array]:
-        """Views of what a checkpoint must restore, besides the weights."""
+        """Views of what a checkpoint must restore."""
         return {
             f"{name}{index}": getattr(optimiser, name).numpy()
             for index, optimiser in enumerate(self._optimisers)
-            for name in ("mean", "square", "basis", "covariance")
+            for name in ("weights", "mean", "square", "basis", "covariance")
         }
 
     def step(self, inputs: Array, targets: Array, rate: float) -> float:

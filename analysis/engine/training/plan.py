@@ -23,6 +23,8 @@ class Plan(NamedTuple):
     sparsity: float = 0.0
     # The net is to be its teacher's "pruning" net or "luck" head.
     helper: str | None = None
+    # The net is a running average of the learner's weights over about this many rounds.
+    average: int = 1
 
     @property
     def name(self) -> str:

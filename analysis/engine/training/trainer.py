@@ -70,7 +70,7 @@ class Trainer:
             parent = NetFile.load(source, variant, or_alike=not resumes, outputs=outputs)
             layers = widened(parent.layers, layers)
         self.learner = Learner(layers, sparsity=plan.sparsity, threads=threads)
-        self.net = NetFile(variant, self.learner.layers)
+        self.net = NetFile(variant, [layer.copy() for layer in self.learner.layers])
         if not plan.helper:
             self.net = self.net._replace(
                 pruning=f"{plan.name}-pruning.npz", luck=f"{plan.name}-luck.npz"
@@ -135,6 +135,11 @@ class Trainer:
             return *labelled(teacher, played, self.net, self.threads), ended
         return *played.targets(SELF_PLAY[self.variant.family].lambda_), ended
 
+    def _update_average(self) -> None:
+        """Polyak averaging: each step's noise cancels out, and a search would find that noise."""
+        for mean, latest in zip(self.net.layers, self.learner.layers, strict=True):
+            mean += (latest - mean) / self.plan.average
+
     @property
     def _shown(self) -> int:
         return SHOWN if self.teacher and self.plan.helper != "luck" else 1
@@ -155,6 +160,7 @@ class Trainer:
                 errors.append(self.learner.step(inputs, buffer.targets[batch], rate))
             played = self.done.turns + plan.turns * plan.games
             error = fmean(errors) if errors else self.done.error
+            self._update_average()
             self.done = Progress(number, self.done.games + ended, played, error)
             if any(number == round(share * plan.rounds) for share in SNAPSHOTS):
                 self._export(f"{plan.name}-round-{number}")

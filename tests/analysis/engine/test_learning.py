@@ -52,9 +52,20 @@ def test_a_seed_gives_the_same_net(tmp_path, variant):
 
 def test_a_stopped_run_resumes_where_it_was(tmp_path, monkeypatch):
     monkeypatch.setattr("blotbook.analysis.engine.training.trainer._CHECKPOINT_SECONDS", -1)
-    stopped = Trainer(PLAN, tmp_path, threads=1, start=None).run()
+    plan = PLAN._replace(average=3)
+    stopped = Trainer(plan, tmp_path, threads=1, start=None).run()
     assert [next(stopped).round for _ in range(2)] == [1, 2]
-    assert (trained(tmp_path) == trained(tmp_path / "whole")).all()
+    assert (trained(tmp_path, plan) == trained(tmp_path / "whole", plan)).all()
+
+
+def test_the_net_is_a_running_average_of_the_learners_weights(tmp_path):
+    trainer = Trainer(PLAN._replace(average=4), tmp_path, threads=1, start=None)
+    mean = trainer.net.layers[0].copy()
+    for _ in trainer.run():
+        mean = 0.75 * mean + 0.25 * trainer.learner.layers[0]
+    written = NetFile.load(tmp_path / "double-choice.npz", VARIANTS["double-choice"]).layers[0]
+    assert written == pytest.approx(mean, abs=1e-3)
+    assert written != pytest.approx(trainer.learner.layers[0], abs=1e-3)
 
 
 def test_the_learner_fits_a_simple_function():
