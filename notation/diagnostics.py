@@ -94,6 +94,8 @@ class Code(StrEnum):
     WRONG_SCORE = "wrong-score"
     GAME_OVER = "game-over", Trait.OWN_LINE | Trait.OFF_THE_BOARD
     MATCH_OVER = "match-over"
+    CONFLICTING_RESULTS = "conflicting-results"
+    UNCERTAIN_MATCH = "uncertain-match"
 
     UNMARKED_HIT = "unmarked-hit", Trait.WARNING | Trait.HIT_MARK | Trait.NO_BOARD
     FALSE_HIT = "false-hit", Trait.WARNING | Trait.HIT_MARK | Trait.NO_BOARD
@@ -107,7 +109,7 @@ class Code(StrEnum):
     UNFINISHED = "unfinished", Trait.WARNING | Trait.NO_BOARD
     TURN_NUMBERS = "turn-numbers", Trait.WARNING
     DUPLICATE_MATCH = "duplicate-match", Trait.WARNING
-    CONFLICTING_RESULTS = "conflicting-results", Trait.WARNING
+    RECORDS_DIFFER = "records-differ", Trait.WARNING
     DOUBLE_BOOKED = "double-booked", Trait.WARNING
 
     def has(self, trait: Trait) -> bool:

@@ -1,199 +1,203 @@
-"""Sorts a batch of records into matches, and finds the faults that only show between them."""
+"""Sorts a batch of records into matches. This is the one definition of "the same match".
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterable
+Two records are one match unless something shows them to be two. `transcripts` compares two
+transcripts, and `pairing` a result with a transcript. Two results are two matches, since a final
+may be several, unless they are one player's bye in one round or have one site's ID.
+"""
 
-from blotbook.analysis.identity.names import name_key
-from blotbook.analysis.identity.occasions import Occasion, OccasionIndex
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import cached_property
+from itertools import product
+from typing import NamedTuple
+
+from blotbook.analysis.identity.names import look_alike, near_duplicates
+from blotbook.analysis.identity.occasions import (
+    Occasion,
+    OccasionIndex,
+    may_be_one_event,
+    occasions_of,
+)
+from blotbook.analysis.identity.pairing import Entry, pair_off
 from blotbook.analysis.identity.summary import MatchSummary
 from blotbook.analysis.identity.transcripts import Copy, Transcripts
-from blotbook.notation.dates import read_date
-from blotbook.notation.diagnostics import Code, Diagnostic
 
-_CONFLICT = "the two records conflict: the other player wins this match"
-# What another winner in the same round conflicts with. Two bare results or two transcripts may
-# be two matches, as in a final, but a forfeit leaves no second one.
-_RIVALS = {
-    "forfeit": ("forfeit", "result", "transcript", "both"),
-    "result": ("forfeit", "transcript"),
-    "transcript": ("forfeit", "result"),
-    "both": ("forfeit",),
-}
+MOST_COMPARED = 64
+"""Bounds the work for a log in which every match is in round 1."""
 
 
-def _winner(match: MatchSummary) -> str | None:
-    return None if match.victor is None else name_key(match.names[match.victor])
+class OneMatch(NamedTuple):
+    """All the records of a match, by their numbers in the batch. The fullest is the first."""
+
+    records: list[int]
+    # That record, with whatever names and tags the others give better.
+    summary: MatchSummary
+    occasion: Occasion
+
+    def is_at(self, other: "OneMatch") -> bool:
+        """Whether both may be of one event, on one occasion."""
+        events = self.summary.event, other.summary.event
+        return self.occasion.agrees_with(other.occasion) and may_be_one_event(*events)
 
 
-def _scores(match: MatchSummary) -> list[Hashable]:
-    """Points past the match length may be written or left off."""
-    names = [*map(name_key, match.names)]
-    scores = (match.score, tuple(match.points)) if match.has_score else ()
-    return [frozenset(zip(names, score, strict=True)) for score in dict.fromkeys(scores)]
+def _fullness(record: MatchSummary) -> tuple[int, ...]:
+    is_played_out = record.is_transcript and record.winner is not None
+    length = sum(record.score), record.is_transcript, len(record.games)
+    return record.has_sure_result, is_played_out, *length, -record.errors
 
 
-def _is_named(match: MatchSummary) -> bool:
-    return match.is_bye or len(match.named_players) == 2
-
-
-def _contradict(first: MatchSummary, second: MatchSummary) -> bool:
-    winners = {_winner(first), _winner(second)} - {None}
-    # The lead in a money session may change after one record of it stops.
-    comparable = first.length or len(first.games) == len(second.games)
-    return bool(comparable) and len(winners) == 2 and first.players == second.players
+def is_crossed(first: MatchSummary, second: MatchSummary) -> bool:
+    """Whether White in one record of a match is Black in the other."""
+    for is_same in (str.__eq__, look_alike):
+        straight = any(map(is_same, first.keys, second.keys))
+        if straight != any(map(is_same, first.keys, second.keys[::-1])):
+            return not straight
+    return None not in (first.victor, second.victor) and first.victor is not second.victor
 
 
 class Matches:
-    """A record is known by its number in the batch, and a match by that of its fullest record."""
+    def __init__(
+        self, records: Iterable[MatchSummary], on_roster: Callable[[str], object] | None = None
+    ) -> None:
+        """With a roster, names that look alike are never taken for one player."""
+        self.records, self._on_roster = [*records], on_roster
+        self.occasions = occasions_of(self.records)
+        # How each later record repeats an earlier one of its own kind.
+        self.copies: list[tuple[int, Copy]] = []
+        self._joined_to: dict[int, int] = {}
+        self._records_of = {number: [number] for number in range(len(self.records))}
 
-    def __init__(self, records: Iterable[MatchSummary]) -> None:
-        self.records = [*records]
-        self.records_of = {number: [number] for number in range(len(self.records))}
-        self.faults: dict[int, list[Diagnostic]] = defaultdict(list)
-        # For a record, one that names another winner.
-        self.conflicts: dict[int, int] = {}
-        # For a bare result, its transcript.
-        self.transcript_of: dict[int, int] = {}
-
-        days = {day for text in {each.date for each in self.records} if (day := read_date(text))}
-        self._occasions = [Occasion.of(record, days) for record in self.records]
         self._join_transcripts()
-        self._pair_off_results()
-        self._find_conflicts()
-        self._find_repeated_results()
-        self._find_double_bookings()
+        self._join_results()
+        # For a bare result, the fullest of its transcripts.
+        self.transcript_of: dict[int, int] = {}
+        self._pair_off(lambda record: [record])
+        if not on_roster:
+            self._pair_off(self._respelled)
+        self.matches = [*map(self._merged, sorted(self._records_of.values(), key=min))]
 
-    def _report(self, number: int, code: Code, message: str) -> None:
-        self.faults[number].append(Diagnostic(code, self.records[number].span, message))
+    def _match_of(self, number: int) -> int:
+        while number in self._joined_to:
+            number = self._joined_to[number]
+        return number
 
-    def _join(self, match: int, other: int) -> None:
-        self.records_of[match] += self.records_of.pop(other)
-        facts = zip(self._occasions[match], self._occasions[other], strict=True)
-        self._occasions[match] = Occasion(*(ours or theirs for ours, theirs in facts))
-
-    def _index(self) -> OccasionIndex:
-        return OccasionIndex(self._occasions)
-
-    def _named(self) -> list[tuple[int, MatchSummary, Occasion]]:
-        """Each match that says who played it."""
-        found = ((n, self.records[n], self._occasions[n]) for n in sorted(self.records_of))
-        return [each for each in found if _is_named(each[1])]
-
-    def _report_copy(self, number: int, copy: Copy) -> None:
-        original = self.records[copy.original]
-        if _contradict(self.records[number], original):
-            self.conflicts |= {number: copy.original, copy.original: number}
-            self._report(number, Code.CONFLICTING_RESULTS, f"{_CONFLICT} at {original.place}")
-        else:
-            self._report(number, Code.DUPLICATE_MATCH, copy.describe(original))
+    def _join(self, first: int, second: int) -> bool:
+        """False if they were one match already."""
+        both = {self._match_of(first), self._match_of(second)}
+        if len(both) == 2:
+            lesser, fuller = sorted(both, key=lambda n: (_fullness(self.records[n]), -n))
+            self._joined_to[lesser] = fuller
+            self._records_of[fuller] += self._records_of.pop(lesser)
+        return len(both) == 2
 
     def _join_transcripts(self) -> None:
-        transcripts, joined_to = Transcripts(), dict[int, int]()
-
-        def match_of(number: int) -> int:
-            while number in joined_to:
-                number = joined_to[number]
-            return number
-
-        def fullness(number: int) -> tuple[int, ...]:
-            record = self.records[number]
-            return record.victor is not None, len(record.games), -record.errors, -number
-
+        transcripts = Transcripts()
         for number, record in enumerate(self.records):
             for copy in transcripts.add(record):
-                if len(both := {match_of(number), match_of(copy.original)}) == 2:
-                    self._report_copy(number, copy)
-                    lesser, fuller = sorted(both, key=fullness)
-                    joined_to[lesser] = fuller
-                    self._join(fuller, lesser)
+                if self._join(number, copy.original):
+                    self.copies.append((number, copy))
 
-    def _pair_off_results(self) -> None:
-        index, taken, bare = self._index(), set[int](), []
-        for number, match, occasion in self._named():
-            if not match.is_transcript:
-                bare.append(number)
-                continue
-            # Its copies may spell the players otherwise.
-            for copy in (self.records[each] for each in self.records_of[number]):
-                for score in (*_scores(copy), None):
-                    index.add((copy.players, _winner(copy), score), occasion, number)
-            index.add((match.players, occasion.round, match.victor is None), occasion, number)
-
-        def by_result(match: MatchSummary, _: Occasion) -> list[Hashable]:
-            scores = _scores(match) or ([] if match.victor is None else [None])
-            return [(match.players, _winner(match), score) for score in scores]
-
-        def by_round(match: MatchSummary, occasion: Occasion) -> list[Hashable]:
-            """Where one of the two has no result, as a pairing or half a transcript."""
-            unfinished = (True, False) if match.victor is None else (True,)
-            return [(match.players, occasion.round, u) for u in unfinished if occasion.round]
-
-        # A result that says more has fewer transcripts to choose from, so it chooses first.
-        bare.sort(key=lambda n: (self._occasions[n].count(""), not self.records[n].has_score))
-        for keys in (by_result, by_round):
-            for number in (each for each in bare if each not in self.transcript_of):
-                occasion = self._occasions[number]
-                sought = keys(self.records[number], occasion)
-                found = (index.find(key, occasion, taken) for key in sought)
-                transcript = next((each for each in found if each is not None), None)
-                if transcript is not None:
-                    taken.add(transcript)
-                    self.transcript_of[number] = transcript
-        for number, transcript in self.transcript_of.items():
-            if self.records[transcript].victor is None and self.records[number].victor is not None:
-                self._join(number, transcript)
+    def _join_results(self) -> None:
+        index = OccasionIndex(self.occasions)
+        for number, (record, occasion) in enumerate(zip(self.records, self.occasions, strict=True)):
+            key: Hashable
+            if occasion.match_id and not record.is_transcript:
+                key = record.players, occasion.match_id
+            elif occasion.round and record.is_bye:
+                key = *(record.keys[player] for player, _ in record.named_players), occasion.round
             else:
-                self._join(transcript, number)
-
-    def _kind(self, number: int) -> str:
-        if self.records[number].walkover:
-            return "forfeit"
-        if not self.records[number].is_transcript:
-            return "result"
-        results = (self.records[n] for n in self.records_of[number] if n in self.transcript_of)
-        return "both" if any(each.victor is not None for each in results) else "transcript"
-
-    def _find_conflicts(self) -> None:
-        index = self._index()
-        decided = [each for each in self._named() if each[2].round and each[1].victor is not None]
-        for number, match, occasion in decided:
-            key = match.players, occasion.round, _winner(match), self._kind(number)
-            index.add(key, occasion, number)
-        for number, match, occasion in decided:
-            for loser in match.players - {_winner(match)}:
-                for kind in _RIVALS[self._kind(number)]:
-                    rival = index.find((match.players, occasion.round, loser, kind), occasion)
-                    if rival is not None and number not in self.conflicts:
-                        self.conflicts[number] = rival
-                        if rival < number:
-                            message = f"{_CONFLICT} at {self.records[rival].place}"
-                            self._report(number, Code.CONFLICTING_RESULTS, message)
-
-    def _find_repeated_results(self) -> None:
-        index = self._index()
-        alone = [n for n, match, _ in self._named() if not match.is_transcript]
-        for number in dict.fromkeys([*self.transcript_of, *alone]):
-            match, occasion = self.records[number], self._occasions[number]
-            if match.victor is None and not match.has_score:
                 continue
-            key = match.players, _winner(match), *_scores(match)[-1:]
-            other = index.find(key, occasion)
-            if other is not None and number not in self.transcript_of:
-                message = f"this result may be the one at {self.records[other].place}"
-                self._report(number, Code.DUPLICATE_MATCH, message)
-            index.add(key, occasion, number)
+            earlier = zip(range(MOST_COMPARED), index.find(key, occasion), strict=False)
+            alike = (n for _, n in earlier if may_be_one_event(record.event, self.records[n].event))
+            if (original := next(alike, None)) is None:
+                index.add(key, occasion, number)
+            else:
+                self._join(number, original)
+                self.copies.append((number, Copy(original, {}, [])))
 
-    def _find_double_bookings(self) -> None:
-        index = self._index()
-        for number in sorted(self.records_of):
-            match, occasion = self.records[number], self._occasions[number]
-            is_repeat = number in self.faults and not match.is_transcript
-            explained = number in self.conflicts or is_repeat
-            if not occasion.round:
-                continue
-            for _, name in match.named_players:
-                other = index.find((name_key(name), occasion.round), occasion)
-                if other is not None and other != number and not explained:
-                    where = f"round {match.round or occasion.round}, at {self.records[other].place}"
-                    self._report(number, Code.DOUBLE_BOOKED, f"{name} already plays in {where}")
-                index.add((name_key(name), occasion.round), occasion, number)
+    def _occasion(self, numbers: list[int]) -> Occasion:
+        occasion = self.occasions[numbers[0]]
+        for number in numbers[1:]:
+            occasion = occasion.filled_from(self.occasions[number])
+        return occasion
+
+    def _pair_off(self, spellings: Callable[[MatchSummary], Iterable[MatchSummary]]) -> None:
+        results, transcripts = list[int](), list[int]()
+        for match, numbers in self._records_of.items():
+            if not any(number in self.transcript_of for number in numbers):
+                (transcripts if self.records[match].is_transcript else results).append(match)
+        if not (results and transcripts):
+            return
+        # Copies may spell the players otherwise, or give another round.
+        written = [
+            Entry(match, record, self._occasion([number, *self._records_of[match]]))
+            for match in transcripts
+            for number in self._records_of[match][:MOST_COMPARED]
+            for record in spellings(self.records[number])
+            if len(record.named_players) == 2
+        ]
+        pairs = pair_off([Entry(n, self.records[n], self.occasions[n]) for n in results], written)
+        self.transcript_of |= pairs
+        for result, transcript in pairs.items():
+            self._join(result, transcript)
+
+    @cached_property
+    def _look_alikes(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for first, second in self.look_alikes(key for each in self.records for key in each.keys):
+            found[first].append(second)
+            found[second].append(first)
+        return found
+
+    def _respelled(self, record: MatchSummary) -> Iterator[MatchSummary]:
+        choices = ([key, *self._look_alikes.get(key, ())] for key in record.keys)
+        for white, black in product(*choices):
+            if (white, black) != record.keys:
+                yield record._replace(names=(white, black))
+
+    @cached_property
+    def _seats(self) -> dict[str, dict[str, list[tuple[str, OneMatch]]]]:
+        """By a player and then by round, the opponent in each record."""
+        seats: dict[str, dict[str, list[tuple[str, OneMatch]]]] = defaultdict(dict)
+        for number, (record, occasion) in enumerate(zip(self.records, self.occasions, strict=True)):
+            for name, opponent in (record.keys, record.keys[::-1]):
+                seat = opponent, OneMatch([number], record, occasion)
+                seats[name].setdefault(occasion.round, []).append(seat)
+        return seats
+
+    def _are_two_people(self, first: str, second: str) -> bool:
+        """Nobody plays against themselves, or against two others in one round."""
+        ours, theirs = self._seats[first], self._seats[second]
+        if any(opponent == second for seats in ours.values() for opponent, _ in seats):
+            return True
+        return any(
+            match.is_at(other) and not look_alike(opponent, other_opponent)
+            for name in ours.keys() & theirs.keys() - {""}
+            for opponent, match in ours[name][:MOST_COMPARED]
+            for other_opponent, other in theirs[name][:MOST_COMPARED]
+        )
+
+    def look_alikes(self, keys: Iterable[str]) -> Iterator[tuple[str, str]]:
+        """The pairs of these names that may be one player."""
+        return (pair for pair in near_duplicates(keys) if not self._are_two_people(*pair))
+
+    @cached_property
+    def _uses(self) -> Counter[tuple[str, bool]]:
+        return Counter((key, each.is_transcript) for each in self.records for key in each.keys)
+
+    def _authority(self, record: MatchSummary) -> tuple[int, ...]:
+        """Names come from the roster, or else from the results, or else by their commonest use."""
+        listed = sum(bool(self._on_roster(name)) for name in record.names) if self._on_roster else 0
+        uses = (sum(self._uses[key, kind] for key in record.keys) for kind in (False, True))
+        return listed, len(record.named_players), *uses
+
+    def _merged(self, numbers: list[int]) -> OneMatch:
+        summary, *others = records = [self.records[number] for number in numbers]
+        if others:
+            named = max(records, key=self._authority)
+            summary = summary._replace(
+                names=named.names[::-1] if is_crossed(summary, named) else named.names,
+                event=next((each.event for each in records if each.event), ""),
+                round=next((each.round for each in records if each.round), ""),
+            )
+        return OneMatch(numbers, summary, self._occasion(numbers))

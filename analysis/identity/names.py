@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
+from functools import lru_cache
 from itertools import combinations
 
 from blotbook.notation.records import Player
@@ -17,6 +18,7 @@ _SMALL_ROSTER = 200
 _RESEMBLING = 0.45
 
 
+@lru_cache(1 << 16)
 def name_key(name: str) -> str:
     """Letter case, spacing and the style of an apostrophe never tell two names apart."""
     return " ".join(unicodedata.normalize("NFKC", straightened(name)).casefold().split())
@@ -66,8 +68,8 @@ class Roster:
 
     def nearest(self, name: str) -> list[str]:
         """The names that this one most resembles, if it resembles any."""
-        words = _words(name[:_COMPARED_LETTERS])
-        others = {other: _words(other[:_COMPARED_LETTERS]) for other in self.names}
+        words = words_of(name)
+        others = {other: words_of(other) for other in self.names}
         # Sharing a first letter is cheap to test, and few slips change them all.
         initials = {word[0] for word in words}
         likeness = {
@@ -98,15 +100,15 @@ def _likeness(written: list[str], listed: list[str]) -> float:
     return max([whole, *parts])
 
 
-def _words(name: str) -> list[str]:
-    return re.findall(r"[^\W_]+", folded(name))
+def words_of(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", folded(name[:_COMPARED_LETTERS]))
 
 
 def _keys(words: list[str]) -> set[str]:
     """Names that look alike share one of these, so only those need be compared."""
     joined = " ".join(words)
     keys = {joined, *(joined[:at] + joined[at + 1 :] for at in range(len(joined)))}
-    return keys | {" ".join(sorted(words)), " ".join([joined[:1], *words[1:]])}
+    return keys | {" ".join(sorted(words)), " ".join([joined[:1], *words[1:][-1:]])}
 
 
 def _shortened(words: list[str]) -> set[str]:
@@ -115,28 +117,26 @@ def _shortened(words: list[str]) -> set[str]:
     return {" ".join(part) for part in kept if 0 < len(part) < len(words)}
 
 
-def _look_alike(first: list[str], second: list[str]) -> bool:
+def look_alike(one: str, other: str) -> bool:
+    """Whether they differ only by a typo, accents, word order, or a word shortened or left out."""
+    first, second = words_of(one), words_of(other)
     a, b = " ".join(first), " ".join(second)
     # "Player 1" and "Player 2" are numbered to tell them apart.
     if sorted(re.findall(r"\d+", a)) != sorted(re.findall(r"\d+", b)):
         return False
     if sorted(first) == sorted(second) or a in _shortened(second) or b in _shortened(first):
         return True
-    if len(first) == len(second) > 1 and first[1:] == second[1:]:
+    fewest = min(len(first), len(second))
+    if fewest > 1 and first[1 - fewest :] == second[1 - fewest :]:
         short, long = sorted((first[0], second[0]), key=len)
         if long.startswith(short):
             return True
     return SequenceMatcher(None, a, b).ratio() >= 0.85
 
 
-def near_duplicates(
-    names: Iterable[str], apart: Callable[[str, str], bool] = lambda first, second: False
-) -> Iterator[tuple[str, str]]:
-    """Pairs that differ by a typo, accents, word order, or a word shortened or left out.
-
-    `apart` says of two names that they are known to be two people.
-    """
-    words = {name: _words(name[:_COMPARED_LETTERS]) for name in names}
+def near_duplicates(names: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """The pairs that look alike."""
+    words = {name: words_of(name) for name in dict.fromkeys(names)}
     order = {name: index for index, name in enumerate(words)}
     whole = {" ".join(own) for own in words.values()}
     sharing: dict[str, list[str]] = {}
@@ -148,5 +148,5 @@ def near_duplicates(
     groups = (group for group in sharing.values() if len(group) <= _LARGEST_GROUP)
     pairs = {pair for group in groups for pair in combinations(group, 2)}
     for first, second in sorted(pairs, key=lambda pair: (order[pair[1]], order[pair[0]])):
-        if not apart(first, second) and _look_alike(words[first], words[second]):
+        if look_alike(first, second):
             yield first, second

@@ -1,13 +1,15 @@
 """A match in brief: small enough to keep for every match of a batch."""
 
 from typing import NamedTuple
+from zlib import crc32
 
 from blotbook.analysis.identity.names import is_unknown, name_key
 from blotbook.analysis.replay.results import GameReplay, MatchReplay
+from blotbook.analysis.rules.position import Side
 from blotbook.analysis.rules.scoring import Result
 from blotbook.notation.dates import spelled_date
 from blotbook.notation.diagnostics import Code, Span
-from blotbook.notation.records import Player, Score, Turn, Unreadable
+from blotbook.notation.records import Format, Player, Score, Turn, Unreadable
 
 
 class GameSummary(NamedTuple):
@@ -16,10 +18,11 @@ class GameSummary(NamedTuple):
     unchecked: int
     disputed: bool
     deadlocked: bool
-    starter: Player | None
-    # A byte for each turn: its dice, such as 65, and a hash of the mover's pieces after it.
+    # A hash of the position that it starts from, or 0 if that is not known.
+    start: int
+    # A byte for each turn: its dice, such as 65, and a hash of its play, or 0 for a faulty one.
     rolls: bytes
-    boards: bytes
+    plays: bytes
 
 
 class MatchSummary(NamedTuple):
@@ -38,6 +41,11 @@ class MatchSummary(NamedTuple):
     # Not counting those in side lines.
     errors: int
     date: str
+    time: str
+    match_id: str
+    # It is a row of a table. A row that gives no variant may be of any.
+    is_row: bool
+    states_variant: bool
     disputed: bool
     # Whether the replay goes on from a guess, and whether the result depends on it.
     guessed: bool
@@ -52,8 +60,13 @@ class MatchSummary(NamedTuple):
         return sum(game.turns for game in self.games)
 
     @property
+    def keys(self) -> tuple[str, str]:
+        """The names, as they are compared."""
+        return name_key(self.names[0]), name_key(self.names[1])
+
+    @property
     def players(self) -> frozenset[str]:
-        return frozenset(map(name_key, self.names))
+        return frozenset(self.keys)
 
     @property
     def named_players(self) -> list[tuple[Player, str]]:
@@ -67,6 +80,11 @@ class MatchSummary(NamedTuple):
         return any(game.rolls for game in self.games)
 
     @property
+    def is_position(self) -> bool:
+        """Whether it only sets up a board, as a drill does."""
+        return bool(self.games) and not any(game.rolls or game.result for game in self.games)
+
+    @property
     def has_score(self) -> bool:
         """A bye, a forfeit and a result that only names the winner have none."""
         return any(self.score) and not (self.walkover or self.is_bye)
@@ -75,6 +93,10 @@ class MatchSummary(NamedTuple):
     def points(self) -> list[int]:
         """A last game that overshoots the match earns nothing extra."""
         return [min(score, self.length or score) for score in self.score]
+
+    @property
+    def points_by_name(self) -> dict[str, int]:
+        return dict(zip(self.keys, self.points, strict=True))
 
     @property
     def place(self) -> str:
@@ -86,7 +108,16 @@ class MatchSummary(NamedTuple):
         white, black = self.score
         if self.winner is not None or self.length or self.disputed or white == black:
             return self.winner
-        return Player(black > white)
+        return None if self.is_position else Player(black > white)
+
+    @property
+    def winners_key(self) -> str | None:
+        return None if self.victor is None else self.keys[self.victor]
+
+    @property
+    def has_sure_result(self) -> bool:
+        is_sound = not (self.disputed or self.result_is_guess or self.unplayable)
+        return is_sound and self.victor is not None
 
     @property
     def is_bye(self) -> bool:
@@ -97,21 +128,37 @@ class MatchSummary(NamedTuple):
         return unnamed or name_key(self.names[loser]) == "bye"
 
 
+def _play_hash(before: Side, after: Side) -> int:
+    """Of what changed and not of the board, so that one slip does not spoil all later turns."""
+    return 1 + (int.from_bytes(after.counts) - int.from_bytes(before.counts)) % 251
+
+
+def _start(game: GameReplay) -> int:
+    """The same whichever player has which colour."""
+    table = game.events[0].before if game.events else game.end
+    return crc32(b"".join(sorted(bytes(side.counts) for side in table.position))) if table else 0
+
+
 def _game_summary(game: GameReplay) -> GameSummary:
     turns = [statement for statement in game.game.statements if type(statement) is Turn]
     # Formats differ on whether a last roll that moved nothing is a turn.
     while turns and not (turns[-1].actions or turns[-1].outcome):
         turns.pop()
     pairs = [turn.roll.pair for turn in turns]
+    plays = {
+        event.statement.span: _play_hash(event.before.position.us, event.after.us)
+        for event in game.events
+        if event.after and event.sound
+    }
     return GameSummary(
         game.result,
         game.turns,
         game.unchecked,
         game.disputed,
         game.deadlocked,
-        turns[0].player if turns else None,
+        _start(game),
         bytes([10 * high + low for high, low in pairs]),
-        bytes([hash(event.after.us.counts) & 255 for event in game.events if event.after]),
+        bytes([plays.get(turn.span, 0) for turn in turns]),
     )
 
 
@@ -123,6 +170,7 @@ def _is_unplayable(replay: MatchReplay) -> bool:
 
 def summarize(path: str, replay: MatchReplay) -> MatchSummary:
     match = replay.match
+    tags = {name: tag.value.strip() for name, tag in match.tags.items()}
     # A bracket that is out of place may have swallowed part of the game.
     aside = {d for d in replay.side_line_faults if d.code is not Code.SIDE_LINE}
     errors = [error for error in replay.errors if error not in aside]
@@ -133,14 +181,18 @@ def summarize(path: str, replay: MatchReplay) -> MatchSummary:
         replay.rules.variant.name,
         replay.rules.length,
         replay.rules.describe(),
-        match.tag("Event"),
+        tags.get("event", ""),
         match.round,
         replay.score,
         replay.winner,
         replay.walkover,
         tuple(map(_game_summary, replay.games)),
         len(errors),
-        spelled_date(match.tag("Date"), "-"),
+        spelled_date(tags.get("date", ""), "-"),
+        tags.get("eventtime") or tags.get("time", ""),
+        tags.get("match id") or tags.get("matchid", ""),
+        match.format is Format.CSV,
+        bool(tags.get("variant")),
         replay.disputed,
         any(error.guess for error in errors),
         replay.result_is_guess,

@@ -1,18 +1,24 @@
-"""Recognises two transcripts of one match by their rolls, despite typos and missing parts."""
+"""Recognises two transcripts of one match, despite typos and missing parts.
+
+They have the same rules and starting position, and nearly all the same rolls and plays. A few
+turns are no proof, and need the same players and occasion too.
+"""
 
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from blotbook.analysis.identity.occasions import Occasion
+from blotbook.analysis.identity.names import look_alike
+from blotbook.analysis.identity.notes import Note, Place
+from blotbook.analysis.identity.occasions import Occasion, occasions_of
 from blotbook.analysis.identity.summary import GameSummary, MatchSummary
 from blotbook.notation.wording import listed_briefly
 
-# Of this many rolls, one may differ.
-_ROLLS_A_TYPO = 10
+# Of this many rolls, one may differ. A mistyped move also spoils some later plays.
+_ROLLS_A_TYPO, _PLAYS_A_TYPO = 10, 5
 # With fewer rolls in common than this, the players and the occasion must agree too.
 _DISTINCTIVE_ROLLS = 20
-# Games are looked up by runs of this many rolls, or by shorter runs together with the players.
+# Games are looked up by runs of this many rolls, or by shorter runs together with a player.
 _RUN, _SHORT_RUN = 8, 5
 # These bound the work for a log in which everything looks alike.
 _CANDIDATES, _COMPARED_ROLLS = 8, 2000
@@ -27,11 +33,11 @@ class Copy(NamedTuple):
     # Such as "game 2, turn 13 (64 here, 65 there)".
     differences: list[str]
 
-    def describe(self, original: MatchSummary) -> str:
-        message = f"this match is already recorded at {original.place}"
+    def note(self, original: MatchSummary, place: str = "") -> Note:
+        words = ["this match is counted once, as it is already recorded at ", Place(original.place)]
         if self.differences:
-            message += f", and the two differ in {listed_briefly(self.differences)}"
-        return message
+            words.append(f", and the two differ in {listed_briefly(self.differences)}")
+        return Note(tuple(words), place=place)
 
 
 class FirstSeen(NamedTuple):
@@ -48,7 +54,7 @@ def _keys(game: GameSummary, players: frozenset[str], slips: tuple[int, ...] = (
     keys = [hash(rolls[at : at + _RUN]) for at in starts if at + _RUN <= len(rolls)]
     if 0 < len(rolls) < 2 * _RUN:
         runs = (rolls[at : at + _SHORT_RUN] for at in range(0, len(rolls), _SHORT_RUN))
-        keys += (hash((players, run)) for run in runs)
+        keys += (hash((player, run)) for run in runs for player in players)
     return keys
 
 
@@ -104,11 +110,33 @@ def _rolls_text(rolls: bytes) -> str:
     return " ".join(f"{roll:02}" for roll in rolls[:4]) or "nothing"
 
 
+def _plays_beside(
+    ours: GameSummary, theirs: GameSummary, slips: list[tuple[int, bytes, bytes]]
+) -> Iterator[tuple[int, bool]]:
+    """Each turn that both have with the same roll and a legal play, and whether that differs."""
+    start = shift = 0
+    for end, here, there in [*slips, (len(ours.plays), b"", b"")]:
+        both = zip(ours.plays[start:end], theirs.plays[start + shift :], strict=False)
+        yield from ((at, a != b) for at, (a, b) in enumerate(both, start) if a and b)
+        start, shift = end + len(here), shift + len(there) - len(here)
+
+
+def _are_same_players(ours: MatchSummary, theirs: MatchSummary) -> bool:
+    """One of the two may be misspelt."""
+    others = ours.players ^ theirs.players
+    return not others or (len(others) == 2 and look_alike(*others))
+
+
 def _as_copy(ours: MatchSummary, theirs: MatchSummary, original: int) -> Copy | None:
-    pairs, differences = _paired_games(ours, theirs), []
-    rolls = typos = boards = same_boards = 0
-    for at, other_at in pairs.items():
+    if ours.variant != theirs.variant:
+        return None
+    pairs, differences = {}, []
+    rolls = typos = plays = other_plays = 0
+    for at, other_at in _paired_games(ours, theirs).items():
         game, other, number = ours.games[at], theirs.games[other_at], at + 1
+        if game.start and other.start and game.start != other.start:
+            continue
+        pairs[at] = other_at
         rolls += min(len(game.rolls), len(other.rolls))
         slips = [*_differing_rolls(game.rolls, other.rolls)]
         for turn, here, there in slips:
@@ -120,17 +148,24 @@ def _as_copy(ours: MatchSummary, theirs: MatchSummary, original: int) -> Copy | 
         if shorter.result and not slips and (extra := len(longer.rolls) - len(shorter.rolls)):
             typos += min(extra, _ROLLS_A_TYPO // 2)
             differences.append(f"game {number}, turn {len(shorter.rolls) + 1} (one ends before it)")
-        same = [a == b for a, b in zip(game.boards, other.boards, strict=False)]
-        boards, same_boards = boards + len(same), same_boards + sum(same)
-        if not (slips or all(same)):
-            differences.append(f"game {number}, turn {same.index(False) + 1} (the play)")
-    if not rolls or typos > rolls // _ROLLS_A_TYPO:
+        compared = [*_plays_beside(game, other, slips)]
+        differing = [turn for turn, differs in compared if differs]
+        plays, other_plays = plays + len(compared), other_plays + len(differing)
+        differences += (f"game {number}, turn {turn + 1} (the play)" for turn in differing)
+    if not rolls or typos > max(rolls // _ROLLS_A_TYPO, rolls > _SHORT_RUN):
         return None
-    same_table = ours.players == theirs.players
-    same_table = same_table and Occasion.of(ours).agrees_with(Occasion.of(theirs))
-    # One set of dice may be played twice, as with a seed. A typo spoils only one side's boards.
-    same_plays = rolls >= _DISTINCTIVE_ROLLS and 3 * same_boards >= boards
-    return Copy(original, pairs, differences) if same_table or same_plays else None
+    if other_plays > plays // _PLAYS_A_TYPO:
+        return None
+    same_table = _are_same_players(ours, theirs) and Occasion.agrees_with(
+        *occasions_of([ours, theirs])
+    )
+    if rolls < _DISTINCTIVE_ROLLS:
+        is_copy = same_table and ours.description == theirs.description
+    else:
+        # A scribe may forget the length, but one set of dice may also be played at two lengths.
+        is_forgotten = same_table and not (differences or (ours.length and theirs.length))
+        is_copy = ours.length == theirs.length or is_forgotten
+    return Copy(original, pairs, differences) if is_copy else None
 
 
 class Transcripts:

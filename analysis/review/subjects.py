@@ -47,7 +47,9 @@ class Subjects:
 
     def notes(self) -> Iterator[str]:
         yield from (f"the alias {alias} is nobody's name here" for alias in self.aliases.unused)
-        for first, second in near_duplicates(self._names, lambda *two: {*two} in self._met):
+        for first, second in near_duplicates(self._names):
+            if {first, second} in self._met:
+                continue
             if self.is_wanted(first) or self.is_wanted(second):
                 name, alias = (first, second) if self.is_wanted(first) else (second, first)
                 yield f'{name} and {alias} may be one player: if so, add --alias "{alias}={name}"'

@@ -4,36 +4,29 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from blotbook.analysis.identity.matches import Matches
-from blotbook.analysis.identity.names import (
-    Aliases,
-    Roster,
-    name_key,
-    near_duplicates,
-    official_names,
-)
-from blotbook.analysis.identity.occasions import Occasion
+from blotbook.analysis.identity.disagreements import Disagreements
+from blotbook.analysis.identity.matches import Matches, OneMatch, is_crossed
+from blotbook.analysis.identity.names import Aliases, Roster, look_alike, name_key, official_names
+from blotbook.analysis.identity.notes import Note, Place, grouped
 from blotbook.analysis.identity.summary import MatchSummary
 from blotbook.analysis.review.decisions import Tally
 from blotbook.analysis.tournament.dice_audit import DiceCount
 from blotbook.analysis.tournament.rounds import Rounds
 from blotbook.analysis.tournament.standings import Standings
-from blotbook.notation.diagnostics import Code
 from blotbook.notation.wording import counted, listed
 
 _NAMELESS = "it does not name its players"
+_NO_RESULT = "it has no result"
 # More strangers than this mean the wrong roster, and comparing names is slow.
 _MOST_SUGGESTIONS = 200
 
 
 class Played(NamedTuple):
-    """A match, with each player's dice and graded decisions where they are wanted."""
+    """A record, with each player's dice and graded decisions where they are wanted."""
 
     summary: MatchSummary
     dice: tuple[DiceCount, ...] = ()
     tallies: tuple[Tally, ...] = ()
-    # The place of the record that has its turns, if any has.
-    transcript: str = ""
 
 
 def _why_not_counted(match: MatchSummary) -> str:
@@ -41,7 +34,7 @@ def _why_not_counted(match: MatchSummary) -> str:
     if match.fault and match.victor is None:
         return match.fault
     # A player may be called Black, but not against one called White.
-    if {*map(name_key, match.names)} == {"white", "black"}:
+    if match.players == {"white", "black"}:
         return _NAMELESS
     if named != [match.victor] if match.is_bye else len(named) < 2:
         return "it does not name both players" if named else _NAMELESS
@@ -55,121 +48,122 @@ def _why_not_counted(match: MatchSummary) -> str:
         return "its result rests on a guess at what was played"
     if match.victor is None and (match.length or match.score == (0, 0)):
         begun = match.games or any(match.score)
-        return "it stops at {}-{}".format(*match.score) if begun else "it has no result"
+        return "it stops at {}-{}".format(*match.score) if begun else _NO_RESULT
     return ""
 
 
+def _about(match: MatchSummary, note: Note) -> Note:
+    return note._replace(words=(" v ".join(match.names), *note.words), place=match.place)
+
+
 class Tournament:
+    """If it has no errors, every player has the right number of wins."""
+
     def __init__(self, matches: Iterable[Played], aliases: Aliases, roster: Roster | None) -> None:
         self.roster = roster
         self.standings, self.rounds = Standings(roster.names if roster else None), Rounds()
         # Names that are not on the roster.
-        self.errors: list[str] = []
+        self.strangers: list[str] = []
         self.titles: Counter[str] = Counter()
         self.dice: dict[str, DiceCount] = defaultdict(DiceCount)
         self.tallies: dict[str, Tally] = defaultdict(Tally)
-        self.notes: list[str] = []
-        # Where each player sat: by round and date, or by the match itself.
-        self._seats: dict[str, set[object]] = defaultdict(set)
 
-        records = []
-        for played in matches:
-            names = official_names(played.summary.names, aliases, roster)
-            records.append(played._replace(summary=played.summary._replace(names=names)))
-        self.matches = Matches(played.summary for played in records)
-        self.has_errors = any(played.summary.errors for played in records)
-        reasons = [self._check_roster(m) or _why_not_counted(m) for m in self.matches.records]
-        counted_as = dict(self._one_record(n, records, reasons) for n in self.matches.records_of)
-        for number, match in enumerate(self.matches.records):
-            where = f"{match.place}: {match.names[0]} v {match.names[1]}"
-            self.notes += [where + remark for remark in self._remarks(number)]
-            if number in counted_as:
-                self.notes += [f"{where} {note}" for note in self._add(*counted_as[number])]
-        unlisted = () if roster else self.standings.players
-        for first, second in near_duplicates(unlisted, self._sat_together):
-            self.notes.append(
-                f'{first} and {second} may be one player: if so, add --alias "{second}={first}"'
-            )
+        self._played = [*matches]
+        records = [
+            each.summary._replace(names=official_names(each.summary.names, aliases, roster))
+            for each in self._played
+        ]
+        self.matches = Matches(records, roster.spelling if roster else None)
+        self._disagreements = Disagreements(self.matches)
+        self.notes = [
+            _about(records[number], note._replace(words=(": ", *note.words)))
+            for number, _, note in self._disagreements.faults
+        ]
+        self._awaited: list[Note] = []
+        for record in records:
+            self._check_roster(record)
+        for match in self.matches.matches:
+            self.notes += (_about(match.summary, note) for note in self._add(match))
+        self.notes += [*grouped(self._awaited), *self._look_alikes()]
+        self.notes.sort(key=lambda note: not note.is_error)
+        faulty = (*(each.errors for each in records), *(note.is_error for note in self.notes))
+        self.has_errors = bool(self.strangers) or any(faulty)
 
-    def _check_roster(self, match: MatchSummary) -> str:
-        """Reports the match's names that are not on the roster, and says why it is not counted."""
-        named = [name for _, name in match.named_players]
-        if not self.roster or not (strangers := [n for n in named if not self.roster.spelling(n)]):
-            return ""
-        for name in strangers:
+    def _unlisted(self, match: MatchSummary) -> list[str]:
+        names = (name for _, name in match.named_players)
+        return [name for name in names if not self.roster.spelling(name)] if self.roster else []
+
+    def _check_roster(self, record: MatchSummary) -> None:
+        for name in self._unlisted(record):
             advice = ""
-            if len(self.errors) < _MOST_SUGGESTIONS and (nearest := self.roster.nearest(name)):
+            is_few = len(self.strangers) < _MOST_SUGGESTIONS
+            if self.roster and is_few and (nearest := self.roster.nearest(name)):
                 advice = f"; was {listed(nearest, 'or')} meant? Mend it, or add "
                 advice += f'--alias "{name}={nearest[0]}"'
-            self.errors.append(f"{match.place}: {name} is not on the roster{advice}")
-        return f"{listed(strangers)} {'are' if strangers[1:] else 'is'} not on the roster"
+            self.strangers.append(f"{record.place}: {name} is not on the roster{advice}")
 
-    def _one_record(
-        self, match: int, records: list[Played], reasons: list[str]
-    ) -> tuple[int, tuple[Played, str]]:
-        """The number of a match's best record, what they all say, and why it is not counted."""
-        numbers = self.matches.records_of[match]
-        # Where the records name the players otherwise, those of the table of results are used.
-        listed_as = [records[n].summary.players for n in numbers if n in self.matches.transcript_of]
-        best = min(
-            numbers, key=lambda n: (bool(reasons[n]), records[n].summary.players not in listed_as)
-        )
-        summary, reason = records[best].summary, reasons[best]
-        for number in numbers:
-            other = records[number].summary
-            summary = summary._replace(
-                event=summary.event or other.event,
-                round=summary.round or other.round,
-                date=summary.date or other.date,
-            )
-            if (rival := self.matches.conflicts.get(number)) is not None:
-                rival = number if rival == best else rival
-                reason = f"it conflicts with {records[rival].summary.place} about who won"
-        # A bare result has neither dice nor decisions.
-        played = next((records[n] for n in (best, *numbers) if records[n].summary.games), None)
-        if played is None or played is records[best]:
-            return best, (records[best]._replace(summary=summary), reason)
-        dice, tallies = played.dice, played.tallies
-        if played.summary.names == summary.names[::-1]:
-            dice, tallies = dice[::-1], tallies[::-1]
-        return best, (Played(summary, dice, tallies, played.transcript), reason)
+    def _look_alikes(self) -> Iterator[Note]:
+        names = {} if self.roster else {name_key(name): name for name in self.standings.players}
+        for pair in self.matches.look_alikes(names):
+            first, second = map(names.__getitem__, pair)
+            advice = f'if so, add --alias "{second}={first}", and if not, list both in a --roster'
+            yield Note((f"{first} and {second} may be one player",), advice, is_error=True)
 
-    def _remarks(self, number: int) -> Iterator[str]:
-        for fault in self.matches.faults.get(number, ()):
-            if fault.code is Code.DOUBLE_BOOKED:
-                yield f": {fault.message}"
-            elif fault.code is Code.DUPLICATE_MATCH and self.matches.records[number].is_transcript:
-                yield f" is counted once: {fault.message}"
-            elif fault.code is Code.DUPLICATE_MATCH:
-                yield f": {fault.message}, and is counted too"
+    def _other_names(self, match: OneMatch) -> Iterator[Note]:
+        """Two transcripts of a match leave it open who played, unless a result says so."""
+        ours, records = match.summary, [self.matches.records[n] for n in match.records]
+        if self.roster or not all(record.is_transcript for record in records):
+            return
+        for record in records:
+            crossed = is_crossed(ours, record)
+            for player, theirs in record.named_players:
+                name = ours.names[player.opponent if crossed else player]
+                if not look_alike(name, theirs):
+                    words = ": ", Place(record.place), f" has {theirs} for {name}"
+                    advice = f'mend one of them, or add --alias "{theirs}={name}"'
+                    yield Note(words, advice, is_error=True)
 
-    def _add(self, played: Played, reason: str) -> list[str]:
-        match = played.summary
+    def _add(self, match: OneMatch) -> Iterator[Note]:
+        summary, reason = match.summary, _why_not_counted(match.summary)
+        if unlisted := self._unlisted(summary):
+            reason = f"{listed(unlisted)} {'are' if unlisted[1:] else 'is'} not on the roster"
+        counts = not reason and self._disagreements.undecided.isdisjoint(match.records)
+        transcript = self._add_play(match)
         if reason != _NAMELESS:
-            (self.standings.leave_open if reason else self.standings.add)(match)
-            self.rounds.add(match, played.transcript, counted=not reason)
-        if match.event:
-            self.titles[match.event] += 1
-        for player, name in match.named_players:
-            self._seats[name].add(match.place)
-            if match.round:
-                self._seats[name].add(Occasion.of(match))
-            if played.dice:
-                self.dice[name].add(played.dice[player])
-            if played.tallies:
-                self.tallies[name].add(played.tallies[player])
-        notes = [f"is not counted: {reason}"] if reason else []
-        if match.errors and not (reason and reason == match.fault):
-            note = f"has {counted(match.errors, 'error')}"
-            if match.guessed:
-                note += "; its replay goes on from a guess"
-            if match.guessed and not reason:
-                note += ", but the result does not depend on that"
-            elif not reason:
-                note += ", and counts as it replays"
-            notes.append(note)
-        return notes
+            (self.standings.add if counts else self.standings.leave_open)(summary)
+            self.rounds.add(summary, transcript, counted=counts)
+        if summary.event:
+            self.titles[summary.event] += 1
 
-    def _sat_together(self, first: str, second: str) -> bool:
-        """Nobody plays twice in a round, or against themselves."""
-        return not self._seats[first].isdisjoint(self._seats[second])
+        # Somebody won it, and has no win for it. Only a transcript may stop short of the end.
+        is_over = summary.victor is not None or (summary.is_row and summary.has_score)
+        if reason == _NO_RESULT:
+            self._awaited.append(_about(summary, Note((f" is not counted: {reason}",))))
+        elif reason:
+            yield Note((f" is not counted: {reason}",), is_error=is_over and not unlisted)
+        if summary.errors and not (reason and reason == summary.fault):
+            note = f" has {counted(summary.errors, 'error')}"
+            if summary.guessed:
+                note += "; its replay goes on from a guess"
+            if summary.guessed and counts:
+                note += ", but the result does not depend on that"
+            elif counts:
+                note += ", and counts as it replays"
+            yield Note((note,))
+        if len(match.records) > 1:
+            yield from self._other_names(match)
+
+    def _add_play(self, match: OneMatch) -> str:
+        """Adds the dice and the decisions. Returns the place of the transcript, if there is one."""
+        number = next((n for n in match.records if self.matches.records[n].is_transcript), None)
+        if number is None:
+            return ""
+        record, played = self.matches.records[number], self._played[number]
+        crossed = is_crossed(match.summary, record)
+        for player, name in match.summary.named_players:
+            side = player.opponent if crossed else player
+            if played.dice:
+                self.dice[name].add(played.dice[side])
+            if played.tallies:
+                self.tallies[name].add(played.tallies[side])
+        return record.place

@@ -5,6 +5,7 @@ from functools import partial
 
 import click
 
+from blotbook.analysis.identity.disagreements import Disagreements
 from blotbook.analysis.identity.matches import Matches
 from blotbook.analysis.identity.summary import MatchSummary, summarize
 from blotbook.analysis.replay.results import MatchReplay
@@ -92,14 +93,14 @@ def check(
                 for finding in findings:
                     report.finding(finding)
                 report.match(summary)
+            report.end_of_part()
             if chunk.failure:
                 report.finding(Finding(chunk.failure, render_diagnostic(chunk.path, chunk.failure)))
             bar.advance(chunk.size)
         matches = Matches(summaries)
-        for number, clashes in sorted(matches.faults.items()):
-            report.path = summaries[number].path
-            for clash in clashes:
-                report.finding(Finding(clash, render_diagnostic(report.path, clash)))
+        for path, clash in Disagreements(matches).diagnostics():
+            report.path = path
+            report.finding(Finding(clash, render_diagnostic(path, clash)))
         report.close(batch.files, len(batch.skipped))
     note_results_with_transcripts(matches)
     if guess and any(summary.errors for summary in summaries):

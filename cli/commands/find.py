@@ -138,7 +138,7 @@ def find(
     for note in notes:
         click.echo(printable(f"note: {note}"), err=True)
     if finder.batch.matches:
-        searched = counted(finder.batch.matches, "match", "matches")
+        searched = counted(finder.matches, "match", "matches")
         click.echo(f"Listed {counted(count, 'decision')} from {searched}.", err=True)
     for target in targets:
         write_practice(target, positions, partial(_quiz, positions, level))

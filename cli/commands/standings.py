@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 
 import click
 
+from blotbook.analysis.identity.notes import Note, Place
 from blotbook.analysis.identity.summary import summarize
 from blotbook.analysis.replay.results import MatchReplay
 from blotbook.analysis.tournament.dice_audit import audit, count_dice
 from blotbook.analysis.tournament.event import Played, Tournament
-from blotbook.cli.render.standings import Entry, Report, render_standings, without_paths
+from blotbook.cli.render.standings import Entry, Report, render_standings
 from blotbook.cli.render.text import printable
 from blotbook.cli.runtime.batch import Batch
 from blotbook.cli.runtime.files import Failure, note_results_with_transcripts
@@ -35,9 +36,7 @@ _SUFFIXES = {".md": "markdown", ".html": "html", ".csv": "csv", ".jsonl": "jsonl
 
 
 def _played(path: str, replay: MatchReplay, *, dice: bool) -> Played:
-    match = summarize(path, replay)
-    transcript = match.place if match.is_transcript else ""
-    return Played(match, count_dice(replay) if dice else (), (), transcript)
+    return Played(summarize(path, replay), count_dice(replay) if dice and replay.games else ())
 
 
 def _matches(
@@ -154,7 +153,9 @@ def standings(
     found = list(_matches(batch, graded_at, jobs, site, dice=not no_audit))
     event = Tournament((match for _, match in found if isinstance(match, Played)), names, players)
     unread = [
-        f"{path} is not counted: {d.message}" for path, d in found if isinstance(d, Diagnostic)
+        Note((Place(path), f" is not counted: {d.message}"), is_error=True)
+        for path, d in found
+        if isinstance(d, Diagnostic)
     ]
     notes = [*unread, *event.notes]
     crossed = crosstable or site is not None
@@ -162,17 +163,17 @@ def standings(
     title = max(event.titles, key=event.titles.__getitem__, default="Standings")
     missing = event.rounds.without_result(entry.standing.name for entry in entries)
     is_public = form in ("html", "markdown")
-    shown = without_paths(notes, (path for path, _ in found)) if is_public else notes
+    shown = [n.public if is_public else f"error: {n.text}" if n.is_error else n.text for n in notes]
     report = Report(title, entries, shown, missing)
     if entries and site:
         site.write(report)
     elif entries:
         target.write(_rendered(report, form))
-    remarks = [f"error: {error}" for error in event.errors]
+    remarks = [f"error: {error}" for error in event.strangers]
     if form != "text" or target.path or not entries:
-        remarks += [f"warning: {note}" for note in notes]
+        remarks += [f"{'error' if n.is_error else 'warning'}: {n.text}" for n in notes]
         remarks += [f"note: {line}" for line in report.missing_lines]
     for remark in remarks:
         click.echo(printable(remark), err=True)
     note_results_with_transcripts(event.matches)
-    ctx.exit(batch.status(faulty=event.has_errors or bool(event.errors or (strict and notes))))
+    ctx.exit(batch.status(faulty=event.has_errors or bool(strict and notes)))

@@ -123,8 +123,7 @@ def study(
             white, black = map(subjects.aliases, review.replay.names)
             match = summarize(path, review.replay)._replace(names=(white, black))
             for copy in transcripts.add(match):
-                original = transcripts.records[copy.original]
-                twice.append(f"{match.place} is counted once: {copy.describe(original)}")
+                twice.append(copy.note(transcripts.records[copy.original], match.place).text)
             for player, name in zip(Player, match.names, strict=True):
                 subject = found.setdefault(name, Study(name, top, wanted))
                 subject.add(review, path, number, player, transcripts.first_seen[-1])

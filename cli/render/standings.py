@@ -1,8 +1,6 @@
 """The standings and the dice audit, in each output format."""
 
 import json
-import re
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from blotbook.analysis.tournament.dice_audit import FEWEST_ROLLS, SIGNIFICANCE, DiceCount
@@ -169,18 +167,6 @@ def _json_rounds(entry: Entry) -> dict[str, Any]:
 
 def _csv_rounds(entry: Entry) -> dict[str, Any]:
     return {title_of(name): _meetings(some) for name, some in (entry.rounds or {}).items()}
-
-
-def without_paths(notes: list[str], paths: Iterable[str]) -> list[str]:
-    """For the public, who have no use for the director's files and options."""
-    names = "|".join(map(re.escape, sorted({*paths}, key=len, reverse=True)))
-    place = re.compile(rf"(?<!\S)(?:{names})(?::\d+)?(?=[:,;.]?(?:\s|$))")
-
-    def unnamed(found: re.Match[str]) -> str:
-        return "another record" if found.start() else "A record"
-
-    bare = (note.partition(": if so, add --alias")[0] for note in notes)
-    return [place.sub(unnamed, note).removeprefix("A record: ") for note in bare]
 
 
 def render_standings(report: Report, form: str) -> str:

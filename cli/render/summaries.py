@@ -51,6 +51,17 @@ def match_line(match: MatchSummary) -> str:
     return printable(line)
 
 
+def table_line(rows: list[MatchSummary]) -> str:
+    if len(rows) == 1:
+        return match_line(rows[0])
+    players = {row.keys[player] for row in rows for player, _ in row.named_players}
+    results = sum(row.victor is not None or row.has_score for row in rows)
+    line = f"{rows[0].path}: {counted(results, 'result')} among {counted(len(players), 'player')}"
+    if results < len(rows):
+        line += f", and {counted(len(rows) - results, 'row')} without one"
+    return printable(line)
+
+
 def game_line(number: int, game: GameSummary, names: tuple[str, str]) -> str:
     unchecked = f", {game.unchecked} unchecked" if game.unchecked else ""
     turns = counted(game.turns, "turn")

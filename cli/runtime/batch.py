@@ -10,11 +10,13 @@ import click
 
 from blotbook.analysis.referee import replay
 from blotbook.analysis.replay.results import MatchReplay
+from blotbook.cli.render.text import printable
 from blotbook.cli.runtime.files import CLEAN, FAILED, FAULTY, note_guess, note_skipped
 from blotbook.cli.runtime.workers import core_count, in_order
 from blotbook.notation import limits
 from blotbook.notation.diagnostics import Diagnostic, NotARecordError, UnreadableError
 from blotbook.notation.encoding import UTF_8, Encoding
+from blotbook.notation.records import Format
 from blotbook.notation.sources import Part, find_sources
 
 Digest = TypeVar("Digest")
@@ -42,6 +44,8 @@ class Chunk(Generic[Digest]):
     failure: Diagnostic | None = None
     skipped: bool = False
     encoding: Encoding = UTF_8
+    # The parts of a workbook that have results, and are not read.
+    left_out: list[str] = field(default_factory=list)
 
 
 def _digest(digest: Callable[[str, MatchReplay], Digest], jobs: list[_Job]) -> list[Chunk[Digest]]:
@@ -55,6 +59,8 @@ def _digest(digest: Callable[[str, MatchReplay], Digest], jobs: list[_Job]) -> l
             chunk.size = len(content.data)
             for match in content.matches():
                 chunk.encoding = match.encoding
+                if match.format is Format.CSV:
+                    chunk.left_out += match.dropped
                 chunk.digests.append(digest(path, replay(match)))
         except UnreadableError as error:
             chunk.skipped = first and not expected and isinstance(error, NotARecordError)
@@ -114,6 +120,8 @@ class Batch:
                     self.matches += len(chunk.digests)
                     if noted != (chunk.path, chunk.encoding):
                         note_guess(*(noted := (chunk.path, chunk.encoding)))
+                    for part in chunk.left_out:
+                        click.echo(printable(f"note: {chunk.path}: {part} is left out"), err=True)
                     yield chunk
 
     def status(self, *, faulty: bool) -> int:

@@ -8,6 +8,9 @@ from dataclasses import dataclass
 from heapq import nsmallest
 from typing import IO, Any, NamedTuple
 
+from blotbook.analysis.identity.names import official_names
+from blotbook.analysis.identity.summary import MatchSummary, summarize
+from blotbook.analysis.identity.transcripts import Transcripts
 from blotbook.analysis.replay.results import Event, MatchReplay
 from blotbook.analysis.review.annotating import jacoby_notes
 from blotbook.analysis.review.decisions import Decision, Located, Locator
@@ -36,13 +39,16 @@ class _Wanted(NamedTuple):
 class _Finding(NamedTuple):
     # The smaller comes first.
     rank: float
+    game: int
     line: int
     # Pickled, since most are only passed on.
     shown: bytes
 
 
 class _Scanned(NamedTuple):
-    names: tuple[str, str] | None
+    match: MatchSummary
+    # Whether the query takes any of its events.
+    is_wanted: bool
     errors: list[str]
     notes: list[str]
     is_undated: bool
@@ -95,7 +101,7 @@ class Query(NamedTuple):
             if self.wanted.takes(decision) and self.wanted.takes_loss(decision):
                 shown = self.keep(locator.at(each.game, decision), each.pips)
                 rank = -decision.loss if each.pips is None else each.pips
-                yield _Finding(rank, decision.line, pickle.dumps(shown))
+                yield _Finding(rank, each.game, decision.line, pickle.dumps(shown))
 
 
 @dataclass
@@ -114,7 +120,8 @@ class _Scanner:
             elif decisions := unpacked(answer, each.event, query.wanted.min_loss):
                 found += query.findings(each, decisions, locator)
         return _Scanned(
-            replay.names if replay.games else None,
+            summarize(path, replay),
+            bool(events),
             [brief(path, fault) for fault in replay.errors],
             jacoby_notes(replay) if events else [],
             query.wanted.lacks_its_date(replay),
@@ -152,12 +159,30 @@ class Finder:
         self.assumed: dict[str, dict[str, None]] = {}
         # Each match's number in its file, and how each finding sorts and where it is spooled.
         self._numbers: list[int] = []
-        self._index: list[tuple[float, int, int, int]] = []
+        self._index: list[tuple[float, int, int, int, int]] = []
+        self._transcripts = Transcripts()
+        # For each game, the record that has most of it, and its index there.
+        self._fullest: dict[tuple[int, int], tuple[int, tuple[int, int]]] = {}
         self._found = _Spool()
 
     def _keep(self, match: int, findings: Iterator[_Finding] | list[_Finding]) -> None:
-        for rank, line, shown in findings:
-            self._index.append((rank, match, line, self._found.add(shown)))
+        for rank, game, line, shown in findings:
+            self._index.append((rank, match, line, game, self._found.add(shown)))
+
+    @property
+    def matches(self) -> int:
+        return len({seen.match for seen in self._transcripts.first_seen})
+
+    def _meet(self, scanned: _Scanned) -> None:
+        subjects, match = self.query.subjects, scanned.match
+        if match.games:
+            subjects.meet(match.names)
+            match = match._replace(names=official_names(match.names, subjects.aliases, None))
+        self._transcripts.add(match)
+        if scanned.is_wanted:
+            for at, game in enumerate(self._transcripts.first_seen[-1].games):
+                if match.games[at].turns > self._fullest.get(game, (-1,))[0]:
+                    self._fullest[game] = match.games[at].turns, (len(self._numbers) - 1, at)
 
     def _scan(self) -> Iterator[tuple[int, _Scanned]]:
         """Yields the matches that need the engine."""
@@ -167,8 +192,7 @@ class Finder:
                 number = 0 if chunk.first else number
                 for scanned in chunk.digests:
                     self._numbers.append(number := number + 1)
-                    if scanned.names:
-                        self.query.subjects.meet(scanned.names)
+                    self._meet(scanned)
                     for error in scanned.errors:
                         bar.echo(error, err=True)
                         self.has_errors = True
@@ -185,14 +209,18 @@ class Finder:
 
     def _search(self) -> None:
         with closing(_Spool()) as left:
-            places, distances = [], list[int]()
+            places, events = [], list[tuple[int, int, int]]()
             for match, scanned in self._scan():
                 places.append(left.add(pickle.dumps((match, scanned.left, scanned.locator))))
-                distances += (each.pips or 0 for each in scanned.left)
+                events += ((match, each.game, each.pips or 0) for each in scanned.left)
+            counted = {game for _, game in self._fullest.values()}
+            self._index = [each for each in self._index if (each[1], each[3]) in counted]
+            distances = [pips for match, game, pips in events if (match, game) in counted]
             furthest = max(nsmallest(self.query.nearest or len(distances), distances), default=0)
 
             def jobs() -> Iterator[Job[tuple[int, list[_Wanted], Locator]]]:
-                for match, events, locator in map(left.read, places):
+                for match, wanted, locator in map(left.read, places):
+                    events = [each for each in wanted if (match, each.game) in counted]
                     near = [each for each in events if (each.pips or 0) <= furthest]
                     yield Job((match, near, locator), [each.event for each in near], len(events))
 
@@ -208,5 +236,5 @@ class Finder:
         with closing(self._found):
             self._search()
             self._index.sort()
-            for _, match, _, at in self._index[: self.query.top]:
+            for _, match, _, _, at in self._index[: self.query.top]:
                 yield self._numbers[match], self._found.read(at)

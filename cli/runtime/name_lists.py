@@ -12,7 +12,7 @@ from blotbook.cli.runtime.options import Command
 from blotbook.notation.diagnostics import UnreadableError
 from blotbook.notation.encoding import decode
 from blotbook.notation.formats.roster import names_in_sheets, names_in_text
-from blotbook.notation.formats.tables import is_workbook, workbook_sheets
+from blotbook.notation.formats.workbooks import is_workbook, workbook_sheets
 from blotbook.notation.limits import MEGABYTE
 
 _LIST_BYTES = 8 * MEGABYTE
@@ -51,7 +51,7 @@ def _text(file: Path, data: bytes) -> str:
 def read_roster(file: Path) -> Roster:
     with _contents(file, "a roster") as data:
         if is_workbook(data):
-            names = names_in_sheets(workbook_sheets(data))
+            names = names_in_sheets(s.rows for s in workbook_sheets(data) if not s.is_hidden)
         else:
             names = names_in_text(_text(file, data))
     if not names:

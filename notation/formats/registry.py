@@ -18,8 +18,8 @@ from blotbook.notation.formats import (
     sgf_writer,
     sheet_reader,
     sheet_writer,
-    tables,
     unrecognised,
+    workbooks,
     xg_reader,
 )
 from blotbook.notation.formats.pasted import read_pasted
@@ -66,7 +66,7 @@ def _share(text: str, resembles: Callable[[str], object]) -> float:
 
 _BINARY_FORMATS = (
     BinaryFormat(lambda data: data.startswith(b"RGMH"), xg_reader.read_xg),
-    BinaryFormat(tables.is_workbook, results_table.read_workbook),
+    BinaryFormat(workbooks.is_workbook, results_table.read_workbook),
 )
 TEXT_FORMATS = {
     Format.SGF: TextFormat(sgf_reader.recognise, sgf_reader.read_sgf, sgf_writer.sgf_texts),

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from io import StringIO
 from itertools import islice
 
-from blotbook.notation.blot.scribe import Scribe
 from blotbook.notation.diagnostics import Span, UnreadableError, UnrelatedError
 from blotbook.notation.formats.tables import (
     DELIMITERS,
@@ -14,7 +13,6 @@ from blotbook.notation.formats.tables import (
     split_row,
     text_rows,
     title_words,
-    workbook_sheets,
 )
 from blotbook.notation.formats.unrecognised import (
     STANDINGS,
@@ -23,11 +21,13 @@ from blotbook.notation.formats.unrecognised import (
     resemble_results,
     resembles_result,
 )
+from blotbook.notation.formats.workbooks import workbook_sheets
 from blotbook.notation.records import Format, Match, Player, Tag, Unreadable, syntax_error
+from blotbook.notation.wording import folded
 
 _SIDES = r"(?:white|w|player ?[1a]|p1|home)", r"(?:black|b|player ?[2b]|p2|away)"
 _RECORD = re.compile(r'^[ \t]*+(?:game \d+ *(?:$|\()|;? ?\[\w+ ")', re.I | re.M)
-_PLAYERS = re.compile(r"white|player|winner|home|\b(w|p1)\b", re.I)
+_PLAYERS = re.compile(r"white|player|winner|won by|home|\b(w|p1)\b", re.I)
 _POINTS = r"(?:score|points|pts)"
 # A bare W or B names no column, since a drawn board has those between its bars.
 _COLUMNS = {
@@ -38,21 +38,31 @@ _COLUMNS = {
     "winner points": rf"winn(?:er|ing)(?: s)? {_POINTS}",
     "loser points": rf"los(?:er|ing)(?: s)? {_POINTS}",
     "winner": "winner|won by",
-    "loser": "loser",
+    "loser": "loser|lost by",
     "score": r"(?:final |match )?(?:score|result|outcome)s?(?: w b)?",
     "Round": r"(?:round|rd|rnd)(?: no| number)?",
     "Length": r"(?:match )?length|(?:match|played) to",
-    **{name: name.lower() for name in ("Event", "Date", "Variant", "Site")},
+    **{name: name.lower() for name in ("Event", "Date", "Time", "Variant", "Site")},
+    "Match ID": "match id",
 }
 # A table with no other columns than these and the players' is a list of pairings.
 _PAIRING = re.compile(r"|no|nr|(?:table|board|match|start|time|room|note|comment)s?(?: \w+)?")
-_ROUND_TITLE = re.compile(r"round \d{1,3}", re.I)
+_ROUND_TITLE = re.compile(
+    r"""\W*((?:round|rnd|rd|r)\.?[ ]?\d{1,3} | \d\d?(?:st|nd|rd|th)[ ]round
+    | (?:last|round[ ]of)[ ]\d+
+    | (?:(?:grand|consolation|plate)[ ])?(?:(?:semi|quarter)[- ]?)?finals?
+    | (?:third|3rd)[- ]place(?:[ ]play-?off)? | play-?offs?)\s*(?:[-–—:(,].*|\W*)""",
+    re.I | re.X,
+)
+_ERROR_CELL = re.compile(r"#(?:N/?[AVD]|[¡¿]?[^\W\d]+(?:/0)?[!?]|#+)|Err:\d+")
 _TOTAL = re.compile(r"(grand )?(totals?|sum|average)\W*", re.I)
 _SCORE = re.compile(r"(0|[1-9]\d{0,5})\s*(?:[-‐‑–—−:/]|to)\s*(0|[1-9]\d{0,5})", re.I)
 _MANGLED = re.compile(
     r"\d+([-/.:])\d+\1\d+.*|\d{5}(\.0*)?|0\d[-/.:]\d+|\d+[-/.:]0\d"
     r"|\d+[-. ]+[^\W\d]{3,9}\.?([- ]\d+)?|[^\W\d]{3,9}[- ]\d+"
 )
+_NO_COLUMNS = "this looks like a result, but does not have the columns of the header"
+_NO_HEADER = "this looks like a result, but no header above it has a score"
 
 
 def _column(title: str) -> str:
@@ -84,14 +94,27 @@ def recognise(text: str) -> float:
     return float(not _RECORD.search(text) and bool(_header(text)) and not has_turns(text))
 
 
+def _player_called(name: str, match: Match) -> Player | None:
+    """By the whole name, or else by a colour or a word of the name. Raises `ValueError`."""
+    words, names = title_words(folded(name)), [title_words(folded(n)) for n in match.names]
+    found = [player for player in Player if names[player] == words] or [
+        player
+        for player in Player
+        if words in (player.name.lower(), player.letter.lower(), *names[player].split())
+    ]
+    if len(found) > 1:
+        raise ValueError(f"the winner, {name[:40]}, could be either player: write the whole name")
+    return found[0] if found else None
+
+
 def _result(row: dict[str, str], match: Match) -> str:
     """The value of a `Result` tag, or nothing if none is given. Raises `ValueError`."""
-    scribe, written = Scribe(match), row.get("score", "")
+    written = row.get("score", "")
     points = row.get("white points", ""), row.get("black points", "")
     written = "-".join(points) if any(points) else written
     by_winner = row.get("winner points", ""), row.get("loser points", "")
     named = row.get("winner", "").strip("-*?")
-    winner = scribe.called(named)
+    winner = _player_called(named, match) if named else None
     if named and winner is None:
         raise ValueError(f"the winner, {named[:40]}, is not one of the two players")
     if any(by_winner) and not written:
@@ -112,8 +135,10 @@ def _result(row: dict[str, str], match: Match) -> str:
         return written.upper() if winner is None else winner.letter
     if written in ("", "-", "*", "?"):
         return "" if winner is None else f"{winner.letter} wins"
-    if winner is None and (winner := scribe.called(written.removesuffix(" wins"))) is not None:
-        return f"{winner.letter} wins"
+    if winner is None:
+        winner = _player_called(written.removesuffix(" wins"), match)
+        if winner is not None:
+            return f"{winner.letter} wins"
     if _MANGLED.fullmatch(written):
         raise ValueError(
             f"the spreadsheet seems to have made a date or a time of this score, {written[:30]}: "
@@ -137,7 +162,7 @@ def _match(row: Row, values: dict[str, str]) -> Match:
     span = Span(row.line, 1, len(row.text) + 1)
     sides = {} if "White" in values else {"White": values["winner"], "Black": values["loser"]}
     tags = (Tag(span, name, value) for name, value in (sides | values).items() if value)
-    match = Match([tag for tag in tags if tag.name.istitle()], format=Format.CSV)
+    match = Match([tag for tag in tags if tag.name[0].isupper()], format=Format.CSV)
     match.lines[row.line] = row.text
     try:
         match.header.append(Tag(span, "Result", _result(values, match) or "*"))
@@ -161,48 +186,85 @@ def _has_results(header: Row, columns: list[str]) -> bool:
     return False
 
 
-def _read_row(row: Row, values: dict[str, str], width: int) -> Match | None:
-    """None for a row that is a title, a note or a total."""
-    sides = ("White", "Black") if "White" in values else ("winner", "loser")
-    names = [values[side] for side in sides if values[side]]
-    results = [values.get(name) for name in ("score", "white points", "black points")]
-    if row.cells and row.cells[0].startswith("# "):
-        is_result = any(results) or resembles_result(row.text)
-        message = "a result that starts with # is not counted: delete the # or the row"
-        return _refused(row, message) if is_result else None
-    is_total = len(names) < 2 and any(map(_TOTAL.fullmatch, row.cells))
-    # A sentence that was typed with a comma in it.
-    is_note = len(row.cells) < width and not any(results) and any(n.count(" ") > 2 for n in names)
-    if is_total or is_note or not re.search(r"\w", row.text):
+class _Table:
+    """Reads rows in order. Each header holds until the next one."""
+
+    def __init__(self) -> None:
+        self._columns: list[str] = []
+        self._players: set[str] = set()
+        # The round of the rows that give none, and whether it is from a title.
+        self._round, self._is_titled = "", False
+        # A merged cell is saved in its first row only, so it never repeats the one above.
+        self._has_merged_rounds = True
+
+    def read(self, row: Row) -> Match | None:
+        """None for a row that is a header, a title, a note or a total."""
+        filled = [cell for cell in row.cells if cell]
+        names_a_player = not self._players.isdisjoint(filled)
+        if found := _columns(row):
+            self._columns = found if _has_results(row, found) else []
+            self._round = self._round if self._is_titled else ""
+            self._has_merged_rounds = True
+        elif STANDINGS.search(row.text) and not (names_a_player or resembles_result(row.text)):
+            self._columns = []
+        elif len(filled) == 1 and not (names_a_player and self._columns):
+            if resembles_result(row.text):
+                return _refused(row, _NO_COLUMNS if self._columns else _NO_HEADER)
+            self._read_title(filled[0])
+        elif self._columns:
+            return self._read_row(row, names_a_player)
+        elif resembles_result(row.text):
+            return _refused(row, _NO_HEADER)
         return None
-    if sum(map(bool, row.cells)) < 2 or not (names or _SCORE.fullmatch(values.get("score", ""))):
-        message = "this looks like a result, but does not have the columns of the header"
-        return _refused(row, message) if resembles_result(row.text) else None
-    if any(row.cells[width:]):
-        return _refused(row, "this row has more cells than the header: does a name need quotes?")
-    return _match(row, values)
+
+    def _read_title(self, title: str) -> None:
+        if found := _ROUND_TITLE.fullmatch(title):
+            self._round, self._is_titled = found[1].strip(), True
+        elif title.count(" ") < 3 or re.search(r"round|final", title, re.I):
+            # It may start another round, and a wrong round would part a row from its transcript.
+            self._round = ""
+
+    def _round_of(self, written: str) -> str:
+        if written:
+            if written == self._round and not self._is_titled:
+                self._has_merged_rounds = False
+            self._round, self._is_titled = written, False
+        return written or (self._round if self._is_titled or self._has_merged_rounds else "")
+
+    def _read_row(self, row: Row, names_a_player: bool) -> Match | None:
+        width = len(self._columns)
+        values = dict(zip(self._columns, row.cells + [""] * width, strict=False))
+        values.pop("", None)
+        values["Round"] = self._round_of(values.get("Round", ""))
+        sides = ("White", "Black") if "White" in values else ("winner", "loser")
+        names = [values[side] for side in sides if values[side]]
+        has_result = any(v for c, v in values.items() if c.islower() and c not in sides)
+        if error := next(filter(_ERROR_CELL.fullmatch, values.values()), None):
+            return _refused(row, f"a cell of this row shows the spreadsheet's error {error}")
+        if row.cells and row.cells[0].startswith("# "):
+            message = "a result that starts with # is not counted: delete the # or the row"
+            return _refused(row, message) if has_result or resembles_result(row.text) else None
+        is_total = len(names) < 2 and any(map(_TOTAL.fullmatch, row.cells))
+        if is_total or not re.search(r"\w", row.text):
+            return None
+        if not (names or _SCORE.fullmatch(values.get("score", ""))):
+            return _refused(row, _NO_COLUMNS) if resembles_result(row.text) else None
+        # A sentence that was typed with a comma in it.
+        is_prose = any(n.count(" ") > 2 for n in names) and any(n[0].islower() for n in names)
+        if is_prose and not (has_result or names_a_player or "bye" in names):
+            message = "this row may be a result or a note: start a note with # and a space"
+            return None if "White" in values else _refused(row, message)
+        if any(row.cells[width:]):
+            message = "this row has more cells than the header: does a name need quotes?"
+            return _refused(row, message)
+        if "White" not in values and [*map(str.isdecimal, names)] == [False, True]:
+            return _refused(row, f"the loser is a number, {names[1][:30]}: is this another table?")
+        self._players.update(names)
+        return _match(row, values)
 
 
 def _read_table(rows: Iterable[Row]) -> Iterator[Match]:
-    """Each header holds until the next one."""
-    columns, stage, is_titled = list[str](), "", False
-    for row in rows:
-        if found := _columns(row):
-            columns = found if _has_results(row, found) else []
-            stage = stage if is_titled else ""
-        elif STANDINGS.search(row.text) and not resembles_result(row.text):
-            columns = []
-        elif _ROUND_TITLE.fullmatch(title := "".join(row.cells)):
-            stage, is_titled = title, True
-        elif columns:
-            values = dict(zip(columns, row.cells + [""] * len(columns), strict=False))
-            values.pop("", None)
-            # A merged cell is saved in its first row only.
-            values["Round"] = stage = values.get("Round") or stage
-            if match := _read_row(row, values, len(columns)):
-                yield match
-        elif resembles_result(row.text):
-            yield _refused(row, "this looks like a result, but no header above it has a score")
+    return filter(None, map(_Table().read, rows))
 
 
 def _not_empty(matches: Iterator[Match], reason: str) -> Iterator[Match]:
@@ -221,12 +283,17 @@ def read_results(text: str, first_line: int = 1) -> Iterator[Match]:
 
 
 def _read_sheets(data: bytes) -> Iterator[Match]:
-    for rows in workbook_sheets(data):
+    sheets = workbook_sheets(data)
+    hidden = [each for each in sheets if each.is_hidden and any(map(_columns, each.rows))]
+    left_out = [f"the hidden sheet {each.name}" for each in hidden]
+    for rows in (each.rows for each in sheets if not each.is_hidden):
         if has_turns("\n".join(row.text for row in rows)):
             message = "this spreadsheet has moves in it: save that sheet as .csv"
             raise UnreadableError(message, line=rows[0].line)
         if any(map(_columns, rows)):
-            yield from _read_table(rows)
+            for match in _read_table(rows):
+                match.dropped, left_out = left_out, []
+                yield match
         elif resemble_results(row.text for row in rows):
             raise headless_results(rows[0].line)
 

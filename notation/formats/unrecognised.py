@@ -36,7 +36,9 @@ _NUMBERED = re.compile(r"\b(round|table|board|room|seat|week|day) \d", re.I)
 _RESULTS_TITLE = re.compile(r"(^|[,;|\t])[ \"]*(winner|result|score)[ \"]*($|[,;|\t])", re.I)
 _ROSTER_TITLE = re.compile(r"\b(first|last|sur) ?name\b", re.I)
 _BETWEEN = re.compile(r"[,;|\t]|\s\s|\s(?:-|v|vs|beats?|bt|def|defeated|lost to)\.?\s", re.I)
-STANDINGS = re.compile(r"\b(?:wins|won)\b.*\b(?:losses|lost)\b", re.I)
+# The header of a table of standings has these words as cells of their own.
+_CELL = r"(?:^|[,;|\t]|  )[ \"]*(?:(?:matches |games )?(?:{}))(?=[ \"]*(?:$|[,;|\t])|  )"
+STANDINGS = re.compile(f"{_CELL.format('wins|won')}.*{_CELL.format('losses|lost')}", re.I)
 _LEAST_SHARE = 0.4
 
 

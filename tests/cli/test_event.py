@@ -256,3 +256,74 @@ def test_a_title_gives_the_rows_below_it_their_round(write):
 def test_a_result_may_be_written_as_on_paper(write):
     path = write("r.txt", "Event: Club\nWhite: Ana\nBlack: Ben\nWinner: Ben\n")
     assert table(path) == [("Ben", 1, 0, 0), ("Ana", 0, 1, 0)]
+
+
+@pytest.mark.parametrize(
+    ("text", "winners"),
+    [
+        ("white,black,winner,notes\nAna de la Cruz,bo77,bo77\n", ["bo77"]),
+        ("winner,loser,score\nAna de la Cruz,bye,\n", ["Ana de la Cruz"]),
+        ("white,black,score,a,b\nAna,Ben,5-3,won,lost\nCy,Dov,5-1\n", ["Ana", "Cy"]),
+        ("winner,loser\nAna,Ben\n\nName,Wins,Losses\nAna,1,0\n", ["Ana"]),
+    ],
+    ids=range(4),
+)
+def test_no_row_is_taken_for_a_note_or_a_header(write, text, winners):
+    path = write("r.csv", text)
+    assert run("standings", path).exit_code == 0
+    assert sorted(player for player, wins, *_ in table(path) if wins) == winners
+
+
+@pytest.mark.parametrize(
+    "row", ["#REF!,Ben", "Ana,#DIV/0!", "#NV,Ben", "Ana,3", "Next meeting on Tuesday, bring boards"]
+)
+def test_a_row_that_may_be_no_result_gives_no_win(write, row):
+    path = write("r.csv", f"winner,loser\nCy,Dov\n{row}\n")
+    assert run("standings", path).exit_code == 1
+    assert [player for player, wins, *_ in table(path) if wins] == ["Cy"]
+
+
+@pytest.mark.parametrize(
+    ("title", "stage"),
+    [
+        ("Semi-finals", "semi-final"),
+        ("ROUND 2 (Sunday)", "2"),
+        ("2nd round:", "2"),
+        ("Runde zwei", ""),
+        ("The tea urn is by the door", "1"),
+    ],
+)
+def test_a_title_names_a_round_or_ends_the_last(write, title, stage):
+    path = write("r.csv", f"white,black,score\nRound 1\nCy,Dov,5-3\n{title}\nAna,Ben,5-0\n")
+    assert rows("standings", path, "--crosstable")[0]["rounds"][0]["round"] == stage
+
+
+def test_an_empty_round_is_no_merged_cell_where_rounds_are_repeated(write):
+    path = write("r.csv", "round,white,black,score\n1,Cy,Dov,5-3\n1,Eda,Flo,5-3\n,Ana,Ben,5-0\n")
+    assert rows("standings", path, "--crosstable")[0]["rounds"][0]["round"] == ""
+
+
+def test_a_far_cell_of_an_ods_file_is_refused_and_far_empty_ones_are_not(tmp_path):
+    path = workbook(tmp_path / "club.ods", RESULTS)
+    with zipfile.ZipFile(path) as archive:
+        members = {name: archive.read(name).decode() for name in archive.namelist()}
+    gap = '<table:table-cell table:number-columns-repeated="99"/>'
+    gap = f'<table:table-row table:number-rows-repeated="999999">{gap}</table:table-row>'
+    cell = '<table:table-cell office:value-type="float" office:value="1"/>'
+    for more, status in ((gap, 0), (f"{gap}<table:table-row>{cell}</table:table-row>", 2)):
+        with zipfile.ZipFile(path, "w") as archive:
+            for name, text in members.items():
+                archive.writestr(name, text.replace("</table:table>", f"{more}</table:table>"))
+        assert run("standings", path).exit_code == status
+
+
+@pytest.mark.parametrize("value", ["-1e15", "1e300", "-10000000000", "nan"])
+def test_no_duration_causes_a_traceback(tmp_path, value):
+    with (
+        zipfile.ZipFile(EVENTS / "long-duration.xlsx") as source,
+        zipfile.ZipFile(path := tmp_path / "r.xlsx", "w") as archive,
+    ):
+        for name in source.namelist():
+            archive.writestr(name, source.read(name).replace(b"10000000000", value.encode()))
+    done = run("standings", path)
+    assert "Ada Anchor" in done.stdout or "r.xlsx is not counted" in done.stderr

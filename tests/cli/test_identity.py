@@ -1,11 +1,13 @@
 """`check`, `standings` and `study` agree on which records are one match."""
 
 import re
+from collections import Counter
 from itertools import permutations
 
 import pytest
 
-from tests.support import CASES, random_match, record, rows, run
+from tests import clubs
+from tests.support import CASES, SAMPLES, random_match, record, rows, run
 
 EVENTS = CASES / "events"
 LONG = random_match(3, games=3, turns=40, White="Ana", Black="Ben", Length=9, Cube="off")
@@ -87,10 +89,10 @@ def test_short_games_of_different_players_are_different_games():
         (bare("W wins"), 1),
         (bare("0-1", White="ben", Black="Ana"), 1),
         (bare(Event="club night", Round="R2", Date="14 March 2026"), 1),
-        (bare(Event="Open"), 2),
+        (bare(Event="Open"), 1),
         (bare(Round="3"), 2),
         (bare(Date="2026-03-15"), 2),
-        (bare("5-3"), 2),
+        (bare("5-3"), 1),
         (bare() * 2, 2),
     ],
     ids=range(9),
@@ -154,3 +156,131 @@ def test_a_record_that_gives_positions_instead_of_moves_is_a_transcript():
     path = CASES / "formats" / "nack.xg"
     converted = run("convert", path, "--to=blot").stdout
     assert "duplicate-match" in codes(path, "-", stdin=converted)
+
+
+def test_a_table_with_status_0_is_right(tmp_path):
+    verdicts = Counter()
+    for seed in range(2000, 2080):
+        (folder := tmp_path / str(seed)).mkdir()
+        verdicts[clubs.verdict(seed, folder)] += 1
+    assert verdicts["wrong in silence"] == 0
+    assert verdicts["right"] >= 76
+
+
+@pytest.mark.parametrize(
+    ("name", "winners", "status", "said"),
+    [
+        ("won-lost-note.csv", "Ada Cleo Finn", 0, ""),
+        ("second-table.xlsx", "Ada Cleo Eda", 0, ""),
+        ("losers-score", "Ada", 0, r"results.csv:2: .* has 3-2, .*m.blot:1 has 3-1"),
+        ("score-reversed", "", 1, "3-0 may be the wrong way round"),
+        ("event-spelt-twice", "Ada", 0, "Spring Cup 2027 is taken to be .* Spring Cup"),
+        ("title-row", "Ada Ada Bo", 0, ""),
+        ("two-positions.blot", "Bo Bo", 0, ""),
+        ("two-online", "Bo Bo", 0, ""),
+        ("hidden-sheet.xlsx", "Ada", 0, "the hidden sheet Last year is left out"),
+        ("error-cell.xlsx", "Ada", 1, "xlsx:3: .*#N/A"),
+        ("long-duration.xlsx", "", 2, "long-duration.xlsx .* out of range"),
+        ("far-cell.xlsx", "", 2, "reaches row 1,000,000 and column 26"),
+        ("surname-winner.csv", "", 1, "csv:2: .* either player(.|\n)*csv:3: .* either player"),
+        ("bye-twice.csv", "Ada Cleo", 0, "csv:4: .* counted once"),
+    ],
+)
+def test_the_wins_of_an_untidy_event(name, winners, status, said):
+    done, table = run("standings", EVENTS / name), wins(EVENTS / name)
+    assert sorted(name.split()[0] for name in Counter(table).elements()) == winners.split()
+    assert done.exit_code == status
+    assert re.search(said, done.output)
+
+
+def test_one_seed_in_two_variants_is_two_matches():
+    files = SAMPLES / "power-transfer.blot", SAMPLES / "single-choice.blot"
+    assert not {"duplicate-match", "conflicting-results"} & {*codes(*files)}
+
+
+def test_the_same_dice_with_other_plays_or_another_length_are_another_match():
+    def game(*plays, length=1):
+        turns = "W 31: {}; B 42: {}; B resigns".format(*plays)
+        return record(turns, White="Ana", Black="Ben", Length=length)
+
+    usual = "8/5 6/5", "8/4 6/4"
+    assert codes("-", stdin=game(*usual) * 2) == ["duplicate-match"]
+    assert codes("-", stdin=game(*usual) + game("24/20", "24/18")) == []
+    assert codes("-", stdin=game(*usual) + game(*usual, length=0)) == []
+    assert codes("-", stdin=LONG + LONG.replace('"9"', '"11"')).count("duplicate-match") == 0
+
+
+def test_a_ladder_gets_one_note_and_one_line():
+    assert run("standings", EVENTS / "ladder.csv").stdout.count("counted too") == 1
+    listed = run("check", EVENTS / "ladder.csv").stdout.splitlines()
+    assert listed[0].endswith("ladder.csv: 30 results among 3 players")
+    assert "(and 17 more like it)" in listed[1]
+
+
+@pytest.mark.parametrize("options", [(), ("--like", EVENTS / "two-formats" / "m.blot")], ids=bool)
+def test_find_lists_a_decision_once_however_often_it_is_recorded(options):
+    options = [f"{each}:5" if number else each for number, each in enumerate(options)]
+    for _ in ("analysed", "saved"):
+        done = run("find", EVENTS / "two-formats", "--level=fast", *options)
+        assert "Listed 1 decision from 1 match." in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("records", "said"),
+    [
+        ([played(), bare("0-1")], "about who won"),
+        ([played(), bare("5-3")], "may be two matches"),
+        ([played(Round=1), bare(Round=1, White="ana77")], "a slip in a round or a name"),
+        (
+            [played(Round=1), bare(Round=2), bare(Round=1, Black="Cy")],
+            "a slip in a round or a name",
+        ),
+        ([played(Round=3), bare(Round="Final")], "no result is of round 3"),
+        ([bare(Round=1), bare("W", Black="bye", Round=1)], "both a bye and a match"),
+        ([bare(White="Ana Ruiz"), bare(White="Ana Riuz", Black="Cy")], "may be one player"),
+        ([record("W 31: 8/5 6/5; B resigns", Length=1), bare()], "does not name its players"),
+        ([LONG, LONG.replace('"Ana"', '"dicey"')], "has dicey for Ana"),
+    ],
+    ids=range(9),
+)
+def test_what_could_change_the_wins_is_an_error(records, said):
+    done = run("standings", "-", stdin="".join(records))
+    assert done.exit_code == 1
+    assert done.output.count(said) == 1
+
+
+def test_a_second_copy_of_a_table_is_an_error(write, tmp_path):
+    for name in ("results.csv", "results (1).csv"):
+        write(name, "white,black,score\nAna,Ben,5-3\nCy,Dov,5-1\nAna,Cy,2-5\n")
+    done = run("standings", tmp_path)
+    assert done.exit_code == 1
+    assert "3 results of this file are also in" in done.stdout
+
+
+def test_two_players_who_alone_lack_a_match_may_have_met_twice():
+    others = (("Cy", "Dov"), ("Dov", "Eda"), ("Eda", "Cy"))
+    text = played() + bare() + "".join(bare(White=a, Black=b) for a, b in others)
+    assert "there may have been two" in run("standings", "-", stdin=text).stdout
+    assert run("standings", "-", stdin=text + bare()).exit_code == 0
+
+
+def test_a_misspelt_transcript_finds_its_row_unless_both_are_known_people():
+    transcript = played().replace('"Ana"', '"A. Ruiz"')
+    assert wins("-", stdin=transcript + bare(White="Ana Ruiz")) == {"Ana Ruiz": 1, "Ben": 0}
+    met = bare(White="Ana Ruiz") + bare(White="Ana Ruiz", Black="A. Ruiz")
+    assert wins("-", stdin=transcript + met) == {"Ana Ruiz": 2, "A. Ruiz": 1, "Ben": 0}
+
+
+def test_a_shared_round_counts_for_more_than_a_shared_score():
+    def won(loser, **tags):
+        games = f"Game 1 (2-{loser}); W 31: 8/5 6/5; B resigns"
+        return record(games, White="Ana", Black="Ben", Length=3, **tags)
+
+    other = won(2).replace("31: 8/5 6/5", "42: 8/4 6/4")
+    text = won(1, Round=1) + other + bare("3-2", Round=1) + bare("3-2", Round=2)
+    assert wins("-", stdin=text)["Ana"] == 2
+
+
+def test_half_a_transcript_without_a_length_is_no_conflict():
+    half = record("W 31: 8/5 6/5; W resigns", White="Ana", Black="Ben")
+    assert wins("-", stdin=half + bare("5-2")) == {"Ana": 1, "Ben": 0}

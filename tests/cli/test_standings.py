@@ -67,7 +67,7 @@ def test_faulty_unfinished_and_repeated_matches_are_marked():
         assert note in done.stdout
 
 
-def test_aliases_join_names_and_near_duplicates_get_a_warning(write):
+def test_aliases_join_names_and_near_duplicates_are_named(write):
     text = results("Ada Finch,B,5-0", "ada  finch,C,5-0", "A. Finch,D,5-0")
     assert "may be one player" in run("standings", "-", stdin=text).stdout
     for option in (
@@ -167,7 +167,7 @@ def test_a_blank_line_does_not_part_a_match_from_its_result():
 
 def test_look_alikes_who_sat_in_one_round_are_two_people():
     shown = run("standings", CASES / "standings/names.blot").stdout
-    assert re.findall(r"- (.*) may be one player", shown) == ["Ana Ruiz and Ana"]
+    assert re.findall(r"- error: (.*) may be one player", shown) == ["Ana Ruiz and Ana"]
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from click import style, unstyle
 
 from blotbook.analysis.identity.summary import MatchSummary
-from blotbook.cli.render.summaries import game_line, match_json, match_line
+from blotbook.cli.render.summaries import game_line, match_json, match_line, table_line
 from blotbook.cli.render.tables import csv_row, table
 from blotbook.cli.render.terminal.diagnostics import diagnostic_json, headline
 from blotbook.notation.diagnostics import Diagnostic, Severity
@@ -42,6 +42,9 @@ class Report:
     def match(self, match: MatchSummary) -> None:
         pass
 
+    def end_of_part(self) -> None:
+        """After a file, or a stretch of a long one."""
+
     def close(self, files: int, skipped: int) -> None:
         pass
 
@@ -51,6 +54,7 @@ class TextReport(Report):
         super().__init__(echo)
         self.list_games, self.quiet = list_games, quiet
         self.matches = self.games = self.turns = 0
+        self._rows: list[MatchSummary] = []
 
     def finding(self, finding: Finding) -> None:
         super().finding(finding)
@@ -60,9 +64,18 @@ class TextReport(Report):
         self.matches += 1
         self.games += len(match.games)
         self.turns += match.turns
-        if not self.quiet:
+        if self.quiet:
+            return
+        if match.is_row:
+            self._rows.append(match)
+        else:
             games = enumerate(match.games if self.list_games else (), 1)
             self.echo("\n".join([match_line(match), *(game_line(*g, match.names) for g in games)]))
+
+    def end_of_part(self) -> None:
+        if self._rows:
+            self.echo(table_line(self._rows))
+            self._rows = []
 
     def close(self, files: int, skipped: int) -> None:
         errors, warnings = self.count(Severity.ERROR), self.count(Severity.WARNING)
