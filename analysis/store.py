@@ -19,16 +19,22 @@ from platformdirs import user_cache_path
 MOST_BYTES = 500_000_000
 # SQLite keeps this mark at a fixed place in a file's header.
 _MARK, _MARK_AT = b"blot", 68
+_SQLITE = b"SQLite format 3\0"
 _LOCK_SECONDS = 2
 _KEYS_A_QUERY = 500
+_MOST_UNSAVED = 100_000
 
 
-def usual_path() -> Path:
-    return user_cache_path("blotbook", appauthor=False) / "analysis.sqlite"
+def usual_path() -> Path | None:
+    """None for a user who has no home folder."""
+    with suppress(RuntimeError, OSError, KeyError):
+        return user_cache_path("blotbook", appauthor=False).expanduser() / "analysis.sqlite"
+    return None
 
 
-def store_path() -> Path:
-    return Path(os.environ.get("BLOTBOOK_STORE") or usual_path()).expanduser()
+def store_path() -> Path | None:
+    chosen = os.environ.get("BLOTBOOK_STORE")
+    return Path(os.path.expanduser(chosen)) if chosen else usual_path()  # noqa: PTH111
 
 
 @cache
@@ -51,6 +57,9 @@ class Store:
         self.path = path
         # What went wrong with reading and with writing. Neither is tried again after that.
         self.problems: dict[str, str] = {}
+        # Answers that wait for another program to unlock the store.
+        self.unsaved: dict[bytes, bytes] = {}
+        self._was_locked = False
         self._connection: sqlite3.Connection | None = None
 
     def __reduce__(self) -> tuple[type, tuple[Path]]:
@@ -66,14 +75,16 @@ class Store:
             return True
         with self.path.open("rb") as stream:
             header = stream.read(_MARK_AT + len(_MARK))
-        return bool(header) and header[_MARK_AT:] != _MARK
+        return bool(header) and not (header.startswith(_SQLITE) and header[_MARK_AT:] == _MARK)
 
     def _connect(self) -> sqlite3.Connection:
+        # Only the first try waits for a lock, or a long one would hold up every answer.
+        patience = 0 if self._was_locked else _LOCK_SECONDS
         if self._connection is None:
             if self.is_foreign:
                 raise OSError("it is not a store of blotbook's")
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            self._connection = connection = sqlite3.connect(self.path, _LOCK_SECONDS)
+            self._connection = connection = sqlite3.connect(self.path, patience)
             if not connection.execute("SELECT 1 FROM sqlite_master").fetchone():
                 connection.execute(f"PRAGMA application_id = {int.from_bytes(_MARK)}")
                 connection.execute("CREATE TABLE IF NOT EXISTS answers (key UNIQUE, answer)")
@@ -87,8 +98,13 @@ class Store:
         try:
             yield
         except (OSError, sqlite3.Error) as error:
-            self.problems[action] = str(getattr(error, "strerror", None) or error)
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code == sqlite3.SQLITE_BUSY:
+                self._was_locked = True
+                self._disconnect()
+                return
+            self.problems[action] = str(getattr(error, "strerror", None) or error)
+            self.unsaved.clear()
             if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
                 with suppress(OSError):
                     self.clear()
@@ -108,12 +124,16 @@ class Store:
     def put(self, answers: dict[bytes, bytes]) -> None:
         if "write" in self.problems:
             return
-        rows = [(key, _checksum(key, answer) + answer) for key, answer in answers.items()]
-        with self._trying("write"), self._connect() as connection:
-            connection.executemany("REPLACE INTO answers VALUES (?, ?)", rows)
-            if self._bytes_used(connection) > MOST_BYTES:
-                oldest = "SELECT min(rowid) + (max(rowid) - min(rowid)) / 10 FROM answers"
-                connection.execute(f"DELETE FROM answers WHERE rowid <= ({oldest})")
+        if len(self.unsaved) < _MOST_UNSAVED:
+            self.unsaved |= answers
+        rows = ((key, _checksum(key, answer) + answer) for key, answer in self.unsaved.items())
+        with self._trying("write"):
+            with self._connect() as connection:
+                connection.executemany("REPLACE INTO answers VALUES (?, ?)", rows)
+                if self._bytes_used(connection) > MOST_BYTES:
+                    oldest = "SELECT min(rowid) + (max(rowid) - min(rowid)) / 10 FROM answers"
+                    connection.execute(f"DELETE FROM answers WHERE rowid <= ({oldest})")
+            self.unsaved.clear()
 
     @staticmethod
     def _bytes_used(connection: sqlite3.Connection) -> int:
@@ -126,6 +146,7 @@ class Store:
     def count(self) -> int:
         with self._trying("read"):
             return int(self._connect().execute("SELECT count(*) FROM answers").fetchone()[0])
+        self.problems.setdefault("read", "another program has it locked")
         return 0
 
     def files(self) -> list[Path]:
@@ -133,13 +154,20 @@ class Store:
         return [path for path in names if path.is_file()]
 
     def close(self) -> None:
+        if self.unsaved:
+            self._disconnect()
+            self._was_locked = False
+            self.put({})
+        self._disconnect()
+
+    def _disconnect(self) -> None:
         if self._connection:
             with suppress(sqlite3.Error):
                 self._connection.close()
         self._connection = None
 
     def clear(self) -> None:
-        self.close()
+        self._disconnect()
         if not self.is_foreign:
             for path in self.files():
                 path.unlink(missing_ok=True)

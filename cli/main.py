@@ -13,6 +13,7 @@ from typing import Any, NoReturn
 import click
 
 from blotbook.cli.render.text import printable
+from blotbook.cli.runtime.windows import enable_colours, is_windows
 
 COMMANDS = (
     *("check", "explain", "show", "moves", "hint", "analyze", "annotate", "study", "find"),
@@ -65,6 +66,8 @@ class _Commands(click.Group):
         for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
             if getattr(sys, name) is None:
                 setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
+        # click would also expand brackets, and options' values. `paths_argument` does it.
+        settings["windows_expand_args"] = False
         try:
             return super().main(*args, **settings)
         except click.ClickException:
@@ -93,7 +96,7 @@ def main(ctx: click.Context) -> None:
 
     Exit status: 0 no errors, 1 errors in the records, 2 the run failed.
     """
-    if os.environ.get("NO_COLOR"):
+    if os.environ.get("NO_COLOR") or (is_windows() and not enable_colours()):
         ctx.color = False
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -42,7 +42,9 @@ def output_of(command):
     if name == "cp":
         shutil.copy(*words)
         return ""
-    return Path(*words).read_text("utf-8") if name == "cat" else run(*words).output
+    if name == "cat":
+        return Path(*words).read_text("utf-8")
+    return re.sub(r"(?<=\w)\\(?=\w)", "/", run(*words).output)
 
 
 @pytest.mark.parametrize(

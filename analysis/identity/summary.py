@@ -100,7 +100,7 @@ class MatchSummary(NamedTuple):
 
     @property
     def place(self) -> str:
-        return f"{self.path}:{self.span.line}"
+        return f"{self.path}:{self.span.line}" if self.path else f"line {self.span.line}"
 
     @property
     def victor(self) -> Player | None:

@@ -91,7 +91,7 @@ def _write_article(stories: list["MatchStory"], target: Output, look: Look) -> N
     if article.diagrams:
         make_folder(folder)
     # Each is checked before any is written.
-    diagrams = [target.beside(folder / name) for name in article.diagrams]
+    diagrams = [target.beside(folder / name, target.matches) for name in article.diagrams]
     target.write(article.text)
     for output, diagram in zip(diagrams, article.diagrams.values(), strict=True):
         output.write(diagram)
@@ -148,14 +148,15 @@ class _Annotation:
         if len(names) > 1 and any(is_same_file(output, name) for name in names):
             raise Failure(f"{output} is one of the inputs: name another file")
         in_place = self.kind == "blot" and is_blot_in_place(output, names[0])
-        inputs = [*names, f"match {self.match or 1}"]
-        target = Rewrite(output) if in_place else Output(output, self.force, "annotate", inputs)
+        target = Rewrite(output) if in_place else Output(output, self.force, "annotate", names)
         read = [(source.name, replay) for source in sources for replay in replays_in(source)]
         replays = [replay for _, replay in read]
         picked, only = _picked(replays, self.match, self.games)
         if in_place and not self.force:
             _require_as_deep(output, picked.values(), only, self.level)
         for path, replay in (read[number - 1] for number in picked):
+            if isinstance(target, Output):
+                target.made_from(replay)
             for fault in replay.errors:
                 click.echo(brief(path, fault), err=True)
             if replay.match.dropped and self.kind == "blot":

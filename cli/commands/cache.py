@@ -18,7 +18,9 @@ def cache(clear: bool, form: str) -> None:
 
     It holds no names and none of your records, so it can always be cleared.
     """
-    store = Store(store_path())
+    if not (path := store_path()):
+        raise Failure("there is no home folder to save analysis in: set BLOTBOOK_STORE to a path")
+    store = Store(path)
     if store.is_foreign:
         raise Failure(f"{store.path} is not blotbook's store: set BLOTBOOK_STORE to another path")
     if clear:

@@ -35,9 +35,11 @@ class _Conversion:
         self.outcome = CLEAN
         self._reading = ""
 
-    def _matches(self, source: Source) -> Iterator[Match]:
+    def _matches(self, source: Source, target: Output | Rewrite) -> Iterator[Match]:
         self._reading = source.name
         for replay in replays_in(source, repair=False, ids=True):
+            if isinstance(target, Output):
+                target.made_from(replay)
             for error in replay.errors:
                 if error.code is Code.BAD_TAG and self.format not in _RESTATED:
                     raise UnwritableError(f"line {error.span.line}: {error.message}")
@@ -69,7 +71,8 @@ class _Conversion:
         else:
             target = Output(output, self.force, "convert", names)
         try:
-            target.write(_WRITERS[self.format](m for each in sources for m in self._matches(each)))
+            matches = (match for each in sources for match in self._matches(each, target))
+            target.write(_WRITERS[self.format](matches))
         except UnwritableError as error:
             raise Failure(f"{self._reading}: {error}") from error
 

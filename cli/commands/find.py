@@ -141,6 +141,7 @@ def find(
         searched = counted(finder.matches, "match", "matches")
         click.echo(f"Listed {counted(count, 'decision')} from {searched}.", err=True)
     for target in targets:
+        target.matches = finder.transcripts.records
         write_practice(target, positions, partial(_quiz, positions, level))
     strangers = [*subjects.strangers()] if finder.batch.matches else []
     for stranger in strangers:

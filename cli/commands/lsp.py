@@ -20,9 +20,11 @@ def lsp() -> None:
     """
     if not find_spec("pygls"):
         raise Failure('the server needs pygls: in a clone of blotbook, run pip install ".[lsp]"')
-    from blotbook.cli.lsp.server import server
+    from blotbook.cli.lsp.server import server, was_shut_down
 
     # Or a keystroke would wait for the thread that seeks repairs, at each step of its way.
     sys.setswitchinterval(0.0005)
     # The server closes the stream that it is given.
     server.start_io(stdout=os.fdopen(os.dup(sys.stdout.fileno()), "wb"))
+    # The protocol asks for this status.
+    sys.exit(0 if was_shut_down.is_set() else 1)

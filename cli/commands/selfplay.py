@@ -4,13 +4,14 @@ from typing import Any
 
 import click
 
+from blotbook.analysis.referee import replay
 from blotbook.analysis.rules.tags import TagReader
 from blotbook.cli.runtime.files import emit
 from blotbook.cli.runtime.options import COUNT, force_option, level_option
 from blotbook.cli.runtime.outputs import Output
 from blotbook.cli.runtime.tag_options import new_match, rule_options
 from blotbook.cli.runtime.workers import progress
-from blotbook.notation import limits
+from blotbook.notation import limits, parse
 from blotbook.notation.blot.writer import write_blot
 from blotbook.notation.records import Match
 
@@ -54,7 +55,7 @@ def selfplay(
     match = new_match(options, Source=f"blotbook selfplay, level {level}, seed {seed}")
     rules = TagReader(match).rules()
     tags = write_blot([match])
-    target = Output(output, force, "selfplay", [tags])
+    target = Output(output, force, "selfplay")
     engine = start_engine(rules.variant, level)
     pieces, lines = [tags], len(match.header)
     with progress("Playing", games or 0) as bar:
@@ -72,4 +73,7 @@ def selfplay(
                 emit(pieces)
                 pieces.clear()
             bar.advance(1)
+    if target.path:
+        # The first game is enough to know the match by.
+        target.made_from(replay(next(parse("".join(pieces[:2]))), repair=False))
     target.write(pieces)

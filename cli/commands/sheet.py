@@ -9,7 +9,6 @@ from blotbook.cli.render.pages.blank_sheet import render_blank_sheet
 from blotbook.cli.runtime.options import force_option
 from blotbook.cli.runtime.outputs import Output
 from blotbook.cli.runtime.tag_options import new_match, rule_options
-from blotbook.notation.blot.writer import write_blot
 
 
 @click.command()
@@ -22,5 +21,5 @@ def sheet(output: str | None, force: bool, **options: Any) -> None:
     The players, event, round, date and length are filled in where they are given.
     """
     match = new_match(options)
-    target = Output(output, force, "sheet", [write_blot([match])])
+    target = Output(output, force, "sheet")
     target.write(render_blank_sheet(match, TagReader(match).rules()))

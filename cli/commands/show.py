@@ -133,7 +133,9 @@ def show(
             )
         names, drawn = moment.replay.names, _drawn(moment, play)
         diagram = draw_diagram(moment.situation, names, drawn, caption(moment), look)
-        Output(svg, force, "show", [split_address(source)[0], *(holds or ())]).write(diagram)
+        target = Output(svg, force, "show", [split_address(source)[0]])
+        target.made_from(moment.replay)
+        target.write(diagram)
     elif steps:
         _echo_steps(moments[0])
     else:

@@ -151,7 +151,8 @@ def standings(
         site = Site(folder, force, paths, names, players)
     graded_at = level if analyze or site else None
     found = list(_matches(batch, graded_at, jobs, site, dice=not no_audit))
-    event = Tournament((match for _, match in found if isinstance(match, Played)), names, players)
+    played = [match for _, match in found if isinstance(match, Played)]
+    event, target.matches = Tournament(played, names, players), [each.summary for each in played]
     unread = [
         Note((Place(path), f" is not counted: {d.message}"), is_error=True)
         for path, d in found
@@ -166,9 +167,12 @@ def standings(
     shown = [n.public if is_public else f"error: {n.text}" if n.is_error else n.text for n in notes]
     report = Report(title, entries, shown, missing)
     if entries and site:
-        site.write(report)
+        site.write(report, target.matches)
     elif entries:
-        target.write(_rendered(report, form))
+        text = _rendered(report, form)
+        # Without a byte-order mark, Excel reads the file in the local code page.
+        needs_mark = form == "csv" and target.path and not text.isascii()
+        target.write(f"\ufeff{text}" if needs_mark else text)
     remarks = [f"error: {error}" for error in event.strangers]
     if form != "text" or target.path or not entries:
         remarks += [f"{'error' if n.is_error else 'warning'}: {n.text}" for n in notes]

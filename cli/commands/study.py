@@ -143,6 +143,7 @@ def study(
         from blotbook.cli.render.pages.study_page import render_study
 
         mistakes = [mistake for each in studies for mistake in each.worst]
+        target.matches = transcripts.records
         write_practice(target, mistakes, partial(render_study, studies, level))
     for stranger in strangers:
         Failure(stranger).show()

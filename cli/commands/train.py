@@ -31,7 +31,7 @@ def _derive_cube_model(folder: Path, force: bool, games: int, plan: Plan, thread
     from blotbook.analysis.engine.training.cube_fitting import derive_cube_model
 
     net = folder / f"{plan.variant}.npz"
-    target = Output(str(net.with_suffix(".json")), force, "train", [str(net)])
+    target = Output(str(net.with_suffix(".json")), force, "train")
     text, summary = derive_cube_model(plan.variant, net, games, plan.seed, threads)
     target.write(text)
     click.echo(summary)

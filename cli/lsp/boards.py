@@ -22,7 +22,9 @@ from blotbook.notation.records import Match
 _BRACKET, _GAP = re.compile(r"(?<!\S)\("), re.compile(r"[ \t|]*(?:  |[\t|])")
 
 
-def hover(document: Document, position: types.Position) -> types.Hover | None:
+def hover(
+    document: Document, position: types.Position, kind: types.MarkupKind
+) -> types.Hover | None:
     line, column = document.place(position)
     found = [
         (event, record.rests_on_guess(line - 1), match.names)
@@ -39,9 +41,11 @@ def hover(document: Document, position: types.Position) -> types.Hover | None:
     here = (each for each in found if each[0].statement.span.has_start_of(cursor))
     event, is_guess, names = next(here, found[0])
     board = unstyle(draw_board(event.before, names))
-    fence = "```" + max(re.findall("`+", board), key=len, default="")
-    text = f"{fence}\n{board}\n{fence}" + ("\nThis board rests on a guess." if is_guess else "")
-    return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, text))
+    if kind is types.MarkupKind.Markdown:
+        fence = "```" + max(re.findall("`+", board), key=len, default="")
+        board = f"{fence}\n{board}\n{fence}"
+    text = board + ("\nThis board rests on a guess." if is_guess else "")
+    return types.Hover(types.MarkupContent(kind, text))
 
 
 def _draft(typed: str, match: Match) -> tuple[int, Draft] | None:

@@ -4,6 +4,9 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
+from blotbook.analysis.identity.disagreements import Disagreements
+from blotbook.analysis.identity.matches import Matches
+from blotbook.analysis.identity.summary import summarize
 from blotbook.cli.lsp.document import Document
 from blotbook.cli.render.summaries import repair_text
 from blotbook.cli.render.text import printable
@@ -12,6 +15,9 @@ from blotbook.notation.diagnostics import Diagnostic, Fix
 
 def _faults(document: Document) -> list[Diagnostic]:
     found = [fault for replay in document.replays() for fault in replay.diagnostics]
+    if len(document.matches) > 1:
+        summaries = (summarize("", replay) for replay in document.replays())
+        found += (fault for _, fault in Disagreements(Matches(summaries)).diagnostics())
     return [*found, document.refusal] if document.refusal else found
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from importlib.metadata import version
+from threading import Event
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
@@ -16,6 +17,7 @@ _PAUSE = 0.2
 
 server = LanguageServer("blotbook", version("blotbook"), types.TextDocumentSyncKind.Full)
 _documents: dict[str, Document] = {}
+was_shut_down = Event()
 
 
 def _forget(uri: str) -> None:
@@ -41,10 +43,15 @@ async def _publish(uri: str, document: Document, version: int) -> bool:
 
 
 async def _check(uri: str, document: Document, version: int) -> None:
-    if await _publish(uri, document, version):
-        await asyncio.sleep(_PAUSE)
-        await asyncio.to_thread(document.repair)
-        await _publish(uri, document, version)
+    try:
+        if await _publish(uri, document, version):
+            await asyncio.sleep(_PAUSE)
+            await asyncio.to_thread(document.repair)
+            await _publish(uri, document, version)
+    except asyncio.CancelledError:
+        # The server is ending, and would wait for the thread.
+        document.is_outdated.set()
+        raise
 
 
 _checks: set[asyncio.Task[None]] = set()
@@ -71,6 +78,18 @@ def _closed(params: types.DidCloseTextDocumentParams) -> None:
     uri = params.text_document.uri
     _forget(uri)
     server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
+
+
+@server.feature(types.SHUTDOWN)
+def _shut_down(params: None) -> None:
+    was_shut_down.set()
+    _exit(params)
+
+
+@server.feature(types.EXIT)
+def _exit(params: None) -> None:
+    for uri in [*_documents]:
+        _forget(uri)
 
 
 @server.feature(
@@ -102,7 +121,10 @@ def _format(params: types.DocumentFormattingParams) -> list[types.TextEdit]:
 
 @server.feature(types.TEXT_DOCUMENT_HOVER)
 def _hover(params: types.HoverParams) -> types.Hover | None:
-    return boards.hover(_document(params.text_document.uri), params.position)
+    able = server.client_capabilities.text_document
+    formats = able.hover.content_format if able and able.hover else None
+    kind = types.MarkupKind(formats[0]) if formats else types.MarkupKind.PlainText
+    return boards.hover(_document(params.text_document.uri), params.position, kind)
 
 
 @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions([" ", ":"]))

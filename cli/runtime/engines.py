@@ -18,7 +18,7 @@ from blotbook.analysis.review.saved import grade, grading_question, store_in_use
 from blotbook.analysis.rules.variants import Variant
 from blotbook.cli.render.text import printable
 from blotbook.cli.runtime.batch import Batch
-from blotbook.cli.runtime.workers import Progress, core_count, in_order, progress
+from blotbook.cli.runtime.workers import Progress, blank_line, core_count, in_order, progress
 from blotbook.notation.diagnostics import Diagnostic
 from blotbook.notation.records import BOTH, Player
 from blotbook.notation.wording import listed_briefly
@@ -49,7 +49,7 @@ class _Compiling:
         if sys.stderr.isatty():
             # The line is left empty at the end, for whatever is printed next.
             count = f"{self.count} functions compiled" if under_way else ""
-            click.echo(f"\r\033[K{count}", err=True, nl=False)
+            click.echo(blank_line() + count, err=True, nl=False)
 
 
 @cache

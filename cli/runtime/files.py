@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -20,6 +21,8 @@ from blotbook.notation.sources import Source, one_file
 from blotbook.notation.wording import counted, listed, listed_briefly
 
 CLEAN, FAULTY, FAILED = 0, 1, 2
+# Seconds between tries to replace a file.
+_PAUSES = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.5)
 
 
 class Failure(click.ClickException):
@@ -107,6 +110,19 @@ def _copy_permissions(old: Path, new: Path) -> None:
     shutil.copymode(old, new)
 
 
+def _replace(draft: Path, target: Path, approve: Callable[[Path], None]) -> None:
+    """On Windows, a virus scanner or an indexer may hold either file for a moment."""
+    for pause in _PAUSES:
+        try:
+            approve(draft)
+            draft.replace(target)
+            return
+        except PermissionError:
+            time.sleep(pause)
+    approve(draft)
+    draft.replace(target)
+
+
 def write_atomically(
     path: str | Path,
     content: str | bytes | Iterable[str],
@@ -114,7 +130,7 @@ def write_atomically(
 ) -> None:
     """Replaces a file so that a crash leaves either the old content or the new.
 
-    `approve` sees the new content in a file of its own, and raises if it must not replace the old.
+    `approve` sees the new content in a file of its own, and raises if it must not be written.
     """
     pieces = [content] if isinstance(content, str | bytes) else content
     chunks = (piece.encode() if isinstance(piece, str) else piece for piece in pieces)
@@ -127,16 +143,20 @@ def write_atomically(
         target = Path(path).resolve()
         if is_read_only(target):
             raise Failure(f"{path} is read-only, and is left as it is")
-        with tempfile.TemporaryDirectory(prefix=".blotbook-", dir=target.parent) as folder:
-            draft = Path(folder, target.name)
-            with draft.open("wb") as stream:
+        # Not from `tempfile`, whose files stay private on Windows after they are moved.
+        draft = target.with_name(f".blotbook-{os.urandom(8).hex()}.tmp")
+        stream = draft.open("xb")
+        try:
+            with stream:
+                if target.exists():
+                    _copy_permissions(target, draft)
                 stream.writelines(chunks)
                 stream.flush()
                 os.fsync(stream.fileno())
-            if target.exists():
-                approve(draft)
-                _copy_permissions(target, draft)
-            draft.replace(target)
+            _replace(draft, target, approve)
+        finally:
+            with suppress(OSError):
+                draft.unlink()
     except OSError as error:
         raise Failure(f"{path} cannot be written: {error.strerror}") from error
 
@@ -145,7 +165,7 @@ def unchanged(path: str | Path, seen: bytes) -> Callable[[Path], None]:
     """For `write_atomically`: approves only while the file is still as it was last seen."""
 
     def approve(draft: Path) -> None:
-        if Path(path).read_bytes() != seen:
+        if Path(path).exists() and Path(path).read_bytes() != seen:
             raise Failure(f"{path} was changed by another program meanwhile, and is left as it is")
 
     return approve

@@ -160,7 +160,7 @@ class Finder:
         # Each match's number in its file, and how each finding sorts and where it is spooled.
         self._numbers: list[int] = []
         self._index: list[tuple[float, int, int, int, int]] = []
-        self._transcripts = Transcripts()
+        self.transcripts = Transcripts()
         # For each game, the record that has most of it, and its index there.
         self._fullest: dict[tuple[int, int], tuple[int, tuple[int, int]]] = {}
         self._found = _Spool()
@@ -171,16 +171,16 @@ class Finder:
 
     @property
     def matches(self) -> int:
-        return len({seen.match for seen in self._transcripts.first_seen})
+        return len({seen.match for seen in self.transcripts.first_seen})
 
     def _meet(self, scanned: _Scanned) -> None:
         subjects, match = self.query.subjects, scanned.match
         if match.games:
             subjects.meet(match.names)
             match = match._replace(names=official_names(match.names, subjects.aliases, None))
-        self._transcripts.add(match)
+        self.transcripts.add(match)
         if scanned.is_wanted:
-            for at, game in enumerate(self._transcripts.first_seen[-1].games):
+            for at, game in enumerate(self.transcripts.first_seen[-1].games):
                 if match.games[at].turns > self._fullest.get(game, (-1,))[0]:
                     self._fullest[game] = match.games[at].turns, (len(self._numbers) - 1, at)
 

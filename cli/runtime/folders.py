@@ -1,7 +1,8 @@
 """For the commands that write a file for each record that they are given."""
 
 import os
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import click
@@ -22,6 +23,13 @@ def _holds_a_record(source: Source) -> bool:
         return not isinstance(error, NotARecordError)
 
 
+def _harmless(parts: Iterable[str]) -> Iterator[str]:
+    """An archive's own names may point anywhere, on Windows also by a drive or a backslash."""
+    for part in re.split(r"[/\\]", "/".join(parts)):
+        if part.strip(". "):
+            yield part.replace(":", "_")
+
+
 def records_under(paths: tuple[str, ...]) -> Iterator[tuple[Path, Source]]:
     """Each file, with its path inside the folder or archive that was named."""
     skipped = []
@@ -30,9 +38,8 @@ def records_under(paths: tuple[str, ...]) -> Iterator[tuple[Path, Source]]:
             if not _holds_a_record(source):
                 skipped.append(source.name)
                 continue
-            # An archive's own names may point anywhere.
             parts = Path(source.name).parts[len(Path(path).parts) :] or [Path(path).name]
-            yield Path(*(part for part in parts if part != "..")), source
+            yield Path(*(_harmless(parts) if source.archived else parts)), source
     note_skipped(skipped)
 
 

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import click
 
 from blotbook.analysis.rules.variants import VARIANTS
+from blotbook.cli.runtime.windows import expanded, is_windows
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -25,7 +26,14 @@ class Number(click.ParamType):  # type: ignore[type-arg]
 COUNT = Number(1)
 LEVELS = ("fast", "normal", "deep")
 
-paths_argument = click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+
+def _with_wildcards(ctx: click.Context, _: click.Parameter, paths: tuple[str, ...]) -> Any:
+    return tuple(each for path in paths for each in expanded(path)) if is_windows() else paths
+
+
+paths_argument = click.argument(
+    "paths", metavar="PATH...", nargs=-1, required=True, callback=_with_wildcards
+)
 jobs_option = click.option(
     "--jobs",
     "-j",
@@ -51,7 +59,15 @@ def _use_store(ctx: click.Context, param: click.Parameter, bypassed: bool) -> No
     from blotbook.analysis.review.saved import saving_in
     from blotbook.analysis.store import Store, store_path
 
-    ctx.with_resource(saving_in(None if bypassed else Store(store_path())))
+    path = None if bypassed else store_path()
+    store = Store(path) if path else None
+
+    def note_unsaved() -> None:
+        if store and store.unsaved:
+            click.echo("note: some analysis is not saved, as the store stayed locked", err=True)
+
+    ctx.call_on_close(note_unsaved)
+    ctx.with_resource(saving_in(store))
 
 
 store_option = click.option(

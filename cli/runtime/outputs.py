@@ -6,8 +6,11 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from blotbook.analysis.identity.overlap import share_a_match
+from blotbook.analysis.identity.summary import MatchSummary, summarize
+from blotbook.analysis.replay.results import MatchReplay
 from blotbook.cli.runtime.files import Failure, emit, unchanged, write_atomically
-from blotbook.cli.runtime.receipts import Receipt, content_hash
+from blotbook.cli.runtime.receipts import MOST_MATCHES, Receipt, content_hash
 from blotbook.notation.diagnostics import UnreadableError, UnwritableError
 from blotbook.notation.encoding import rewritten
 from blotbook.notation.sources import one_file
@@ -25,46 +28,62 @@ def is_same_file(output: str | None, source: str) -> bool:
 class Output:
     """Where an output option points. None or `-` is standard output.
 
-    It refuses a file as soon as it is made, so that no long analysis is wasted.
+    A file is replaced only if the same command wrote it, nobody has changed it since, and the new
+    one shares a match with it or is the same. What can be refused at once is, so that no long
+    analysis is wasted.
     """
 
-    def __init__(self, path: str | None, force: bool, command: str, inputs: Sequence[str]) -> None:
+    def __init__(
+        self, path: str | None, force: bool, command: str, inputs: Sequence[str] = ()
+    ) -> None:
         self.path = Path(path) if path and path != "-" else None
         self.force, self.command, self.inputs = force, command, inputs
+        # What the content is made from. It need only be complete once the content is.
+        self.matches: list[MatchSummary] = []
         if self.path and not self.path.parent.is_dir():
             raise Failure(f"{path} cannot be written: there is no such folder")
-        self._require_ours()
+        self.require_replaceable()
 
-    def _require_ours(self, draft: Path | None = None) -> None:
+    def made_from(self, replay: MatchReplay) -> None:
+        if self.path and len(self.matches) < MOST_MATCHES:
+            self.matches.append(summarize("", replay))
+
+    def require_replaceable(self, content: str | None = None) -> None:
+        """`content` is the hash of the new file, once that is known."""
         if self.force or not (self.path and self.path.is_file()):
             return
-        then, now = Receipt.load(self.path), Receipt.of(self.command, self.path, self.inputs)
-        # A pipe has no name to be known by, so only its result shows that it is the same.
-        is_other_pipe = draft and "-" in self.inputs and content_hash(draft) != now.content
-        if then is None:
-            is_input = any(is_same_file(str(self.path), each) for each in self.inputs)
-            reason = "is the input" if is_input else "exists already"
-        elif then.content != now.content:
-            reason = "has been changed since blotbook wrote it"
-        elif then.command != now.command:
-            reason = f"was written by `blotbook {then.command}`"
-        elif is_other_pipe or not now.has_inputs_of(then):
-            reason = "was written from other input"
-        else:
+        old = content_hash(self.path)
+        receipt = Receipt.of_content(old)
+        if any(is_same_file(str(self.path), each) for each in self.inputs):
+            reason = "is the input"
+        elif receipt is None:
+            reason = "exists already, and is not as blotbook wrote it"
+        elif receipt.command != self.command:
+            reason = f"was written by `blotbook {receipt.command}`"
+        elif content in (None, old) or share_a_match(receipt.matches, self.matches):
             return
+        else:
+            reason = "was written from other " + ("matches" if receipt.matches else "input")
         raise Failure(f"{self.path} {reason}: name another file, or replace it with --force")
 
-    def beside(self, path: Path) -> "Output":
+    def beside(self, path: Path, matches: list[MatchSummary]) -> "Output":
         """Another file of the same run."""
-        return Output(str(path), self.force, self.command, self.inputs)
+        output = Output(str(path), self.force, self.command, self.inputs)
+        output.matches = matches
+        return output
 
-    def write(self, texts: str | Iterable[str]) -> None:
+    def write(self, texts: str | Iterable[str], pages: dict[str, str] | None = None) -> None:
         if self.path is None:
             emit([texts] if isinstance(texts, str) else texts)
             return
-        write_atomically(self.path, texts, self._require_ours)
-        if self.path.is_file():
-            Receipt.of(self.command, self.path, self.inputs).keep(self.path)
+
+        def approve(draft: Path) -> None:
+            content = content_hash(draft)
+            self.require_replaceable(content)
+            # It is kept first, so that a crash leaves no file without its receipt.
+            Receipt(self.command, self.matches, pages or {}).keep(content)
+
+        write_atomically(self.path, texts, approve)
 
 
 class Rewrite:

@@ -1,27 +1,24 @@
-"""Remembers which command wrote a file from which inputs, and what it wrote.
+"""Remembers what blotbook wrote, by the hash of its content, and the matches that it came from.
 
-The receipts lie in the user's own folder, since not every format has room for a comment. They
-hold only hashes. Without its receipt a file is somebody else's, so losing one loses nothing.
+The receipts lie in the user's own folder, since not every format has room for a comment. Without
+its receipt a file is somebody else's, so losing one loses nothing.
 """
 
 import hashlib
 import json
-import os
-import re
 import zlib
-from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from platformdirs import user_state_path
 
-_SAMPLED_BYTES, _TELLING_LINES = 8192, 6
-_TURN = re.compile(rb"\d:? \S*\w[/-]\w")
+from blotbook.analysis.identity.summary import GameSummary, MatchSummary
+from blotbook.cli.runtime.files import Failure, write_atomically
+from blotbook.notation.records import Player
 
-
-def _hash(text: str | Path) -> str:
-    return hashlib.sha256(os.fsencode(text)).hexdigest()[:32]
+MOST_MATCHES = 1000
+"""A receipt keeps the first of them."""
 
 
 def content_hash(path: Path) -> str:
@@ -29,57 +26,40 @@ def content_hash(path: Path) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
-def _place(output: Path) -> Path:
-    return user_state_path("blotbook", appauthor=False) / "outputs" / _hash(output.resolve())
+def _place(content: str) -> Path:
+    return user_state_path("blotbook", appauthor=False) / "outputs" / content
 
 
-def _sample(path: str) -> set[str]:
-    """A record's first turns by their digits, or else a table's first rows by their letters.
-
-    Tidying a record changes neither, and nor does filling in a score.
-    """
-    head = b""
-    if os.path.isfile(path):  # noqa: PTH113
-        with suppress(OSError), Path(path).open("rb") as stream:
-            head = stream.read(_SAMPLED_BYTES)
-    lines = [] if b"\0" in head else head.lower().splitlines()
-    digits = (re.sub(rb"^\s*\d+[.)]|[{#].*|\D", b"", line) for line in lines if _TURN.search(line))
-    rows = (re.sub(rb"[^a-z]", b"", line) for line in lines if re.search(rb"[,;\t]", line))
-    found = {each for each in digits if len(each) >= 6} or {*rows}
-    return {f"{zlib.crc32(each):x}" for each in found}
+def _summary(fields: list[Any]) -> MatchSummary:
+    match = MatchSummary(*fields)
+    written: Any = match.games
+    games = (GameSummary(*game[:-2], *map(bytes.fromhex, game[-2:])) for game in written)
+    winner = None if match.winner is None else Player(match.winner)
+    return match._replace(games=tuple(games), winner=winner)
 
 
 class Receipt(NamedTuple):
     command: str
-    content: str
-    inputs: list[str]
-    lines: list[str]
+    matches: list[MatchSummary]
+    # For the index of a site, every page that it has had, with the hash of its content.
+    pages: dict[str, str]
 
     @classmethod
-    def of(cls, command: str, content: Path, inputs: Sequence[str]) -> "Receipt":
-        """An input is a path, or a text such as a position ID."""
-        paths = [_hash(os.path.realpath(each)) for each in inputs]
-        lines = _sample(inputs[0])
-        return cls(command, content_hash(content), paths, [*lines])
-
-    def has_inputs_of(self, earlier: "Receipt") -> bool:
-        """They may have grown or been mended, but not replaced by another match of that name."""
-        is_judged = len(earlier.lines) >= _TELLING_LINES and self.inputs[0] == earlier.inputs[0]
-        kept = len({*earlier.lines} & {*self.lines})
-        is_replaced = is_judged and kept < len(earlier.lines) / 2
-        return {*earlier.inputs} <= {*self.inputs} and not is_replaced
-
-    @classmethod
-    def load(cls, output: Path) -> "Receipt | None":
+    def of_content(cls, content: str) -> "Receipt | None":
         try:
-            return cls(*json.loads(_place(output).read_bytes()))
-        except (OSError, ValueError, TypeError, RuntimeError):
+            command, matches, pages = json.loads(zlib.decompress(_place(content).read_bytes()))
+            return cls(command, [*map(_summary, matches)], pages)
+        except (OSError, ValueError, TypeError, RuntimeError, zlib.error):
             return None
 
-    def keep(self, output: Path) -> None:
-        with suppress(OSError, RuntimeError):
-            place = _place(output)
-            place.parent.mkdir(parents=True, exist_ok=True)
-            draft = place.with_suffix(f".{os.getpid()}")
-            draft.write_text(json.dumps(self), "ascii")
-            draft.replace(place)
+    @classmethod
+    def of(cls, file: Path) -> "Receipt | None":
+        """None unless blotbook wrote the file, and nobody has changed it since."""
+        return cls.of_content(content_hash(file)) if file.is_file() else None
+
+    def keep(self, content: str) -> None:
+        matches = [match._replace(path="") for match in self.matches[:MOST_MATCHES]]
+        text = json.dumps(self._replace(matches=matches), default=bytes.hex)
+        with suppress(OSError, RuntimeError, Failure):
+            _place(content).parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(_place(content), zlib.compress(text.encode(), 1))

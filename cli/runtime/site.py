@@ -2,14 +2,17 @@
 
 import re
 import zlib
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
+from hashlib import sha256
+from itertools import chain, count
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
 from blotbook.analysis.identity.names import Aliases, Roster, official_names
+from blotbook.analysis.identity.overlap import share_a_match
 from blotbook.analysis.identity.summary import MatchSummary
 from blotbook.analysis.review.decisions import ERROR, MatchReview
 from blotbook.cli.render.pages.page import render_page
@@ -19,11 +22,20 @@ from blotbook.cli.render.standings import Report
 from blotbook.cli.render.text import printable
 from blotbook.cli.runtime.files import make_folder
 from blotbook.cli.runtime.outputs import Output
+from blotbook.cli.runtime.receipts import Receipt, content_hash
 from blotbook.notation.records import Tag
-from blotbook.notation.wording import counted, folded
+from blotbook.notation.wording import counted, folded, listed_briefly
 
 _INDEX = "index.html"
 _LONGEST_NAME = 80
+
+
+class _Page(NamedTuple):
+    match: MatchSummary
+    slug: str
+    # The hash of its text, and that text compressed.
+    content: str
+    packed: bytes
 
 
 def _slug(match: MatchSummary) -> str:
@@ -55,33 +67,63 @@ class Site:
         make_folder(folder)
         self.aliases, self.roster = aliases, roster
         self.folder, self.index = folder, Output(str(folder / _INDEX), force, "standings", inputs)
+        earlier = Receipt.of(folder / _INDEX)
+        # Every page that the site has had. A name is never given to another match.
+        self._earlier = earlier.pages if earlier else {}
         # By each transcript's place. Which of them count is known only at the end.
-        self._pages: dict[str, tuple[str, bytes]] = {}
+        self._pages: dict[str, _Page] = {}
 
     def add(self, match: MatchSummary, review: MatchReview) -> None:
         if match.is_transcript:
             names = official_names(match.names, self.aliases, self.roster)
             page = "".join(render_page([tell(_renamed(review, names), 1, ERROR)], home=_INDEX))
-            slug = _slug(match._replace(names=names))
-            self._pages[match.place] = slug, zlib.compress(page.encode(), 1)
+            slug, data = _slug(match._replace(names=names)), page.encode()
+            content = sha256(data).hexdigest()
+            self._pages[match.place] = _Page(match, slug, content, zlib.compress(data, 1))
 
-    def _names(self, report: Report) -> dict[str, str]:
-        """The file of each transcript that the table has a result for."""
+    def _was_page_of(self, name: str, match: MatchSummary) -> bool:
+        receipt = Receipt.of_content(self._earlier[name])
+        return receipt is not None and share_a_match(receipt.matches, [match])
+
+    def _name(self, page: _Page, taken: Container[str]) -> str:
+        names = chain([f"{page.slug}.html"], (f"{page.slug}_{n}.html" for n in count(2)))
+        free = (name for name in names if name not in taken)
+        return next(n for n in free if n not in self._earlier or self._was_page_of(n, page.match))
+
+    def _linked(self, report: Report) -> dict[str, _Page]:
+        """By its file's name, the page of each transcript that the table has a result for."""
         rounds = (some for entry in report.entries for some in (entry.rounds or {}).values())
         linked = {meeting.transcript for meetings in rounds for meeting in meetings}
-        names, taken = {}, Counter[str]()
-        for place, (slug, _) in self._pages.items():
+        pages: dict[str, _Page] = {}
+        for place, page in self._pages.items():
             if place in linked:
-                taken[slug] += 1
-                names[place] = f"{slug}_{taken[slug]}.html" if taken[slug] > 1 else f"{slug}.html"
-        return names
+                pages[self._name(page, pages)] = page
+        return pages
 
-    def write(self, report: Report) -> None:
-        names = self._names(report)
+    def _remove_all_but(self, kept: Container[str]) -> list[str]:
+        """Only pages that are still as this site wrote them."""
+        removed = []
+        for name, content in self._earlier.items():
+            path = self.folder / name
+            if name not in kept and path.is_file() and content_hash(path) == content:
+                path.unlink()
+                removed.append(name)
+        return sorted(removed)
+
+    def write(self, report: Report, matches: list[MatchSummary]) -> None:
+        pages = self._linked(report)
+        links = {page.match.place: name for name, page in pages.items()}
+        index = "".join(render_standings_page(report, links))
         # Each is checked before any is written.
-        outputs = [self.index.beside(self.folder / name) for name in names.values()]
-        for place, output in zip(names, outputs, strict=True):
-            output.write(zlib.decompress(self._pages[place][1]).decode())
-        self.index.write(render_standings_page(report, names))
-        pages = counted(len(names), "annotated match", "annotated matches")
-        click.echo(printable(f"Wrote {self.folder / _INDEX} and {pages}."), err=True)
+        self.index.matches = matches
+        self.index.require_replaceable(sha256(index.encode()).hexdigest())
+        outputs = [self.index.beside(self.folder / n, [page.match]) for n, page in pages.items()]
+        for output, page in zip(outputs, pages.values(), strict=True):
+            output.require_replaceable(page.content)
+        for output, page in zip(outputs, pages.values(), strict=True):
+            output.write(zlib.decompress(page.packed).decode())
+        self.index.write(index, self._earlier | {n: page.content for n, page in pages.items()})
+        written = counted(len(pages), "annotated match", "annotated matches")
+        click.echo(printable(f"Wrote {self.folder / _INDEX} and {written}."), err=True)
+        if removed := self._remove_all_but(pages):
+            click.echo(f"Removed {listed_briefly(removed)}, to which no result leads.", err=True)

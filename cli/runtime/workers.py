@@ -1,23 +1,29 @@
 """Runs tasks on several cores, in order, with a progress bar."""
 
 import os
+import shutil
 import signal
 import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from typing import TypeVar
 
 import click
 
 from blotbook.cli.runtime.files import Failure
+from blotbook.cli.runtime.windows import ignore_ctrl_c, is_windows
 
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
 
 # Windows can wait for no more processes at once.
 _MOST_ON_WINDOWS = 61
+# A job of fewer seconds than this would be over before a spawned worker could help.
+_WORTH_SPAWNING = 1.5
 
 
 def core_count() -> int:
@@ -38,38 +44,90 @@ def _start_worker() -> None:
     threading.Thread(target=follow_parent, daemon=True).start()
 
 
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """For starting workers, who would print a traceback if it came before they ignore it."""
+    if is_windows():
+        ignore_ctrl_c(True)
+    else:
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        if is_windows():
+            ignore_ctrl_c(False)
+        else:
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+
+
+def _start_method() -> str:
+    """A forked worker has the engine already. Only on Linux is that safe."""
+    from multiprocessing import get_start_method
+
+    return get_start_method(allow_none=True) or ("fork" if sys.platform == "linux" else "spawn")
+
+
 def in_order(
     work: Callable[[Task], Outcome], tasks: Iterable[Task], jobs: int
 ) -> Iterator[Outcome]:
-    """Like `map`. Only a few tasks are in hand at a time, so memory does not grow with a batch."""
-    if jobs == 1:
-        yield from map(work, tasks)
-        return
+    """Like `map`. Only a few tasks are in hand at a time, so memory does not grow with a batch.
+
+    `work` may be done twice for a task, so it must change nothing.
+    """
+    tasks, began = iter(tasks), time.monotonic()
+    for task in tasks:
+        # An empty task would not make spawned workers load what they need.
+        is_long = bool(task) and time.monotonic() > began + _WORTH_SPAWNING
+        if jobs > 1 and (is_long or _start_method() == "fork"):
+            yield from _in_workers(work, task, tasks, jobs)
+        else:
+            yield work(task)
+
+
+def _in_workers(
+    work: Callable[[Task], Outcome], first: Task, others: Iterator[Task], jobs: int
+) -> Iterator[Outcome]:
     import multiprocessing
     from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 
+    def submit(task: Task) -> Future[Outcome]:
+        with _ctrl_c_held_back():
+            return pool.submit(work, task)
+
     # Flushed now, or a forked worker would print its copy of the buffer when it ends.
     sys.stdout.flush()
-    jobs = min(jobs, _MOST_ON_WINDOWS) if sys.platform == "win32" else jobs
-    pool = ProcessPoolExecutor(jobs, initializer=_start_worker)
+    jobs = min(jobs, _MOST_ON_WINDOWS) if is_windows() else jobs
+    method = _start_method()
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context(method), _start_worker)
     pending: deque[Future[Outcome]] = deque()
+    is_done = False
     try:
-        for task in tasks:
-            pending.append(pool.submit(work, task))
+        # Until spawned workers have loaded what a task needs, this process goes on alone.
+        warming = [] if method == "fork" else [submit(first) for _ in range(jobs)]
+        for task in chain([first], others):
+            if not all(each.done() for each in warming):
+                yield work(task)
+                continue
+            pending.append(submit(task))
             if len(pending) > 3 * jobs:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+        is_done = all(each.done() for each in warming)
     except BrokenExecutor as error:
         raise Failure(
             "a worker was killed, perhaps for lack of memory: try fewer --jobs"
         ) from error
-    except BaseException:
-        for worker in multiprocessing.active_children():
-            worker.terminate()
-        raise
     finally:
+        if not is_done:
+            for worker in multiprocessing.active_children():
+                worker.terminate()
         pool.shutdown(cancel_futures=True)
+
+
+def blank_line() -> str:
+    """Clears the terminal's line without an escape code, which not every console knows."""
+    return f"\r{' ' * (shutil.get_terminal_size().columns - 1)}\r"
 
 
 class Progress:
@@ -85,7 +143,7 @@ class Progress:
 
     def clear(self) -> None:
         if self._shown:
-            sys.stderr.write("\r\033[K")
+            sys.stderr.write(blank_line())
             sys.stderr.flush()
 
 

@@ -102,7 +102,7 @@ def test_archives_are_read_and_a_broken_one_stops_nothing(write, tmp_path):
         archive.writestr("round 1/m.blot", LEGAL)
     broken, good = rows("check", tmp_path)
     assert broken["diagnostics"][0]["code"] == "unreadable-file"
-    assert (good["path"], len(good["matches"])) == (f"{tmp_path}/b.zip/round 1/m.blot", 1)
+    assert (good["path"], len(good["matches"])) == (f"{tmp_path / 'b.zip'}/round 1/m.blot", 1)
 
 
 def test_workers_do_not_change_the_output(write, tmp_path):

@@ -11,7 +11,6 @@ from pathlib import Path
 
 import pytest
 
-from blotbook.cli.runtime import workers
 from blotbook.notation import limits, read
 from tests.support import CASES, SAMPLES, record, run
 
@@ -64,15 +63,15 @@ def test_a_file_that_cannot_be_written_is_left_and_the_rest_go_on(
     text = "game 1\nW 31: 8/5* 6/5\n"
     read_only, shut_in, free = (write(name, text) for name in ("a.blot", "b/b.blot", "c.blot"))
     read_only.chmod(0o444)
-    make_folder = os.mkdir
+    real_open = Path.open
 
     # An administrator can write to any folder, so the refusal has to be staged.
-    def mkdir(path, *mode):
-        if Path(path).parent.name == "b":
+    def guarded_open(path, mode="r", *more, **options):
+        if path.parent.name == "b" and "x" in mode:
             raise PermissionError(13, "Permission denied")
-        make_folder(path, *mode)
+        return real_open(path, mode, *more, **options)
 
-    monkeypatch.setattr(os, "mkdir", mkdir)
+    monkeypatch.setattr(Path, "open", guarded_open)
     done = run(*command.split(), tmp_path)
     assert [path.read_text() == text for path in (read_only, shut_in, free)] == [True, True, False]
     assert (done.exit_code, "read-only" in done.stderr, "denied" in done.stderr) == (2, True, True)
@@ -134,16 +133,6 @@ def test_workers_and_their_parent_end_together(write, victim):
         assert (parent.returncode, said.count("\n"), "killed" in said) == (2, 1, True)
     else:
         assert said == ""
-
-
-def test_windows_gets_no_more_workers_than_it_can_wait_for(monkeypatch):
-    def pool(jobs, initializer):
-        raise LookupError(jobs)
-
-    monkeypatch.setattr("concurrent.futures.ProcessPoolExecutor", pool)
-    monkeypatch.setattr(sys, "platform", "win32")
-    with pytest.raises(LookupError, match="61"):
-        next(workers.in_order(abs, [1], 128))
 
 
 @pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])

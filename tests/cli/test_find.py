@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import sys
 from random import Random
 
 import pytest
@@ -289,6 +290,11 @@ def leaks_of(path):
     return rows("study", path, FAST, "--player=Ada", "--top=0")[0]["leaks"]
 
 
+def words_of(command):
+    """On Windows a backslash is part of a path, and escapes nothing."""
+    return shlex.split(command.replace("\\", "/") if sys.platform == "win32" else command)
+
+
 def test_a_planted_weakness_in_a_plan_is_named_with_a_command_that_lists_it(write):
     def errs(table, roll, rng):
         is_weak = plan_of(table) == ("holding game", "against") and rng.random() < 0.5
@@ -298,7 +304,7 @@ def test_a_planted_weakness_in_a_plan_is_named_with_a_command_that_lists_it(writ
     [leak] = leaks_of(path)
     assert leak["leak"] == "against holding game"
     assert leak["rating"] - 2 * leak["rating_error"] > leak["average"]
-    listed = rows(*shlex.split(leak["find"])[1:])
+    listed = rows(*words_of(leak["find"])[1:])
     assert {(row["name"], row["plan"], row["side"]) for row in listed} == {
         ("Ada", "holding game", "against")
     }

@@ -1,5 +1,7 @@
 """The language server, through a real editor."""
 
+import json
+import re
 import subprocess
 import sys
 from concurrent.futures import CancelledError
@@ -205,3 +207,53 @@ def test_other_commands_do_not_load_the_server():
         "import sys; from blotbook.cli.commands import check, lsp; sys.exit('pygls' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def conversation(text, *messages, capabilities=None):
+    """The server's answers and its exit status. It is sent `exit` last."""
+    pytest.importorskip("pygls")
+    document = {"uri": "file:///m.blot", "languageId": "blot", "version": 1, "text": text}
+    opening = [
+        {"id": 0, "method": "initialize", "params": {"capabilities": capabilities or {}}},
+        {"method": "textDocument/didOpen", "params": {"textDocument": document}},
+    ]
+    bodies = (json.dumps({"jsonrpc": "2.0"} | m) for m in (*opening, *messages, {"method": "exit"}))
+    sent = "".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in bodies)
+    command = [sys.executable, "-m", "blotbook.cli", "lsp"]
+    done = subprocess.run(command, input=sent.encode(), capture_output=True, timeout=60)
+    answers = map(json.loads, re.split(rb"Content-Length.*?\r\n\r\n", done.stdout, flags=re.S)[1:])
+    return {answer.get("id"): answer.get("result") for answer in answers}, done.returncode
+
+
+def test_an_exit_without_a_shutdown_is_status_1():
+    assert conversation(TYPO)[1] == 1
+    assert conversation(TYPO, {"id": 1, "method": "shutdown"})[1] == 0
+
+
+@pytest.mark.parametrize("kind", ["plaintext", "markdown"])
+def test_a_board_comes_in_the_format_that_the_editor_prefers(kind):
+    where = {"textDocument": {"uri": "file:///m.blot"}, "position": {"line": 1, "character": 0}}
+    answers, _ = conversation(
+        "Game 1\nW 31: 8/5 6/5\n",
+        {"id": 1, "method": "textDocument/hover", "params": where},
+        capabilities={"textDocument": {"hover": {"contentFormat": [kind]}}},
+    )
+    shown = answers[1]["contents"]
+    assert (shown["kind"], "```" in shown["value"]) == (kind, kind == "markdown")
+
+
+def test_exit_stops_the_search_for_repairs():
+    pytest.importorskip("pygls")
+    from blotbook.cli.lsp import server
+
+    document = server._documents["file:///m.blot"] = server.Document(TYPO, None)
+    server.server.protocol.fm.features["exit"](None)
+    document.repair()
+    assert not document.repaired
+
+
+@needs_neovim
+def test_a_match_that_is_there_twice_is_underlined(write):
+    text = record("W 31: 8/5 6/5; B resigns", White="Ana", Black="Ben") * 2
+    [[_, message]] = in_neovim(write("m.blot", text), "return underlined()")
+    assert message.endswith("already recorded at line 1")

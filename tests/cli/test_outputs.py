@@ -2,9 +2,13 @@
 
 import os
 import shutil
+from pathlib import Path
+from random import Random
 
 import pytest
 
+from blotbook.notation import parse
+from blotbook.notation.formats.registry import TEXT_FORMATS
 from tests.support import CASES, random_match, run
 
 OURS = random_match(1, turns=30, White="Ana", Black="Ben")
@@ -45,8 +49,8 @@ def test_only_the_commands_own_untouched_file_is_replaced(command, write):
     assert is_refused(command, output)
     assert run(*command.split(), "--force").exit_code == 0
     assert run(*command.split()).exit_code == 0
-    write("IN2", OURS)
-    assert is_refused(command.replace("IN", "IN2"), output)
+    write("IN2", OTHER)
+    assert is_refused(command.replace("IN", "IN2") + " --seed=1" * ("self" in command), output)
     output.write_bytes(output.read_bytes() + b"\n")
     assert is_refused(command, output)
 
@@ -66,19 +70,19 @@ def test_an_input_may_grow_or_be_mended_but_not_become_another_match(write, tmp_
     for text in (start, OURS.replace(": 24/", ": 23/", 1), OURS.replace(". ", ") ")):
         write("IN", text)
         assert "--force" not in run("convert", "IN", "-o", "out.mat").stderr
-    for text in (OTHER, start):
-        write("IN", text)
-        assert is_refused("convert IN -o out.mat", tmp_path / "out.mat")
+    write("IN", OTHER)
+    assert is_refused("convert IN -o out.mat", tmp_path / "out.mat")
 
 
-def test_more_files_may_join_the_inputs(write, tmp_path):
+def test_files_may_join_and_leave_the_inputs(write, tmp_path):
     write("IN2", OTHER)
     assert run("standings", "IN", "-o", "t.md").exit_code == 0
     assert run("standings", "IN", "IN2", "-o", "t.md").exit_code == 0
-    assert is_refused("standings IN2 -o t.md", tmp_path / "t.md")
+    assert run("standings", "IN2", "-o", "t.md").exit_code == 0
+    assert is_refused("standings IN -o t.md", tmp_path / "t.md")
 
 
-def test_a_pipe_is_the_same_input_only_if_it_gives_the_same_file(tmp_path):
+def test_a_pipe_is_known_by_its_match(tmp_path):
     for _ in range(2):
         assert run("convert", "-", "-o", "out.mat", stdin=OURS).exit_code == 0
     assert is_refused("convert - -o out.mat", tmp_path / "out.mat", OTHER)
@@ -141,7 +145,7 @@ def test_a_rewrite_keeps_the_owner_and_the_group(write):
 
 def test_what_blotbook_publishes_is_never_read_back(tmp_path):
     shutil.copytree(CASES / "events" / "record-and-row", "club")
-    shutil.copy("IN", "club/n.blot")
+    Path("club/n.blot").write_text(OURS.replace("Ana", "Cy").replace("Ben", "Dov"))
     table = run("standings", "club").stdout
     run("annotate", "IN", "--level=fast", "-o", "club/a.md")
     run("annotate", "IN", "--no-engine", "-o", "club/b.md")
@@ -164,3 +168,60 @@ def test_next_weeks_results_under_the_same_name_are_other_input(write, tmp_path)
         assert run("standings", "r.csv", "-o", "t.md").exit_code == 0
     week("hijklmn", "5-3")
     assert is_refused("standings r.csv -o t.md", tmp_path / "t.md")
+
+
+def test_one_alike_result_does_not_make_another_night_the_same(write, tmp_path):
+    write("r.csv", "winner,loser\nAna,Ben\nCy,Dov\nAna,Cy\nBen,Dov\n")
+    assert run("standings", "r.csv", "-o", "t.md").exit_code == 0
+    write("r.csv", "winner,loser\nAna,Ben\nDov,Cy\nDov,Ana\nCy,Ben\n")
+    assert is_refused("standings r.csv -o t.md", tmp_path / "t.md")
+
+
+def test_paths_play_no_part(tmp_path, monkeypatch):
+    assert run("convert", "IN", "-o", "m.mat").exit_code == 0
+    assert run("sheet", "--length=5", "-o", "blank.html").exit_code == 0
+    (moved := tmp_path / "monday").mkdir()
+    for name in ("IN", "m.mat"):
+        Path(name).rename(moved / f"final-{name}")
+    monkeypatch.chdir(moved)
+    assert run("convert", "final-IN", "-o", "final-m.mat").exit_code == 0
+    assert run("sheet", "--length=5", "-o", "../blank.html").exit_code == 0
+
+
+def test_an_output_is_not_replaced_by_what_is_made_from_it(tmp_path):
+    assert run("convert", "IN", "-o", "m.mat").exit_code == 0
+    assert is_refused("convert m.mat --to=sgf -o m.mat", tmp_path / "m.mat")
+
+
+@pytest.mark.parametrize("command", ["convert --to=blot", "standings --crosstable"])
+@pytest.mark.parametrize("seed", range(5))
+def test_a_file_is_replaced_if_and_only_if_it_is_untouched_and_shares_a_match(
+    command, seed, write, tmp_path
+):
+    """All the matches have the same players, and each run has them in other files and formats."""
+    rng, output, held = Random(seed), tmp_path / "out.txt", None
+    matches = [
+        random_match(f"{seed} {n}", turns=rng.choice((3, 12, 30)), White="Ana", Black="Ben")
+        for n in range(5)
+    ]
+    for step in range(12):
+        chosen = {*rng.sample(range(5), rng.randint(1, 2))}
+        folder = rng.choice(("night", f"night {step}"))
+        shutil.rmtree(folder, ignore_errors=True)
+        for place, number in enumerate(chosen):
+            suffix = rng.choice(("blot", "mat", "sgf", "sheet"))
+            text = "".join(TEXT_FORMATS[suffix].write(parse(matches[number])))
+            write(f"{folder}/{place}.{suffix}", text)
+        if held and rng.random() < 0.15:
+            output.write_bytes(output.read_bytes() + b"My own words\n")
+            held = set()
+        before = output.read_bytes() if output.exists() else None
+        done = run(*command.split(), folder, "-o", output)
+        if held is None or held & chosen:
+            assert done.exit_code == 0
+        elif done.exit_code == 0:
+            assert held and output.read_bytes() == before
+        else:
+            assert output.read_bytes() == before
+            assert run(*command.split(), folder, "-o", output, "--force").exit_code == 0
+        held = chosen

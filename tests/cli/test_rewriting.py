@@ -12,14 +12,11 @@ TIDY = '# top\n[white "Ana"]\n\nGame 1\n1. W 31: 8/5 6/5 {good}\nB doubles # ear
 def test_check_and_diff_change_nothing_and_then_fmt_tidies(write):
     path = write("m.blot", UNTIDY)
     path.chmod(0o600)
+    mode = path.stat().st_mode
     assert run("fmt", "--check", path).exit_code == 1
     assert "+W takes" in run("fmt", "--diff", path).stdout
     assert path.read_text() == UNTIDY
-    assert (run("fmt", path).exit_code, path.read_text(), path.stat().st_mode & 0o777) == (
-        0,
-        TIDY,
-        0o600,
-    )
+    assert (run("fmt", path).exit_code, path.read_text(), path.stat().st_mode) == (0, TIDY, mode)
     assert run("fmt", "--check", path).exit_code == 0
 
 

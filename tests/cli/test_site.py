@@ -79,6 +79,51 @@ def test_a_site_is_written_again_but_never_over_anything_else(evening):
     assert run("standings", evening, "--site", site, "-o", "x.html").exit_code == 2
 
 
+def short_match(white, black, opening="31: 8/5 6/5"):
+    return record(f"W {opening}; B resigns", White=white, Black=black, Length=1)
+
+
+def test_a_site_holds_only_its_event_and_the_users_own_files(write, tmp_path):
+    site, command = tmp_path / "site", ("standings", tmp_path / "night", FAST, "--site")
+    write("night/a.blot", short_match("Ada", "Bo"))
+    withdrawn = [write(f"night/{n}.blot", short_match(n, "Dov")) for n in ("Cleo", "Eda")]
+    run(*command, site)
+    shutil.copy(site / "cleo-v-dov.html", site / "kept.html")
+    (site / "eda-v-dov.html").write_text("My own words")
+    for path in withdrawn:
+        path.unlink()
+    done = run(*command, site, "--alias", "Bo=Bo Builder")
+    assert "Removed ada-v-bo.html and cleo-v-dov.html" in done.stderr
+    left = {path.stem for path in site.iterdir()}
+    assert left == {"index", "ada-v-bo-builder", "kept", "eda-v-dov"}
+
+
+def test_another_event_changes_nothing_in_a_site(write, tmp_path):
+    site = tmp_path / "site"
+    run("standings", write("a.blot", short_match("Ada", "Bo")), FAST, "--site", site)
+    before = {path: path.read_bytes() for path in site.iterdir()}
+    done = run("standings", write("a.blot", short_match("Cy", "Dov")), FAST, "--site", site)
+    assert done.exit_code == 2
+    assert {path: path.read_bytes() for path in site.iterdir()} == before
+
+
+def test_a_page_keeps_its_name_and_never_passes_it_on(write, tmp_path):
+    site = tmp_path / "site"
+
+    def pages():
+        assert run("standings", tmp_path / "night", FAST, "--site", site).exit_code == 0
+        texts = {path.name: path.read_text("utf-8") for path in site.glob("v*")}
+        return {name: re.search(r"<title>(\w+)", text)[1] for name, text in texts.items()}
+
+    first = write("night/c.blot", short_match("Κλειώ", "Δίων"))
+    assert pages() == {"v.html": "Κλειώ"}
+    write("night/b.blot", short_match("Άννα", "Βίων"))
+    assert pages() == {"v.html": "Κλειώ", "v_2.html": "Άννα"}
+    first.unlink()
+    write("night/a.blot", short_match("Ζωή", "Ήρα"))
+    assert pages() == {"v_2.html": "Άννα", "v_3.html": "Ζωή"}
+
+
 @pytest.mark.parametrize("kind", ["html", "md", "blot"])
 def test_annotate_fills_a_folder(evening, tmp_path, kind):
     done = run("annotate", evening, "-o", tmp_path / "out", FAST, "--to", kind)

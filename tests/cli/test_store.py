@@ -161,7 +161,8 @@ def test_a_spoilt_store_fails_no_command(store, write, spoil, monkeypatch):
     first = run(*ask)
     _held = spoil(store)
     again = run(*ask)
-    assert (again.exit_code, again.output) == (0, first.stdout)
+    assert (again.exit_code, again.stdout) == (0, first.stdout)
+    assert ("stayed locked" in again.stderr) == (spoil is _lock)
     assert run("cache").exit_code == 0
 
 
@@ -180,6 +181,39 @@ def test_another_file_in_its_place_is_never_changed(write, monkeypatch):
     assert run("analyze", path, FAST).exit_code == 0
     assert "is not blotbook's store" in run("cache", "--clear").stderr
     assert path.read_text("utf-8") == TEXTS["plain"]
+
+
+def test_notes_that_have_the_stores_mark_by_chance_are_left_alone(write, monkeypatch):
+    path = write("notes.txt", text := "Notes on the final.".ljust(68) + "blot on the 5-point.\n")
+    monkeypatch.setenv("BLOTBOOK_STORE", str(path))
+    assert run("cache").exit_code == 2
+    assert run("analyze", write("m.blot", TEXTS["plain"]), FAST).exit_code == 0
+    assert path.read_text() == text
+
+
+def test_saving_goes_on_once_a_lock_is_lifted(store, monkeypatch):
+    monkeypatch.setattr(storage, "_LOCK_SECONDS", 0.01)
+    opened = Store(store)
+    opened.put({b"first": b"1"})
+    other = sqlite3.connect(store)
+    other.execute("BEGIN IMMEDIATE")
+    opened.put({b"locked": b"2"})
+    other.close()
+    opened.put({b"last": b"3"})
+    assert opened.get([b"first", b"locked", b"last"]) == [b"1", b"2", b"3"]
+    opened.close()
+
+
+@pytest.mark.parametrize("is_chosen", [True, False])
+def test_a_user_without_a_home_folder_can_analyse(store, write, monkeypatch, is_chosen):
+    def nowhere(*_, **__):
+        raise RuntimeError("Could not determine home directory.")
+
+    monkeypatch.setattr(storage, "user_cache_path", nowhere)
+    if not is_chosen:
+        monkeypatch.delenv("BLOTBOOK_STORE")
+    assert run("analyze", write("m.blot", TEXTS["plain"]), FAST).exit_code == 0
+    assert store.exists() == is_chosen
 
 
 def test_the_oldest_answers_go_when_it_is_full(store, monkeypatch):
