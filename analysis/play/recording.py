@@ -1,7 +1,7 @@
 """A transcript that grows a line at a time, and never takes a line that the referee refuses."""
 
 from dataclasses import replace
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 from blotbook.analysis.referee import replay
 from blotbook.analysis.replay.game import GameReferee
@@ -9,6 +9,7 @@ from blotbook.analysis.replay.match import MatchReferee
 from blotbook.analysis.replay.results import MatchReplay
 from blotbook.analysis.rules.rulings import Foul
 from blotbook.analysis.rules.scoring import DEADLOCK, match_winner
+from blotbook.analysis.rules.situation import Situation
 from blotbook.notation import limits
 from blotbook.notation.blot.brackets import has_brackets, read_statements
 from blotbook.notation.blot.habits import read_line, with_player
@@ -52,6 +53,17 @@ def _last_match(text: str) -> Match:
     return match
 
 
+def _typed_count(match: Match) -> int:
+    return sum(not _states_the_end(each) for game in match.games for each in game.statements)
+
+
+class _Correction(NamedTuple):
+    text_before: str
+    line: str
+    # How many statements there were, which tells `undo` whether it is the last thing done.
+    statements: int
+
+
 class RefusedError(Exception):
     """A line that was not taken. `replay` holds what a diagnostic is shown with."""
 
@@ -66,8 +78,10 @@ class Recording:
 
     def __init__(self, text: str) -> None:
         self._load(text)
-        # The text before each undo that can still be taken back, with the lines that it removed.
-        self._undone: list[tuple[str, list[str]]] = []
+        # What each undo that can still be taken back has changed: the text, the lines that it
+        # removed, and the corrections.
+        self._undone: list[tuple[str, list[str], list[_Correction]]] = []
+        self._corrections: list[_Correction] = []
 
     def _load(self, text: str) -> None:
         self.lines = text.rstrip(" \t\n").split("\n")
@@ -168,6 +182,8 @@ class Recording:
             self._write(statement, after)
         elif self.finished and self.finished.deadlocked:
             self._load(self.text + statement_text(statement))
+        elif statement.remarks:
+            self.lines += statement_text(Aside(NOWHERE, remarks=statement.remarks)).split("\n")
         return after.log.diagnostics
 
     def _write(self, statement: Statement, after: GameReferee) -> None:
@@ -247,27 +263,46 @@ class Recording:
                 return turns[number - 1] if 0 < number <= len(turns) else None
         return None
 
+    def table_before(self, turn: Turn) -> Situation | None:
+        games = replay(_last_match(self.text), repair=False).games
+        events = (event for game in games for event in game.events)
+        return next((each.before for each in events if each.statement.span == turn.span), None)
+
     def correct(self, old: Turn, number: int, line: str) -> list[Diagnostic]:
-        """Replaces an earlier turn and returns the new warnings, or raises `RefusedError`."""
+        """Replaces an earlier turn and returns the new warnings, or raises `RefusedError`.
+
+        Its notes stay, and so do its mark and its re-roll unless the new turn has its own.
+        """
         lines, at = [*self.lines], old.span.line
         new = read_line(with_player(line, old.player.letter, self.scribe), at, self.scribe)
         is_alone = not (has_brackets(lines[at - 1]) or is_unclosed(lines[at - 1]))
         if not (is_alone and isinstance(new, Turn | Unreadable)):
             message = "only a turn on a line of its own can be corrected, and only by another turn"
             self._refuse(Diagnostic(Code.SYNTAX, old.span, message), lines[at - 1], self.game)
+        if isinstance(new, Turn):
+            new.remarks = tuple(dict.fromkeys((*old.remarks, *new.remarks)))
+            new.mark = new.mark or old.mark
+            if not (new.reroll or new.missed):
+                new.reroll, new.missed = old.reroll, old.missed
         lines[at - 1] = statement_text(new, number if isinstance(new, Turn) else None)
         before = replay(_last_match("\n".join(self.lines)), repair=False)
         after = replay(_last_match("\n".join(lines)), repair=False)
         if after.errors:
             raise RefusedError(after.errors[0], after)
         self._undone.clear()
+        self._corrections.append(_Correction(self.text, lines[at - 1], _typed_count(after.match)))
         self._load("\n".join(lines))
         known = {fault.message for fault in before.diagnostics}
         return [fault for fault in after.diagnostics if fault.message not in known]
 
     def undo(self, engine: Player | None = None) -> list[str]:
-        """Takes back a person's last line and all that followed. Returns the lines."""
-        match = _last_match(self.text)
+        """Takes back a correction, or a person's last line and all after it. Returns the lines."""
+        match, corrections = _last_match(self.text), [*self._corrections]
+        if corrections and corrections[-1].statements >= _typed_count(match):
+            text, line, _ = self._corrections.pop()
+            self._undone.append((self.text, [line], corrections))
+            self._load(text)
+            return [line]
         for statement in reversed([s for game in match.games for s in game.statements]):
             theirs = engine is not None and (
                 isinstance(statement, Holds) or getattr(statement, "player", None) is engine
@@ -278,7 +313,7 @@ class Recording:
                 # What comes before it on its line may be part of a side line.
                 kept = first[: statement.span.column - 1] if has_brackets(first) else ""
                 removed = [*filter(None, [first[len(kept) :], *self.lines[start + 1 :]])]
-                self._undone.append((self.text, removed))
+                self._undone.append((self.text, removed, corrections))
                 self._load("\n".join([*self.lines[:start], kept]))
                 return removed
         return []
@@ -287,6 +322,6 @@ class Recording:
         """Puts back what the last undo took, unless a line has been added since."""
         if not self._undone:
             return []
-        text, lines = self._undone.pop()
+        text, lines, self._corrections = self._undone.pop()
         self._load(text)
         return lines

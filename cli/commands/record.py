@@ -3,32 +3,26 @@
 import secrets
 import sys
 from collections import deque
-from collections.abc import Iterator
-from functools import partial
-from io import BufferedIOBase
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import click
 
 from blotbook.analysis.play.recording import Recording
 from blotbook.analysis.referee import replay
-from blotbook.cli.interactive.dialogue import handle
 from blotbook.cli.interactive.open_record import OpenRecord, open_record
+from blotbook.cli.interactive.piping import read_pipe
 from blotbook.cli.interactive.session import Session
 from blotbook.cli.render.terminal.diagnostics import headline
 from blotbook.cli.render.text import printable
-from blotbook.cli.runtime.files import CLEAN, FAULTY, Failure, note_guess
+from blotbook.cli.runtime.files import CLEAN, FAULTY, Failure
 from blotbook.cli.runtime.options import LEVELS, store_option
 from blotbook.cli.runtime.tag_options import given_tags, new_match, rule_options
-from blotbook.notation.blot.lines import is_unclosed
 from blotbook.notation.blot.writer import write_blot
 from blotbook.notation.diagnostics import Code, UnreadableError
-from blotbook.notation.encoding import decode, decoded_lines
+from blotbook.notation.encoding import decode
 from blotbook.notation.formats.registry import parse_bytes
 from blotbook.notation.records import NOWHERE, Game, Heading, Player, Tag
-
-_ANNOTATION_LINES = 100
 
 
 def _resumed(file: OpenRecord, wanted: list[Tag]) -> Recording:
@@ -64,22 +58,6 @@ def _started(
     match = new_match(options, **extra)
     match.games.append(Game(Heading(NOWHERE, 1, (0, 0))))
     return Recording(write_blot([match]))
-
-
-def _piped_statements() -> Iterator[str]:
-    """The lines of standard input as they come, with an annotation's lines joined."""
-    opened: list[str] = []
-    for line in decoded_lines(
-        cast(BufferedIOBase, sys.stdin.buffer), partial(note_guess, "standard input")
-    ):
-        if opened and "{" in line.partition("}")[0]:
-            yield from opened
-            opened = []
-        opened.append(line)
-        if not is_unclosed("\n".join(opened)) or len(opened) > _ANNOTATION_LINES:
-            yield from opened if len(opened) > _ANNOTATION_LINES else ["\n".join(opened)]
-            opened = []
-    yield from opened
 
 
 @click.command()
@@ -132,6 +110,8 @@ def record(
             file, recording, level, side, dice or secrets.token_hex(8), tutor=tutor, screen=screen
         )
     else:
+        if seed is not None:
+            click.echo("note: --seed is not used, as only --engine has the program roll", err=True)
         session = Session(file, recording, level, tutor=tutor, screen=screen)
 
     if screen:
@@ -142,13 +122,7 @@ def record(
         converse(session)
     else:
         session.start()
-        try:
-            for typed in _piped_statements():
-                handle(session, typed)
-                if session.done:
-                    break
-        except UnreadableError as error:
-            raise Failure(f"standard input, line {error.diagnostic.span.line}: {error}") from error
+        read_pipe(session)
     session.close()
     click.echo(f"Saved {printable(path)}", err=True)
     ctx.exit(FAULTY if session.refused and not screen else CLEAN)

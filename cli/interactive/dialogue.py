@@ -3,10 +3,15 @@
 Each function here returns the text to offer for editing, or None if the line is done.
 """
 
+import re
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
-from blotbook.analysis.play.recording import RefusedError
+from blotbook.analysis.play.landings import landed, roll_of
+from blotbook.analysis.play.recording import Recording, RefusedError
+from blotbook.analysis.play.typed import Typed, outside_side_lines
 from blotbook.cli.interactive.manual import help_text, rules_text
 from blotbook.cli.interactive.session import InputError, Session
 from blotbook.cli.render.terminal.diagnostics import render_diagnostic
@@ -14,15 +19,18 @@ from blotbook.cli.render.terminal.explaining import explanation_text
 from blotbook.cli.render.text import printable, wrapped
 from blotbook.cli.runtime.files import Failure
 from blotbook.notation.actions import Roll
+from blotbook.notation.blot.habits import readable, with_player
 from blotbook.notation.blot.lines import parse_draft
 from blotbook.notation.blot.writer import statement_text
-from blotbook.notation.diagnostics import Code, NotationError
+from blotbook.notation.diagnostics import NotationError
 
 if TYPE_CHECKING:
     from blotbook.analysis.review.hints import Hint
 
 _CAN_STAND = "Correct the line, or add `stands` if the table let it stand."
 _CANNOT_STAND = "No board could show this, so it cannot stand: correct it, or undo an earlier line."
+_SIDE_LINE = "This is the game as it was played: add side lines afterwards, in an editor."
+_OPENS_SIDE_LINE = re.compile(r"\s*(\(|\[\s*(\d+[.)]\s*)?(\S+\s+)?\d-?\d[: ])")
 _ANSWERS = {"pass": "drops", "take": "takes", "beaver": "beavers"}
 
 
@@ -77,9 +85,19 @@ def _edit(session: Session, rest: str) -> str | None:
     if not (old := recording.earlier_turn(number)):
         raise InputError("Give the number of a turn of this game, as in `edit 5`.")
     if not line.strip():
+        whole = f"edit {number} {statement_text(replace(old, remarks=()))}"
         if not session.screen:
-            raise InputError(f"Give the new turn too, as in `edit {number} {statement_text(old)}`.")
-        return f"edit {number} {statement_text(old)}"
+            raise InputError(f"Give the new turn too, as in `{whole}`.")
+        return whole
+    said, table = Typed.of(line, recording.scribe), recording.table_before(old)
+    if table and roll_of(table, said.body):
+        if fitting := landed(table, said.body, [], rerolls=bool(table.hand)):
+            line = session.one_of(session.in_full(table, fitting, said))
+        elif not readable(with_player(line, "W", recording.scribe), 1, recording.scribe):
+            # A copy, since the moves are only a guess at what was meant.
+            session.refuse_landings(
+                table, said, partial(Recording(recording.text).correct, old, number)
+            )
     session.require_room(line)
     session.partial_turn = None
     session.warn(recording.correct(old, number, line))
@@ -129,7 +147,7 @@ def _play(session: Session, rest: str) -> str | None:
     if advice.cube and advice.cube.should_double and not has_rolled:
         return session.enter("doubles")
     if advice.candidates:
-        line = session.line_of(advice.candidates[0].play)
+        line = session.line_of(session.situation, advice.candidates[0].play)
         if session.engine_side is not None:
             session.say(f"You play {line}")
         return session.enter(line)
@@ -157,23 +175,42 @@ def _show_refusal(session: Session, refusal: RefusedError) -> None:
     diagnostic, replay = refusal.diagnostic, refusal.replay
     path = str(session.file.path)
     session.complain(render_diagnostic(path, diagnostic, replay, board=False, wrap=session.screen))
-    # The side line's moves would follow, and could pass for the game's.
-    session.done = diagnostic.code is Code.SIDE_LINE and not session.screen
     scene = replay.scenes.get(diagnostic.span)
     is_new_line = diagnostic.span.line > len(session.recording.lines)
     if session.screen and session.engine_side is None and scene and is_new_line:
         session.say(_CAN_STAND if scene.after else _CANNOT_STAND)
 
 
+def command_in(typed: str) -> str | None:
+    word = typed.strip().partition(" ")[0].lower()
+    return name if (name := _OTHER_NAMES.get(word, word)) in COMMANDS else None
+
+
+def is_aside(session: Session, typed: str) -> bool:
+    """Whether a line is in a side line, whose moves must not pass for the game's."""
+    return bool(session.side_lines or _OPENS_SIDE_LINE.match(typed)) and command_in(typed) != "quit"
+
+
+def _pass_over(session: Session, typed: str) -> str | None:
+    if not session.side_lines:
+        session.complain(_SIDE_LINE)
+    rest, session.side_lines = outside_side_lines(typed, session.side_lines)
+    session.refused += 1
+    if not session.screen:
+        session.complain(f"Skipped: {printable(typed[:200])}")
+    return rest or None
+
+
 def handle(session: Session, typed: str) -> str | None:
-    word, _, rest = typed.strip().partition(" ")
-    command = COMMANDS.get(_OTHER_NAMES.get(word.lower(), word.lower()))
-    picked, session.menu = session.menu.get(typed.strip().lower()), {}
+    if is_aside(session, typed):
+        return _pass_over(session, typed)
+    # The prompt starts out with the roll, so a menu's letter may follow that.
+    picked, session.menu = session.menu.get(typed.rpartition(":")[2].strip().lower()), {}
     try:
         if picked:
             return session.enter(picked)
-        if command:
-            return command(session, rest.strip())
+        if command := command_in(typed):
+            return COMMANDS[command](session, typed.strip().partition(" ")[2].strip())
         if session.partial_turn:
             return session.step(session.partial_turn, typed)
         return session.take(typed)
@@ -186,5 +223,7 @@ def handle(session: Session, typed: str) -> str | None:
     session.refused += 1
     if not session.screen:
         session.complain(f"Skipped: {printable(typed[:200])}")
+        # A side line may have begun in it.
+        session.side_lines = outside_side_lines(typed, 0)[1]
     # A single action is sooner typed again than corrected.
     return None if session.partial_turn else picked or typed

@@ -4,9 +4,10 @@ import re
 from contextlib import suppress
 
 from blotbook.analysis.play.completion import forced_play
-from blotbook.analysis.play.landings import landed
+from blotbook.analysis.play.landings import Landed, landed, roll_of
 from blotbook.analysis.play.recording import Recording
 from blotbook.analysis.play.sparring import Sparring
+from blotbook.analysis.play.typed import Typed
 from blotbook.analysis.referee import replay
 from blotbook.analysis.review.decisions import Decision, mark_of
 from blotbook.analysis.review.gradable import game_review, gradable
@@ -19,7 +20,7 @@ from blotbook.cli.render.narration import turn_text
 from blotbook.cli.render.terminal.analysis import report_card
 from blotbook.cli.render.text import printable, wrapped
 from blotbook.cli.runtime.engines import start_engine
-from blotbook.notation.actions import Roll
+from blotbook.notation.actions import BAR, Roll
 from blotbook.notation.blot.habits import read_line
 from blotbook.notation.blot.lines import parse_draft, parse_play, starts_with_play
 from blotbook.notation.blot.parser import parse_blot
@@ -179,12 +180,13 @@ class EngineSession(Session):
             return None
         if self._resting and self.recording.winner is None:
             self._go_on()
-        if self._is_to_play and not self._may_still_double:
-            rolls = [self.roll] if self.roll else self.situation.possible_rolls()
-            bare = re.fullmatch(r"\s*[0-6]{2}:?\s*", typed) and parse_draft(typed).roll in rolls
-            fitting = None if bare else landed(self.situation, typed, rolls, rerolls=False)
-            if fitting is not None:
-                return self.choose(fitting, typed)
+        said = Typed.of(typed, self.recording.scribe)
+        if self._is_to_play and said.player is not self.engine_side:
+            typed = said.body + said.notes
+            if self._may_still_double:
+                self._require_legal_unrolled(said.body)
+            elif (fitting := self._landed(said)) is not None:
+                return self.choose(self.situation, fitting, said)
         statement = self._read(self.with_player(typed))
         if self._is_to_play and self._lacks_roll(typed, statement):
             statement = self._read(f"{self.speaker.letter} {self._roll_for(typed)}: {typed}")
@@ -206,6 +208,30 @@ class EngineSession(Session):
             if self.begin(statement.roll, statement.actions):
                 return None
         return self.commit(statement_text(statement), typed)
+
+    def _landed(self, said: Typed) -> list[Landed] | None:
+        """None if the line is not given by its landings."""
+        table = self.situation
+        rolls = [self.roll] if self.roll else table.possible_rolls()
+        if re.fullmatch(r"[0-6]{2}:?", said.body) and parse_draft(said.body).roll in rolls:
+            return None
+        fitting = landed(table, said.body, rolls, rerolls=False)
+        if fitting == []:
+            roll = roll_of(table, said.body)
+            if self.roll and roll and roll.pair != self.roll.pair and int(str(roll)) > BAR:
+                raise InputError(f"You rolled {self.roll}, not {roll}.")
+            self.refuse_landings(table, said, self.recording.check)
+        return fitting
+
+    def _require_legal_unrolled(self, body: str) -> None:
+        """Refusing a play would show the roll to somebody who may still double."""
+        if not (starts_with_play(body) or re.match(r"\d", body)):
+            return
+        with suppress(ValueError):
+            self.situation.parse_play(body, self.sparring.roll)
+            if parse_draft(body).roll in (None, self.sparring.roll):
+                return
+        raise InputError("You have not rolled yet: type `doubles`, or `roll`.")
 
     def _read(self, line: str) -> Statement:
         """The program makes the re-rolls, so a last `6-5` is a move."""
@@ -284,6 +310,7 @@ class EngineSession(Session):
                 raise InputError(f"You rolled {roll}, not {turn.roll}.")
             turn.roll = roll
         elif turn.roll.pair in situation.hand:
-            after = situation.rules.judge(situation.position, turn.roll, turn.actions).after
-            if not (after and after.us.all_off):
+            # A line that is refused is shown, so only a legal play gets its re-roll.
+            play = situation.rules.judge(situation.position, turn.roll, turn.actions).play
+            if play and not play.after.us.all_off:
                 turn.reroll = self.sparring.reroll(turn.roll.pair)

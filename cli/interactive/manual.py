@@ -7,7 +7,7 @@ _A_LINE = "Type one statement a line. The player's letter and the turn number ma
 _CHECKERS = """\
   61: 13/7 8/7      a turn. `bar/22` enters, `6/off` bears off, `13/9(2)` moves two
   43 20 10          the same, by where the checkers land"""
-_LIST = "  43                a roll alone lists its likeliest plays, and one key picks one"
+_LIST = "  43                a roll alone lists its likeliest plays, each with a letter to pick it"
 _PAIRS = """\
   holds 63 44 61    the opening pairs, White's first
   43 20 10 54       a turn ends with its re-roll, here 54. In full, that is `-> 54`"""

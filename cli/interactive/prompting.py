@@ -6,12 +6,11 @@ from collections.abc import Iterator
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
-from prompt_toolkit.filters import Condition
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
 from blotbook.analysis.play.completion import continuations, openers, split_last_word
 from blotbook.cli.interactive.dialogue import COMMANDS, handle
-from blotbook.cli.interactive.session import MENU_KEYS, Session
+from blotbook.cli.interactive.session import Session
 from blotbook.notation.blot.grammar import Draft
 from blotbook.notation.blot.lines import parse_draft
 
@@ -62,17 +61,6 @@ def converse(session: Session) -> None:
         else:
             event.current_buffer.delete()
 
-    @Condition
-    def is_picking() -> bool:
-        return bool(session.menu) and editor.default_buffer.text == pending
-
-    def pick(event: KeyPressEvent) -> None:
-        if event.data in session.menu:
-            event.app.exit(result=event.data)
-
-    for key in MENU_KEYS:
-        keys.add(key, filter=is_picking)(pick)
-
     editor: PromptSession[str] = PromptSession(
         completer=_Legal(session), complete_while_typing=False, key_bindings=keys
     )
@@ -90,5 +78,5 @@ def converse(session: Session) -> None:
         else:
             # A command may follow what the prompt started out with.
             offered = typed.removeprefix(session.default())
-            command = re.sub(r"^(holds|[0-6r]{1,4}:)\s*", "", offered).strip()
+            command = re.sub(r"^(holds|([WB] )?[0-6r]{1,4}:)\s*", "", offered).strip()
             pending = handle(session, command if command.partition(" ")[0] in COMMANDS else typed)

@@ -1,14 +1,16 @@
 """A sitting of `blotbook record`: takes the lines of a match, and keeps the file up to date."""
 
+from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 import click
 
 from blotbook.analysis.play.completion import forced_play
-from blotbook.analysis.play.landings import Landed, landed
+from blotbook.analysis.play.landings import Landed, attempted, landed, roll_of
 from blotbook.analysis.play.likely import LikelyPlays, rule_of_thumb
-from blotbook.analysis.play.recording import Recording
+from blotbook.analysis.play.recording import Recording, RefusedError
+from blotbook.analysis.play.typed import Typed
 from blotbook.analysis.replay.game import GameReferee
 from blotbook.analysis.review.decisions import Decision
 from blotbook.analysis.rules.position import Play
@@ -20,19 +22,21 @@ from blotbook.cli.render.terminal.board import draw_board
 from blotbook.cli.render.text import printable, wrapped
 from blotbook.notation.actions import Action, Roll
 from blotbook.notation.blot.grammar import Draft
-from blotbook.notation.blot.habits import with_player
+from blotbook.notation.blot.habits import readable, with_player
 from blotbook.notation.blot.lines import parse_draft
-from blotbook.notation.diagnostics import Diagnostic, NotationError
+from blotbook.notation.diagnostics import Code, Diagnostic, NotationError
 from blotbook.notation.records import Player
 from blotbook.notation.wording import listed
 
 if TYPE_CHECKING:
     from blotbook.analysis.review.hints import Hint
 
-# They pick from a list of plays. No move and no command starts with one of them.
-MENU_KEYS = "asdfgjkl"
+# One of them, as a whole line, picks from a list of plays.
+_MENU_KEYS = "asdfgjkl"
 _LISTED_PLAYS = 6
 _ARROW = " -> "
+# A turn without moves has these faults, whatever else is wrong with it.
+_OF_NO_MOVES = (Code.UNPLAYED_DIE, Code.MISSING_REROLL)
 
 
 class InputError(Exception):
@@ -53,9 +57,11 @@ class Session:
         self.done = False
         # The line that the tutor last spoke up about, which stands if it is entered again.
         self._warned = ""
-        # The lines that one key can pick, and a power-transfer turn that is under way.
+        # The lines that a letter can pick, and a power-transfer turn that is under way.
         self.menu: dict[str, str] = {}
         self.partial_turn: PartialTurn | None = None
+        # How many side lines are open. They are passed over.
+        self.side_lines = 0
         self.hinted: Hint | None = None
         self._likely = LikelyPlays(recording.game.rules.variant)
 
@@ -107,6 +113,8 @@ class Session:
 
     def prompt(self) -> str:
         recording, game = self.recording, self.recording.game
+        if self.side_lines:
+            return "In a side line, which is not saved. Type ) to end it> "
         if recording.winner is not None:
             return "Match over (undo, a comment, or quit)> "
         who = f"{self.speaker.letter} {printable(self.names[self.speaker])}"
@@ -116,17 +124,14 @@ class Session:
             return f"Game {recording.heading.number}, {who}> "
         if game.situation.doubler is not None:
             return f"{who}, takes or drops?> "
-        if (
-            game.situation.first_turn
-            and game.situation.starter is None
-            and self.engine_side is None
-        ):
+        if self.is_anyones_turn and self.engine_side is None:
             return f"Game {recording.heading.number}, 1. {who} (or start with B)> "
         return f"{game.turns + 1}. {who}> "
 
     def default(self) -> str:
         """What the prompt starts out with."""
-        return "holds " if self.recording.is_dealing and self.recording.winner is None else ""
+        is_dealing = self.recording.is_dealing and self.recording.winner is None
+        return "holds " if is_dealing and not self.side_lines else ""
 
     def complain(self, text: str) -> None:
         click.echo(text, err=not self.screen)
@@ -135,20 +140,46 @@ class Session:
         """Takes a line that is no command. Returns the text to offer for editing, if any."""
         if not typed.strip():
             return None
-        situation, draft = self.situation, self._draft(typed)
-        if self.screen and draft and (forced := self._forced(draft)):
+        said = Typed.of(typed, self.recording.scribe)
+        table = self.situation if said.player is None else self.situation.seen_by(said.player)
+        is_open = self._is_open and (table.player is self.speaker or self.is_anyones_turn)
+        draft = self._draft(said.body) if self.screen and is_open and not said.notes else None
+        if draft and (forced := self._forced(table, draft)):
             self.say("That roll has only one legal play.")
-            return forced
-        if self._is_open:
-            fitting = landed(situation, typed, [], rerolls=bool(situation.hand))
-            if fitting is not None:
-                return self.choose(fitting, typed)
-        if self.screen and self._is_open and draft and draft.roll:
+            return said.lead + forced
+        fitting = landed(table, said.body, [], rerolls=bool(table.hand)) if is_open else None
+        if fitting:
+            return self.choose(table, fitting, said)
+        line = self.with_player(typed)
+        if roll_of(table, said.body) and not readable(line, 1, self.recording.scribe):
+            self.refuse_landings(table, said, self.recording.check)
+        if draft and draft.roll:
             if draft.actions is None and not draft.picked:
-                return self._list_plays(draft.roll, draft.reroll)
+                return self._list_plays(table, said, draft.roll, draft.reroll)
             if self.begin(draft.roll, draft.actions):
                 return None
-        return self.commit(self.with_player(typed), typed)
+        return self.commit(line, typed)
+
+    @property
+    def is_anyones_turn(self) -> bool:
+        """Whether the first turn is to come, and no rule says whose it is."""
+        return self.situation.first_turn and self.situation.starter is None
+
+    def refuse_landings(
+        self, table: Situation, said: Typed, check: Callable[[str], object]
+    ) -> NoReturn:
+        """With what the referee says of the same turn in full, if that can be told."""
+        lead, moves = said.lead or f"{table.player.letter} ", attempted(table, said.body)
+        if roll := roll_of(table, said.body):
+            try:
+                check(f"{lead}{roll}: {moves}".strip())
+            except RefusedError as refusal:
+                if refusal.diagnostic.code not in _OF_NO_MOVES:
+                    raise
+        raise InputError(
+            f"No legal play fits `{said.body[:40]}`: "
+            "give the roll, and then where each checker lands."
+        )
 
     @property
     def _is_open(self) -> bool:
@@ -165,11 +196,24 @@ class Session:
             return None
         return None if draft.player is not None or draft.annotated else draft
 
-    def line_of(self, play: Play, reroll: str = "") -> str:
+    def line_of(self, table: Situation, play: Play, reroll: str = "") -> str:
         """It ends in an arrow if a re-roll is still to be typed."""
-        line = f"{play.roll}: {self.situation.play_text(play)}"
-        needs_one = self.situation.hand and self.engine_side is None and not play.after.us.all_off
+        line = f"{play.roll}: {table.play_text(play)}"
+        needs_one = table.hand and self.engine_side is None and not play.after.us.all_off
         return f"{line}{_ARROW}{reroll}" if reroll or needs_one else line
+
+    def in_full(self, table: Situation, fitting: list[Landed], said: Typed) -> list[str]:
+        """The likeliest first. Each has what was typed before and after the landings."""
+        likeliest = sorted(fitting, key=lambda each: -rule_of_thumb(each.play))
+        lines = [said.lead + self.line_of(table, *each) for each in likeliest]
+        return [line.removesuffix(_ARROW) + said.notes for line in lines] if said.notes else lines
+
+    def one_of(self, lines: list[str]) -> str:
+        """For where there is no way to ask which."""
+        plays = [line.removesuffix(_ARROW) for line in lines]
+        if len(plays) > 1:
+            raise InputError(f"That could be {listed(plays, 'or')}: write which.")
+        return plays[0]
 
     def enter(self, line: str) -> str | None:
         """Takes a line that the program has written, or offers it if it lacks its re-roll."""
@@ -177,36 +221,30 @@ class Session:
             return line
         return self.take(line.removesuffix(_ARROW))
 
-    def _offer(self, lines: list[str], roll: Roll) -> str:
-        self.menu = dict(zip(MENU_KEYS, lines, strict=False))
+    def _offer(self, lines: list[str], said: Typed, roll: Roll) -> str:
+        self.menu = dict(zip(_MENU_KEYS, lines, strict=False))
         for key, line in self.menu.items():
-            self.say(f"  {key}) {line.removesuffix(_ARROW)}")
-        self.say("Press a play's key, or type the play.")
-        return f"{roll}: "
+            self.say(f"  {key}) {printable(line.removesuffix(_ARROW))}")
+        self.say("Type a play's letter, or the play itself.")
+        return f"{said.lead}{roll}: "
 
-    def choose(self, fitting: list[Landed], typed: str) -> str | None:
+    def choose(self, table: Situation, fitting: list[Landed], said: Typed) -> str | None:
         """Takes the one play that lands as was typed, or asks which."""
-        likeliest = sorted(fitting, key=lambda each: -rule_of_thumb(each.play))
-        lines = [self.line_of(*each) for each in likeliest]
-        if not lines:
-            raise InputError(
-                f"No legal play fits `{typed.strip()[:40]}`: "
-                "give the roll, and then where each checker lands."
-            )
+        lines = self.in_full(table, fitting, said)
         if len(lines) == 1:
             return self.enter(lines[0])
         if not self.screen and self.engine_side is None:
-            plays = (line.removesuffix(_ARROW) for line in lines)
-            raise InputError(f"That could be {listed(plays, 'or')}: write which.")
-        return self._offer(lines, fitting[0].play.roll)
+            return self.enter(self.one_of(lines))
+        return self._offer(lines, said, fitting[0].play.roll)
 
-    def _list_plays(self, roll: Roll, reroll: str) -> str:
+    def _list_plays(self, table: Situation, said: Typed, roll: Roll, reroll: str) -> str:
         try:
-            (plain,) = self.situation.rolls(roll, self.names)
+            (plain,) = table.rolls(roll, self.names)
         except ValueError as error:
             raise InputError(error) from error
-        plays = self._likely.of(self.situation, plain, _LISTED_PLAYS)
-        return self._offer([self.line_of(play, reroll.removeprefix("-> ")) for play in plays], roll)
+        plays = self._likely.of(table, plain, _LISTED_PLAYS)
+        lines = [self.line_of(table, play, reroll.removeprefix("-> ")) for play in plays]
+        return self._offer([said.lead + line for line in lines], said, roll)
 
     def begin(self, roll: Roll, actions: tuple[Action, ...] | None) -> bool:
         """Whether these actions are the start of a power-transfer turn, which then goes on."""
@@ -241,14 +279,14 @@ class Session:
     def with_player(self, typed: str) -> str:
         return with_player(typed, self.speaker.letter, self.recording.scribe)
 
-    def _forced(self, draft: Draft) -> str | None:
+    def _forced(self, table: Situation, draft: Draft) -> str | None:
         """The line with its play put in, if it gives only a roll and that has one play."""
-        if not draft.roll or draft.actions is not None or self.recording.game.recovery.lost:
+        if not draft.roll or draft.actions is not None:
             return None
-        play = forced_play(self.situation, draft.roll)
+        play = forced_play(table, draft.roll)
         if play is None or (play == "pass" and draft.picked):
             return None
-        reroll = f" {draft.reroll or '-> '}" if self.situation.hand else ""
+        reroll = f" {draft.reroll or '-> '}" if table.hand else ""
         return f"{draft.roll}: {play}{reroll}"
 
     def commit(self, line: str, typed: str) -> str | None:

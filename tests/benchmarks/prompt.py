@@ -13,13 +13,13 @@ _LISTED = 6
 
 
 def _by_landings(table, play):
-    """The keys of the shortest such line, with Enter, and with one more if it leaves a doubt."""
+    """The keys of the shortest such line, with Enter, and with two more if it leaves a doubt."""
     moves = [each for each in table.rules.notate(table.position, play) if isinstance(each, Move)]
     ends = dict.fromkeys(move.legs[-1].to for move in moves)
     line = f"{play.roll} {' '.join('o' if end == OFF else str(end) for end in ends)}"
     fitting = [each.play.after for each in landed(table, line, [], rerolls=False)]
     assert play.after in fitting
-    return len(line) + 1 + (len(fitting) > 1)
+    return len(line) + 1 + (2 if len(fitting) > 1 else 0)
 
 
 def transcribing(options):
@@ -42,7 +42,7 @@ def transcribing(options):
             for table, play in plays
         ]
         # The roll, Enter and a key. A play that is not listed is then given by its landings.
-        keys = fmean(4 if found else n for found, n in zip(listed, short, strict=True))
+        keys = fmean(5 if found else n for found, n in zip(listed, short, strict=True))
         yield f"by {ranker}: listed {share(listed)}, {keys:.1f} keys"
         if ranker != "the net":
             Engine(replays[0].rules.variant, "fast").warm_up()

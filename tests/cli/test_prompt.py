@@ -50,7 +50,7 @@ def test_landings_take_a_reroll_and_the_file_gets_the_hit_marked(tmp_path):
 
 def test_landings_that_fit_two_plays_or_none_are_refused_in_a_pipe(tmp_path):
     path = tmp_path / "m.blot"
-    done = typed(path, "31 17; 31 5; 31 5; 32 3")
+    done = typed(path, "31 17; W 31 5; 31 5; 32 3")
     assert "No legal play fits `31 17`" in done.stderr
     assert re.search(r"That could be 32: .*6/3 5/3.* write which", done.stderr)
     assert "8/3" in done.stderr
@@ -69,17 +69,17 @@ def test_every_play_is_among_those_that_fit_its_landings(seed):
         assert event.play.after in [each.play.after for each in fitting], line
 
 
-def test_in_a_terminal_one_key_picks_from_a_list_or_settles_a_doubt(tmp_path):
+def test_in_a_terminal_a_letter_picks_from_a_list_or_settles_a_doubt(tmp_path):
     path = tmp_path / "m.blot"
     with Terminal("record", path) as terminal:
         terminal.send("", then="1. W White")
-        assert "a) 31: 8/5 6/5" in terminal.send("31\r", then="Press a play's key")
+        assert "a) 31: 8/5 6/5" in terminal.send("31\r", then="Type a play's letter")
         terminal.send("", then="31:")
-        terminal.send("a", then="2. B Black>")
+        terminal.send("a\r", then="2. B Black>")
         terminal.send("31 5\r", then="3. W White>")
-        asked = terminal.send("32 3\r", then="Press a play's key")
+        asked = terminal.send("32 3\r", then="Type a play's letter")
         terminal.send("", then="32:")
-        terminal.send(re.search(r"(\w)\) 32: 8/3", asked)[1], then="4. B Black>")
+        terminal.send(re.search(r"(\w)\) 32: 8/3", asked)[1] + "\r", then="4. B Black>")
     assert turns_in(path) == ["W 31: 8/5 6/5", "B 31: 8/5 6/5", "W 32: 8/3"]
 
 
@@ -98,7 +98,7 @@ def test_the_list_needs_no_engine_and_is_the_nets_once_that_is_loaded():
 def test_against_the_engine_a_roll_alone_lists_nothing(tmp_path):
     with Terminal("record", tmp_path / "m.blot", "--engine=B", "--seed=1", "--cube=off") as screen:
         screen.send("", then="W White>")
-        assert "key" not in screen.send("\r\x04", then="Saved")
+        assert "letter" not in screen.send("\r\x04", then="Saved")
 
 
 def test_an_earlier_turn_is_corrected_and_the_later_ones_stay(tmp_path):

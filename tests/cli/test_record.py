@@ -42,7 +42,7 @@ def test_a_piped_transcript_comes_out_the_same(tmp_path, tags):
 
 def test_a_refused_line_is_skipped_with_a_message_and_stands_accepts_it(tmp_path):
     path = tmp_path / "m.blot"
-    done = typed(path, "31: 8/4 6/5; nonsense; 31: 8/4 6/5 stands; W 21: 13/10")
+    done = typed(path, "31: 8/4 6/5; W nonsense; W 31: 8/4 6/5 stands; W 21: 13/10")
     assert done.exit_code == 1
     assert re.findall(r"error\[(.+?)\]", done.stderr) == ["wrong-distance", "syntax", "wrong-turn"]
     assert path.read_text().endswith("Game 1 (0-0)\n1. W 31: 8/4 6/5 stands\n")
