@@ -105,6 +105,7 @@ class Code(StrEnum):
     SIMILAR_TAG = "similar-tag", Trait.WARNING
     IGNORED_TAG = "ignored-tag", Trait.WARNING
     MISSING_BONEYARD = "missing-boneyard", Trait.WARNING
+    CENTRED_CUBE = "centred-cube", Trait.WARNING
     WASTED_CHARGE = "wasted-charge", Trait.WARNING | Trait.NO_BOARD
     UNFINISHED = "unfinished", Trait.WARNING | Trait.NO_BOARD
     TURN_NUMBERS = "turn-numbers", Trait.WARNING

@@ -26,8 +26,11 @@ _LEGACY = (
     *(f"windows-{page}" for page in range(1250, 1257)),
     *("cp932", "gb18030", "cp949", "big5hkscs"),
 )
+# A single accent in a word is no sign of another script, whose letters come in runs.
+_LATIN = ("windows-1250", "windows-1252", "windows-1254")
+_OTHER_SCRIPT = re.compile(rb"[\x80-\xff]{2}|[\x81-\x9f]")
 # A name or two is little evidence, so the commonest encoding gets this much more weight.
-_WESTERN, _WESTERN_WEIGHT = "windows-1252", 1.5
+_WESTERN, _WESTERN_WEIGHT = "windows-1252", 3
 _SGF_CHARSET = re.compile(
     rb"(?:\A|\))\s*\(\s*;(?:\s*[A-Z]+(?:\s*\[(?:\\.|[^\\\]])*+\])+){0,40}?\s*CA\s*\[\s*([^\s\]]+)"
 )
@@ -59,8 +62,9 @@ def _guess(data: bytes) -> str:
     import chardet
 
     # Words in plain ASCII are mostly notation, and say nothing of the language.
-    words = (word for word in re.split(rb'[\s",;:]+', data) if not word.isascii())
-    guesses = chardet.detect_all(b" ".join(words) + b" ", True, include_encodings=_LEGACY)
+    words = b" ".join(word for word in re.split(rb'[\s",;:]+', data) if not word.isascii())
+    pages = _LEGACY if _OTHER_SCRIPT.search(words) else _LATIN
+    guesses = chardet.detect_all(words + b" ", True, include_encodings=pages)
     odds = {(guess["encoding"] or _WESTERN).lower(): guess["confidence"] for guess in guesses}
     odds[_WESTERN] = odds.get(_WESTERN, 0) * _WESTERN_WEIGHT
     return max(odds, key=odds.__getitem__)

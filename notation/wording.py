@@ -1,9 +1,11 @@
 """Small pieces of English."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
 _TYPOGRAPHY = str.maketrans("’‘ʼ´`‐‑–", "'''''---")
+_ODD_SPACE = re.compile(r"[\xa0\u2000-\u200a\u202f\u205f]")
 
 
 def listed(items: Iterable[object], joint: str = "and") -> str:
@@ -25,6 +27,11 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 def straightened(name: str) -> str:
     """A name with the apostrophes and hyphens of a keyboard, which word processors replace."""
     return name.translate(_TYPOGRAPHY)
+
+
+def with_plain_spaces(text: str) -> str:
+    """Word processors and web pages put in spaces that do not break, or are of other widths."""
+    return text if text.isascii() else _ODD_SPACE.sub(" ", text)
 
 
 def folded(name: str) -> str:

@@ -1,6 +1,8 @@
 """The slips that could be behind one error, and how far the game replays with each."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from enum import Enum
 from itertools import chain, product
 
@@ -31,7 +33,7 @@ from blotbook.notation.blot.lines import lift_remarks
 from blotbook.notation.blot.numbering import gaps, in_numbered_order
 from blotbook.notation.blot.writer import statement_text
 from blotbook.notation.diagnostics import Code, Diagnostic, Trait
-from blotbook.notation.records import Format, Holds, Resigns, Statement, Turn, Unreadable
+from blotbook.notation.records import Aside, Format, Holds, Resigns, Statement, Turn, Unreadable
 
 # What a slip costs if the record itself shows it, as turn numbers do.
 _EVIDENT = 0.5
@@ -43,6 +45,8 @@ _SWAPS_BACK, _SWAPS_APART = 8, (2, 1, 4)
 _AFTER_A_GUESS = 4.0
 # The work of listing one legal play.
 _LISTING = 5
+# A roll, a move, or the start of a word that is said at the table.
+_OF_A_TURN = re.compile(r"[0-6]\W?[0-6]|/|\b(d[ou]|redo|ta|dr|pa|bea|ra|res|ha|ho|cu)", re.I)
 
 
 class Stage(float, Enum):
@@ -70,6 +74,12 @@ def _implausibility(events: list[Event]) -> float:
     """A small cost that breaks ties in favour of the more sensible play."""
     gain = sum(_shape(each.after) - _shape(each.before.position) for each in events if each.after)
     return 0.03 * (3 - max(-3.0, min(gain, 3.0)))
+
+
+def _gist(statement: Statement) -> list[str]:
+    """The words that say what happened, in any order."""
+    text = statement_text(replace(statement, remarks=()))
+    return sorted(re.sub(r"[*!?]", "", text).split())
 
 
 class Suspects:
@@ -103,9 +113,11 @@ class Suspects:
         return self.trial.run((*self.stopped.slips, slip), start)
 
     def evident(self) -> Explanation | None:
-        """Explains the error by a repeated line, or by a slip that the turn numbers show."""
-        if self.error.code.has(Trait.SELF_CONTAINED) or not self.can_be_edited:
+        """Explains the error by a stray or repeated line, or by what the turn numbers show."""
+        if not self.can_be_edited:
             return None
+        if self.error.code.has(Trait.SELF_CONTAINED):
+            return self._stray()
         return self._repeat() or self._out_of_order() or self._missing()
 
     def _missing(self) -> Explanation | None:
@@ -119,16 +131,30 @@ class Suspects:
         error = Diagnostic(Code.WRONG_TURN, statements[place].span, message)
         return self._gap(place, self.error.caused_by(message) if place == at else error, _EVIDENT)
 
+    def _stray(self) -> Explanation | None:
+        """Text that is no turn, where the game goes on legally without it."""
+        line, later = self.statements[self.at], self.statements[self.at + 1 :]
+        turn = next((at for at, each in enumerate(later, self.at + 1) if type(each) is Turn), None)
+        if not isinstance(line, Unreadable) or turn is None or _OF_A_TURN.search(line.text):
+            return None
+        guess = f"what cannot be read on line {line.span.line} is no part of the game"
+        extended = self._with(self._slip(_EVIDENT, {self.at: ()})._replace(guess=guess))
+        return extended if extended.reach > turn else None
+
     def _repeat(self) -> Explanation | None:
-        line, earlier = self.statements[self.at], self.statements[max(self.at - 1, 0) : self.at]
-        if line.remarks or not (self.match.is_native and self.editor.line(line)):
+        """The copy that has no mark goes, and its notes stay."""
+        line, earlier = self.statements[self.at], self.statements[max(self.at - 1, 0)]
+        if line is earlier or not self.match.is_native or _gist(line) != _gist(earlier):
             return None
-        if [statement_text(line)] != [*map(statement_text, earlier)]:
-            return None
-        patch = whole_line(self.match.lines, line.span.line), ""
+        marked = [bool(getattr(each, "mark", "")) for each in (earlier, line)]
+        copy = earlier if marked == [False, True] else line
+        notes = statement_text(Aside(copy.span, remarks=copy.remarks))
+        patch = whole_line(self.match.lines, copy.span.line), notes
+        patches = (patch,) if self.editor.line(copy) else ()
         guess = f"line {line.span.line} is a repeat"
-        slip = self._slip(_EVIDENT, {self.at: ()})._replace(patches=(patch,), guess=guess)
-        return self._with(slip)
+        return self._with(
+            self._slip(_EVIDENT, {self.at: ()})._replace(patches=patches, guess=guess)
+        )
 
     def _out_of_order(self) -> Explanation | None:
         written, ordered = self.statements, in_numbered_order(self.statements)

@@ -147,6 +147,9 @@ def replay_cube(state: GameState, line: CubeAt) -> None:
         state.report(Foul(Code.CUBE_UNAVAILABLE, why), line)
     elif line.value == 1 and line.owner is not None:
         state.report(Foul(Code.BAD_POSITION, "nobody owns a cube that shows 1"), line)
+    elif line.value > 1 and line.owner is None and state.rules.length and state.unsaid.player:
+        message = f"a match has no centred cube at {line.value}, as it has no automatic doubles"
+        state.report(Foul(Code.CENTRED_CUBE, message), line)
     elif cube != replayed and state.recovery.checks_stakes and not state.unsaid.player:
         owner = "centred" if replayed.owner is None else "{us}'s"
         message = f"by the replay, the cube is {owner}, at {replayed.value}"

@@ -58,6 +58,9 @@ class Betting(NamedTuple):
             raise Foul(Code.CUBE_UNAVAILABLE, why)
         if self.raiser is player.opponent and call in (Call.RACCOONS, Call.TAKES):
             return
+        if self.raiser is player.opponent and call is Call.DROPS:
+            refused = "a beaver" if self.cube.owner is player.opponent else "a raccoon"
+            raise Foul(Code.CUBE_RESPONSE, f"{refused} cannot be dropped: {{us}} can only resign")
         if call is Call.RACCOONS:
             raise Foul(Code.CUBE_RESPONSE, "a raccoon answers a beaver, and {them} made none")
         if self.doubler is player:

@@ -26,7 +26,7 @@ from blotbook.cli.runtime.files import Failure, as_failure, replays_in
 from blotbook.cli.runtime.options import COUNT, Command
 from blotbook.notation.actions import Roll
 from blotbook.notation.blot.lines import parse_draft, parse_hand, parse_roll
-from blotbook.notation.diagnostics import NotationError, UnreadableError
+from blotbook.notation.diagnostics import Code, NotationError, UnreadableError
 from blotbook.notation.formats.pasted import has_position_id, read_pasted
 from blotbook.notation.records import CubeAction, Holds, Match, ToPlay
 from blotbook.notation.wording import counted
@@ -105,8 +105,9 @@ def _with_pairs(match: Match, holds: tuple[str, str]) -> Match:
 
 def _position(match: Match, holds: tuple[str, str] | None, where: str = "") -> MatchReplay:
     replayed = replay(_with_pairs(match, holds) if holds else match, repair=False)
-    if replayed.errors:
-        raise Failure(f"{where}that position is impossible: {replayed.errors[0].message}")
+    for fault in replayed.diagnostics:
+        if fault.is_error or fault.code is Code.CENTRED_CUBE:
+            raise Failure(f"{where}that position is impossible: {fault.message}")
     return replayed
 
 
@@ -123,7 +124,8 @@ def _replays(source: str, holds: tuple[str, str] | None) -> list[MatchReplay]:
     if errors := sum(len(each.errors) for each in replays):
         message = f"{source} has {counted(errors, 'error')}: run `blotbook check`"
         click.echo(f"warning: {printable(message)}", err=True)
-    for note in (note for each in replays for note in guess_notes(each)):
+    cubes = (d.message for each in replays for d in each.diagnostics if d.code is Code.CENTRED_CUBE)
+    for note in (*cubes, *(note for each in replays for note in guess_notes(each))):
         click.echo(f"warning: {printable(note)}", err=True)
     return replays
 

@@ -21,6 +21,7 @@ from blotbook.notation.records import (
     last_said,
     syntax_error,
 )
+from blotbook.notation.wording import with_plain_spaces
 
 _LABELS = {
     "Event": "event|tournament",
@@ -202,12 +203,13 @@ class Paper:
 
     @cached_property
     def _lines(self) -> list[str]:
-        return self._text.split("\n")
+        return with_plain_spaces(self._text).split("\n")
 
     def read(self, text: str, line: int, scribe: Scribe) -> list[Statement] | None:
         """None for a line that is no part of a header or a footer."""
         if line <= self._read_to:
             return []
+        text = with_plain_spaces(text)
         if not (_WORDY.match(text) and _FIELD.search(text)) or readable(text, line, scribe):
             return None
         if (fields := _line_fields(text, line)) is None:

@@ -249,6 +249,9 @@ class _Table:
             return None
         if not (names or _SCORE.fullmatch(values.get("score", ""))):
             return _refused(row, _NO_COLUMNS) if resembles_result(row.text) else None
+        if len(names) == 1 and not has_result and _ROUND_TITLE.fullmatch(names[0]):
+            self._read_title(names[0])
+            return None
         # A sentence that was typed with a comma in it.
         is_prose = any(n.count(" ") > 2 for n in names) and any(n[0].islower() for n in names)
         if is_prose and not (has_result or names_a_player or "bye" in names):

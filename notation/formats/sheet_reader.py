@@ -27,7 +27,7 @@ from blotbook.notation.records import (
     Unreadable,
     last_said,
 )
-from blotbook.notation.wording import listed
+from blotbook.notation.wording import listed, with_plain_spaces
 
 _OPENER = r"[0-6]r?-?[0-6]?r?(?::|\s|$)|holds?|(?:re)?double|take|drop|pass|beaver|resign|win"
 # In a cell of its own, a row's number needs no stop.
@@ -61,7 +61,7 @@ def recognise(text: str) -> float:
     text = re.sub(ANNOTATION, "", text)
     game = _GAME.search(text)
     start = game.start() if game else 0
-    text = with_tabs(text[max(start - _SNIFFED, 0) : start + _SNIFFED])
+    text = with_tabs(with_plain_spaces(text[max(start - _SNIFFED, 0) : start + _SNIFFED]))
     rows = len(_ROW.findall(text)) + len(_SCORES.findall(text))
     return float(bool(rows and _NOT_MAT.search(text)) and rows > len(_PLAYERS_LINE.findall(text)))
 
@@ -290,5 +290,5 @@ class _Reader:
 
 
 def read_sheet(text: str, first_line: int = 1) -> Iterator[Match]:
-    text = with_tabs(text)
+    text = with_tabs(with_plain_spaces(text))
     return gather(text, first_line, _Reader(text, first_line), Format.SHEET)

@@ -62,6 +62,12 @@ def _inflated(data: bytes) -> bytes:
     return inflated
 
 
+def _plain(rtf: str) -> str:
+    """RTF writes an emoji as the two halves of its UTF-16, which have to be joined."""
+    text: str = rtf_to_text(rtf, errors="replace")
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
 def _comments(archive: bytes) -> list[str]:
     """Some exporters write only the records, with no directory."""
     first = zlib.decompressobj()
@@ -75,7 +81,7 @@ def _comments(archive: bytes) -> list[str]:
             packed = archive[start : start + size]
             lines = (packed if stored else _inflated(packed)).decode("cp1252", "replace")
             rich = (line.replace("\1\2", "\n") for line in lines.split("\r\n"))
-            return [rtf_to_text(r, errors="replace") if r.startswith("{\\rtf") else r for r in rich]
+            return [_plain(each) if each.startswith("{\\rtf") else each for each in rich]
     return []
 
 

@@ -289,6 +289,7 @@ def test_a_row_that_may_be_no_result_gives_no_win(write, row):
         ("Semi-finals", "semi-final"),
         ("ROUND 2 (Sunday)", "2"),
         ("2nd round:", "2"),
+        ("Final,,,in the main hall", "final"),
         ("Runde zwei", ""),
         ("The tea urn is by the door", "1"),
     ],

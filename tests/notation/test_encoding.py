@@ -138,3 +138,9 @@ def test_a_guess_is_named_for_a_pipe_and_an_alias_list_too(write, tmp_path):
     assert "windows-1252" in run("record", tmp_path / "m.blot", stdin=b'[White "Zo\xeb"]\n').stderr
     aliases = write("aliases.txt", b"Zo\xeb = Zoe\n")
     assert "windows-1252" in run("standings", tmp_path / "m.blot", "--aliases", aliases).stderr
+
+
+@pytest.mark.parametrize("name", ["Bodø", "Niccolò", "Forlì", "Cantù", "Tromsø", "Zoë"])
+def test_a_name_with_a_single_accent_is_western(write, name):
+    text = (CASES / "formats/one-accent.mat").read_text("cp1252").replace("Bodø", name)
+    assert read(write("m.mat", text.encode("cp1252")))[0].names[0] == name
