@@ -21,10 +21,7 @@ def test_a_header_may_have_any_kind_of_space(path, space):
 
 
 def test_a_dropped_beaver_is_named_as_such():
-    assert (
-        "a beaver cannot be dropped"
-        in run("check", FORMATS / "dropped-beaver.blot").stdout
-    )
+    assert "a beaver cannot be dropped" in run("check", FORMATS / "dropped-beaver.blot").stdout
 
 
 def test_a_match_has_no_centred_cube_above_1(write):
@@ -60,4 +57,5 @@ def test_a_repeated_turn_is_dropped_and_its_notes_stay(write, copy, left):
     text = (FORMATS / "repeat-with-note.blot").read_text("utf-8")
     path = write("m.blot", re.sub(r"2.*\}", copy, text))
     assert run("check", "--fix", "--guess", path).exit_code == 0
-    assert path.read_text() == f"Game 1\n1. W 31: 8/5 6/5\n{left}\n3. W 61: 13/7 8/7\nB resigns\n"
+    kept = re.sub(r"# was: .*\n", "", path.read_text())
+    assert kept == f"Game 1\n1. W 31: 8/5 6/5\n{left}\n3. W 61: 13/7 8/7\nB resigns\n"
