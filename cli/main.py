@@ -12,14 +12,17 @@ from typing import Any, NoReturn
 
 import click
 
+from blotbook.analysis.running.failures import FAILED, Failure, OptionError
+from blotbook.analysis.running.host import hosted_by
+from blotbook.analysis.running.windows import enable_colours, is_windows
+from blotbook.cli.output.console import Console, tell
 from blotbook.cli.render.text import printable
-from blotbook.cli.runtime.windows import enable_colours, is_windows
 
 COMMANDS = (
     *("check", "explain", "show", "moves", "hint", "analyze", "annotate", "study", "find"),
     *("convert", "fmt", "sheet", "standings", "record", "lsp", "selfplay", "train", "cache"),
 )
-FAILED, INTERRUPTED = 2, 130
+INTERRUPTED = 130
 
 
 def _fail(error: Exception) -> NoReturn:
@@ -81,6 +84,15 @@ class _Commands(click.Group):
                 return super().invoke(ctx)
             finally:
                 sys.stdout.flush()
+        except OptionError as error:
+            name = ctx.invoked_subcommand or ""
+            own = click.Context(self.get_command(ctx, name) or self, ctx, name)
+            if error.option:
+                raise click.BadParameter(str(error), own, param_hint=f"--{error.option}") from error
+            raise click.UsageError(printable(error), own) from error
+        except Failure as error:
+            tell(error, "Error")
+            ctx.exit(FAILED)
         except BrokenPipeError as error:
             _fail(error)
         except KeyboardInterrupt:
@@ -96,6 +108,7 @@ def main(ctx: click.Context) -> None:
 
     Exit status: 0 no errors, 1 errors in the records, 2 the run failed.
     """
+    ctx.with_resource(hosted_by(Console()))
     if os.environ.get("NO_COLOR") or (is_windows() and not enable_colours()):
         ctx.color = False
     for stream in (sys.stdout, sys.stderr):

@@ -30,11 +30,11 @@ def split_last_word(typed: str) -> tuple[str, str]:
     return typed[: len(typed) - len(word)], word
 
 
-def openers(situation: Situation, roll: Roll | None = None) -> list[str]:
+def openers(situation: Situation) -> list[str]:
     """What a line could start with, after its player."""
     if situation.doubler is not None:
         return ["takes", "drops", "beavers"] if situation.rules.beavers else ["takes", "drops"]
-    rolls = [f"{each}: " for each in ([roll] if roll else situation.possible_rolls())]
+    rolls = [f"{each}: " for each in situation.possible_rolls()]
     return [*rolls, "doubles", "resigns"] if situation.may_double else [*rolls, "resigns"]
 
 

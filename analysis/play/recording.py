@@ -5,6 +5,7 @@ from typing import NamedTuple, NoReturn
 
 from blotbook.analysis.referee import replay
 from blotbook.analysis.replay.game import GameReferee
+from blotbook.analysis.replay.log import Log
 from blotbook.analysis.replay.match import MatchReferee
 from blotbook.analysis.replay.results import MatchReplay
 from blotbook.analysis.rules.rulings import Foul
@@ -168,8 +169,8 @@ class Recording:
         match = replace(self.match, lines={diagnostic.span.line: line})
         raise RefusedError(diagnostic, MatchReplay(match, after.rules, scenes=after.log.scenes))
 
-    def add(self, line: str) -> list[Diagnostic]:
-        """Takes a line and returns its warnings, or raises `RefusedError`."""
+    def add(self, line: str) -> Log:
+        """Takes a line and returns its events and warnings, or raises `RefusedError`."""
         statement, after = self.check(line)
         self._undone.clear()
         if isinstance(statement, Tag):
@@ -184,7 +185,7 @@ class Recording:
             self._load(self.text + statement_text(statement))
         elif statement.remarks:
             self.lines += statement_text(Aside(NOWHERE, remarks=statement.remarks)).split("\n")
-        return after.log.diagnostics
+        return after.log
 
     def _write(self, statement: Statement, after: GameReferee) -> None:
         self._write_heading()

@@ -2,9 +2,9 @@
 
 from functools import partial
 
+from blotbook.analysis.decisions import ERROR, Decision, Option, mark_of
 from blotbook.analysis.replay.results import Event
-from blotbook.analysis.review.decisions import ERROR, Decision, Option, mark_of
-from blotbook.analysis.review.saved import grading_question, packed, remembered, unpacked
+from blotbook.analysis.store.answers import grading_question, packed, remembered, unpacked
 
 _WRONG_ANSWERS = 3
 # So many of the net's favourites are graded in the search for wrong answers.
@@ -14,7 +14,7 @@ _FAVOURITES = 30
 
 def _regraded(event: Event) -> bytes:
     from blotbook.analysis.engine.engine import engine_for
-    from blotbook.analysis.review.grading import grade_play
+    from blotbook.analysis.review.grades import grade_play
 
     engine = engine_for(event.before.rules.variant, "fast")
     return packed([grade_play(engine, event, runners_up=True)[0]])
@@ -31,7 +31,7 @@ def with_runners_up(decision: Decision, level: str) -> Decision:
 
 def _wrong_answers(decision: Decision, level: str) -> bytes:
     from blotbook.analysis.engine.engine import engine_for
-    from blotbook.analysis.review.grading import worth_listing
+    from blotbook.analysis.review.grades import worth_listing
 
     situation, roll = decision.event.before, decision.roll
     fast, engine = (engine_for(situation.rules.variant, each) for each in ("fast", level))

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
+from blotbook.analysis.decisions import Decision, GameReview
 from blotbook.analysis.replay.moments import Moment
 from blotbook.analysis.replay.results import Event, GameReplay
-from blotbook.analysis.review.decisions import Decision, GameReview
 from blotbook.notation.records import Player, ToPlay, Turn
 
 

@@ -1,140 +1,186 @@
-"""Grades each decision of a game against its alternatives."""
+"""Grades matches: from the store where it has the answer, and else by the engine, in workers."""
 
-from blotbook.analysis.engine.advice import Candidate, CubeAdvice, Ranking
-from blotbook.analysis.engine.engine import Engine, engine_for
-from blotbook.analysis.engine.tree import Level
+import time
+from collections import deque
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Sequence
+from functools import cache, partial
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+
+from blotbook.analysis.decisions import Decision, MatchReview
 from blotbook.analysis.replay.results import Event, MatchReplay
-from blotbook.analysis.review.decisions import CANDIDATES, Decision, MatchReview, Option
 from blotbook.analysis.review.gradable import game_review, gradable
-from blotbook.analysis.rules.situation import Situation
-from blotbook.notation.records import BOTH, Call, CubeAction, Turn
+from blotbook.analysis.rules.variants import Variant
+from blotbook.analysis.running.host import Advance, host
+from blotbook.analysis.running.workers import default_jobs, in_order
+from blotbook.analysis.store.answers import (
+    grading_question,
+    packed,
+    remembered,
+    saving,
+    store_in_use,
+    unpacked,
+)
+from blotbook.notation.records import BOTH, Player
 
-# Not doubling is a decision only when doubling would have cost less than this.
-_CLOSE_CUBE = 0.2
-_ANSWERS = {Call.TAKES: "take", Call.DROPS: "pass", Call.BEAVERS: "beaver"}
+if TYPE_CHECKING:
+    from blotbook.analysis.engine.engine import Engine
 
+Label = TypeVar("Label")
 
-def split_loss(
-    situation: Situation, ranked: list[Candidate], played: Candidate
-) -> dict[str, float]:
-    """Each part is what mending that much more of the play would have gained."""
-    family, reached, losses = situation.rules.family, played.equity, {}
-    for part, is_near in family.nearest_first:
-        near = (c.comparable_equity for c in ranked if is_near(c.play, played.play))
-        best = min(max([played.equity, *near]), ranked[0].equity)
-        losses[part], reached = best - reached, best
-    return {part: losses[part] for part in family.loss_parts}
-
-
-def worth_listing(situation: Situation, ranked: list[Candidate], count: int) -> list[Candidate]:
-    chosen = situation.rules.family.worth_listing([candidate.play for candidate in ranked], count)
-    return [ranked[index] for index in chosen]
-
-
-def _shown(situation: Situation, ranking: Ranking) -> list[Candidate]:
-    rules = situation.rules
-    count = 1 if rules.variant.pairs > 1 else rules.family.compared
-    return worth_listing(situation, ranking.candidates, count)
+# Starting workers costs about this many seconds.
+_WORTH_WORKERS = 0.1
+# The events that a worker grades at a time, which are then saved together.
+_RUN_LENGTHS = {"fast": 64, "normal": 8, "deep": 2}
 
 
-def _runners_up(situation: Situation, ranking: Ranking, shown: list[Candidate]) -> list[Candidate]:
-    listed = {each.play for each in (*shown, ranking.played) if each}
-    ranked = sorted([*ranking.candidates, *ranking.runners_up], key=lambda each: -each.equity)
-    unlike = worth_listing(situation, ranked, CANDIDATES)
-    # Power-transfer turns that only trade pips otherwise come last.
-    others = {each.play: each for each in (*unlike, *ranked) if each.play not in listed}
-    return [*others.values()][: max(CANDIDATES - len(listed), 0)]
+@cache
+def _announce_compiling() -> None:
+    from blotbook.analysis.engine.compiling import on_compile
+
+    on_compile(lambda under_way: host().compiling(under_way))
 
 
-def grade_play(
-    engine: Engine, event: Event, *, runners_up: bool = False
-) -> tuple[Decision, CubeAdvice | None]:
-    """A legal turn's grade, with the cube advice from the same search where pairs are held."""
-    situation, play, turn = event.before, event.play, event.statement
-    assert play is not None
-    assert isinstance(turn, Turn)
-    roll, more = None if situation.hand else play.roll, situation.rules.family.runners_up
-    ranking = engine.rank(situation, roll, played=play, runners_up=more if runners_up else 0)
-    assert ranking.played is not None
-    if not situation.hand:
-        luck = engine.roll_luck(situation, play.roll)
-    else:
-        luck = engine.reroll_luck(situation, play, turn.reroll) if turn.reroll else 0.0
-        if situation.first_turn:
-            # The deal is luck too.
-            luck += ranking.candidates[0].equity - engine.opening_equity(situation)
-    played = Option.of(ranking.played, situation)
-    shown = _shown(situation, ranking)
-    options = (played if c is ranking.played else Option.of(c, situation) for c in shown)
-    others = _runners_up(situation, ranking, shown) if runners_up else ()
-    decision = Decision(
-        event,
-        situation.player,
-        played,
-        tuple(options),
-        split_loss(situation, ranking.candidates, ranking.played),
-        not (ranking.forced or ranking.all_equal),
-        luck,
-        ranking.exhaustive,
-        ranking.forced,
-        sure_loss=ranking.sure_loss,
-        runners_up=tuple(Option.of(each, situation) for each in others),
-    )
-    return decision, ranking.cube
+@cache
+def start_engine(variant: Variant, level: str) -> "Engine":
+    """An engine whose kernels are ready, so that workers do not each compile them."""
+    from blotbook.analysis.engine.engine import engine_for
+
+    _announce_compiling()
+    engine = engine_for(variant, level)
+    engine.warm_up()
+    return engine
 
 
-def cube_decision(event: Event, chosen: str, advice: CubeAdvice, *, answering: bool) -> Decision:
-    chances = advice.chances.flipped() if answering else advice.chances
-    equities = advice.choices(answering=answering).items()
-    options = [Option(action, equity, chances, plies=advice.plies) for action, equity in equities]
-    options.sort(key=lambda option: (-round(option.equity, 9), option.text != chosen))
-    played = next(option for option in options if option.text == chosen)
-    loss = max(options[0].equity - played.equity, 0.0)
-    player, parts = event.statement.player, {"cube": loss}
-    decision = Decision(event, player, played, tuple(options), parts, sure_loss=advice.sure_loss)
-    return decision._replace(cube_equities=(advice.no_double, advice.take, advice.drop))
-
-
-def grade_double(event: Event, advice: CubeAdvice, *, doubled: bool) -> Decision:
-    decision = cube_decision(event, "double" if doubled else "no double", advice, answering=False)
-    cost = advice.no_double - advice.double
-    close = cost < _CLOSE_CUBE and abs(cost) > 1e-6
-    return decision._replace(counts=doubled or decision.loss > 1e-6 or close)
-
-
-def grade_event(engine: Engine, event: Event) -> list[Decision]:
-    """The decisions in one legal action: a turn may also be a decision not to double."""
-    statement, situation = event.statement, event.before
-    if isinstance(statement, CubeAction):
-        advice = engine.cube(situation)
-        if advice is None:
-            return []
-        if statement.call is Call.DOUBLES:
-            return [grade_double(event, advice, doubled=True)]
-        if statement.call in _ANSWERS and statement.player is not situation.player:
-            return [cube_decision(event, _ANSWERS[statement.call], advice, answering=True)]
+def grade(events: Sequence[Event], level: str) -> list[bytes]:
+    """Asks the engine, which is imported only now."""
+    if not events:
         return []
-    if event.play is None:
-        return []
-    # At `fast`, writing out the runners-up would be a large part of the work.
-    decision, advice = grade_play(engine, event, runners_up=engine.level is not Level.FAST)
-    alive = engine.is_cube_alive(situation)
-    if not situation.hand:
-        advice = engine.cube(situation, unless_clear=True) if alive else None
-    if not (advice and alive):
-        return [decision]
-    no_double = grade_double(event, advice, doubled=False)
-    return [no_double, decision] if no_double.counts else [decision]
+    from blotbook.analysis.review.grades import grade_event
+
+    engine = start_engine(events[0].before.rules.variant, level)
+    return [packed(grade_event(engine, event)) for event in events]
 
 
-def grade_events(events: list[Event], level: str) -> list[Decision]:
-    return [
-        decision
-        for event in events
-        for decision in grade_event(engine_for(event.before.rules.variant, level), event)
+def saved_grades(event: Event, level: str) -> list[Decision]:
+    """For one event at a time. A batch should ask the store for many at once."""
+    key = grading_question(event, level)
+    return unpacked(remembered(key, lambda: grade([event], level)[0]), event)
+
+
+class Job(NamedTuple, Generic[Label]):
+    label: Label
+    # All of one variant.
+    events: Sequence[Event] = ()
+    # Its share of the progress bar.
+    share: int = 0
+
+
+def _grade_runs(
+    runs: Iterator[list[Event]], level: str, workers: int | None
+) -> Iterator[list[bytes]]:
+    """Unless their number is given, workers start once the job has proved long enough for them."""
+    spent = 0.0
+    for run in runs:
+        began = time.perf_counter()
+        if workers and run:
+            runs = chain([run], runs)
+            break
+        yield grade(run, level)
+        spent += time.perf_counter() - began
+        if spent > _WORTH_WORKERS:
+            break
+    yield from in_order(partial(grade, level=level), runs, workers or default_jobs())
+
+
+def grade_each(
+    jobs: Iterable[Job[Label]], level: str, workers: int | None, advance: Advance
+) -> Iterator[tuple[Label, list[list[Decision]]]]:
+    """The decisions of each event. Those that are not saved go to the workers a few at a time, so
+    that even one game is shared among the cores."""
+    store = store_in_use()
+    waiting: deque[tuple[Job[Label], list[bytes], dict[bytes, bytes]]] = deque()
+    asked: deque[list[bytes]] = deque()
+
+    def runs() -> Iterator[list[Event]]:
+        for job in jobs:
+            keys = [grading_question(event, level) for event in job.events]
+            saved = zip(keys, store.get(keys), strict=True) if store else ()
+            answers = {key: answer for key, answer in saved if answer}
+            waiting.append((job, keys, answers))
+            pairs = zip(keys, job.events, strict=True)
+            missing = iter({key: event for key, event in pairs if key not in answers}.items())
+            while run := dict(islice(missing, _RUN_LENGTHS[level])):
+                start_engine(job.events[0].before.rules.variant, level)
+                asked.append([*run])
+                yield [*run.values()]
+            # An empty run marks the end of a job.
+            yield []
+
+    shown = 0
+    for graded in _grade_runs(runs(), level, workers):
+        job, keys, answers = waiting[0]
+        if graded:
+            new = dict(zip(asked.popleft(), graded, strict=True))
+            answers |= new
+            if store:
+                store.put(new)
+        done = job.share * len(answers) // len(keys) if graded else job.share
+        advance(done - shown)
+        shown = done if graded else 0
+        if not graded:
+            waiting.popleft()
+            yield job.label, [*map(unpacked, map(answers.__getitem__, keys), job.events)]
+
+
+class ToGrade(NamedTuple):
+    """A match, with what is to be graded in it."""
+
+    replay: MatchReplay
+    # For each game, whose decisions are graded and in which events.
+    players: Sequence[Collection[Player]]
+    events: list[list[Event]]
+
+    @classmethod
+    def of(
+        cls,
+        replay: MatchReplay,
+        players: Sequence[Collection[Player]],
+        wanted: Callable[[Event], bool] | None = None,
+    ) -> "ToGrade":
+        games = zip(replay.games, players, strict=True)
+        return cls(replay, players, [[*filter(wanted, gradable(*each))] for each in games])
+
+    def job(self, label: Label, share: int) -> Job[Label]:
+        return Job(label, [event for events in self.events for event in events], share)
+
+    def review(self, grades: list[list[Decision]], level: str) -> MatchReview:
+        remaining, games = iter(grades), []
+        for game, players, events in zip(self.replay.games, self.players, self.events, strict=True):
+            decisions = [each for found in islice(remaining, len(events)) for each in found]
+            games.append(game_review(game, players, decisions))
+        return MatchReview(self.replay, level, games)
+
+
+def review_all(
+    replays: list[MatchReplay], level: str, jobs: int | None, games: Container[int] | None = None
+) -> list[MatchReview]:
+    """With `games`, only those of each match are graded."""
+    chosen = [
+        [BOTH if games is None or n in games else () for n in range(1, len(replay.games) + 1)]
+        for replay in replays
     ]
+    turns = [sum(game.turns for game in replay.games) for replay in replays]
+    with host().progress("Analysing", sum(turns)) as advance:
+        matches = map(ToGrade.of, replays, chosen)
+        items = (match.job(match, share) for match, share in zip(matches, turns, strict=True))
+        return [
+            match.review(grades, level) for match, grades in grade_each(items, level, jobs, advance)
+        ]
 
 
-def review(replay: MatchReplay, level: str = "normal") -> MatchReview:
-    grades = ((game, grade_events(gradable(game, BOTH), level)) for game in replay.games)
-    return MatchReview(replay, level, [game_review(game, BOTH, found) for game, found in grades])
+def review(
+    replay: MatchReplay, level: str = "normal", *, jobs: int | None = None, store: bool = True
+) -> MatchReview:
+    with saving(store):
+        return review_all([replay], level, jobs)[0]

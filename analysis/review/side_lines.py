@@ -4,20 +4,15 @@ from collections.abc import Iterator
 from functools import partial
 from random import Random
 
+from blotbook.analysis.decisions import Decision, Option
 from blotbook.analysis.engine.advice import Chances
 from blotbook.analysis.replay.results import Event, GameReplay
-from blotbook.analysis.review.decisions import Decision, Option
 from blotbook.analysis.review.gradable import with_pairs_revealed
-from blotbook.analysis.review.saved import (
-    grading_question,
-    packed,
-    remembered,
-    saved_grades,
-    unpacked,
-)
+from blotbook.analysis.review.grading import saved_grades
 from blotbook.analysis.rules.dealing import draw_pair
 from blotbook.analysis.rules.dice import Holdings
 from blotbook.analysis.rules.variants import Rules
+from blotbook.analysis.store.answers import grading_question, packed, remembered, unpacked
 from blotbook.notation.records import Player
 
 _DEALS = 72

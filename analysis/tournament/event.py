@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from blotbook.analysis.decisions import Tally
 from blotbook.analysis.identity.disagreements import Disagreements
 from blotbook.analysis.identity.matches import Matches, OneMatch, is_crossed
 from blotbook.analysis.identity.names import Aliases, Roster, look_alike, name_key, official_names
 from blotbook.analysis.identity.notes import Note, Place, grouped
 from blotbook.analysis.identity.summary import MatchSummary
-from blotbook.analysis.review.decisions import Tally
 from blotbook.analysis.tournament.dice_audit import DiceCount
 from blotbook.analysis.tournament.rounds import Rounds
 from blotbook.analysis.tournament.standings import Standings

@@ -4,12 +4,12 @@ import json
 
 import click
 
+from blotbook.analysis.batch import analyze as library
+from blotbook.analysis.batch.analyze import Reviewed
+from blotbook.analysis.batch.reading import Fault
+from blotbook.analysis.decisions import ERROR
 from blotbook.analysis.identity.summary import summarize
-from blotbook.cli.render.summaries import match_line
-from blotbook.cli.render.terminal.diagnostics import brief, headline, render_diagnostic
-from blotbook.cli.render.text import wrapped
-from blotbook.cli.runtime.batch import Batch
-from blotbook.cli.runtime.options import (
+from blotbook.cli.options.common import (
     Number,
     format_option,
     jobs_option,
@@ -19,8 +19,13 @@ from blotbook.cli.runtime.options import (
     store_option,
     strict_option,
 )
-from blotbook.cli.runtime.workers import progress
-from blotbook.notation.diagnostics import Diagnostic
+from blotbook.cli.output.console import echo
+from blotbook.cli.output.outcomes import finish
+from blotbook.cli.render.rows import decision_json
+from blotbook.cli.render.summaries import match_line
+from blotbook.cli.render.terminal.analysis import full_report, short_report
+from blotbook.cli.render.terminal.diagnostics import brief, headline, render_diagnostic
+from blotbook.cli.render.text import wrapped
 
 
 @click.command()
@@ -40,9 +45,7 @@ from blotbook.notation.diagnostics import Diagnostic
 @format_option("text", "jsonl")
 @strict_option
 @jobs_option
-@click.pass_context
 def analyze(
-    ctx: click.Context,
     paths: tuple[str, ...],
     level: str,
     worst: int,
@@ -58,39 +61,35 @@ def analyze(
     A loss of 0.02 is an error (?) and of 0.08 a blunder (??). An illegal record is analysed as
     far as it replays.
     """
-    from blotbook.analysis.review.decisions import ERROR
-    from blotbook.cli.render.rows import decision_json
-    from blotbook.cli.render.terminal.analysis import full_report, short_report
-    from blotbook.cli.runtime.engines import review_batch
-
     if min_loss is None and every_mistake:
         min_loss = ERROR
-    shown = None if show_all else min_loss
-    is_short = shown is None and not show_all
-    batch, faulty = Batch(paths), False
-    gap = ""
-    with progress("Analysing", batch.size) as bar:
-        for path, number, review in review_batch(batch, level, jobs, bar, notes=form != "text"):
-            if isinstance(review, Diagnostic):
-                bar.echo(headline(path, review), err=form != "text")
-                continue
-            replay = review.replay
-            faults = replay.diagnostics if strict else replay.errors
-            faulty = faulty or bool(faults)
-            if form == "jsonl":
-                for fault in faults:
-                    bar.echo(brief(path, fault), err=True)
-                found = review.located(path, number)
-                rows = (row for row in found if round(row.decision.loss, 4) >= (shown or 0))
-                if lines := [json.dumps(decision_json(row)) for row in rows]:
-                    bar.echo("\n".join(lines))
-                continue
-            blocks = [click.style(wrapped(match_line(summarize(path, replay))), bold=True)]
-            blocks += (render_diagnostic(path, fault, replay, wrap=True) for fault in faults)
-            if review.games:
-                blocks.append(
-                    short_report(review, worst) if is_short else full_report(review, shown)
-                )
-            bar.echo(gap + "\n\n".join(blocks))
-            gap = "\n"
-    ctx.exit(batch.status(faulty=faulty))
+    shown, gap = None if show_all else min_loss, ""
+
+    def show(found: Reviewed | Fault) -> None:
+        nonlocal gap
+        if isinstance(found, Fault):
+            echo(headline(found.path, found.diagnostic), err=form != "text")
+            return
+        path, _, review = found
+        replay = review.replay
+        faults = replay.diagnostics if strict else replay.errors
+        if form == "jsonl":
+            for fault in faults:
+                echo(brief(path, fault), err=True)
+            rows = (row for row in found.decisions if round(row.decision.loss, 4) >= (shown or 0))
+            if lines := [json.dumps(decision_json(row)) for row in rows]:
+                echo("\n".join(lines))
+            return
+        blocks = [click.style(wrapped(match_line(summarize(path, replay))), bold=True)]
+        blocks += (render_diagnostic(path, fault, replay, wrap=True) for fault in faults)
+        if review.games:
+            is_short = shown is None and not show_all
+            blocks.append(short_report(review, worst) if is_short else full_report(review, shown))
+        echo(gap + "\n\n".join(blocks))
+        gap = "\n"
+
+    analysis = library.analyze(paths, level=level, strict=strict, jobs=jobs, each=show)
+    if form == "text":
+        # Each report has said so.
+        analysis.assumed.clear()
+    finish(analysis)

@@ -8,17 +8,15 @@ from typing import TYPE_CHECKING
 
 import click
 
+from blotbook.analysis.annotating import annotated, excerpts, noted_level
+from blotbook.analysis.batch.reading import replays_in
+from blotbook.analysis.decisions import BLUNDER, ERROR, GameReview, MatchReview
 from blotbook.analysis.replay.results import MatchReplay
-from blotbook.analysis.review.annotating import annotated, excerpts, noted_level
-from blotbook.analysis.review.decisions import BLUNDER, ERROR, GameReview, MatchReview
+from blotbook.analysis.review.grading import review_all
+from blotbook.analysis.running.failures import CLEAN, FAULTY, Failure
+from blotbook.analysis.running.writing import make_folder
 from blotbook.analysis.transcribe import as_blot
-from blotbook.cli.render.svg.diagram import Look
-from blotbook.cli.render.terminal.diagnostics import brief
-from blotbook.cli.render.text import printable
-from blotbook.cli.runtime.files import CLEAN, Failure, dropped_note, make_folder, replays_in, status
-from blotbook.cli.runtime.folders import fill, folder_meant, records_under
-from blotbook.cli.runtime.looks import look_of, look_options
-from blotbook.cli.runtime.options import (
+from blotbook.cli.options.common import (
     COUNT,
     LEVELS,
     force_option,
@@ -28,7 +26,13 @@ from blotbook.cli.runtime.options import (
     paths_argument,
     store_option,
 )
-from blotbook.cli.runtime.outputs import Output, Rewrite, is_blot_in_place, is_same_file
+from blotbook.cli.options.looks import look_of, look_options
+from blotbook.cli.output.console import note, tell
+from blotbook.cli.output.folders import fill, folder_meant, records_under
+from blotbook.cli.output.outcomes import note_dropped
+from blotbook.cli.output.outputs import Output, Rewrite, is_blot_in_place, is_same_file
+from blotbook.cli.render.svg.diagram import Look
+from blotbook.cli.render.terminal.diagnostics import brief
 from blotbook.notation.blot.writer import blot_texts
 from blotbook.notation.records import Match
 from blotbook.notation.sources import Source
@@ -128,8 +132,6 @@ class _Annotation:
     def _reviews(self, replays: list[MatchReplay], only: set[int] | None) -> list[MatchReview]:
         if not self.level:
             return [MatchReview(r, "", [GameReview([], 0) for _ in r.games]) for r in replays]
-        from blotbook.cli.runtime.engines import review_all
-
         return review_all(replays, self.level, self.jobs, only)
 
     def _publish(self, reviews: dict[int, MatchReview], only: set[int] | None, to: Output) -> None:
@@ -149,7 +151,7 @@ class _Annotation:
             raise Failure(f"{output} is one of the inputs: name another file")
         in_place = self.kind == "blot" and is_blot_in_place(output, names[0])
         target = Rewrite(output) if in_place else Output(output, self.force, "annotate", names)
-        read = [(source.name, replay) for source in sources for replay in replays_in(source)]
+        read = [(source.name, replay) for source in sources for replay in replays_in(source, note)]
         replays = [replay for _, replay in read]
         picked, only = _picked(replays, self.match, self.games)
         if in_place and not self.force:
@@ -159,15 +161,15 @@ class _Annotation:
                 target.made_from(replay)
             for fault in replay.errors:
                 click.echo(brief(path, fault), err=True)
-            if replay.match.dropped and self.kind == "blot":
-                click.echo(dropped_note(path, replay.match), err=True)
+                self.outcome = FAULTY
+            if self.kind == "blot":
+                note_dropped(path, replay.match)
         reviews = dict(zip(picked, self._reviews([*picked.values()], only), strict=True))
         if isinstance(target, Output) and self.kind != "blot":
             self._publish(reviews, only, target)
         else:
             matches = _transcripts(replays, reviews, only, self.min_loss, whole=in_place)
             target.write(blot_texts(matches))
-        self.outcome = max(self.outcome, status([*picked.values()]))
 
 
 @click.command()
@@ -244,5 +246,5 @@ def annotate(
         ctx.exit(max(outcome, job.outcome))
     job.write([source for _, source in found], output)
     if output != "-":
-        click.echo(f"Wrote {printable(output)}", err=True)
+        tell(f"Wrote {output}")
     ctx.exit(job.outcome)

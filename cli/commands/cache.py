@@ -4,10 +4,10 @@ import json
 
 import click
 
-from blotbook.analysis.store import MOST_BYTES, Store, store_path
+from blotbook.analysis.running.failures import Failure
+from blotbook.analysis.store.database import MOST_BYTES, Store, store_path
+from blotbook.cli.options.common import format_option
 from blotbook.cli.render.text import printable
-from blotbook.cli.runtime.files import Failure
-from blotbook.cli.runtime.options import format_option
 
 
 @click.command()

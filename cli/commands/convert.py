@@ -5,19 +5,15 @@ from pathlib import Path
 
 import click
 
+from blotbook.analysis.batch.reading import replays_in
+from blotbook.analysis.running.failures import CLEAN, FAULTY, Failure
 from blotbook.analysis.transcribe import as_blot, as_foreign, as_sheet
+from blotbook.cli.options.common import force_option, paths_argument
+from blotbook.cli.output.console import note
+from blotbook.cli.output.folders import fill, folder_meant, records_under
+from blotbook.cli.output.outcomes import note_dropped
+from blotbook.cli.output.outputs import Output, Rewrite, is_blot_in_place, is_same_file
 from blotbook.cli.render.terminal.diagnostics import headline
-from blotbook.cli.render.text import printable
-from blotbook.cli.runtime.files import (
-    CLEAN,
-    FAULTY,
-    Failure,
-    dropped_note,
-    replays_in,
-)
-from blotbook.cli.runtime.folders import fill, folder_meant, records_under
-from blotbook.cli.runtime.options import force_option, paths_argument
-from blotbook.cli.runtime.outputs import Output, Rewrite, is_blot_in_place, is_same_file
 from blotbook.notation.diagnostics import Code, UnwritableError
 from blotbook.notation.formats.mat_writer import misreadings
 from blotbook.notation.formats.registry import TEXT_FORMATS
@@ -37,7 +33,7 @@ class _Conversion:
 
     def _matches(self, source: Source, target: Output | Rewrite) -> Iterator[Match]:
         self._reading = source.name
-        for replay in replays_in(source, repair=False, ids=True):
+        for replay in replays_in(source, note, repair=False, ids=True):
             if isinstance(target, Output):
                 target.made_from(replay)
             for error in replay.errors:
@@ -50,15 +46,12 @@ class _Conversion:
             closed = sum(isinstance(s, Closing) for s in replay.match.statements())
             if self.format is Format.MAT and closed:
                 replay.match.dropped.append(counted(closed, "side line"))
-            if replay.match.dropped:
-                click.echo(dropped_note(source.name, replay.match), err=True)
+            note_dropped(source.name, replay.match)
             match = _RESTATED.get(self.format, as_foreign)(replay)
             yield match
             if self.format is Format.MAT and (ways := [*misreadings(match)]):
-                note = f"GNU Backgammon will read the .mat file {listed(ways)}"
-                click.echo(
-                    printable(f"note: {source.name}:{replay.match.span.line}: {note}"), err=True
-                )
+                said = f"GNU Backgammon will read the .mat file {listed(ways)}"
+                note(f"{source.name}:{replay.match.span.line}: {said}")
 
     def write(self, sources: list[Source], output: str | None) -> None:
         """All the matches of these files, as one."""

@@ -2,8 +2,8 @@
 
 import click
 
+from blotbook.analysis.running.failures import as_failure
 from blotbook.cli.render.terminal.explaining import explanation_text
-from blotbook.cli.runtime.files import as_failure
 from blotbook.notation.explanations import explanations, reference_page
 
 

@@ -2,26 +2,15 @@
 
 import json
 from functools import partial
-from itertools import islice
-from pathlib import Path
 from typing import Any
 
 import click
 
-from blotbook.analysis.review.decisions import Located
-from blotbook.analysis.review.subjects import Subjects
-from blotbook.analysis.rules.situation import Situation
-from blotbook.cli.render.rows import decision_json
-from blotbook.cli.render.terminal.findings import finding_text
-from blotbook.cli.render.text import printable
-from blotbook.cli.runtime.batch import Batch
-from blotbook.cli.runtime.files import FAILED, Failure
-from blotbook.cli.runtime.filter_options import filter_options, read_filter, undated_notes
-from blotbook.cli.runtime.finding import Finder, Query
-from blotbook.cli.runtime.moments import load_moments
-from blotbook.cli.runtime.name_lists import alias_options, read_aliases
-from blotbook.cli.runtime.options import (
+from blotbook.analysis.batch import find as library
+from blotbook.analysis.decisions import Located
+from blotbook.cli.options.common import (
     COUNT,
+    alias_options,
     force_option,
     format_option,
     jobs_option,
@@ -29,23 +18,22 @@ from blotbook.cli.runtime.options import (
     paths_argument,
     store_option,
 )
-from blotbook.cli.runtime.practice import outputs_option, practice_target, write_practice
-from blotbook.notation.wording import counted, listed_briefly
+from blotbook.cli.options.filters import filter_options
+from blotbook.cli.output.console import tell
+from blotbook.cli.output.outcomes import finish, tell_faults
+from blotbook.cli.output.practice import outputs_option, practice_target, write_practice
+from blotbook.cli.render.rows import decision_json
+from blotbook.cli.render.terminal.findings import finding_text
+from blotbook.notation.wording import counted
 
-_NEAREST, _MOST_TO_PRACTISE = 20, 1000
-
-
-def _position(source: str) -> Situation:
-    """As the player who decides there sees it."""
-    _, (moment, *others) = load_moments(source, None, {}, undecided=True, every_question=True)
-    if others:
-        raise Failure(f"{source} has {len(others) + 1} positions: give --like one, as FILE:LINE")
-    table = moment.decision
-    return table.seen_by(table.player.opponent) if moment.is_doubled else table
+_MOST_TO_PRACTISE = 1000
+# Lines are printed this many at a time.
+_LINES = 1000
 
 
-def _whole(found: Located, pips: int | None) -> tuple[Located, int | None]:
-    return found, pips
+def _json(found: Located) -> str:
+    distance = {} if found.pips_away is None else {"pips_away": found.pips_away}
+    return json.dumps(decision_json(found) | distance)
 
 
 def _quiz(positions: list[Located], level: str) -> str:
@@ -58,7 +46,6 @@ def _quiz(positions: list[Located], level: str) -> str:
 @paths_argument
 @click.option(
     "--player",
-    "players",
     metavar="NAME",
     multiple=True,
     help="Whose decisions.  [default: everyone's]",
@@ -72,7 +59,7 @@ def _quiz(positions: list[Located], level: str) -> str:
 @click.option(
     "--top",
     type=COUNT,
-    help=f"List only the first N.  [default: all, or {_NEAREST} with --like]",
+    help=f"List only the first N.  [default: all, or {library.NEAREST} with --like]",
 )
 @click.option("--boards", is_flag=True, help="Draw each board.")
 @outputs_option
@@ -82,23 +69,13 @@ def _quiz(positions: list[Located], level: str) -> str:
 @store_option
 @format_option("text", "jsonl")
 @jobs_option
-@click.pass_context
 def find(
-    ctx: click.Context,
-    /,
     paths: tuple[str, ...],
-    players: tuple[str, ...],
-    like: str | None,
-    top: int | None,
     boards: bool,
     outputs: tuple[str, ...],
     force: bool,
-    alias: tuple[str, ...],
-    aliases: Path | None,
-    level: str,
     form: str,
-    jobs: int | None,
-    **filters: Any,
+    **options: Any,
 ) -> None:
     """List the decisions that fit every filter, worst first.
 
@@ -107,43 +84,37 @@ def find(
     """
     if boards and form != "text":
         raise click.UsageError("--boards goes with text")
-    wanted, subjects = read_filter(filters), Subjects(players, read_aliases(alias, aliases))
     targets = [practice_target(path, force, "find", paths) for path in outputs]
-    # A line of text is far quicker to pass between processes than a whole decision.
-    keep = _whole if targets or form != "text" else partial(finding_text, board=boards)
-    near = None if like is None else _position(like)
-    query = Query(wanted, subjects, level, near, top or (_NEAREST if near else None), keep)
-    finder, count, positions = Finder(Batch(paths), query, jobs), 0, list[Located]()
+    describe = partial(finding_text, board=boards) if form == "text" else _json
+    lines, positions = list[str](), list[Located]()
 
-    def shown(number: int, kept: str | tuple[Located, int | None]) -> str:
-        if isinstance(kept, str):
-            return kept
-        found, pips = kept[0]._replace(match=number), kept[1]
-        if targets and not found.decision.forced and len(positions) <= _MOST_TO_PRACTISE:
+    def show(found: Located | str) -> None:
+        lines.append(found if isinstance(found, str) else describe(found))
+        if (
+            isinstance(found, Located)
+            and not found.decision.forced
+            and len(positions) <= _MOST_TO_PRACTISE
+        ):
             positions.append(found)
-        if form == "text":
-            return finding_text(found, pips, board=boards)
-        return json.dumps(decision_json(found) | ({} if pips is None else {"pips_away": pips}))
+        if len(lines) == _LINES:
+            click.echo("\n".join(lines))
+            lines.clear()
 
-    lines = (shown(*each) for each in finder.found())
-    while some := [*islice(lines, 1000)]:
-        click.echo("\n".join(some))
-        count += len(some)
-
-    notes = [f"{listed_briefly([*where])}: {note}" for note, where in finder.assumed.items()]
-    notes += [*(subjects.notes() if players else ()), *undated_notes(finder.undated)]
-    if len(positions) > _MOST_TO_PRACTISE:
-        notes.append(f"only the first {_MOST_TO_PRACTISE:,} positions are written")
+    needs_only_text = form == "text" and not targets
+    found = library.find(
+        paths, **options, each=show, describe=describe if needs_only_text else None
+    )
+    if lines:
+        click.echo("\n".join(lines))
+    tell_faults(found)
+    if targets and len(positions) > _MOST_TO_PRACTISE:
+        found.notes.append(f"only the first {_MOST_TO_PRACTISE:,} positions are written")
         positions.pop()
-    for note in notes:
-        click.echo(printable(f"note: {note}"), err=True)
-    if finder.batch.matches:
-        searched = counted(finder.matches, "match", "matches")
-        click.echo(f"Listed {counted(count, 'decision')} from {searched}.", err=True)
+    if found.records:
+        searched = counted(found.searched, "match", "matches")
+        tell(f"Listed {counted(found.listed, 'decision')} from {searched}.")
     for target in targets:
-        target.matches = finder.transcripts.records
-        write_practice(target, positions, partial(_quiz, positions, level))
-    strangers = [*subjects.strangers()] if finder.batch.matches else []
-    for stranger in strangers:
-        Failure(stranger).show()
-    ctx.exit(FAILED if strangers else finder.batch.status(faulty=finder.has_errors))
+        write_practice(
+            target, found.matches, positions, partial(_quiz, positions, options["level"])
+        )
+    finish(found)

@@ -6,20 +6,14 @@ from typing import NamedTuple
 
 import click
 
+from blotbook.analysis.running.failures import CLEAN, FAILED, FAULTY, Failure
+from blotbook.analysis.running.writing import unchanged, write_atomically
 from blotbook.analysis.tidying import require_readable, tidy_text
+from blotbook.cli.options.common import paths_argument
+from blotbook.cli.output.console import emit, tell
 from blotbook.cli.render.terminal.diagnostics import headline
 from blotbook.cli.render.terminal.diffs import render_diff
 from blotbook.cli.render.text import printable
-from blotbook.cli.runtime.files import (
-    CLEAN,
-    FAILED,
-    FAULTY,
-    Failure,
-    emit,
-    unchanged,
-    write_atomically,
-)
-from blotbook.cli.runtime.options import paths_argument
 from blotbook.notation.diagnostics import (
     Diagnostic,
     NotARecordError,
@@ -86,8 +80,10 @@ def fmt(ctx: click.Context, paths: tuple[str, ...], check: bool, diff: bool) -> 
                 outcome = FAILED
             continue
         except (UnwritableError, Failure) as error:
-            unwritable = Failure(f"{source.name} is left as it is: {error}")
-            (error if isinstance(error, Failure) else unwritable).show()
+            tell(
+                error if isinstance(error, Failure) else f"{source.name} is left as it is: {error}",
+                "Error",
+            )
             outcome = FAILED
             continue
         for diagnostic in file.unreadable:

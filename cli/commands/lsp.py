@@ -6,7 +6,7 @@ from importlib.util import find_spec
 
 import click
 
-from blotbook.cli.runtime.files import Failure
+from blotbook.analysis.running.failures import Failure
 
 
 @click.command()

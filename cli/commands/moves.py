@@ -5,17 +5,14 @@ from itertools import islice
 
 import click
 
+from blotbook.analysis.hints.positions import load_moments
 from blotbook.analysis.replay.moments import Moment
 from blotbook.analysis.rules.power.family import POWER
-from blotbook.cli.runtime.files import Failure, as_failure, status
-from blotbook.cli.runtime.moments import (
-    echo_moment,
-    holds_option,
-    load_moments,
-    moment_options,
-    roll_option,
-)
-from blotbook.cli.runtime.options import Number, format_option
+from blotbook.analysis.running.failures import Failure, as_failure
+from blotbook.cli.options.common import Number, format_option
+from blotbook.cli.options.positions import holds_option, moment_options, roll_option
+from blotbook.cli.output.console import tell
+from blotbook.cli.render.terminal.moments import echo_moment
 from blotbook.notation.actions import Roll
 from blotbook.notation.wording import counted
 
@@ -78,9 +75,9 @@ def moves(
     Where the roll is not yet known, every roll is listed. Power-transfer plays are listed without
     charges, and those that transfer the fewest pips come first.
     """
-    replays, moments = load_moments(source, holds, where, undecided=True)
-    for index, moment in enumerate(moments):
+    loaded = load_moments(source, holds, where, tell, undecided=True)
+    for index, moment in enumerate(moments := loaded.moments):
         if index > 0 and form == "text":
             click.echo()
         _list_plays(moment, roll, limit, form, {"match": moment.match} if moments[1:] else {})
-    ctx.exit(status(replays))
+    ctx.exit(loaded.status)

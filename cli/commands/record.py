@@ -9,15 +9,16 @@ from typing import Any
 import click
 
 from blotbook.analysis.play.recording import Recording
+from blotbook.analysis.play.session import Session
 from blotbook.analysis.referee import replay
+from blotbook.analysis.running.failures import CLEAN, FAULTY, Failure
 from blotbook.cli.interactive.open_record import OpenRecord, open_record
 from blotbook.cli.interactive.piping import read_pipe
-from blotbook.cli.interactive.session import Session
+from blotbook.cli.interactive.transcribing import Prompt
+from blotbook.cli.options.common import LEVELS, store_option
+from blotbook.cli.options.tags import given_tags, new_match, rule_options
 from blotbook.cli.render.terminal.diagnostics import headline
 from blotbook.cli.render.text import printable
-from blotbook.cli.runtime.files import CLEAN, FAULTY, Failure
-from blotbook.cli.runtime.options import LEVELS, store_option
-from blotbook.cli.runtime.tag_options import given_tags, new_match, rule_options
 from blotbook.notation.blot.writer import write_blot
 from blotbook.notation.diagnostics import Code, UnreadableError
 from blotbook.notation.encoding import decode
@@ -100,29 +101,29 @@ def record(
     engine = engine or match.tag("Engine").upper()
     level = level or (match.tag("Level") if match.tag("Level") in LEVELS else "normal")
     if engine in ("W", "B"):
-        from blotbook.cli.interactive.engine_session import EngineSession
+        from blotbook.analysis.play.engine_session import EngineSession
+        from blotbook.cli.interactive.playing import EnginePrompt
 
         if not (recording.is_dealing or recording.game.situation.holdings.known):
             raise Failure("the engine must see every held pair, and this record has missed one")
         dice = match.tag("Seed") if seed is None else str(seed)
         side = Player("WB".index(engine))
-        session: Session = EngineSession(
-            file, recording, level, side, dice or secrets.token_hex(8), tutor=tutor, screen=screen
-        )
+        sparring = EngineSession(recording, level, side, dice or secrets.token_hex(8))
+        prompt: Prompt = EnginePrompt(file, sparring, tutor=tutor, screen=screen)
     else:
         if seed is not None:
             click.echo("note: --seed is not used, as only --engine has the program roll", err=True)
-        session = Session(file, recording, level, tutor=tutor, screen=screen)
+        prompt = Prompt(file, Session(recording, level), tutor=tutor, screen=screen)
 
     if screen:
         from blotbook.cli.interactive.prompting import converse
 
         click.echo(f"{recording.game.rules.describe()}. Type `help` or `rules` to learn more.")
-        session.start()
-        converse(session)
+        prompt.start()
+        converse(prompt)
     else:
-        session.start()
-        read_pipe(session)
-    session.close()
+        prompt.start()
+        read_pipe(prompt)
+    prompt.close()
     click.echo(f"Saved {printable(path)}", err=True)
-    ctx.exit(FAULTY if session.refused and not screen else CLEAN)
+    ctx.exit(FAULTY if prompt.refused and not screen else CLEAN)

@@ -6,11 +6,11 @@ import click
 
 from blotbook.analysis.referee import replay
 from blotbook.analysis.rules.tags import TagReader
-from blotbook.cli.runtime.files import emit
-from blotbook.cli.runtime.options import COUNT, force_option, level_option
-from blotbook.cli.runtime.outputs import Output
-from blotbook.cli.runtime.tag_options import new_match, rule_options
-from blotbook.cli.runtime.workers import progress
+from blotbook.analysis.running.host import host
+from blotbook.cli.options.common import COUNT, force_option, level_option
+from blotbook.cli.options.tags import new_match, rule_options
+from blotbook.cli.output.console import clear_bar, emit
+from blotbook.cli.output.outputs import Output
 from blotbook.notation import limits, parse
 from blotbook.notation.blot.writer import write_blot
 from blotbook.notation.records import Match
@@ -48,7 +48,7 @@ def selfplay(
     It prints a .blot money session or, with --length, a match.
     """
     from blotbook.analysis.play.selfplay import play_match
-    from blotbook.cli.runtime.engines import start_engine
+    from blotbook.analysis.review.grading import start_engine
 
     options["white"] = options["white"] or "Engine W"
     options["black"] = options["black"] or "Engine B"
@@ -58,7 +58,7 @@ def selfplay(
     target = Output(output, force, "selfplay")
     engine = start_engine(rules.variant, level)
     pieces, lines = [tags], len(match.header)
-    with progress("Playing", games or 0) as bar:
+    with host().progress("Playing", games or 0) as advance:
         for game in play_match(
             engine, match, games or (_LONGEST_MATCH if rules.length else 1), seed, max_turns
         ):
@@ -69,10 +69,10 @@ def selfplay(
                 lines = len(match.header) + len(game.statements) + 1
             pieces.append("\n" + write_blot([Match(games=[game])]))
             if not target.path:
-                bar.clear()
+                clear_bar()
                 emit(pieces)
                 pieces.clear()
-            bar.advance(1)
+            advance(1)
     if target.path:
         # The first game is enough to know the match by.
         target.made_from(replay(next(parse("".join(pieces[:2]))), repair=False))

@@ -5,10 +5,10 @@ from typing import Any
 import click
 
 from blotbook.analysis.rules.tags import TagReader
+from blotbook.cli.options.common import force_option
+from blotbook.cli.options.tags import new_match, rule_options
+from blotbook.cli.output.outputs import Output
 from blotbook.cli.render.pages.blank_sheet import render_blank_sheet
-from blotbook.cli.runtime.options import force_option
-from blotbook.cli.runtime.outputs import Output
-from blotbook.cli.runtime.tag_options import new_match, rule_options
 
 
 @click.command()

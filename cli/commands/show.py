@@ -4,26 +4,21 @@ from pathlib import Path
 
 import click
 
+from blotbook.analysis.hints.positions import load_moments, own_play, split_address
 from blotbook.analysis.replay.moments import Moment
 from blotbook.analysis.rules.power.plays import stages
 from blotbook.analysis.rules.power.steps import throw
+from blotbook.analysis.running.failures import Failure
+from blotbook.cli.options.common import force_option
+from blotbook.cli.options.looks import look_of, look_options
+from blotbook.cli.options.positions import holds_option, moment_options
+from blotbook.cli.output.console import tell
+from blotbook.cli.output.outputs import Output
 from blotbook.cli.render.narration import sentence, thrown_text
 from blotbook.cli.render.svg.diagram import draw_diagram
 from blotbook.cli.render.terminal.board import draw_board
+from blotbook.cli.render.terminal.moments import caption, echo_moment
 from blotbook.cli.render.text import printable
-from blotbook.cli.runtime.files import Failure, status
-from blotbook.cli.runtime.looks import look_of, look_options
-from blotbook.cli.runtime.moments import (
-    caption,
-    echo_moment,
-    holds_option,
-    load_moments,
-    moment_options,
-    own_play,
-    split_address,
-)
-from blotbook.cli.runtime.options import force_option
-from blotbook.cli.runtime.outputs import Output
 from blotbook.notation.formats.position_ids import write_gnu_id, write_xgid
 from blotbook.notation.records import NOWHERE, Statement, ToPlay, Turn
 
@@ -124,7 +119,8 @@ def show(
     if Path(svg or "").suffix.lower() in (".png", ".jpg", ".jpeg", ".gif", ".pdf"):
         raise click.UsageError("a diagram is SVG: name a .svg file, and convert it afterwards")
     look = look_of(bottom, black_and_white, needs="" if svg else "--svg")
-    replays, moments = load_moments(source, holds, where, undecided=play is not None)
+    loaded = load_moments(source, holds, where, tell, undecided=play is not None)
+    moments = loaded.moments
     if svg:
         moment, *others = moments
         if others:
@@ -140,4 +136,4 @@ def show(
         _echo_steps(moments[0])
     else:
         _echo_boards(moments)
-    ctx.exit(status(replays))
+    ctx.exit(loaded.status)

@@ -12,10 +12,10 @@ import click
 from blotbook.analysis.engine.nets.layout import MOST_LAYERS, MOST_UNITS
 from blotbook.analysis.engine.training.plan import Plan, Progress
 from blotbook.analysis.rules.variants import VARIANTS
-from blotbook.cli.runtime.files import Failure
-from blotbook.cli.runtime.options import COUNT, Number, force_option, variant_option
-from blotbook.cli.runtime.outputs import Output
-from blotbook.cli.runtime.workers import core_count
+from blotbook.analysis.running.failures import Failure
+from blotbook.analysis.running.workers import core_count
+from blotbook.cli.options.common import COUNT, Number, force_option, variant_option
+from blotbook.cli.output.outputs import Output
 
 _REPORTS = 50
 

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from blotbook.cli.runtime.files import Failure, is_read_only, unchanged, write_atomically
+from blotbook.analysis.running.failures import Failure
+from blotbook.analysis.running.writing import is_read_only, unchanged, write_atomically
 from blotbook.notation.diagnostics import UnwritableError
 from blotbook.notation.encoding import rewritten
 

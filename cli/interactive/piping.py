@@ -3,30 +3,34 @@
 import re
 import sys
 from collections.abc import Iterator
-from functools import partial
 from io import BufferedIOBase
 from typing import cast
 
+from blotbook.analysis.batch.reading import guess_note
 from blotbook.analysis.play.typed import Typed
+from blotbook.analysis.running.failures import Failure
 from blotbook.cli.interactive.dialogue import command_in, handle, is_aside
-from blotbook.cli.interactive.session import Session
+from blotbook.cli.interactive.transcribing import Prompt
+from blotbook.cli.output.console import note
 from blotbook.cli.render.text import printable
-from blotbook.cli.runtime.files import Failure, note_guess
 from blotbook.notation.blot.lines import is_unclosed
 from blotbook.notation.diagnostics import UnreadableError
-from blotbook.notation.encoding import decoded_lines
+from blotbook.notation.encoding import Encoding, decoded_lines
 from blotbook.notation.records import BOTH, Player
 
 _ANNOTATION_LINES = 100
 _CHANGING_COMMANDS = ("undo", "redo", "edit", "play")
 
 
+def _note_guess(encoding: Encoding) -> None:
+    for text in guess_note("standard input", encoding):
+        note(text)
+
+
 def _statements() -> Iterator[str]:
     """The lines of standard input as they come, with an annotation's lines joined."""
     opened: list[str] = []
-    for line in decoded_lines(
-        cast(BufferedIOBase, sys.stdin.buffer), partial(note_guess, "standard input")
-    ):
+    for line in decoded_lines(cast(BufferedIOBase, sys.stdin.buffer), _note_guess):
         if opened and "{" in line.partition("}")[0]:
             yield from opened
             opened = []
@@ -37,50 +41,50 @@ def _statements() -> Iterator[str]:
     yield from opened
 
 
-def _who_may_go_on(session: Session, refused: str) -> tuple[Player, ...]:
+def _who_may_go_on(prompt: Prompt, refused: str) -> tuple[Player, ...]:
     """The input can go on only with another try at the line that was refused."""
     if command_in(refused):
         return ()
-    said = Typed.of(refused, session.recording.scribe)
-    if not session.is_anyones_turn:
-        return (session.speaker,)
+    said = Typed.of(refused, prompt.recording.scribe)
+    if not prompt.session.is_anyones_turn:
+        return (prompt.session.speaker,)
     is_turn = re.match(r"\d", said.body)
-    return (session.speaker if said.player is None else said.player,) if is_turn else BOTH
+    return (prompt.session.speaker if said.player is None else said.player,) if is_turn else BOTH
 
 
-def _feed(session: Session) -> None:
+def _feed(prompt: Prompt) -> None:
     # After a refusal, whom the next line must name. The engine's opponent is always the same.
     awaited: tuple[Player, ...] | None = None
     for typed in _statements():
-        is_harmless = is_aside(session, typed) or command_in(typed) not in (
+        is_harmless = is_aside(prompt, typed) or command_in(typed) not in (
             None,
             *_CHANGING_COMMANDS,
         )
         if awaited is not None and not is_harmless:
-            said = Typed.of(typed, session.recording.scribe)
+            said = Typed.of(typed, prompt.recording.scribe)
             if not said.body and said.player is None:
                 # A comment here is about the line that was refused.
                 if said.notes:
-                    session.complain(f"Skipped: {printable(typed[:200])}")
+                    prompt.complain(f"Skipped: {printable(typed[:200])}")
                 continue
             if said.player not in awaited:
-                session.complain(
+                prompt.complain(
                     f"Stopped at `{printable(typed[:60])}`, which may be meant to follow the line "
                     "that was refused. Mend that line, and pipe in the rest from there."
                 )
                 return
             awaited = None
-        was_aside, refusals = is_aside(session, typed), session.refused
-        left = handle(session, typed)
+        was_aside, refusals = is_aside(prompt, typed), prompt.refused
+        left = handle(prompt, typed)
         is_lost = left is not None if was_aside else not is_harmless
-        if session.refused > refusals and is_lost and session.engine_side is None:
-            awaited = _who_may_go_on(session, left or typed)
-        if session.done:
+        if prompt.refused > refusals and is_lost and prompt.session.engine_side is None:
+            awaited = _who_may_go_on(prompt, left or typed)
+        if prompt.done:
             return
 
 
-def read_pipe(session: Session) -> None:
+def read_pipe(prompt: Prompt) -> None:
     try:
-        _feed(session)
+        _feed(prompt)
     except UnreadableError as error:
         raise Failure(f"standard input, line {error.diagnostic.span.line}: {error}") from error

@@ -8,9 +8,11 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
-from blotbook.analysis.play.completion import continuations, openers, split_last_word
+from blotbook.analysis.play.completion import continuations, split_last_word
+from blotbook.analysis.play.session import Session, Stage
 from blotbook.cli.interactive.dialogue import COMMANDS, handle
-from blotbook.cli.interactive.session import Session
+from blotbook.cli.interactive.transcribing import Prompt
+from blotbook.notation.actions import Roll
 from blotbook.notation.blot.grammar import Draft
 from blotbook.notation.blot.lines import parse_draft
 
@@ -21,20 +23,19 @@ class _Legal(Completer):
 
     def _offers(self, draft: Draft) -> list[str]:
         """Raises `ValueError` if the roll cannot be."""
-        session, game = self.session, self.session.recording.game
-        if session.partial_turn:
-            actions = session.partial_turn.actions + (draft.actions or ())
-            draft = draft._replace(roll=session.partial_turn.roll, actions=actions)
+        session, table = self.session, self.session.situation
+        if session.turn:
+            actions = session.turn.actions + (draft.actions or ())
+            draft = draft._replace(roll=session.turn.roll, actions=actions)
         if draft.roll is None and draft.actions is None and not (draft.reroll or draft.annotated):
-            if session.recording.is_dealing:
+            if session.stage is Stage.DEALING:
                 return ["holds ", *COMMANDS]
-            situation = session.situation._replace(doubler=game.situation.doubler)
-            return [*openers(situation, session.roll), *COMMANDS]
-        if game.recovery.lost:
+            rolls = [f"{act}: " for act in session.legal() if isinstance(act, Roll)]
+            return [*rolls, *session.calls, "resigns", *COMMANDS]
+        if session.recording.game.recovery.lost:
             return []
-        player = session.situation.player if draft.player is None else draft.player
-        rerolls = session.engine_side is None
-        return continuations(session.situation.seen_by(player), draft, rerolls=rerolls)
+        table = table if draft.player is None else table.seen_by(draft.player)
+        return continuations(table, draft, rerolls=session.engine_side is None)
 
     def get_completions(
         self, document: Document, complete_event: CompleteEvent
@@ -50,33 +51,33 @@ class _Legal(Completer):
                 yield Completion(text, -len(word), display=offer)
 
 
-def converse(session: Session) -> None:
+def converse(prompt: Prompt) -> None:
     keys = KeyBindings()
 
     @keys.add("c-d")
     def _(event: KeyPressEvent) -> None:
         """Ctrl-D also quits on a line that holds only what the prompt offered."""
-        if event.current_buffer.text in ("", session.default()):
+        if event.current_buffer.text in ("", prompt.default()):
             event.app.exit(exception=EOFError)
         else:
             event.current_buffer.delete()
 
     editor: PromptSession[str] = PromptSession(
-        completer=_Legal(session), complete_while_typing=False, key_bindings=keys
+        completer=_Legal(prompt.session), complete_while_typing=False, key_bindings=keys
     )
     pending: str | None = None
-    while not session.done:
+    while not prompt.done:
         try:
-            typed = editor.prompt(session.prompt(), default=pending or session.default())
+            typed = editor.prompt(prompt.prompt(), default=pending or prompt.default())
         except KeyboardInterrupt:
             # Ctrl-C gives up the line, and on a fresh line the sitting.
-            if editor.default_buffer.text == session.default():
+            if editor.default_buffer.text == prompt.default():
                 return
             pending = None
         except EOFError:
             return
         else:
             # A command may follow what the prompt started out with.
-            offered = typed.removeprefix(session.default())
+            offered = typed.removeprefix(prompt.default())
             command = re.sub(r"^(holds|([WB] )?[0-6r]{1,4}:)\s*", "", offered).strip()
-            pending = handle(session, command if command.partition(" ")[0] in COMMANDS else typed)
+            pending = handle(prompt, command if command.partition(" ")[0] in COMMANDS else typed)

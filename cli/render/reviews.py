@@ -1,7 +1,7 @@
 """What every report says of a review: the players' table, and notes on its figures."""
 
-from blotbook.analysis.review.annotating import jacoby_notes
-from blotbook.analysis.review.decisions import Decision, MatchReview, equity_text
+from blotbook.analysis.annotating import jacoby_notes
+from blotbook.analysis.decisions import Decision, MatchReview, equity_text
 from blotbook.cli.render.figures import caveats
 from blotbook.cli.render.tables import Row
 from blotbook.notation.actions import pair_name

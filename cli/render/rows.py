@@ -1,12 +1,14 @@
-"""A graded decision as a JSON object that needs no other."""
+"""A graded decision or a hint, as a JSON object that needs no other."""
 
 from typing import Any
 
-from blotbook.analysis.review.decisions import LEAST_LOSS, Located, Option
-from blotbook.analysis.review.plans import plan_of
-from blotbook.analysis.review.reasons import reason
+from blotbook.analysis.decisions import LEAST_LOSS, Located, Option
+from blotbook.analysis.engine.advice import CubeAdvice
+from blotbook.analysis.hints.advice import Hint
+from blotbook.analysis.reasons.reasons import reason
+from blotbook.analysis.themes.plans import plan_of
 from blotbook.analysis.transcribe import as_question
-from blotbook.cli.render.figures import chances_json, losses_json, rounded
+from blotbook.cli.render.figures import caveats, chances_json, losses_json, rounded
 from blotbook.notation.actions import pair_name
 from blotbook.notation.blot.writer import write_blot
 from blotbook.notation.formats.position_ids import write_xgid
@@ -59,3 +61,57 @@ def decision_json(located: Located) -> dict[str, Any]:
         "after_guess": located.after_guess,
         "position": write_blot([as_question(situation, names, decision.roll)]),
     } | ({"xgid": write_xgid(snapshot)} if snapshot else {})
+
+
+def _play_json(option: Option) -> dict[str, Any]:
+    found = _option_json(option) | {"exact": option.exact}
+    if option.errors:
+        found["equity_error"], found["win_error"] = map(rounded, option.errors)
+    return found
+
+
+def _cube_json(cube: CubeAdvice | None, take_point: float | None = None) -> dict[str, Any]:
+    if cube is None:
+        return {"action": "no double", "available": False}
+    found = {
+        "action": cube.action,
+        "available": True,
+        "answer": cube.answer,
+        "too_good": cube.too_good,
+        "no_double": rounded(cube.no_double),
+        "double_take": rounded(cube.take),
+        "double_pass": rounded(cube.drop),
+        "cubeless": rounded(cube.cubeless),
+        "plies": cube.plies,
+        **chances_json(cube.chances),
+    }
+    if take_point is not None:
+        found["take_point"] = rounded(take_point)
+    if cube.errors:
+        found["no_double_error"], found["double_take_error"] = map(rounded, cube.errors)
+    return found
+
+
+def hint_json(hint: Hint, names: tuple[str, str]) -> dict[str, Any]:
+    exhaustive = not hint.decision or hint.decision.exhaustive
+    found = {
+        "cube": _cube_json(hint.cube, hint.take_point),
+        "candidates": [*map(_play_json, hint.plays)],
+        "reason": hint.reason(names),
+        "exhaustive": exhaustive,
+        "notes": caveats(hint.situation.rules, hint.asked.level, exhaustive=exhaustive),
+    }
+    if hint.doubled:
+        found["doubled"] = True
+    if graded := hint.graded:
+        own = graded.played
+        found["played"] = _play_json(own) if own.roll else {"action": own.text}
+        found |= losses_json(graded.parts) | {"mark": graded.mark}
+    if hint.scores:
+        found["scores"] = [
+            {"doubler_away": ours, "taker_away": theirs}
+            | _cube_json(cube)
+            | ({"best": _play_json(best)} if best else {})
+            for (ours, theirs), (cube, best) in hint.scores.items()
+        ]
+    return found

@@ -3,7 +3,8 @@
 import json
 from typing import Any, NamedTuple
 
-from blotbook.analysis.tournament.dice_audit import FEWEST_ROLLS, SIGNIFICANCE, DiceCount
+from blotbook.analysis.batch.standings import Entry
+from blotbook.analysis.tournament.dice_audit import FEWEST_ROLLS
 from blotbook.analysis.tournament.rounds import Meeting
 from blotbook.analysis.tournament.standings import Standing
 from blotbook.cli.render.tables import Row, Section, csv_row
@@ -11,24 +12,6 @@ from blotbook.notation.wording import listed
 
 _MOST_NAMED = 40
 CROSSTABLE_KEY = "W is a win, L a loss and D a draw. The player's own points come first."
-
-
-class Entry(NamedTuple):
-    standing: Standing
-    # None if there is no audit.
-    dice: DiceCount | None
-    # The adjusted p-values for doubles and for faces, if there were enough rolls.
-    tests: tuple[float, float] | None
-    # The rating and the luck, if the matches were analysed.
-    play: tuple[float | None, float] | None
-    # The player's matches in each round, if a crosstable is wanted.
-    rounds: dict[str, list[Meeting]] | None
-
-    @property
-    def verdict(self) -> str:
-        if self.tests is None:
-            return "too few rolls"
-        return "unusual" if min(self.tests) < SIGNIFICANCE else "nothing unusual"
 
 
 class Report(NamedTuple):

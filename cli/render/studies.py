@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from blotbook.analysis.review.decisions import Located
-from blotbook.analysis.review.leaks import FEWEST_DECISIONS, Leak, Theme
-from blotbook.analysis.review.ratings import Rating, change, periods
-from blotbook.analysis.review.study import Study
+from blotbook.analysis.decisions import Located
+from blotbook.analysis.studies.leaks import FEWEST_DECISIONS, Leak, Theme
+from blotbook.analysis.studies.ratings import Rating, change, periods
+from blotbook.analysis.studies.study import Study
 from blotbook.analysis.transcribe import as_question
 from blotbook.cli.render.figures import rounded
 from blotbook.cli.render.rows import decision_json

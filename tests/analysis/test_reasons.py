@@ -5,11 +5,11 @@ from functools import cache
 
 import pytest
 
+from blotbook.analysis.decisions import Decision, Option, cube_decision
 from blotbook.analysis.engine.advice import Chances, CubeAdvice
+from blotbook.analysis.reasons.reasons import reason, reason_with_reply, verdict
 from blotbook.analysis.replay.results import Event
-from blotbook.analysis.review.decisions import Decision, Option
-from blotbook.analysis.review.grading import cube_decision, review
-from blotbook.analysis.review.reasons import reason, reason_with_reply, verdict
+from blotbook.analysis.review.grading import review
 from blotbook.notation.blot.lines import parse_roll
 from blotbook.notation.records import NOWHERE, ToPlay
 from tests.support import EVERY_KIND, random_match, record, replayed, situation

@@ -4,7 +4,7 @@ import argparse
 import time
 from pathlib import Path
 
-from blotbook.cli.runtime.workers import core_count
+from blotbook.analysis.running.workers import core_count
 from tests.benchmarks import (
     agreement,
     choice,

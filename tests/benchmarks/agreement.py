@@ -2,10 +2,10 @@
 
 from functools import partial
 
+from blotbook.analysis.decisions import BLUNDER
 from blotbook.analysis.engine.engine import engine_for
-from blotbook.analysis.review.decisions import BLUNDER
 from blotbook.analysis.review.grading import review
-from blotbook.cli.runtime.workers import in_order
+from blotbook.analysis.running.workers import in_order
 from tests.benchmarks.duels import own_game
 from tests.benchmarks.measuring import share, sized
 

@@ -8,7 +8,7 @@ from blotbook.analysis.engine.cube import THEM
 from blotbook.analysis.engine.match_equity import money_cube_info
 from blotbook.analysis.engine.nets.forward import WIN
 from blotbook.analysis.referee import replay
-from blotbook.cli.runtime.workers import in_order
+from blotbook.analysis.running.workers import in_order
 from blotbook.notation import read
 from blotbook.notation.actions import Roll
 from tests.benchmarks.duels import EnginePlayer, margin_text, rules_of, title_of, turns

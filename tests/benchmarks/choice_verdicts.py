@@ -8,8 +8,8 @@ from statistics import fmean, stdev
 from blotbook.analysis.engine.engine import Engine, engine_for
 from blotbook.analysis.engine.tree import Depth, Level, MoveFilter
 from blotbook.analysis.referee import replay
-from blotbook.analysis.review.grading import grade_play
-from blotbook.cli.runtime.workers import in_order
+from blotbook.analysis.review.grades import grade_play
+from blotbook.analysis.running.workers import in_order
 from blotbook.notation import parse
 from tests.benchmarks.duels import own_game
 from tests.benchmarks.measuring import mean_with_error, reference_rows, share, sized

@@ -9,7 +9,7 @@ from blotbook.analysis.play.selfplay import play_match
 from blotbook.analysis.referee import replay
 from blotbook.analysis.rules.dealing import deal_opening, draw_pair, roll_dice
 from blotbook.analysis.rules.variants import VARIANTS, Rules
-from blotbook.cli.runtime.workers import in_order
+from blotbook.analysis.running.workers import in_order
 from blotbook.notation import parse, write_blot
 from tests.benchmarks.measuring import mean_with_error, sized
 

@@ -4,7 +4,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from blotbook.cli.runtime.workers import in_order
+from blotbook.analysis.running.workers import in_order
 from tests import clubs
 from tests.benchmarks.measuring import sized
 

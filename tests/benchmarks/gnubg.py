@@ -11,8 +11,8 @@ from pathlib import Path
 
 from blotbook.analysis.referee import replay
 from blotbook.analysis.review.grading import review
+from blotbook.analysis.running.workers import in_order
 from blotbook.analysis.transcribe import as_foreign
-from blotbook.cli.runtime.workers import in_order
 from blotbook.notation import read
 from blotbook.notation.formats.mat_writer import write_mat
 from blotbook.notation.formats.sgf_writer import write_sgf

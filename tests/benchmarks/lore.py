@@ -6,10 +6,10 @@ from random import Random
 from statistics import fmean, median
 
 from blotbook.analysis.engine.engine import engine_for
-from blotbook.analysis.review.prospects import has_contact
 from blotbook.analysis.rules.dealing import deal_hands, deal_opening
 from blotbook.analysis.rules.situation import Situation
-from blotbook.cli.runtime.workers import in_order
+from blotbook.analysis.running.workers import in_order
+from blotbook.analysis.themes.prospects import has_contact
 from blotbook.notation.actions import pair_name
 from blotbook.notation.records import WHITE, Call, CubeAction
 from tests.benchmarks.duels import EnginePlayer, own_game, rules_of, turns

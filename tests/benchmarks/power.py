@@ -15,8 +15,8 @@ from blotbook.analysis.engine.power.shortlist import Evaluator, Workspace
 from blotbook.analysis.engine.power.state import NO_CHARGES
 from blotbook.analysis.play.selfplay import turn_of
 from blotbook.analysis.replay.results import Event
-from blotbook.analysis.review.grading import grade_event
-from blotbook.cli.runtime.workers import in_order
+from blotbook.analysis.review.grades import grade_event
+from blotbook.analysis.running.workers import in_order
 from blotbook.notation.actions import BAR
 from tests.benchmarks.duels import EnginePlayer, duel, margins, rules_of, turns
 from tests.benchmarks.measuring import mean_with_error, sized

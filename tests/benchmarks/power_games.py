@@ -13,7 +13,7 @@ from blotbook.analysis.engine.tree import Level
 from blotbook.analysis.rules.power.deadlock import is_deadlocked
 from blotbook.analysis.rules.power.house import House
 from blotbook.analysis.rules.situation import Situation
-from blotbook.cli.runtime.workers import in_order
+from blotbook.analysis.running.workers import in_order
 from blotbook.notation.actions import BAR
 from tests.benchmarks.duels import EnginePlayer, rules_of
 from tests.benchmarks.measuring import mean_with_error, share, sized

@@ -5,13 +5,13 @@ from itertools import count, islice
 from random import Random
 from statistics import fmean
 
+from blotbook.analysis.decisions import ERROR
 from blotbook.analysis.engine.engine import Engine
 from blotbook.analysis.play.selfplay import turn_of
 from blotbook.analysis.replay.results import Event
-from blotbook.analysis.review.decisions import ERROR
-from blotbook.analysis.review.grading import grade_play
+from blotbook.analysis.review.grades import grade_play
 from blotbook.analysis.rules.position import POINTS
-from blotbook.cli.runtime.workers import in_order
+from blotbook.analysis.running.workers import in_order
 from blotbook.notation.actions import Charge
 from tests.benchmarks.duels import EnginePlayer, rules_of, turns
 from tests.benchmarks.measuring import mean_with_error, sized

@@ -12,7 +12,7 @@ from blotbook.analysis.engine.engine import engine_for
 from blotbook.analysis.play.selfplay import play_match
 from blotbook.analysis.referee import replay
 from blotbook.analysis.rules.variants import VARIANTS
-from blotbook.cli.runtime.workers import in_order
+from blotbook.analysis.running.workers import in_order
 from blotbook.notation import parse, write_blot
 from blotbook.notation.blot.lines import parse_line
 from tests.benchmarks.measuring import mean_with_error, sized

@@ -7,7 +7,7 @@ from pathlib import Path
 from blotbook.analysis.engine.engine import engine_for
 from blotbook.analysis.play.selfplay import play_match
 from blotbook.analysis.rules.variants import VARIANTS
-from blotbook.cli.runtime.workers import in_order
+from blotbook.analysis.running.workers import in_order
 from blotbook.notation import parse, write_blot
 from tests.benchmarks.measuring import BLOTBOOK, measure, real_matches, sized, turns_of
 

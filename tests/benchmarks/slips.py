@@ -12,8 +12,8 @@ from blotbook.analysis.identity.summary import summarize
 from blotbook.analysis.play.selfplay import play_match
 from blotbook.analysis.referee import replay
 from blotbook.analysis.rules.variants import VARIANTS
+from blotbook.analysis.running.workers import in_order
 from blotbook.analysis.tournament.event import Played, Tournament
-from blotbook.cli.runtime.workers import in_order
 from blotbook.notation import parse, write_blot
 from tests.benchmarks.measuring import sized
 

@@ -4,10 +4,10 @@ import time
 from functools import partial
 from statistics import fmean
 
+from blotbook.analysis.decisions import mark_of
 from blotbook.analysis.engine.engine import engine_for
-from blotbook.analysis.review.decisions import mark_of
 from blotbook.analysis.rules.situation import Situation
-from blotbook.cli.runtime.workers import in_order
+from blotbook.analysis.running.workers import in_order
 from tests.benchmarks.measuring import mean_with_error, reference_rows, sized
 
 _NEEDS_VERDICTS = "skipped: it needs --verdicts"

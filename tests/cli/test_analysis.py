@@ -8,9 +8,9 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
+from blotbook.analysis.decisions import mark_of
 from blotbook.analysis.engine.engine import engine_for
 from blotbook.analysis.referee import replay
-from blotbook.analysis.review.decisions import mark_of
 from blotbook.analysis.review.grading import review
 from blotbook.analysis.rules.variants import VARIANTS
 from blotbook.notation import read

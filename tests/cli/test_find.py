@@ -9,7 +9,7 @@ import pytest
 
 from blotbook.analysis.engine.engine import engine_for
 from blotbook.analysis.play.selfplay import holds_lines, turn_of
-from blotbook.analysis.review.plans import PLANS, plan_of
+from blotbook.analysis.themes.plans import PLANS, plan_of
 from blotbook.notation import parse, write_blot
 from blotbook.notation.records import NOWHERE, WHITE, Game, Heading
 from tests.benchmarks.duels import EnginePlayer, rules_of, turns

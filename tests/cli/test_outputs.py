@@ -120,15 +120,15 @@ def test_annotating_in_place_keeps_the_notes_of_a_deeper_level(write):
 
 
 def test_an_edit_made_during_the_analysis_is_kept(write, monkeypatch):
-    from blotbook.cli.runtime import engines
+    from blotbook.cli.commands import annotate
 
-    path, review_all = write("m.blot", OURS), engines.review_all
+    path, review_all = write("m.blot", OURS), annotate.review_all
 
     def edit_and_review(*arguments):
         path.write_text(OURS + "# Meanwhile\n")
         return review_all(*arguments)
 
-    monkeypatch.setattr(engines, "review_all", edit_and_review)
+    monkeypatch.setattr(annotate, "review_all", edit_and_review)
     assert run("annotate", path, "--level=fast", "-o", path).exit_code == 2
     assert path.read_text() == OURS + "# Meanwhile\n"
 

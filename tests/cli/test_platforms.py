@@ -13,7 +13,7 @@ from types import SimpleNamespace
 import pytest
 from packaging.requirements import Requirement
 
-from blotbook.cli.runtime import files, windows, workers
+from blotbook.analysis.running import windows, workers, writing
 from tests.support import ROOT, SAMPLES, record, run
 
 UNTIDY = "game 1\nW 31: 8/5 6/5\n"
@@ -36,7 +36,7 @@ def on_windows(monkeypatch):
 
 def test_a_draft_lies_beside_its_target_with_the_folders_usual_rights(tmp_path, write):
     drafts = []
-    files.write_atomically(tmp_path / "m.blot", "text", drafts.append)
+    writing.write_atomically(tmp_path / "m.blot", "text", drafts.append)
     assert [draft.parent for draft in drafts] == [tmp_path.resolve()]
     assert (tmp_path / "m.blot").stat().st_mode == write("usual", "").stat().st_mode
 
@@ -51,7 +51,7 @@ def test_record_waits_for_a_scanner_that_holds_its_file(tmp_path, monkeypatch, r
         return replace(draft, target)
 
     monkeypatch.setattr(Path, "replace", held)
-    monkeypatch.setattr(files, "_PAUSES", [0] * 7)
+    monkeypatch.setattr(writing, "_PAUSES", [0] * 7)
     assert run("record", tmp_path / "m.blot", stdin="31: 8/5 6/5\n").exit_code == status
     assert [path.name for path in tmp_path.iterdir()] == ([] if status else ["m.blot"])
 
@@ -134,7 +134,7 @@ def test_ctrl_c_while_workers_start_prints_no_traceback(write, method):
     log = write("log.blot", (SAMPLES / "backgammon.blot").read_text() * 3000)
     script = (
         f"import multiprocessing; multiprocessing.set_start_method({method!r})\n"
-        "from blotbook.cli.runtime import workers; workers._WORTH_SPAWNING = 0\n"
+        "from blotbook.analysis.running import workers; workers._WORTH_SPAWNING = 0\n"
         "from blotbook.cli.main import main; main()"
     )
     command = [sys.executable, "-c", script, "check", log, "-j2"]

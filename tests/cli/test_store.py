@@ -9,8 +9,8 @@ import time
 
 import pytest
 
-from blotbook.analysis import store as storage
-from blotbook.analysis.store import Store
+from blotbook.analysis.store import database as storage
+from blotbook.analysis.store.database import Store
 from tests.support import POWER, SAMPLES, random_match, record, rows, run
 
 NAMES = {"White": "Zebedee Quux", "Black": "Yolanda Xyzzy"}

@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from blotbook.analysis.review.ratings import Rating, Sample, change, periods
+from blotbook.analysis.studies.ratings import Rating, Sample, change, periods
 from blotbook.notation.dates import read_date
 from tests.support import EVERY_KIND, POWER, random_match, record, replayed, rows, run
 

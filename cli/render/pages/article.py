@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
-from blotbook.analysis.review.annotating import tally_text
-from blotbook.analysis.review.decisions import Decision
-from blotbook.analysis.review.reasons import verdict
+from blotbook.analysis.annotating import tally_text
+from blotbook.analysis.decisions import Decision
+from blotbook.analysis.reasons.reasons import verdict
 from blotbook.cli.render.figures import LEGEND
 from blotbook.cli.render.pages.scenes import Branch, Scene, repairs_text
 from blotbook.cli.render.pages.story import GameStory, MatchStory

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from blotbook.analysis.review.decisions import Decision
-from blotbook.analysis.review.reasons import verdict
+from blotbook.analysis.decisions import Decision
+from blotbook.analysis.reasons.reasons import verdict
 from blotbook.cli.render.figures import LEGEND
 from blotbook.cli.render.pages.frames import named_candidates, overlaid
 from blotbook.cli.render.pages.web import render

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from blotbook.analysis.review.decisions import Decision, Option
-from blotbook.analysis.review.reasons import reason_with_reply
+from blotbook.analysis.decisions import Decision, Option
+from blotbook.analysis.reasons.reasons import reason_with_reply
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.cli.render.pages.scenes import Scene

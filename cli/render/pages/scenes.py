@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from blotbook.analysis.review.decisions import GRADES, Decision
+from blotbook.analysis.decisions import GRADES, Decision
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.cli.render.summaries import repair_text

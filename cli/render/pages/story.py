@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
+from blotbook.analysis.decisions import Decision, GameReview, MatchReview, Tally
 from blotbook.analysis.identity.summary import summarize
 from blotbook.analysis.replay.results import MatchReplay
 from blotbook.analysis.review.candidates import with_runners_up
-from blotbook.analysis.review.decisions import Decision, GameReview, MatchReview, Tally
 from blotbook.analysis.review.side_lines import grade_side_lines
 from blotbook.analysis.transcribe import as_blot
 from blotbook.cli.render.figures import AVERAGED, ROUGH

@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import PurePath
 from typing import NamedTuple
 
+from blotbook.analysis.decisions import ERROR, Decision, Located, Option
 from blotbook.analysis.review.candidates import as_quiz
-from blotbook.analysis.review.decisions import ERROR, Decision, Located, Option
-from blotbook.analysis.review.ratings import periods
-from blotbook.analysis.review.study import Study
+from blotbook.analysis.studies.ratings import periods
+from blotbook.analysis.studies.study import Study
 from blotbook.cli.render import studies
 from blotbook.cli.render.pages.boards_page import render_boards
 from blotbook.cli.render.pages.frames import Frame, named_candidates

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from blotbook.analysis.annotating import authors
+from blotbook.analysis.decisions import LEAST_LOSS, Decision
 from blotbook.analysis.replay.results import GameReplay, MatchReplay
-from blotbook.analysis.review.annotating import authors
-from blotbook.analysis.review.decisions import LEAST_LOSS, Decision
 from blotbook.analysis.rules.situation import Situation
 from blotbook.cli.render.pages.scenes import LOST, Branch, Scene
 from blotbook.cli.render.summaries import result_text
@@ -51,13 +51,13 @@ def is_fault(diagnostic: Diagnostic) -> bool:
     return diagnostic.is_error or diagnostic.stands or diagnostic.excused
 
 
-def _missed_double(turn: Scene) -> Iterator[Scene]:
+def _missed_double(turn: Scene, names: tuple[str, str]) -> Iterator[Scene]:
     """Takes it out of its turn's scene, where its mark would read as the play's."""
     cubes = [decision for decision in turn.mistakes if decision.kind == "cube"]
     if cubes and isinstance(turn.statement, Turn):
         turn.decisions = [each for each in turn.decisions if each.kind == "play"]
         turn.mistakes = [each for each in turn.mistakes if each.kind == "play"]
-        title = f"{turn.title.rpartition(' plays ')[0]} does not double"
+        title = f"Turn {turn.turn}: {names[turn.statement.player]} does not double"
         statement = ToPlay(turn.statement.span, turn.statement.player)
         scene = Scene(f"{turn.anchor}-cube", title, "no double", statement, turn.turn)
         scene.situation, scene.caution = turn.situation, turn.caution
@@ -146,13 +146,16 @@ class Teller:
                 current = self._scene(authors(statement), anchor, turn + shift, is_turn=is_turn)
                 current.faults, current.in_side_line, words = faults, not end, current.remarks
                 self._set(current, statement, boards)
-                scenes += [*_missed_double(current), current] if end else [current]
+                scenes += (
+                    [*_missed_double(current, self.replay.names), current] if end else [current]
+                )
             if not isinstance(statement, SideLine | Closing):
                 words += paragraphs(statement)
                 current.wants_diagram |= asks_for_diagram(statement)
         for scene in scenes:
             plain = f"{anchor}-t{scene.turn}"
-            if scene.title.startswith("Turn") and plain not in self.anchors:
+            has_turn = scene.is_turn or scene.player is not None
+            if has_turn and plain not in self.anchors:
                 scene.alias, self.anchors[plain] = plain, 1
         return scenes
 

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from click import style
 
-from blotbook.analysis.replay.results import GameReplay
-from blotbook.analysis.review.decisions import (
+from blotbook.analysis.decisions import (
     ERROR,
     LEAST_LOSS,
     Decision,
@@ -13,7 +12,8 @@ from blotbook.analysis.review.decisions import (
     MatchReview,
     Tally,
 )
-from blotbook.analysis.review.reasons import reason, verdict
+from blotbook.analysis.reasons.reasons import reason, verdict
+from blotbook.analysis.replay.results import GameReplay
 from blotbook.cli.render.figures import ROUGH
 from blotbook.cli.render.reviews import holding_text, players_table, review_notes
 from blotbook.cli.render.summaries import result_text

@@ -2,10 +2,10 @@
 
 from click import style
 
-from blotbook.analysis.review.decisions import LEAST_LOSS, Located
-from blotbook.analysis.review.kinds import aways_of, table_for
-from blotbook.analysis.review.plans import plan_of
+from blotbook.analysis.decisions import LEAST_LOSS, Located
 from blotbook.analysis.rules.situation import Situation
+from blotbook.analysis.themes.kinds import aways_of, table_for
+from blotbook.analysis.themes.plans import plan_of
 from blotbook.cli.render.terminal.analysis import COLOURS
 from blotbook.cli.render.terminal.board import draw_board
 from blotbook.cli.render.text import printable
@@ -18,12 +18,11 @@ def score_text(table: Situation) -> str:
     return "{}-away {}-away".format(*aways) + (" Crawford" if table.crawford else "")
 
 
-def finding_text(found: Located, pips: int | None, *, board: bool = False) -> str:
-    """`pips` is how far it is from the position that was asked for, if one was."""
+def finding_text(found: Located, *, board: bool = False) -> str:
     decision, table = found.decision, table_for(found.decision.event)
     loss, mark = decision.loss, decision.mark
     facts = [found.names[decision.player], score_text(table), str(plan_of(table))]
-    facts += [] if pips is None else [f"{pips} pips away"]
+    facts += [] if found.pips_away is None else [f"{found.pips_away} pips away"]
     facts += ["after a guess"] if found.after_guess else []
     better = f" (best {decision.best})" if loss >= LEAST_LOSS else ""
     verdict = f"{loss:.3f} {mark:<2}"

@@ -2,10 +2,10 @@
 
 from click import style
 
-from blotbook.analysis.review.decisions import Located
-from blotbook.analysis.review.leaks import Theme
-from blotbook.analysis.review.reasons import verdict
-from blotbook.analysis.review.study import Study
+from blotbook.analysis.decisions import Located
+from blotbook.analysis.reasons.reasons import verdict
+from blotbook.analysis.studies.leaks import Theme
+from blotbook.analysis.studies.study import Study
 from blotbook.cli.render.reviews import holding_text
 from blotbook.cli.render.studies import (
     GUESSED,

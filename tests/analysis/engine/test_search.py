@@ -15,7 +15,8 @@ from blotbook.analysis.engine.match_equity import cube_info_of, money_cube_info
 from blotbook.analysis.engine.nets.forward import UNIT, WIN
 from blotbook.analysis.engine.rollout import roll_out
 from blotbook.analysis.engine.tree import Depth
-from blotbook.analysis.review.hints import advise
+from blotbook.analysis.hints.advice import Question
+from blotbook.analysis.hints.advising import advise
 from blotbook.analysis.rules.dice import Holdings
 from blotbook.analysis.rules.variants import VARIANTS
 from blotbook.notation.actions import Roll
@@ -265,8 +266,7 @@ def test_naming_a_bad_play_does_not_change_the_figures_of_a_hint():
         "W holds 64 62 43; B holds 64 21 21; W to play",
         Variant="triple-choice",
     )
-    engine = engine_for(table.rules.variant, "normal")
-    graded = advise(engine, table, None, played=table.parse_play("62: 24/16"))
+    graded = advise(Question(table, played=table.parse_play("62: 24/16"))).graded
     assert graded.mark == "??"
     for top in (1, 5):
-        assert advise(engine, table, None, count=top).candidates[0] == graded.candidates[0]
+        assert advise(Question(table, top=top)).plays[0] == graded.best

@@ -1,0 +1,1 @@
+"""The jobs that go through many records, one for each command."""

@@ -1,0 +1,1 @@
+"""Says in words why one choice is better than another."""

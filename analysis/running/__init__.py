@@ -1,0 +1,1 @@
+"""What every long job needs: failures, progress, workers and safe writing."""

@@ -1,0 +1,1 @@
+"""What many matches show of a player."""

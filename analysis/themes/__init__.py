@@ -1,0 +1,1 @@
+"""What kind of position, decision or mistake something is."""

@@ -1,0 +1,1 @@
+"""Where a command's work goes: the terminal, files and folders."""

@@ -1,1 +1,0 @@
-"""What the commands share: batches, workers, files and options."""
