@@ -13,7 +13,7 @@ from blotbook.notation import parse
 from blotbook.notation.explanations import reference_page, rulebook
 from tests.support import ROOT, SAMPLES, replay, rows, run
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(language):

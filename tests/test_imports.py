@@ -1,4 +1,4 @@
-"""The order of the layers, as the table in docs/architecture.md gives it."""
+"""The order of the layers, as the table in docs/dev/architecture.md gives it."""
 
 import ast
 import re
@@ -6,7 +6,7 @@ from graphlib import TopologicalSorter
 
 from tests.support import ROOT
 
-PAGE = (ROOT / "docs" / "architecture.md").read_text("utf-8")
+PAGE = (ROOT / "docs" / "dev" / "architecture.md").read_text("utf-8")
 TABLE = PAGE[PAGE.index("| Folder or file") : PAGE.index("## Design")]
 # A module may import from its own row and from those above it.
 LAYERS = {
