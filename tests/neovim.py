@@ -10,7 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 NEOVIM = shutil.which("nvim") if find_spec("pygls") else None
-_MANUAL = Path(__file__).parents[1] / "docs" / "editors.md"
+_MANUAL = Path(__file__).parents[1] / "docs" / "checking.md"
 
 _HELPERS = """
 local function await(condition) assert(vim.wait(60000, condition, 1), "no answer came") end

@@ -1,1 +1,1 @@
-"""Measurements of speed and strength, beside a peer where there is one. See docs/dev/benchmarks.md."""
+"""Measurements of speed and strength, beside a peer if there is one: see docs/dev/benchmarks.md."""
