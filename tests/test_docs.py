@@ -14,6 +14,7 @@ from blotbook.notation.explanations import reference_page, rulebook
 from tests.support import ROOT, SAMPLES, replay, rows, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+TEXTS = [*PAGES, ROOT / "CHANGELOG.md", SAMPLES / "README.md"]
 
 
 def blocks(language):
@@ -71,14 +72,59 @@ def test_notation(text):
     assert {d.code for match in parse(text) for d in replay(match).diagnostics} <= {"unfinished"}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def prose(page):
+    return re.sub(r"(?ms)^```.*?^```$", "", page.read_text("utf-8"))
+
+
+def anchors(page):
+    titles = re.findall(r"(?m)^#+ (.*)", prose(page).lower())
+    return [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
+
+
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+@pytest.mark.parametrize("page", TEXTS, ids=name_of)
 def test_links(page):
     for name, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", page.read_text("utf-8")):
         target = page.parent / name if name else page
         assert target.exists()
         if anchor:
-            titles = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8").lower())
-            assert anchor in [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
+            assert anchors(target).count(anchor) == 1, f"{name}#{anchor}"
+
+
+@pytest.mark.parametrize("page", TEXTS, ids=name_of)
+def test_prose_is_wrapped(page):
+    assert [line for line in prose(page).splitlines() if len(line) > 120 and line[0] != "|"] == []
+
+
+def test_the_readme_leads_to_every_page_of_a_short_manual():
+    readme = (ROOT / "README.md").read_text("utf-8")
+    table = re.findall(r"(?m)^\| \[.*?\]\((.*?)\)", readme)
+    assert sorted(table) == sorted(map(name_of, (ROOT / "docs").glob("*.md")))
+    assert len(table) <= 14
+    assert [page for page in PAGES[1:] if f"({name_of(page)})" not in readme] == []
+
+
+def test_the_pages_that_the_source_names_exist():
+    named = {
+        name
+        for folder in ("analysis", "cli", "notation", "samples", "tests")
+        for suffix in ("py", "toml", "md", "html", "blot")
+        for path in (ROOT / folder).rglob(f"*.{suffix}")
+        for name in re.findall(rb"\bdocs/[\w/-]+\.md", path.read_bytes())
+    }
+    assert named
+    assert [name for name in named if not (ROOT / name.decode()).exists()] == []
+
+
+def test_what_is_typed_at_the_prompt_gives_the_record_that_is_shown(checkout):
+    page = (ROOT / "docs" / "recording.md").read_text("utf-8")
+    command, dialogue, saved, *_ = re.findall(r"(?ms)^```\w*\n(.*?)^```$", page)
+    typed = "".join(re.findall(r"> (.*\n)", dialogue))
+    assert run(*shlex.split(command)[1:], stdin=typed).exit_code == 0
+    assert Path("final.blot").read_text("utf-8").endswith(saved)
 
 
 def test_the_rules_page_has_the_rules_that_explain_gives():
