@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
@@ -163,9 +163,10 @@ class Batch:
         return self.size > _LARGE_BATCH
 
     def _jobs(self) -> Iterator[_Job]:
-        for number, source in enumerate(self._given, 1):
+        numbers = count(1)
+        for source in self._given:
             if isinstance(source, Match):
-                yield _Job(f"<record {number}>", source, expected=True, first=True)
+                yield _Job(f"<record {next(numbers)}>", source, expected=True, first=True)
                 continue
             first = True
             try:

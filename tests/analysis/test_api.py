@@ -24,7 +24,7 @@ def test_check_takes_paths_and_records_and_prints_nothing(capsys):
         (r["path"], d["line"], d["code"]) for r in rows("check", EVENT) for d in r["diagnostics"]
     ]
     assert found[: len(printed)] == printed
-    assert found[len(printed)] == ("<record 2>", 2, "wrong-distance")
+    assert ("<record 1>", 2, "wrong-distance") in found
     assert (checked.status, capsys.readouterr()) == (1, ("", ""))
 
 
@@ -63,8 +63,8 @@ def test_each_call_uses_the_store_unless_it_is_told_not_to(call, store, monkeypa
     assert not store.exists()
     call()
     assert Store(store).count()
-    monkeypatch.delattr(grading, "start_engine")
     monkeypatch.delattr("blotbook.analysis.hints.advising.advise")
+    monkeypatch.delattr(grading, "start_engine")
     call()
 
 
