@@ -15,9 +15,9 @@ from blotbook.analysis.engine.cube import (
     slot,
     weighted_mean,
 )
+from blotbook.analysis.engine.game import Depth
 from blotbook.analysis.engine.lookahead import Lookahead, Replies
 from blotbook.analysis.engine.nets.forward import CHANCES
-from blotbook.analysis.engine.tree import Depth
 from blotbook.analysis.rules.situation import Situation
 
 # A cube that is this far from a double is not searched deeper.
@@ -63,14 +63,14 @@ def cube_before_rolling(
     search: Lookahead, situation: Situation, *, unless_clear: bool
 ) -> CubeAdvice:
     """Where pairs are not held."""
-    tree, depth = search.tree, search.shallowest
-    waiting = tree.before_roll(situation)
-    is_known = tree.is_exact(waiting, search.cube_info)
+    game, depth = search.game, search.shallowest
+    waiting = game.before_roll(situation)
+    is_known = game.is_exact(waiting, search.cube_info)
     solved = None if is_known else search.solve_outcomes(waiting, THEM)
     value = _before_the_roll(solved or search.replies(waiting, US, depth))
     if is_known or solved:
         return cube_advice(search, situation, value, depth, 0.0)
-    doubt = tree.doubt(waiting, value[:CHANCES], search.cube_info)
+    doubt = game.doubt(waiting, value[:CHANCES], search.cube_info)
     advice = cube_advice(search, situation, value, depth, doubt, [waiting])
     for move_filter in search.filters[1:]:
         is_clear = advice.no_double - advice.double > _NO_CUBE and not advice.too_good

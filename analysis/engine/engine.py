@@ -9,19 +9,19 @@ import numpy as np
 
 from blotbook.analysis.engine import luck
 from blotbook.analysis.engine.advice import Candidate, Chances, CubeAdvice, Ranking, Reply
-from blotbook.analysis.engine.checkers.choice_tree import ChoiceTree
-from blotbook.analysis.engine.checkers.plain_tree import PlainTree
+from blotbook.analysis.engine.checkers.expectimax.game import PlainGame
+from blotbook.analysis.engine.checkers.mcts.game import ChoiceGame
 from blotbook.analysis.engine.cube import THEM, US, slot, take_point
 from blotbook.analysis.engine.doubling import cube_advice, cube_before_rolling
+from blotbook.analysis.engine.game import Depth, Game, Level
 from blotbook.analysis.engine.lookahead import Lookahead, Recent
 from blotbook.analysis.engine.match_equity import CubeModel, cube_info_of, cube_model
 from blotbook.analysis.engine.nets.file import USUAL_SETUPS, WEIGHTS, Nets
 from blotbook.analysis.engine.nets.forward import WIN
-from blotbook.analysis.engine.power.tree import PowerTree
+from blotbook.analysis.engine.power.game import PowerGame
 from blotbook.analysis.engine.ranking import rank_plays
 from blotbook.analysis.engine.rollout import roll_out
 from blotbook.analysis.engine.root_search import Wanted
-from blotbook.analysis.engine.tree import Depth, Level, Tree
 from blotbook.analysis.rules.checkers.family import CHECKERS
 from blotbook.analysis.rules.dealing import deal_opening, roll_dice
 from blotbook.analysis.rules.family import Family
@@ -40,21 +40,21 @@ _SOLVER_BUDGETS = {
 }
 
 
-def _checkers_tree(nets: Nets) -> Tree:
-    return ChoiceTree(nets) if nets.full.variant.pairs else PlainTree(nets)
+def _checkers_game(nets: Nets) -> Game:
+    return ChoiceGame(nets) if nets.full.variant.pairs else PlainGame(nets)
 
 
-_TREES: dict[Family, Callable[[Nets], Tree]] = {CHECKERS: _checkers_tree, POWER: PowerTree}
+_GAMES: dict[Family, Callable[[Nets], Game]] = {CHECKERS: _checkers_game, POWER: PowerGame}
 
 
-def tree_of(nets: Nets) -> Tree:
-    """A tree is for one thread."""
-    return _TREES[nets.full.variant.family](nets)
+def game_of(nets: Nets) -> Game:
+    """The result must not be shared between threads."""
+    return _GAMES[nets.full.variant.family](nets)
 
 
-def new_tree(variant: Variant, weights: Path | None = None) -> Tree:
+def new_game(variant: Variant, weights: Path | None = None) -> Game:
     """With the shipped net, unless another is named."""
-    return tree_of(Nets.load(weights or WEIGHTS / f"{variant.name}.npz", variant))
+    return game_of(Nets.load(weights or WEIGHTS / f"{variant.name}.npz", variant))
 
 
 class Engine:
@@ -73,7 +73,7 @@ class Engine:
     ) -> None:
         self.variant = variant = Variant.named(variant)
         self.level = Level(level)
-        self.tree, self._shipped = new_tree(variant, weights), weights is None
+        self.game, self._shipped = new_game(variant, weights), weights is None
         self.model = model or cube_model(variant.name)
         self._recent: Recent = {}
         self._starters_equities: dict[Situation, float] = {}
@@ -82,15 +82,15 @@ class Engine:
         return f"<Engine {self.variant.name}, {self.level}>"
 
     @cached_property
-    def _other_tree(self) -> Tree:
+    def _other_game(self) -> Game:
         other = WEIGHTS / f"{self.variant.name}-other.npz"
         if self._shipped and other.exists():
-            return PlainTree(Nets.load(other, self.variant), other_setups=True)
-        return self.tree
+            return PlainGame(Nets.load(other, self.variant), other_setups=True)
+        return self.game
 
-    def _tree(self, situation: Situation) -> Tree:
+    def _game(self, situation: Situation) -> Game:
         """A net that also had to know the other setups would judge the usual ones less well."""
-        return self.tree if situation.rules.setup in USUAL_SETUPS else self._other_tree
+        return self.game if situation.rules.setup in USUAL_SETUPS else self._other_game
 
     def _check(self, situation: Situation) -> None:
         if (theirs := situation.rules.variant) != self.variant:
@@ -111,7 +111,7 @@ class Engine:
         cube_info = cube_info_of(situation, self.model)
         usual, for_a_list = _SOLVER_BUDGETS[self.level]
         budget = for_a_list if listing else usual
-        return Lookahead(self._tree(situation), cube_info, self.level, budget, self._recent)
+        return Lookahead(self._game(situation), cube_info, self.level, budget, self._recent)
 
     def _rank(
         self, situation: Situation, roll: Roll | None, played: Play | None, wanted: Wanted
@@ -119,7 +119,7 @@ class Engine:
         search = self._search(situation, listing=wanted.listed > 1)
         if any(side.all_off for side in situation.sides):
             raise ValueError("the game is over")
-        wanted = wanted._replace(cube=search.tree.sees_dice and situation.may_double)
+        wanted = wanted._replace(cube=search.game.sees_dice and situation.may_double)
         return rank_plays(search, situation, self._roll(situation, roll), played, wanted)
 
     def rank(
@@ -142,10 +142,10 @@ class Engine:
     def static_plays(self, situation: Situation, roll: Roll, count: int) -> list[Play]:
         """The best plays of one roll or held pair at 0-ply."""
         search, plays = self._search(situation), dict[object, Play]()
-        state = search.tree.on_turn(situation, self._roll(situation, roll))
-        moves = search.tree.root_moves(state, search.cube_info, Level.FAST, played=None)
+        state = search.game.on_turn(situation, self._roll(situation, roll))
+        moves = search.game.root_moves(state, search.cube_info, Level.FAST, played=None)
         for row in (-moves.equities).argsort(kind="stable").tolist():
-            play = search.tree.play(state, moves.states[row])
+            play = search.game.play(state, moves.states[row])
             if play.roll.pair == roll.pair:
                 plays.setdefault(play.after, play)
             if len(plays) == count:
@@ -188,7 +188,7 @@ class Engine:
         The chances and the equity after a take are the doubler's.
         """
         search = self._search(situation)
-        kind = search.tree.kind(search.tree.before_roll(situation))
+        kind = search.game.kind(search.game.before_roll(situation))
         return take_point(np.array(chances), kind, taken, search.cube_info)
 
     def roll_luck(self, situation: Situation, roll: Roll) -> float:
@@ -210,7 +210,7 @@ class Engine:
         start = Situation.opening(rules)._replace(score=score, crawford=situation.crawford)
         ours, theirs = (start.seen_by(p) for p in (situation.player, situation.player.opponent))
         for opening in {ours, theirs} - known.keys():
-            search = Lookahead(self._tree(opening), cube_info_of(opening, self.model), self.level)
+            search = Lookahead(self._game(opening), cube_info_of(opening, self.model), self.level)
             known[opening] = luck.starters_equity(search, opening)
         return (known[ours] - known[theirs]) / 2
 
@@ -219,13 +219,13 @@ class Engine:
         if play.after.us.all_off:
             return []
         search, found = self._search(situation), []
-        tree = search.tree
-        after = tree.after(situation, play)
-        for outcome, weight in enumerate(tree.weights(after).tolist()):
+        game = search.game
+        after = game.after(situation, play)
+        for outcome, weight in enumerate(game.weights(after).tolist()):
             if weight:
-                state = tree.dealt(after, outcome)
-                moves = tree.move_list(state, search.cube_info, THEM)
-                best = tree.play(state, moves.best_state)
+                state = game.dealt(after, outcome)
+                moves = game.move_list(state, search.cube_info, THEM)
+                best = game.play(state, moves.best_state)
                 found.append(Reply(weight, best, float(moves.equities.max())))
         return found
 
@@ -240,8 +240,8 @@ class Engine:
         search = self._search(situation)
         if candidate.exact:
             return candidate._replace(errors=(0.0, 0.0))
-        after = search.tree.after(situation, candidate.play)
-        mean, errors = roll_out(search.tree, after, search.cube_info, US, trials, seed)
+        after = search.game.after(situation, candidate.play)
+        mean, errors = roll_out(search.game, after, search.cube_info, US, trials, seed)
         standard_errors = float(errors[search.now]), float(errors[WIN])
         equity, chances = float(mean[search.now]), Chances.of(mean)
         return Candidate(candidate.play, equity, chances, errors=standard_errors)
@@ -251,13 +251,13 @@ class Engine:
         search = self._search(situation)
         if not situation.may_double:
             return None
-        after, mover = search.tree.before_roll(situation), THEM
-        if search.tree.sees_dice:
-            after, mover = search.tree.after(situation, self.best(situation).candidates[0].play), US
-        if search.tree.is_exact(after, search.cube_info):
+        after, mover = search.game.before_roll(situation), THEM
+        if search.game.sees_dice:
+            after, mover = search.game.after(situation, self.best(situation).candidates[0].play), US
+        if search.game.is_exact(after, search.cube_info):
             advice = self.cube(situation)
             return advice and advice._replace(errors=(0.0, 0.0))
-        mean, errors = roll_out(search.tree, after, search.cube_info, mover, trials, seed)
+        mean, errors = roll_out(search.game, after, search.cube_info, mover, trials, seed)
         no_double, taken = errors[[search.now, slot(1, THEM)]].tolist()
         advice = cube_advice(search, situation, mean, Depth.STATIC, 0.0)
         return advice._replace(errors=(no_double, taken), sure_loss=2 * max(no_double, taken))

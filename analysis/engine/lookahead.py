@@ -6,7 +6,7 @@ import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import THEM, US, VALUE_SIZE, CubeInfo, expect, prefer, slot
-from blotbook.analysis.engine.tree import Depth, Level, Tree
+from blotbook.analysis.engine.game import Depth, Game, Level
 
 Replies = tuple[Array, Array]
 """Each outcome's weight, and the value of the best reply to it."""
@@ -22,7 +22,7 @@ class Lookahead:
 
     def __init__(
         self,
-        tree: Tree,
+        game: Game,
         cube_info: CubeInfo,
         level: Level = Level.FAST,
         budget: int = 0,
@@ -32,29 +32,29 @@ class Lookahead:
 
         A turn's cube, play and luck need some of the same searches, and share them in `recent`.
         """
-        self.tree, self.cube_info, self.level = tree, cube_info, level
-        self.filters = tree.filters[level]
+        self.game, self.cube_info, self.level = game, cube_info, level
+        self.filters = game.filters[level]
         # The depth at which luck is measured, and a cube is first looked at.
         self.shallowest = Depth.ONE_PLY if self.filters else Depth.NARROW_ONE_PLY
         self.now = slot(0, cube_info.owner)
-        self._solver = tree.solver(cube_info, budget) if budget else None
+        self._solver = game.solver(cube_info, budget) if budget else None
         self._recent = {} if recent is None else recent
 
     def replies(self, after: Array, replier: int, depth: Depth = Depth.ONE_PLY) -> Replies:
-        state = self.tree.key(after) if self.tree.sees_dice else after.tobytes()
+        state = self.game.key(after) if self.game.sees_dice else after.tobytes()
         # An entry keeps its cube info alive, so that no other can have the same `id`.
         key = state, id(self.cube_info), replier, depth
         if key not in self._recent:
             if len(self._recent) == _RECENT_SEARCHES:
                 del self._recent[next(iter(self._recent))]
-            found = self.tree.replies(after, self.cube_info, replier, depth)
+            found = self.game.replies(after, self.cube_info, replier, depth)
             self._recent[key] = self.cube_info, found
         weights, values = self._recent[key][1]
         return weights, values.copy()
 
     def mean(self, weights: Array, values: Array, side: int) -> Array:
         mean = np.empty(VALUE_SIZE)
-        expect(weights, values, self.cube_info, side, self.tree.sees_dice, mean)
+        expect(weights, values, self.cube_info, side, self.game.sees_dice, mean)
         return mean
 
     def best(self, values: list[Array]) -> Array:
@@ -85,10 +85,10 @@ class Lookahead:
         self, depth: Depth, doubt: float, afters: Iterable[Array] = (), replier: int = THEM
     ) -> float:
         """The least difference between these states that a search of this depth is sure of."""
-        loss = _NO_LOSS + doubt * self.tree.errors[depth]
-        if self.tree.volatility_error and depth > Depth.STATIC:
-            going_on = (after for after in afters if not self.tree.is_exact(after, self.cube_info))
-            loss += self.tree.volatility_error * sum(self._volatility(a, replier) for a in going_on)
+        loss = _NO_LOSS + doubt * self.game.errors[depth]
+        if self.game.volatility_error and depth > Depth.STATIC:
+            going_on = (after for after in afters if not self.game.is_exact(after, self.cube_info))
+            loss += self.game.volatility_error * sum(self._volatility(a, replier) for a in going_on)
         return loss
 
     def is_close_cube(self, value: Array, margin: float) -> bool:

@@ -6,9 +6,9 @@ from statistics import fmean
 import numpy as np
 
 from blotbook.analysis.engine.cube import THEM, US
+from blotbook.analysis.engine.game import Depth
 from blotbook.analysis.engine.lookahead import Lookahead
 from blotbook.analysis.engine.nets.forward import WIN
-from blotbook.analysis.engine.tree import Depth
 from blotbook.analysis.rules.dealing import deal_opening
 from blotbook.analysis.rules.dice import Holdings
 from blotbook.analysis.rules.position import Play
@@ -23,20 +23,20 @@ def roll_equities(
     search: Lookahead, situation: Situation, roll: Roll | None
 ) -> tuple[float, float]:
     """The equity of the player on turn with this roll, if one is given, and with an average one."""
-    waiting = search.tree.before_roll(situation)
+    waiting = search.game.before_roll(situation)
     weights, values = search.replies(waiting, US, search.shallowest)
     equities = values[:, search.now].tolist()
     mean = fmean(equities, weights.tolist())
-    return equities[search.tree.outcome(waiting, roll)] if roll else mean, mean
+    return equities[search.game.outcome(waiting, roll)] if roll else mean, mean
 
 
 def reroll_luck(search: Lookahead, situation: Situation, play: Play, pair: Pair) -> float:
-    after = search.tree.after(situation, play)
-    if search.tree.certain_points(after):
+    after = search.game.after(situation, play)
+    if search.game.certain_points(after):
         return 0.0
     weights, values = search.replies(after, THEM)
     mean = search.mean(weights, values, THEM)
-    outcome = search.tree.outcome(after, Roll(pair))
+    outcome = search.game.outcome(after, Roll(pair))
     return float(values[outcome, search.now] - mean[search.now]) if weights[outcome] else 0.0
 
 
@@ -52,15 +52,15 @@ def starters_equity(search: Lookahead, opening: Situation) -> float:
         white, black = deal.holdings.hands
         hands = (white, black) if deal.player is opening.player else (black, white)
         dealt = opening._replace(holdings=deal.holdings._replace(hands=hands))
-        moves = search.tree.move_list(search.tree.on_turn(dealt, None), search.cube_info, US)
+        moves = search.game.move_list(search.game.on_turn(dealt, None), search.cube_info, US)
         equities.append(search.value(moves.best_state, Depth.ONE_PLY)[search.now])
     return fmean(equities)
 
 
 def pair_values(search: Lookahead, situation: Situation) -> dict[tuple[Player, Pair], float]:
     def wins(holdings: Holdings) -> float:
-        state = search.tree.on_turn(situation._replace(holdings=holdings), None)
-        moves = search.tree.move_list(state, search.cube_info, US)
+        state = search.game.on_turn(situation._replace(holdings=holdings), None)
+        moves = search.game.move_list(state, search.cube_info, US)
         return float(moves.chances[moves.equities.argmax(), WIN])
 
     rules, current, values = situation.rules, wins(situation.holdings), {}

@@ -25,7 +25,7 @@ def _order(root: RootSearch, equities: dict[int, float]) -> list[int]:
 
     def sort_key(row: int) -> tuple[float, ...]:
         points = cubeless_points(root.plays[row].value)
-        off = root.tree.borne_off(root.move_list.states[row])
+        off = root.game.borne_off(root.move_list.states[row])
         tie_breaks = row == root.move_list.played, row in root.contenders, round(points, 2), off
         return round(equities[row], 6), *tie_breaks, points, -row
 
@@ -36,11 +36,11 @@ def _simplest(
     root: RootSearch, equities: dict[int, float], situation: Situation, state: Array
 ) -> int:
     """The row with the fewest actions, of those that the search cannot tell from the best."""
-    tree, states = root.tree, root.move_list.states
+    game, states = root.game, root.move_list.states
     best = max(equities, key=equities.__getitem__)
     if root.plays[best].is_exact:
         return best
-    floor, leader = equities[best] - tree.simpler_within, root.plays[best]
+    floor, leader = equities[best] - game.simpler_within, root.plays[best]
     close = [
         row
         for row, equity in equities.items()
@@ -48,7 +48,7 @@ def _simplest(
     ]
 
     def awkwardness(row: int) -> tuple[int, float]:
-        actions = situation.rules.notate(situation.position, tree.play(state, states[row]))
+        actions = situation.rules.notate(situation.position, game.play(state, states[row]))
         # A turn that moves nothing is simple, but a game of them would never end.
         return (len(actions) if Move in map(type, actions) else TURN_ACTIONS), -equities[row]
 
@@ -79,10 +79,10 @@ def _candidate(play: Play, searched: SearchedPlay, equity: float) -> Candidate:
 def rank_plays(
     search: Lookahead, situation: Situation, roll: Roll | None, played: Play | None, wanted: Wanted
 ) -> Ranking:
-    tree, now = search.tree, search.now
-    state = tree.on_turn(situation, roll)
-    moves = tree.root_moves(state, search.cube_info, search.level, played=played)
-    doubt = tree.doubt(state, moves.chances[moves.equities.argmax()], search.cube_info)
+    game, now = search.game, search.now
+    state = game.on_turn(situation, roll)
+    moves = game.root_moves(state, search.cube_info, search.level, played=played)
+    doubt = game.doubt(state, moves.chances[moves.equities.argmax()], search.cube_info)
     root = RootSearch(search, moves, wanted, doubt)
     root.run()
 
@@ -93,7 +93,7 @@ def rank_plays(
         is_tied = not play.is_exact and best - _NOISE < equity < best + _TOO_CLOSE
         equities[row] = best if is_tied else equity
     rows, found = _order(root, equities), {}
-    if tree.simpler_within:
+    if game.simpler_within:
         simplest = _simplest(root, equities, situation, state)
         # The search cannot tell the better ones from it, so they count as equal.
         best = min(best, equities[simplest])
@@ -101,7 +101,7 @@ def rank_plays(
         rows.sort(key=lambda row: row != simplest)
     for row in rows if wanted.report else rows[:1]:
         searched = root.plays[row]
-        own = played if played and row == moves.played else tree.play(state, moves.states[row])
+        own = played if played and row == moves.played else game.play(state, moves.states[row])
         found[row] = _candidate(own, searched, equities[row])
         if searched.is_shallower(leader):
             found[row] = found[row]._replace(estimate=best - max(searched.behind(leader, now), 0))
@@ -112,14 +112,14 @@ def rank_plays(
         cube = cube_advice(
             search, situation, value, leader.depth, 0.0 if leader.is_exact else doubt
         )
-    is_forced = moves.exhaustive and len(set(map(tree.key, moves.states[:4]))) == 1
+    is_forced = moves.exhaustive and len(set(map(game.key, moves.states[:4]))) == 1
     all_equal = moves.exhaustive and _are_all_equal(root, equities)
     ours = None if moves.played is None else found[moves.played]
     sure_loss = _sure_loss(root, [rows[0], rows[0] if moves.played is None else moves.played])
     runners_up = []
     for row, searched in root.runners_up():
         equity = best - max(searched.behind(leader, now), 0)
-        candidate = _candidate(tree.play(state, moves.states[row]), searched, equity)
+        candidate = _candidate(game.play(state, moves.states[row]), searched, equity)
         is_rough = searched.is_shallower(leader)
         runners_up.append(candidate._replace(estimate=equity) if is_rough else candidate)
     facts = is_forced, moves.exhaustive, cube, all_equal, sure_loss

@@ -6,7 +6,7 @@ import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import VALUE_SIZE, CubeInfo
-from blotbook.analysis.engine.tree import Tree
+from blotbook.analysis.engine.game import Game
 from blotbook.analysis.engine.trials import Trial, result
 
 
@@ -18,15 +18,15 @@ class Rollout(NamedTuple):
 
 
 def roll_out(
-    tree: Tree, after: Array, cube_info: CubeInfo, mover: int, trials: int, seed: int
+    game: Game, after: Array, cube_info: CubeInfo, mover: int, trials: int, seed: int
 ) -> Rollout:
     """The value after a play of ours or, after one of theirs, if we roll without doubling.
 
     Trial n has the same random numbers for every play, which makes their differences surer.
     """
-    trial = Trial.new(tree.horizon, sees_dice=tree.sees_dice)
+    trial = Trial.new(game.horizon, sees_dice=game.sees_dice)
     dice, values = np.random.default_rng([seed < 0, abs(seed)]), np.zeros((trials, VALUE_SIZE))
-    play = tree.trial_player(after, cube_info, mover)
+    play = game.trial_player(after, cube_info, mover)
     for value in values:
         dice.random(out=trial.dice)
         result(trial, play(trial), cube_info, mover, value)

@@ -12,8 +12,8 @@ import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import US
+from blotbook.analysis.engine.game import Depth, MoveFilter, MoveList
 from blotbook.analysis.engine.lookahead import Lookahead
-from blotbook.analysis.engine.tree import Depth, MoveFilter, MoveList
 
 _SOLVED_PLAYS = 100
 # At 0-ply these few are still kept, so that a tie can be broken as a player would.
@@ -66,14 +66,14 @@ class RootSearch:
         self, search: Lookahead, move_list: MoveList, wanted: Wanted, doubt: float
     ) -> None:
         """The filters' margins are scaled by `doubt`."""
-        self.search, self.tree, self.move_list, self.wanted = search, search.tree, move_list, wanted
+        self.search, self.game, self.move_list, self.wanted = search, search.game, move_list, wanted
         self.doubt = doubt
         self.contenders: list[int] = []
         self.plays: dict[int, SearchedPlay] = {}
         self._dropped: dict[int, SearchedPlay] = {}
         # One row stands for all that reach the same position, and the played row for its own.
         self._played = [] if move_list.played is None else [move_list.played]
-        self._rows = {self.tree.key(move_list.states[row]): row for row in self._played}
+        self._rows = {self.game.key(move_list.states[row]): row for row in self._played}
 
     @property
     def leader(self) -> SearchedPlay:
@@ -81,7 +81,7 @@ class RootSearch:
         return max(plays, key=lambda play: play.value[self.search.now])
 
     def _row(self, row: int) -> int:
-        return self._rows.setdefault(self.tree.key(self.move_list.states[row]), row)
+        return self._rows.setdefault(self.game.key(self.move_list.states[row]), row)
 
     def _passing(
         self, equities: Array, move_filter: MoveFilter, least: int, *, every_group: bool
@@ -125,7 +125,7 @@ class RootSearch:
         states, equities = self.move_list[:2]
         favourite, cube_info = states[equities.argmax()], self.search.cube_info
         # In a short ending the net is no judge of which plays to leave out.
-        is_known = self.tree.is_exact(favourite, cube_info)
+        is_known = self.game.is_exact(favourite, cube_info)
         is_short = is_known or self.search.solve(favourite) is not None
         least = _SOLVED_PLAYS if is_short else 1
         rows = self._filter(equities, equities, filters[0] if filters else _TIES, least)
@@ -133,15 +133,15 @@ class RootSearch:
 
     def _unsearched(self, row: int) -> SearchedPlay:
         state, cube_info = self.move_list.states[row], self.search.cube_info
-        is_known = self.tree.is_exact(state, cube_info)
+        is_known = self.game.is_exact(state, cube_info)
         if not is_known and (solved := self.search.solve(state)) is not None:
             return SearchedPlay({Depth.STATIC: solved}, is_exact=True)
-        value = self.tree.static(state, self.move_list.chances[row], cube_info, US)
+        value = self.game.static(state, self.move_list.chances[row], cube_info, US)
         return SearchedPlay({Depth.STATIC: value}, is_known)
 
     def _may_hide_a_tactic(self) -> bool:
         equities = self.move_list.equities
-        return self.tree.sees_dice and int((equities > equities.max() - _CLEAR_LEAD).sum()) > 1
+        return self.game.sees_dice and int((equities > equities.max() - _CLEAR_LEAD).sum()) > 1
 
     def _due(self, move_filter: MoveFilter) -> list[int]:
         """The rows to search: none, unless that could change a verdict or somebody asks for it."""

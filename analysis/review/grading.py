@@ -2,7 +2,7 @@
 
 from blotbook.analysis.engine.advice import Candidate, CubeAdvice, Ranking
 from blotbook.analysis.engine.engine import Engine, engine_for
-from blotbook.analysis.engine.tree import Level
+from blotbook.analysis.engine.game import Level
 from blotbook.analysis.replay.results import Event, MatchReplay
 from blotbook.analysis.review.decisions import CANDIDATES, Decision, MatchReview, Option
 from blotbook.analysis.review.gradable import game_review, gradable

@@ -66,10 +66,10 @@ def _predictions(seed):
     for situation, play, pair in turns(rules, (player, player), seed):
         lucks.append(0.0)
         if not play.after.us.all_off:
-            after = engine.tree.after(situation, play)
-            weights, values = engine.tree.replies(after, money_cube_info(), THEM)
+            after = engine.game.after(situation, play)
+            weights, values = engine.game.replies(after, money_cube_info(), THEM)
             mean = weights @ values[:, WIN] / weights.sum()
-            lucks[-1] = values[engine.tree.outcome(after, Roll(pair)), WIN] - mean
+            lucks[-1] = values[engine.game.outcome(after, Roll(pair)), WIN] - mean
     outcome, found = 0.0, []
     for win, luck in zip(wins[::-1], lucks[::-1], strict=True):
         outcome = 1 - outcome - luck

@@ -6,7 +6,7 @@ from itertools import count, islice
 from statistics import fmean, stdev
 
 from blotbook.analysis.engine.engine import Engine, engine_for
-from blotbook.analysis.engine.tree import Depth, Level, MoveFilter
+from blotbook.analysis.engine.game import Depth, Level, MoveFilter
 from blotbook.analysis.referee import replay
 from blotbook.analysis.review.grading import grade_play
 from blotbook.cli.runtime.workers import in_order
@@ -85,8 +85,8 @@ def deep_choice_verdicts(options):
 def _judge(variant):
     """`deep`, and then 20 times the samples of the deepest search of `normal`, on other dice."""
     engine = Engine(variant, "deep")
-    deep = engine.tree.filters[Level.DEEP]
-    engine.tree.filters = {Level.DEEP: (*deep[:-1], MoveFilter(Depth.SIX_PLY, 2, 0.02))}
+    deep = engine.game.filters[Level.DEEP]
+    engine.game.filters = {Level.DEEP: (*deep[:-1], MoveFilter(Depth.SIX_PLY, 2, 0.02))}
     return engine
 
 

@@ -35,7 +35,7 @@ class Restricted(NamedTuple):
     @cache  # noqa: B019
     def engine(self):
         engine = Engine(RULES.variant, "fast")
-        engine.tree.transfers, engine.tree.charges = self
+        engine.game.transfers, engine.game.charges = self
         return engine
 
     def __call__(self, situation, roll, rng):
@@ -66,15 +66,15 @@ _workshop = cache(Workspace.new)
 
 def _search_losses(seed):
     """For turns that can be enumerated: what `normal` loses, and whether it enumerated."""
-    tree, rng, found = FAST.engine(RULES.variant).tree, Random(seed), []
-    evaluator = Evaluator(tree.net, money_cube_info(), US)
+    game, rng, found = FAST.engine(RULES.variant).game, Random(seed), []
+    evaluator = Evaluator(game.net, money_cube_info(), US)
     everything = _workshop(WIDE._replace(width=1, finalists=1, states=ENUMERATED))
     for situation, play, _ in turns(RULES, (FAST, FAST), seed):
         # A double has too many results, unless the bar hems it in.
         if rng.random() < 0.15 and (
             not play.roll.is_double or situation.position.us.counts[BAR] > 1
         ):
-            root = tree.on_turn(situation, play.roll)
+            root = game.on_turn(situation, play.roll)
             # Unused buttons multiply the results by thousands, and would rule out most turns.
             root[NO_CHARGES] = sum(situation.position.us.buttons) > 1
             if search(root.copy(), evaluator, everything):

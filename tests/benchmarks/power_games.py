@@ -6,10 +6,10 @@ from random import Random
 
 import numpy as np
 
+from blotbook.analysis.engine.game import Level
 from blotbook.analysis.engine.match_equity import money_cube_info
 from blotbook.analysis.engine.power.arrays import codes_of, position_of
 from blotbook.analysis.engine.power.state import CHARGE, COUNT, IDLE, SHIFT, SIDE
-from blotbook.analysis.engine.tree import Level
 from blotbook.analysis.rules.power.deadlock import is_deadlocked
 from blotbook.analysis.rules.power.house import House
 from blotbook.analysis.rules.situation import Situation
@@ -24,13 +24,13 @@ TOO_LONG = 1500
 
 def _game(house, seed):
     """Counts what happens in a game at `fast`. No turn is written down, which saves most time."""
-    tree = EnginePlayer("fast").engine(RULES.variant).tree
-    after = tree.before_roll(Situation.opening(RULES._replace(house=house)))
+    game = EnginePlayer("fast").engine(RULES.variant).game
+    after = game.before_roll(Situation.opening(RULES._replace(house=house)))
     dice, cube_info, facts = Random(seed), money_cube_info(), Counter()
     while facts["turns"] < TOO_LONG and not (facts["points"] or facts["deadlock"]):
-        weights = tree.weights(after).tolist()
-        state = tree.dealt(after, dice.choices(range(len(weights)), weights)[0])
-        options = tree.root_moves(state, cube_info, Level.FAST, played=None)
+        weights = game.weights(after).tolist()
+        state = game.dealt(after, dice.choices(range(len(weights)), weights)[0])
+        options = game.root_moves(state, cube_info, Level.FAST, played=None)
         after = options.states[options.equities.argmax()]
         kinds = [code[0] for code in codes_of(after)]
         facts.update(
@@ -40,7 +40,7 @@ def _game(house, seed):
             pips=kinds.count(SHIFT),
             buttons=kinds.count(CHARGE),
             passes=int(after[IDLE] > 0),
-            points=tree.certain_points(after) * (-1) ** facts["turns"],
+            points=game.certain_points(after) * (-1) ** facts["turns"],
             deadlock=int(after[IDLE] == 1 and is_deadlocked(position_of(after), house)),
         )
     return facts

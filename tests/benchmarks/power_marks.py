@@ -53,7 +53,7 @@ _roller = cache(Engine)
 
 def rolled_loss(decision):
     engine, table = _roller(RULES.variant, "fast"), decision.event.before
-    engine.tree.horizon, trials = _ROLLOUTS[decision.parts["charge"] >= ERROR]
+    engine.game.horizon, trials = _ROLLOUTS[decision.parts["charge"] >= ERROR]
     best, played = (
         engine.roll_out(table, engine.rank(table, each.roll, played=each).played, trials, 1)
         for each in (decision.best.play_in(table), decision.event.play)

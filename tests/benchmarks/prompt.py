@@ -53,7 +53,7 @@ def transcribing(options):
 def simplest_turns(options):
     rules, fast = rules_of("power-transfer"), EnginePlayer("fast")
     simple, strict = Engine(rules.variant, "normal"), Engine(rules.variant, "normal")
-    strict.tree.simpler_within = 0.0
+    strict.game.simpler_within = 0.0
     lengths, losses = ([], []), []
     for seed in range(sized(10, options)):
         for table, play, _ in [*turns(rules, (fast, fast), 100 + seed)][5:200:8]:

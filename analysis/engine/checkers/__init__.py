@@ -1,1 +1,1 @@
-"""Compiled moves, features and search for the games played with checkers."""
+"""The games played with checkers: the state, the moves and the evaluation that they share."""

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blotbook.analysis.engine.checkers.bearoffs import (
+from blotbook.analysis.engine.checkers.endings.bearoffs import (
     CUBELESS,
     SMALL_POSITIONS,
     Bearoffs,
@@ -12,8 +12,8 @@ from blotbook.analysis.engine.checkers.bearoffs import (
     number,
     sooner,
 )
-from blotbook.analysis.engine.checkers.endings import certain_points
-from blotbook.analysis.engine.checkers.features import encode, new_board
+from blotbook.analysis.engine.checkers.endings.certain import certain_points
+from blotbook.analysis.engine.checkers.inputs.features import encode, new_board
 from blotbook.analysis.engine.checkers.kinds import kind_of
 from blotbook.analysis.engine.checkers.moves import rearmost
 from blotbook.analysis.engine.checkers.state import PAIRS_HELD, PLAYED, SIDE

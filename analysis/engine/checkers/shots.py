@@ -6,7 +6,7 @@ import numpy as np
 
 from blotbook.analysis.engine.checkers.arrays import PAIR_INDEX
 from blotbook.analysis.engine.checkers.moves import generate
-from blotbook.analysis.engine.checkers.search import Scratch
+from blotbook.analysis.engine.checkers.scratch import Scratch
 from blotbook.analysis.engine.checkers.state import (
     HAND,
     HAND_SIZE,

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from blotbook.analysis.engine.checkers import inputs as checkers_inputs
+from blotbook.analysis.engine.checkers.inputs import layout as checkers_inputs
 from blotbook.analysis.engine.checkers.state import TILES
 from blotbook.analysis.engine.nets.forward import CHANCES, Layers
 from blotbook.analysis.engine.nets.layout import MOST_LAYERS, MOST_UNITS, Layout

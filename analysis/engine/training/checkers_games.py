@@ -6,12 +6,12 @@ from random import Random
 import numpy as np
 
 from blotbook.analysis.engine.checkers.arrays import state_of
-from blotbook.analysis.engine.checkers.bearoffs import Bearoffs, bearoffs
+from blotbook.analysis.engine.checkers.endings.bearoffs import Bearoffs, bearoffs
 from blotbook.analysis.engine.checkers.evaluator import BoardNet, Evaluator
-from blotbook.analysis.engine.checkers.features import encode, new_board
-from blotbook.analysis.engine.checkers.luck_head import reroll_luck
+from blotbook.analysis.engine.checkers.inputs.features import encode, new_board
+from blotbook.analysis.engine.checkers.mcts.luck_head import reroll_luck
 from blotbook.analysis.engine.checkers.moves import points_won
-from blotbook.analysis.engine.checkers.search import Scratch, take_best, value_plays
+from blotbook.analysis.engine.checkers.scratch import Scratch, take_best, value_plays
 from blotbook.analysis.engine.checkers.state import HAND, NO_PAIR, PAIRS_HELD, deal, draw
 from blotbook.analysis.engine.compiling import Array, Record, copy, kernel
 from blotbook.analysis.engine.cube import US, CubeInfo

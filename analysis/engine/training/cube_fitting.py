@@ -24,11 +24,11 @@ from blotbook.analysis.engine.cube import (
     CubeInfo,
     cubeful_equity,
 )
-from blotbook.analysis.engine.engine import new_tree
+from blotbook.analysis.engine.engine import new_game
+from blotbook.analysis.engine.game import Game
 from blotbook.analysis.engine.match_equity import Chance, CubeModel, match_results, money_cube_info
 from blotbook.analysis.engine.nets.forward import CHANCES, cubeless_points
 from blotbook.analysis.engine.training.trajectories import turned
-from blotbook.analysis.engine.tree import Tree
 from blotbook.analysis.rules.dealing import deal_opening, roll_dice
 from blotbook.analysis.rules.variants import VARIANTS, Rules
 
@@ -58,36 +58,36 @@ class Games(NamedTuple):
         )
 
 
-def _record_game(tree: Tree, rules: Rules, rng: Random) -> tuple[list[Array], int]:
+def _record_game(game: Game, rules: Rules, rng: Random) -> tuple[list[Array], int]:
     """Our chances and the kind before each turn but the first, which is ours, and our points.
 
     A game that does not end has no points.
     """
     cube_info, situation = money_cube_info(), deal_opening(rules, rng)
-    state = tree.on_turn(situation, None if situation.hand else roll_dice(situation, rng))
+    state = game.on_turn(situation, None if situation.hand else roll_dice(situation, rng))
     seen = []
     for turn in range(_MOST_TURNS):
-        move_list = tree.move_list(state, cube_info, turn % 2)
+        move_list = game.move_list(state, cube_info, turn % 2)
         best = move_list.equities.argmax()
         after = move_list.states[best].copy()
         # A doubler who holds pairs knows this turn's best play. Any other knows the last turn's.
-        seen.append(np.append(move_list.chances[best], tree.kind(after)))
-        if tree.certain_points(after):
+        seen.append(np.append(move_list.chances[best], game.kind(after)))
+        if game.certain_points(after):
             break
-        weights = tree.weights(after)
-        state = tree.dealt(after, rng.choices(range(len(weights)), weights.tolist())[0])
+        weights = game.weights(after)
+        state = game.dealt(after, rng.choices(range(len(weights)), weights.tolist())[0])
     else:
         return seen, 0
-    if tree.sees_dice:
+    if game.sees_dice:
         seen = [*seen[1:], seen[-1]]
     return seen, round(cubeless_points(seen[-1]))
 
 
 def record_games(rules: Rules, weights: Path | None, count: int, seed: int, threads: int) -> Games:
     def work(first: int) -> list[tuple[list[Array], int]]:
-        tree = new_tree(rules.variant, weights)
+        game = new_game(rules.variant, weights)
         numbers = range(first, min(first + 500, count))
-        return [_record_game(tree, rules, Random(f"{seed} {n}")) for n in numbers]
+        return [_record_game(game, rules, Random(f"{seed} {n}")) for n in numbers]
 
     with ThreadPoolExecutor(threads) as pool:
         games = [game for some in pool.map(work, range(0, count, 500)) for game in some if game[1]]
@@ -236,7 +236,7 @@ def derive_cube_model(name: str, net: Path, count: int, seed: int, threads: int)
     variant = VARIANTS[name]
     rules = Rules.of(variant)
     games = record_games(rules, net, count, seed, threads)
-    model = fit_cube_model(games, new_tree(variant).kinds)
+    model = fit_cube_model(games, new_game(variant).kinds)
     text = json.dumps(asdict(model)).replace("], [", "],\n  [").replace(', "', ',\n "')
     efficiency = ", ".join(f"{share:.2f} ({kind})" for kind, share in model.efficiency.items())
     return text + "\n", (

@@ -8,13 +8,13 @@ from typing import Protocol
 import numpy as np
 import torch
 
-from blotbook.analysis.engine.checkers.endings import certain_points
+from blotbook.analysis.engine.checkers.endings.certain import certain_points
 from blotbook.analysis.engine.checkers.evaluator import is_bearoff
-from blotbook.analysis.engine.checkers.luck_head import swings
+from blotbook.analysis.engine.checkers.mcts.luck_head import swings
 from blotbook.analysis.engine.checkers.state import SIDE, TILES
 from blotbook.analysis.engine.compiling import Array, kernel
 from blotbook.analysis.engine.cube import THEM
-from blotbook.analysis.engine.engine import tree_of
+from blotbook.analysis.engine.engine import game_of
 from blotbook.analysis.engine.match_equity import money_cube_info
 from blotbook.analysis.engine.nets.file import NetFile, Nets
 from blotbook.analysis.engine.nets.forward import CHANCES, POINTS, reconcile
@@ -112,9 +112,9 @@ def _one_ply(nets: Nets, states: Array, threads: int) -> tuple[Array, Array]:
     chances = np.zeros((len(states), TILES, CHANCES), np.float32)
 
     def work(first: int) -> None:
-        tree, cube_info = tree_of(nets), money_cube_info()
+        game, cube_info = game_of(nets), money_cube_info()
         for row in range(first, len(states), threads):
-            weights, values = tree.replies(states[row], cube_info, THEM)
+            weights, values = game.replies(states[row], cube_info, THEM)
             shares[row], chances[row] = weights / weights.sum(), values[:, :CHANCES]
 
     with ThreadPoolExecutor(threads) as pool:

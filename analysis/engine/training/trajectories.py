@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blotbook.analysis.engine.checkers.luck_head import swings
+from blotbook.analysis.engine.checkers.mcts.luck_head import swings
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.nets.forward import (
     CHANCES,

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from blotbook.analysis.engine.checkers import bearoffs
+from blotbook.analysis.engine.checkers.endings import bearoffs
 from blotbook.analysis.engine.engine import engine_for
 from blotbook.analysis.rules.variants import BACKGAMMON, DICE, Rules
 from blotbook.notation.actions import Roll

@@ -6,8 +6,8 @@ from statistics import fmean
 import numpy as np
 import pytest
 
-from blotbook.analysis.engine.checkers import features as checkers_features
-from blotbook.analysis.engine.checkers.bearoffs import bearoffs
+from blotbook.analysis.engine.checkers.endings.bearoffs import bearoffs
+from blotbook.analysis.engine.checkers.inputs import features as checkers_features
 from blotbook.analysis.engine.engine import Engine, engine_for
 from blotbook.analysis.engine.nets.file import layout_of
 from blotbook.analysis.engine.power import features as power_features
@@ -62,7 +62,7 @@ def test_the_net_loses_little_and_the_search_less(name, fast, normal):
 def test_the_power_net_orders_turns_and_its_search_loses_little():
     losses, searched, wide = [], [], Engine("power-transfer", "normal")
     # The search is judged, and not the preference for a simple turn.
-    wide.tree.simpler_within = 0.0
+    wide.game.simpler_within = 0.0
     for table, plays in judged("power-transfer"):
         engine = engine_for(table.rules.variant, "fast")
         rankings = {play: engine.rank(table, play.roll, played=play) for play in plays}
@@ -77,9 +77,9 @@ def test_the_power_net_orders_turns_and_its_search_loses_little():
 
 def inputs_of(row):
     table = situation(row["position"], **row["tags"])
-    tree = engine_for(table.rules.variant, "fast").tree
+    game = engine_for(table.rules.variant, "fast").game
     inputs = np.zeros(layout_of(table.rules.variant).size, np.int16)
-    after = tree.after(table, play_of(row["position"], row["play"], **row["tags"]))
+    after = game.after(table, play_of(row["position"], row["play"], **row["tags"]))
     if "@" in row["position"]:
         power_features.encode(after, inputs)
     else:

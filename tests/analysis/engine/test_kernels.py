@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 
 from blotbook.analysis.engine.checkers.arrays import play_of, state_of
-from blotbook.analysis.engine.checkers.bearoffs import bearoffs
+from blotbook.analysis.engine.checkers.endings.bearoffs import bearoffs
 from blotbook.analysis.engine.checkers.evaluator import BoardNet, cache_key, set_chances
-from blotbook.analysis.engine.checkers.features import encode, new_board
+from blotbook.analysis.engine.checkers.inputs.features import encode, new_board
 from blotbook.analysis.engine.checkers.moves import generate
-from blotbook.analysis.engine.checkers.search import Scratch
+from blotbook.analysis.engine.checkers.scratch import Scratch
 from blotbook.analysis.engine.checkers.state import PLAYED
-from blotbook.analysis.engine.engine import new_tree
+from blotbook.analysis.engine.engine import new_game
 from blotbook.analysis.engine.nets.file import WEIGHTS, NetFile
 from blotbook.analysis.engine.nets.forward import CHANCES, UNIT, Net, run
 from blotbook.analysis.engine.power.arrays import code_of, position_of
@@ -54,24 +54,24 @@ def test_the_checkers_generator_finds_the_referees_plays(setup):
 
 def test_the_kernels_stock_is_the_referees():
     tags = {"Variant": "triple-choice", "Dice": "dominoes", "Stock": "discard", "Cube": "off"}
-    tree = new_tree(VARIANTS["triple-choice"])
+    game = new_game(VARIANTS["triple-choice"])
     for event in turns(3, **tags):
         table, pair = event.before, event.play.roll.pair
         stock = (
             table.holdings.picked(table.player, pair).put_back(table.rules, pair).stock(table.rules)
         )
-        weights = tree.weights(tree.after(table, event.play))
+        weights = game.weights(game.after(table, event.play))
         assert [tile for tile, weight in zip(PAIRS, weights, strict=True) if weight] == stock
 
 
 @pytest.mark.parametrize("house", HOUSES)
 def test_each_power_step_is_allowed_by_both_or_by_neither(house):
-    tree, rng, tried = new_tree(VARIANTS["power-transfer"]), Random(house), Counter()
+    game, rng, tried = new_game(VARIANTS["power-transfer"]), Random(house), Counter()
     for event in turns(HOUSES.index(house), games=1, turns=90, **POWER, House=house, Cube="off")[
         ::3
     ]:
         theirs = power.throw(event.before.position, event.play.roll, event.before.rules.house)
-        ours = tree.on_turn(event.before, event.play.roll)
+        ours = game.on_turn(event.before, event.play.roll)
         for step in event.play.steps:
             points = [p for p in POINTS if theirs.position.them.counts[25 - p]][:1]
             buttons = [Charge(rng.choice([*FITS]), p) for p in (*points, rng.choice(POINTS))]
@@ -96,7 +96,7 @@ def test_the_power_enumeration_finds_the_referees_results(house):
         "W has 2@bar 3@22 5@6 in(1); B has 4@4 3@21 in(13) even@3; W to play", **POWER, House=house
     )
     roll = parse_roll(Random(house).choice(["31r", "65r"]))
-    root = new_tree(table.rules.variant).on_turn(table, roll)
+    root = new_game(table.rules.variant).on_turn(table, roll)
     root[NO_CHARGES] = True
     queue = np.zeros((60_000, SIZE), np.int16)
     count = enumerate_turn(root, queue, np.zeros(1 << 18, np.int64), root.copy())
@@ -125,8 +125,8 @@ def test_a_net_of_any_shape_equals_its_matrix_products(hidden):
 
 
 def played_states(variant, **tags):
-    tree = new_tree(VARIANTS[variant])
-    return [tree.after(e.before, e.play) for e in turns(1, Variant=variant, Cube="off", **tags)]
+    game = new_game(VARIANTS[variant])
+    return [game.after(e.before, e.play) for e in turns(1, Variant=variant, Cube="off", **tags)]
 
 
 @pytest.mark.parametrize("board_only", [False, True])

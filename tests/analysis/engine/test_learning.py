@@ -96,8 +96,8 @@ def test_a_net_learns_from_another(tmp_path):
 
 
 def test_the_search_teacher_knows_a_last_roll():
-    tree = engine_for(VARIANTS["backgammon"], "fast").tree
-    after = tree.before_roll(situation("W has 6(2); B has 1; W to play"))
+    game = engine_for(VARIANTS["backgammon"], "fast").game
+    after = game.before_roll(situation("W has 6(2); B has 1; W to play"))
     pupil = NetFile.load(WEIGHTS / "backgammon-pruning.npz", VARIANTS["backgammon"])
     [chances] = SearchTeacher(VARIANTS["backgammon"], None).chances(after[None], pupil, 1)
     assert chances == pytest.approx([32 / 36, 0, 0, 0, 0])
@@ -110,9 +110,9 @@ def test_puretd_is_shown_the_board_of_the_side_on_roll(tmp_path):
     layers = {"trunk.0.weight": first, "trunk.0.bias": torch.zeros(1)}
     layers |= {"head.weight": head, "head.bias": torch.full((5,), -10.0)}
     torch.save({"state_dict": layers}, tmp_path / "net.pt")
-    tree = engine_for(VARIANTS["backgammon"], "fast").tree
+    game = engine_for(VARIANTS["backgammon"], "fast").game
     boards = ("W has bar 6; B has 13 6; W to play", "W has 13 6; B has bar 6; W to play")
-    states = np.array([tree.before_roll(situation(board)) for board in boards])
+    states = np.array([game.before_roll(situation(board)) for board in boards])
     waiting_sides_wins = PureTdTeacher(tmp_path / "net.pt").chances(states, None, 1)[:, 0]
     assert waiting_sides_wins == pytest.approx([0, 1], abs=1e-3)
 

@@ -73,8 +73,8 @@ def test_normal_values_a_turn_by_the_replies_to_it():
 )
 def test_each_dies_transfers_are_joined_and_come_before_its_move(written, tidy):
     table = situation("W has 2@24 6@20 2@13 6@8 in(11); B has in(15); W to play", **POWER)
-    play, tree = table.parse_play(written), Engine("power-transfer").tree
-    root = tree.on_turn(table, play.roll)
+    play, game = table.parse_play(written), Engine("power-transfer").game
+    root = game.on_turn(table, play.roll)
     turn = root.copy()
     assert all(take(turn, *code_of(turn, step)) for step in play.steps)
     assert table.play_text(play_of(root, tidiest(root, turn))) in _either_order(tidy)

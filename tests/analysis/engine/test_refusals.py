@@ -20,7 +20,7 @@ def test_an_engine_is_made_by_name_and_prints_briefly():
     assert (
         max(
             len(repr(each))
-            for each in (ranking, *ranking.candidates, engine.tree.evaluator.full.net)
+            for each in (ranking, *ranking.candidates, engine.game.evaluator.full.net)
         )
         < 100
     )

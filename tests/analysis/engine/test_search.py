@@ -6,15 +6,15 @@ from itertools import count
 import numpy as np
 import pytest
 
-from blotbook.analysis.engine.checkers.inputs import COMEBACK, COMEBACK_AT, RACE, RACE_AT
-from blotbook.analysis.engine.checkers.luck_head import reroll_luck
+from blotbook.analysis.engine.checkers.inputs.layout import COMEBACK, COMEBACK_AT, RACE, RACE_AT
+from blotbook.analysis.engine.checkers.mcts.luck_head import reroll_luck
 from blotbook.analysis.engine.cube import THEM, US, slot
-from blotbook.analysis.engine.engine import Engine, engine_for, new_tree
+from blotbook.analysis.engine.engine import Engine, engine_for, new_game
+from blotbook.analysis.engine.game import Depth
 from blotbook.analysis.engine.lookahead import Lookahead
 from blotbook.analysis.engine.match_equity import cube_info_of, money_cube_info
 from blotbook.analysis.engine.nets.forward import UNIT, WIN
 from blotbook.analysis.engine.rollout import roll_out
-from blotbook.analysis.engine.tree import Depth
 from blotbook.analysis.review.hints import advise
 from blotbook.analysis.rules.dice import Holdings
 from blotbook.analysis.rules.variants import VARIANTS
@@ -37,36 +37,36 @@ def early_turns(rules, seed=1):
     return [(table, play) for table, play, _ in turns(rules, (player, player), seed)][:16]
 
 
-def slow_value(tree, after, mover, turns):
+def slow_value(game, after, mover, turns):
     """Our equity after a play, by every roll and the two best replies to each."""
-    replier, values, weights = 1 - mover, [], tree.weights(after)
+    replier, values, weights = 1 - mover, [], game.weights(after)
     for outcome in weights.nonzero()[0]:
-        states, equities, *_ = tree.move_list(tree.dealt(after, outcome), MONEY, replier)
+        states, equities, *_ = game.move_list(game.dealt(after, outcome), MONEY, replier)
         sign = 1 if replier == US else -1
         if turns > 1:
-            favourites = states[(-equities).argsort()[: 2 if tree.sees_dice else 1]]
-            equities = [sign * slow_value(tree, reply, replier, turns - 1) for reply in favourites]
+            favourites = states[(-equities).argsort()[: 2 if game.sees_dice else 1]]
+            equities = [sign * slow_value(game, reply, replier, turns - 1) for reply in favourites]
         values.append(sign * max(equities))
     return np.average(values, weights=weights[weights > 0])
 
 
 @pytest.mark.parametrize("rules", GAMES, ids=lambda rules: rules.variant.name)
 def test_one_ply_comes_close_to_a_full_search(rules):
-    tree = engine_for(rules.variant, "fast").tree
-    search, misses = Lookahead(tree, MONEY), []
+    game = engine_for(rules.variant, "fast").game
+    search, misses = Lookahead(game, MONEY), []
     for table, play in early_turns(rules):
-        after = tree.after(table, play)
-        slow = slow_value(tree, after, US, 1)
+        after = game.after(table, play)
+        slow = slow_value(game, after, US, 1)
         misses.append(abs(search.value(after, Depth.ONE_PLY)[search.now] - slow))
     assert np.median(misses) < 0.006
 
 
 def two_ply_miss(rules, depth):
-    tree = engine_for(rules.variant, "fast").tree
-    search, misses = Lookahead(tree, MONEY), []
+    game = engine_for(rules.variant, "fast").game
+    search, misses = Lookahead(game, MONEY), []
     for table, play in early_turns(rules)[::3]:
-        after = tree.after(table, play)
-        misses.append(abs(search.value(after, depth)[search.now] - slow_value(tree, after, US, 2)))
+        after = game.after(table, play)
+        misses.append(abs(search.value(after, depth)[search.now] - slow_value(game, after, US, 2)))
     return np.median(misses)
 
 
@@ -117,9 +117,9 @@ def solved_races(variant):
     while len(found) < 4:
         seed = next(seeds)
         for table, play, _ in [*turns(rules_of(variant, cube=True), (player, player), seed)][-7:-2]:
-            search = Lookahead(engine.tree, cube_info_of(table, engine.model), budget=100_000)
-            after = engine.tree.after(table, play)
-            exact = None if engine.tree.is_exact(after, search.cube_info) else search.solve(after)
+            search = Lookahead(engine.game, cube_info_of(table, engine.model), budget=100_000)
+            after = engine.game.after(table, play)
+            exact = None if engine.game.is_exact(after, search.cube_info) else search.solve(after)
             if exact is not None and 0.05 < exact[WIN] < 0.95:
                 found.append((search, after, exact))
     return found
@@ -140,20 +140,20 @@ def test_more_samples_come_closer_to_a_solved_ending_with_the_cube(variant):
 @pytest.mark.parametrize("variant", ["single-choice", "triple-choice"])
 def test_a_rollout_with_the_luck_head_agrees_with_a_solved_ending(variant):
     for search, after, exact in solved_races(variant):
-        mean, errors = roll_out(search.tree, after, search.cube_info, US, 2000, 1)
+        mean, errors = roll_out(search.game, after, search.cube_info, US, 2000, 1)
         for figure in (WIN, search.now):
             assert mean[figure] == pytest.approx(exact[figure], abs=3 * errors[figure] + 0.015)
 
 
 @pytest.mark.parametrize("rules", GAMES[1:], ids=lambda rules: rules.variant.name)
 def test_the_luck_head_has_a_mean_of_zero_and_follows_the_search(rules):
-    tree, lucks, equities = engine_for(rules.variant, "fast").tree, [], []
+    game, lucks, equities = engine_for(rules.variant, "fast").game, [], []
     for table, play in early_turns(rules):
-        after = tree.after(table, play)
-        weights, values = tree.replies(after, MONEY, THEM)
+        after = game.after(table, play)
+        weights, values = game.replies(after, MONEY, THEM)
         pairs = weights.nonzero()[0]
         found = [
-            reroll_luck(after, pair, tree.searcher.luck_head, tree.evaluator.tables)
+            reroll_luck(after, pair, game.searcher.luck_head, game.evaluator.tables)
             for pair in pairs
         ]
         assert np.average(found, weights=weights[pairs]) == pytest.approx(0, abs=1e-9)
@@ -163,12 +163,12 @@ def test_the_luck_head_has_a_mean_of_zero_and_follows_the_search(rules):
 
 
 def test_a_search_that_fills_its_tree_stops_there():
-    tree = new_tree(VARIANTS["triple-choice"])
-    after = tree.after(*early_turns(GAMES[2])[4])
-    whole = Lookahead(tree, MONEY).value(after, Depth.FOUR_PLY)[WIN]
-    small = tree.searcher.tree._replace(nodes=tree.searcher.tree.nodes[:12])
-    tree.searcher = tree.searcher._replace(tree=small)
-    assert Lookahead(tree, MONEY).value(after, Depth.FOUR_PLY)[WIN] == pytest.approx(whole, abs=0.1)
+    game = new_game(VARIANTS["triple-choice"])
+    after = game.after(*early_turns(GAMES[2])[4])
+    whole = Lookahead(game, MONEY).value(after, Depth.FOUR_PLY)[WIN]
+    small = game.searcher.tree._replace(nodes=game.searcher.tree.nodes[:12])
+    game.searcher = game.searcher._replace(tree=small)
+    assert Lookahead(game, MONEY).value(after, Depth.FOUR_PLY)[WIN] == pytest.approx(whole, abs=0.1)
     assert small.used["nodes"] == 11
 
 
@@ -224,11 +224,11 @@ def test_the_safe_reply_is_found_when_the_first_re_rolls_all_miss_the_bold_one()
         "W holds 64; B holds 21; W to play",
         Variant="single-choice",
     )
-    tree = new_tree(table.rules.variant)
-    after = tree.after(table, table.parse_play("24/18 6/2"))
-    search = Lookahead(tree, MONEY)
+    game = new_game(table.rules.variant)
+    after = game.after(table, table.parse_play("24/18 6/2"))
+    search = Lookahead(game, MONEY)
     found = search.value(after, Depth.ONE_PLY)[search.now]
-    assert found == pytest.approx(slow_value(tree, after, US, 1), abs=0.08)
+    assert found == pytest.approx(slow_value(game, after, US, 1), abs=0.08)
 
 
 def test_a_play_that_is_far_behind_does_not_fall_further_than_it_can():
@@ -242,11 +242,11 @@ def test_a_play_that_is_far_behind_does_not_fall_further_than_it_can():
 
 
 def test_three_ply_comes_close_to_a_full_search():
-    tree = engine_for(VARIANTS["backgammon"], "fast").tree
+    game = engine_for(VARIANTS["backgammon"], "fast").game
     table, play = early_turns(GAMES[0])[9]
-    after, search = tree.after(table, play), Lookahead(tree, MONEY)
+    after, search = game.after(table, play), Lookahead(game, MONEY)
     found = search.value(after, Depth.THREE_PLY)[search.now]
-    assert found == pytest.approx(slow_value(tree, after, US, 3), abs=0.004)
+    assert found == pytest.approx(slow_value(game, after, US, 3), abs=0.004)
     assert found != pytest.approx(search.value(after, Depth.TWO_PLY)[search.now], abs=1e-4)
 
 

@@ -5,7 +5,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from blotbook.analysis.engine.engine import Engine, new_tree
+from blotbook.analysis.engine.engine import Engine, new_game
 from blotbook.analysis.engine.power.exhaustive import enumerate_turn
 from blotbook.analysis.engine.power.state import IDLE, NO_CHARGES, SIZE
 from blotbook.analysis.engine.power.steps import may_end
@@ -82,7 +82,7 @@ def _hemmed_in(rng):
 
 
 def test_the_referee_agrees_with_an_enumeration_of_every_throw():
-    rng, tree, verdicts = Random(1), new_tree(situation("", **POWER).rules.variant), []
+    rng, game, verdicts = Random(1), new_game(situation("", **POWER).rules.variant), []
     queue, seen = np.zeros((60_000, SIZE), np.int16), np.zeros(1 << 18, np.int64)
 
     def moves(root):
@@ -94,9 +94,9 @@ def test_the_referee_agrees_with_an_enumeration_of_every_throw():
         house = ", ".join(rule for rule in HOUSE_RULES[:4] if rng.random() < 0.25)
         table = situation(_hemmed_in(rng), **POWER, House=house)
         rolls = (Roll((a, b)) for a in range(1, 7) for b in range(1, a + 1))
-        stuck = not any(moves(tree.on_turn(table, roll)) for roll in rolls)
+        stuck = not any(moves(game.on_turn(table, roll)) for roll in rolls)
         theirs = table.seen_by(table.player.opponent)
-        stuck = stuck and not any(moves(tree.on_turn(theirs, Roll((6, b)))) for b in range(1, 7))
+        stuck = stuck and not any(moves(game.on_turn(theirs, Roll((6, b)))) for b in range(1, 7))
         assert table.is_deadlocked == stuck
         verdicts.append(stuck)
     assert 5 < sum(verdicts) < 50

@@ -2,8 +2,8 @@
 
 import math
 
-from blotbook.analysis.engine.checkers.bearoffs import Bearoffs, number, sooner
-from blotbook.analysis.engine.checkers.inputs import (
+from blotbook.analysis.engine.checkers.endings.bearoffs import Bearoffs, number, sooner
+from blotbook.analysis.engine.checkers.inputs.layout import (
     COMEBACK,
     COMEBACK_AT,
     COMEBACK_SIZE,
@@ -15,7 +15,7 @@ from blotbook.analysis.engine.checkers.inputs import (
     RANKED,
     RANKED_SIZE,
 )
-from blotbook.analysis.engine.checkers.masks import Masks, mirrored, reach
+from blotbook.analysis.engine.checkers.inputs.masks import Masks, mirrored, reach
 from blotbook.analysis.engine.checkers.state import (
     HAND,
     HAND_SIZE,

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blotbook.analysis.engine.checkers.bearoffs import Bearoffs
-from blotbook.analysis.engine.checkers.endings import certain_points, is_ending
+from blotbook.analysis.engine.checkers.endings.bearoffs import Bearoffs
+from blotbook.analysis.engine.checkers.endings.certain import certain_points, is_ending
 from blotbook.analysis.engine.checkers.evaluator import add_cubeful_equities, is_exact, look_up
 from blotbook.analysis.engine.checkers.moves import generate, loss_multiple
 from blotbook.analysis.engine.checkers.state import (

@@ -14,6 +14,7 @@ from blotbook.analysis.engine.cube import (
     fill_equities,
     new_value,
 )
+from blotbook.analysis.engine.game import Depth, Level, MoveFilter, MoveList
 from blotbook.analysis.engine.nets.file import Nets
 from blotbook.analysis.engine.nets.forward import CHANCES, Net
 from blotbook.analysis.engine.power import state as layout
@@ -44,7 +45,6 @@ from blotbook.analysis.engine.power.shortlist import (
 from blotbook.analysis.engine.power.state import CHARGE, COUNT, SHIFT, SIDE, SIZE, position_key
 from blotbook.analysis.engine.power.steps import lift_all, points_won, take
 from blotbook.analysis.engine.power.tidying import tidiest
-from blotbook.analysis.engine.tree import Depth, Level, MoveFilter, MoveList
 from blotbook.analysis.engine.trials import Trial, record_turn
 from blotbook.analysis.rules.position import Hop, Play
 from blotbook.analysis.rules.situation import Situation
@@ -74,7 +74,7 @@ def _without_stalls(turns: list[Array], evaluator: Evaluator) -> list[Array]:
     return [turn for turn in turns if turn is best or not stalls(turn, equity_of(turn, evaluator))]
 
 
-class PowerTree:
+class PowerGame:
     sees_dice = False
     filters: Mapping[Level, tuple[MoveFilter, ...]] = _FILTERS
     errors: Mapping[Depth, float] = _ERRORS

@@ -1,4 +1,4 @@
-"""What the search needs from a family of games, so that one search serves them all.
+"""The `Game` protocol: what the search needs from a variant, so that one search serves them all.
 
 A state "on turn" has its dice. A state "after" a play waits for the next roll or re-roll.
 """
@@ -94,10 +94,10 @@ class MoveFilter(NamedTuple):
 
 class Solver(Protocol):
     def outcomes(self, after: Array, mover: int) -> tuple[Array, Array] | None:
-        """Like `Tree.replies`, but exact. None if the game does not end soon enough."""
+        """Like `Game.replies`, but exact. None if the game does not end soon enough."""
 
 
-class Tree(Protocol):
+class Game(Protocol):
     # The player on turn has seen the dice before deciding on the cube.
     sees_dice: bool
     # Each level's move filters, shallowest first.

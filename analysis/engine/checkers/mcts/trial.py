@@ -4,10 +4,10 @@ It follows the search's tree for as long as that reaches, and then plays at 0-pl
 values and the luck head take the place of a search of every re-roll.
 """
 
-from blotbook.analysis.engine.checkers.choice import Searcher, best_value
-from blotbook.analysis.engine.checkers.game_tree import ROOT, add_node, add_visit, evaluate_plays
 from blotbook.analysis.engine.checkers.kinds import kind_of
-from blotbook.analysis.engine.checkers.luck_head import luck_in_value, reroll_luck
+from blotbook.analysis.engine.checkers.mcts.luck_head import luck_in_value, reroll_luck
+from blotbook.analysis.engine.checkers.mcts.search import Searcher, best_value
+from blotbook.analysis.engine.checkers.mcts.tree import ROOT, add_node, add_visit, evaluate_plays
 from blotbook.analysis.engine.checkers.state import deal, draw
 from blotbook.analysis.engine.compiling import Array, copy, kernel
 from blotbook.analysis.engine.cube import US, CubeInfo, cubeless_equity, fill_equities

@@ -17,18 +17,18 @@ from typing import NamedTuple
 import numpy as np
 
 from blotbook.analysis.engine.checkers.evaluator import BoardNet, Evaluator, equity_by
-from blotbook.analysis.engine.checkers.game_tree import (
+from blotbook.analysis.engine.checkers.kinds import kind_of
+from blotbook.analysis.engine.checkers.mcts.luck_head import add_luck, luck_in_value, reroll_luck
+from blotbook.analysis.engine.checkers.mcts.tree import (
     CUBELESS,
     ROOT,
-    GameTree,
+    SearchTree,
     add_node,
     add_visit,
     best_evaluation,
     evaluate_plays,
     has_room,
 )
-from blotbook.analysis.engine.checkers.kinds import kind_of
-from blotbook.analysis.engine.checkers.luck_head import add_luck, luck_in_value, reroll_luck
 from blotbook.analysis.engine.checkers.state import (
     HOP_COUNT,
     HOPS,
@@ -75,14 +75,14 @@ _SCRATCH = np.dtype(
 
 
 class Searcher(NamedTuple):
-    tree: GameTree
+    tree: SearchTree
     evaluator: Evaluator
     luck_head: BoardNet
     scratch: Record
 
     @classmethod
     def new(cls, evaluator: Evaluator, nets: Nets) -> "Searcher":
-        return cls(GameTree.new(), evaluator, BoardNet.of(nets.luck), new_record(_SCRATCH))
+        return cls(SearchTree.new(), evaluator, BoardNet.of(nets.luck), new_record(_SCRATCH))
 
 
 @kernel
@@ -108,7 +108,7 @@ def _evaluate_replies(
 
 
 @kernel
-def _expand(tree: GameTree, parent: Record, play: int) -> None:
+def _expand(tree: SearchTree, parent: Record, play: int) -> None:
     """Rival plays get the same re-rolls, so that luck hardly affects the choice between them."""
     tree.plays[play].node = add_node(tree, 1 - parent.mover)
     node, after = tree.nodes[tree.plays[play].node], tree.states[play]
@@ -154,7 +154,7 @@ def _shrink(node: Record, row: int) -> None:
 
 
 @kernel
-def _back_up(tree: GameTree, node: Record) -> None:
+def _back_up(tree: SearchTree, node: Record) -> None:
     """Every visit is judged afresh, since its best play may have changed."""
     node.corrections[CUBELESS, :] = 0
     index = node.last_visit
@@ -197,14 +197,14 @@ def _sample(after: Array, number: int, searcher: Searcher, cube_info: CubeInfo) 
 
 
 @kernel
-def _static_value(tree: GameTree, evaluation: Record, cube_info: CubeInfo, value: Array) -> None:
+def _static_value(tree: SearchTree, evaluation: Record, cube_info: CubeInfo, value: Array) -> None:
     value[:] = 0
     copy(evaluation.chances, value)
     fill_equities(value, kind_of(tree.states[evaluation.play]), cube_info)
 
 
 @kernel
-def best_value(tree: GameTree, visit: Record, cube_info: CubeInfo, value: Array) -> Record:
+def best_value(tree: SearchTree, visit: Record, cube_info: CubeInfo, value: Array) -> Record:
     """Sets the corrected value of a visit's best play, and returns its evaluation."""
     evaluation = tree.evaluations[best_evaluation(tree, visit, 0.0)[0]]
     _static_value(tree, evaluation, cube_info, value)
@@ -216,7 +216,7 @@ def best_value(tree: GameTree, visit: Record, cube_info: CubeInfo, value: Array)
 
 
 @kernel
-def _back_up_values(tree: GameTree, node: Record, scratch: Record, cube_info: CubeInfo) -> None:
+def _back_up_values(tree: SearchTree, node: Record, scratch: Record, cube_info: CubeInfo) -> None:
     _back_up(tree, node)
     node.corrections[:VALUE_SIZE] = 0
     index = node.last_visit
@@ -237,7 +237,7 @@ def _back_up_values(tree: GameTree, node: Record, scratch: Record, cube_info: Cu
 
 
 @kernel
-def _fall(tree: GameTree, visit: Record) -> float:
+def _fall(tree: SearchTree, visit: Record) -> float:
     """From the net's figure for its favourite play, to the search's for the best one."""
     unsearched = -np.inf
     for index in range(visit.first, visit.end):

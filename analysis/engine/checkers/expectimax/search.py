@@ -11,9 +11,9 @@ from blotbook.analysis.engine.checkers.evaluator import (
     is_bearoff,
     is_exact,
 )
-from blotbook.analysis.engine.checkers.history import entry_index, forget, new_history
+from blotbook.analysis.engine.checkers.expectimax.history import entry_index, forget, new_history
 from blotbook.analysis.engine.checkers.moves import generate
-from blotbook.analysis.engine.checkers.search import Scratch, value_play
+from blotbook.analysis.engine.checkers.scratch import Scratch, value_play
 from blotbook.analysis.engine.checkers.state import (
     SIZE,
     TILES,
@@ -22,8 +22,8 @@ from blotbook.analysis.engine.checkers.state import (
 )
 from blotbook.analysis.engine.compiling import Array, copy, kernel
 from blotbook.analysis.engine.cube import US, VALUE_SIZE, CubeInfo, cubeless_equity, expect
+from blotbook.analysis.engine.game import Depth
 from blotbook.analysis.engine.nets.forward import CHANCES, WIN
-from blotbook.analysis.engine.tree import Depth
 from blotbook.analysis.engine.trials import Trial, record_turn
 
 

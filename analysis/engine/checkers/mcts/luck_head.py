@@ -6,9 +6,9 @@ subtracted, so taking it off adds no bias, however wrong the head may be.
 
 import numpy as np
 
-from blotbook.analysis.engine.checkers.bearoffs import Bearoffs
+from blotbook.analysis.engine.checkers.endings.bearoffs import Bearoffs
 from blotbook.analysis.engine.checkers.evaluator import BoardNet
-from blotbook.analysis.engine.checkers.features import encode
+from blotbook.analysis.engine.checkers.inputs.features import encode
 from blotbook.analysis.engine.checkers.state import TILES, chance_weight
 from blotbook.analysis.engine.compiling import Array, copy, kernel
 from blotbook.analysis.engine.cube import CubeInfo, fill_equities

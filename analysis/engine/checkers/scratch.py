@@ -1,4 +1,4 @@
-"""What the compiled searches share: room for the plays of a turn, and their evaluation."""
+"""Working space for the plays of one turn, and their evaluation at 0-ply."""
 
 from typing import NamedTuple
 

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from blotbook.analysis.engine.checkers.bearoffs import Bearoffs
-from blotbook.analysis.engine.checkers.held import encode_bearoff, encode_hands
-from blotbook.analysis.engine.checkers.inputs import (
+from blotbook.analysis.engine.checkers.endings.bearoffs import Bearoffs
+from blotbook.analysis.engine.checkers.inputs.held import encode_bearoff, encode_hands
+from blotbook.analysis.engine.checkers.inputs.layout import (
     BOARD,
     BOARD_SIZE,
     CHOICE_SIZE,
@@ -16,7 +16,7 @@ from blotbook.analysis.engine.checkers.inputs import (
     TABLE,
     TABLE_AT,
 )
-from blotbook.analysis.engine.checkers.masks import POINTS, Masks, reach
+from blotbook.analysis.engine.checkers.inputs.masks import POINTS, Masks, reach
 from blotbook.analysis.engine.checkers.state import (
     BLANKS,
     DISCARD,

@@ -5,16 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blotbook.analysis.engine.checkers import choice, choice_trial
+from blotbook.analysis.engine.checkers.game import CheckersGame
 from blotbook.analysis.engine.checkers.kinds import is_race
-from blotbook.analysis.engine.checkers.luck_head import luck_in_value
+from blotbook.analysis.engine.checkers.mcts.luck_head import luck_in_value
+from blotbook.analysis.engine.checkers.mcts.search import Searcher, search
+from blotbook.analysis.engine.checkers.mcts.trial import play_on
 from blotbook.analysis.engine.checkers.state import HAND_SIZE, PAIRS_HELD, TILES
-from blotbook.analysis.engine.checkers.tree import CheckersTree
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import US, VALUE_SIZE, CubeInfo, slot, weighted_mean
+from blotbook.analysis.engine.game import Depth, Level, MoveFilter
 from blotbook.analysis.engine.nets.file import Nets
 from blotbook.analysis.engine.nets.forward import CHANCES, POINTS
-from blotbook.analysis.engine.tree import Depth, Level, MoveFilter
 from blotbook.analysis.engine.trials import Trial
 
 
@@ -74,14 +75,14 @@ _USUAL_SWING = 0.65
 _DOUBT_IN_A_RACE, _LEAST_DOUBT = 0.35, 0.4
 
 
-class ChoiceTree(CheckersTree):
+class ChoiceGame(CheckersGame):
     sees_dice = True
     filters: Mapping[Level, tuple[MoveFilter, ...]] = _FILTERS
     errors: Mapping[Depth, float] = _ERRORS
 
     def __init__(self, nets: Nets) -> None:
         super().__init__(nets, _CACHED)
-        self.searcher = choice.Searcher.new(self.evaluator, nets)
+        self.searcher = Searcher.new(self.evaluator, nets)
 
     def doubt(self, state: Array, chances: Array, cube_info: CubeInfo) -> float:
         """The net errs in log-odds, so its errors cost most where luck is worth most."""
@@ -99,12 +100,12 @@ class ChoiceTree(CheckersTree):
         samples, margin = _EFFORTS[depth].with_pairs(int(after[PAIRS_HELD]))
         rest = self.searcher, cube_info, weights, values
         # If the net's favourite replies are refuted, the best may be one that the margin left out.
-        if (fall := choice.search(after, replier, samples, margin, *rest)) > _FAIL_LOW:
-            choice.search(after, replier, samples, margin + _WIDENING * fall, *rest)
+        if (fall := search(after, replier, samples, margin, *rest)) > _FAIL_LOW:
+            search(after, replier, samples, margin + _WIDENING * fall, *rest)
         return weights, values
 
     def trial_player(self, after: Array, cube_info: CubeInfo, mover: int) -> Callable[[Trial], int]:
         value = np.empty(VALUE_SIZE)
         weighted_mean(*self.replies(after, cube_info, 1 - mover, Depth.FOUR_PLY), value)
         chances = value[:CHANCES].clip(0, 1)
-        return lambda trial: choice_trial.play_on(after, chances, trial, self.searcher, cube_info)
+        return lambda trial: play_on(after, chances, trial, self.searcher, cube_info)

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from blotbook.analysis.engine.checkers import endings
 from blotbook.analysis.engine.checkers.arrays import PAIR_INDEX, play_of, state_of
+from blotbook.analysis.engine.checkers.endings.certain import certain_points
+from blotbook.analysis.engine.checkers.endings.solver import Solver
 from blotbook.analysis.engine.checkers.evaluator import (
     Evaluator,
     add_cubeful_equities,
     is_exact,
 )
 from blotbook.analysis.engine.checkers.kinds import KINDS, kind_of
-from blotbook.analysis.engine.checkers.search import Scratch, find_play, value_plays
-from blotbook.analysis.engine.checkers.solver import Solver
+from blotbook.analysis.engine.checkers.scratch import Scratch, find_play, value_plays
 from blotbook.analysis.engine.checkers.state import (
     HAND,
     HAND_SIZE,
@@ -23,15 +23,15 @@ from blotbook.analysis.engine.checkers.state import (
 )
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import US, CubeInfo, new_value
+from blotbook.analysis.engine.game import Level, MoveList
 from blotbook.analysis.engine.nets.file import Nets
 from blotbook.analysis.engine.nets.forward import CACHED
-from blotbook.analysis.engine.tree import Level, MoveList
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.actions import OFF, Roll
 
 
-class CheckersTree:
+class CheckersGame:
     """What plain backgammon and the choice variants share. Each adds its own search."""
 
     sees_dice: bool
@@ -106,7 +106,7 @@ class CheckersTree:
         return int(after[OFF])
 
     def certain_points(self, after: Array) -> int:
-        return endings.certain_points(after)
+        return certain_points(after)
 
     def solver(self, cube_info: CubeInfo, budget: int) -> Solver:
         return Solver(self.evaluator.tables, cube_info, budget)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blotbook.analysis.engine.checkers.endings import certain_points
+from blotbook.analysis.engine.checkers.endings.certain import certain_points
 from blotbook.analysis.engine.checkers.evaluator import BoardNet, Evaluator, equity_by
 from blotbook.analysis.engine.checkers.moves import MOST_PLAYS, generate_pair, is_new_pair
 from blotbook.analysis.engine.checkers.state import (
@@ -94,7 +94,7 @@ _PRUNING_ERROR = 0.1
 _FAIL_LOW = 1.2
 
 
-class GameTree(NamedTuple):
+class SearchTree(NamedTuple):
     """Memory is only taken up as far as a search fills it."""
 
     nodes: Array
@@ -109,7 +109,7 @@ class GameTree(NamedTuple):
     work: Array
 
     @classmethod
-    def new(cls) -> "GameTree":
+    def new(cls) -> "SearchTree":
         plays, (state, work) = 1 << 19, np.zeros((2, SIZE), np.int8)
         return cls(
             np.zeros(1 << 12, _NODE),
@@ -124,7 +124,7 @@ class GameTree(NamedTuple):
 
 
 @kernel
-def has_room(tree: GameTree) -> bool:
+def has_room(tree: SearchTree) -> bool:
     """For one more visit with its node, and then for the one that a rollout needs."""
     used = tree.used
     return bool(
@@ -136,7 +136,7 @@ def has_room(tree: GameTree) -> bool:
 
 
 @kernel
-def add_node(tree: GameTree, mover: int) -> int:
+def add_node(tree: SearchTree, mover: int) -> int:
     node = tree.nodes[tree.used.nodes]
     node.mover, node.visit_count, node.last_visit = mover, 0, -1
     node.phase = node.next_phase = 0.0
@@ -146,7 +146,7 @@ def add_node(tree: GameTree, mover: int) -> int:
 
 
 @kernel
-def add_visit(tree: GameTree, node: Record, pair: int) -> Record:
+def add_visit(tree: SearchTree, node: Record, pair: int) -> Record:
     visit = tree.visits[tree.used.visits]
     visit.previous, visit.pair, visit.exploration = node.last_visit, pair, 0.0
     node.last_visit = tree.used.visits
@@ -156,7 +156,7 @@ def add_visit(tree: GameTree, node: Record, pair: int) -> Record:
 
 
 @kernel
-def _ucb_term(tree: GameTree, play: int, pair: int, exploration: float) -> float:
+def _ucb_term(tree: SearchTree, play: int, pair: int, exploration: float) -> float:
     """What to add to a play's equity for its upper confidence bound (UCB)."""
     node = tree.nodes[tree.plays[play].node]
     ucb_term = float(node.corrections[CUBELESS, pair])
@@ -167,7 +167,7 @@ def _ucb_term(tree: GameTree, play: int, pair: int, exploration: float) -> float
 
 
 @kernel
-def best_evaluation(tree: GameTree, visit: Record, exploration: float) -> tuple[int, float]:
+def best_evaluation(tree: SearchTree, visit: Record, exploration: float) -> tuple[int, float]:
     """The index of a visit's best play, and its corrected equity with the bonus for exploring."""
     best, most = 0, -np.inf
     for index in range(visit.first, visit.end):
@@ -182,7 +182,7 @@ def best_evaluation(tree: GameTree, visit: Record, exploration: float) -> tuple[
 
 @kernel
 def _generate(
-    tree: GameTree,
+    tree: SearchTree,
     node: Record,
     slot: int,
     net: BoardNet,
@@ -207,7 +207,7 @@ def _generate(
 
 @kernel
 def _evaluate(
-    tree: GameTree, play: int, mover: int, evaluator: Evaluator, cube_info: CubeInfo
+    tree: SearchTree, play: int, mover: int, evaluator: Evaluator, cube_info: CubeInfo
 ) -> float:
     after, evaluation = tree.states[play], tree.evaluations[tree.used.evaluations]
     restate(after, tree.state)
@@ -219,7 +219,7 @@ def _evaluate(
 
 
 @kernel
-def _note_gap(tree: GameTree, index: int, best: float) -> None:
+def _note_gap(tree: SearchTree, index: int, best: float) -> None:
     evaluation = tree.evaluations[index]
     play, gap = tree.plays[evaluation.play], best - evaluation.equity
     play.gap = min(play.gap, gap) if play.is_evaluated else gap
@@ -228,7 +228,7 @@ def _note_gap(tree: GameTree, index: int, best: float) -> None:
 
 @kernel
 def evaluate_plays(
-    tree: GameTree,
+    tree: SearchTree,
     node: Record,
     visit: Record,
     usual: float,

@@ -4,15 +4,15 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from blotbook.analysis.engine.checkers import plain
+from blotbook.analysis.engine.checkers.expectimax.search import Searcher, play_on, search
+from blotbook.analysis.engine.checkers.game import CheckersGame
 from blotbook.analysis.engine.checkers.kinds import is_race
 from blotbook.analysis.engine.checkers.state import TILES
-from blotbook.analysis.engine.checkers.tree import CheckersTree
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import VALUE_SIZE, CubeInfo, expect
+from blotbook.analysis.engine.game import Depth, Level, MoveFilter
 from blotbook.analysis.engine.nets.file import Nets
 from blotbook.analysis.engine.nets.forward import uncertainty
-from blotbook.analysis.engine.tree import Depth, Level, MoveFilter
 from blotbook.analysis.engine.trials import Trial
 
 _FILTERS = {
@@ -52,7 +52,7 @@ _ERRORS = {
 _DOUBT_IN_A_RACE = 0.3
 
 
-class PlainTree(CheckersTree):
+class PlainGame(CheckersGame):
     sees_dice = False
     errors: Mapping[Depth, float] = _ERRORS
 
@@ -61,7 +61,7 @@ class PlainTree(CheckersTree):
         self.filters: Mapping[Level, tuple[MoveFilter, ...]] = (
             _OTHER_SETUPS_FILTERS if other_setups else _FILTERS
         )
-        self.searcher = plain.Searcher.new(self.evaluator, self.scratch)
+        self.searcher = Searcher.new(self.evaluator, self.scratch)
 
     def doubt(self, state: Array, chances: Array, cube_info: CubeInfo) -> float:
         return min(uncertainty(chances), 1) * (_DOUBT_IN_A_RACE if is_race(state) else 1)
@@ -72,7 +72,7 @@ class PlainTree(CheckersTree):
         if depth == Depth.THREE_PLY:
             return self._three_ply(after, cube_info, replier)
         weights, values = np.empty(TILES), np.zeros((TILES, VALUE_SIZE))
-        plain.search(after, self.searcher, cube_info, replier, int(depth), weights, values)
+        search(after, self.searcher, cube_info, replier, int(depth), weights, values)
         return weights, values
 
     def _three_ply(self, after: Array, cube_info: CubeInfo, replier: int) -> tuple[Array, Array]:
@@ -87,6 +87,6 @@ class PlainTree(CheckersTree):
 
     def trial_player(self, after: Array, cube_info: CubeInfo, mover: int) -> Callable[[Trial], int]:
         weights, values = np.empty(TILES), np.zeros((TILES, VALUE_SIZE))
-        return lambda trial: plain.play_on(
+        return lambda trial: play_on(
             after.copy(), self.searcher, cube_info, mover, trial, weights, values
         )

@@ -1,0 +1,1 @@
+"""Endings that need no net: bear-off databases, certain results and the solver of races."""

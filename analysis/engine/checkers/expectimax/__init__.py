@@ -1,0 +1,1 @@
+"""Plain backgammon, which is searched by expectimax."""

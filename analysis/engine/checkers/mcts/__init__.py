@@ -1,0 +1,1 @@
+"""The choice variants, which are searched by Monte Carlo tree search (MCTS)."""
