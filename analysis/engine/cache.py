@@ -5,47 +5,51 @@ import pickle
 import re
 import shutil
 import tempfile
+import time
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from hashlib import blake2b
-from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
 import numba
 from numba.core import caching, serialize
 from platformdirs import user_cache_path
 
-# A folder's name: the release that made it, which old folders lack, and the hash of its source.
-_FOLDER = re.compile(r"(?:(\d+(?:\.\d+)*)-)?[0-9a-f]{16}")
+# Earlier releases put their version before the hash, or nothing.
+_FOLDER = re.compile(r"(?:kernels-|[\d.]+-)?[0-9a-f]{16}")
+_UNUSED_SECONDS = 30 * 24 * 3600
+# These define no kernel, but kernels use their constants, types or code. A test finds any omission.
+_ALSO_COMPILED_IN = (
+    "analysis/engine/cache.py",
+    "analysis/engine/checkers/inputs/layout.py",
+    "analysis/engine/game.py",
+    "analysis/engine/nets/layout.py",
+    "analysis/engine/nets/vectors.py",
+    "analysis/engine/power/inputs.py",
+    "analysis/engine/training/trajectories.py",
+    "analysis/rules/position.py",
+    "analysis/rules/power/house.py",
+    "analysis/rules/variants.py",
+    "notation/actions.py",
+)
 
 
 def frozen_sources() -> list[Path]:
     """Every file whose code or constants a kernel may have compiled in."""
-    analysis = Path(__file__).parents[1]
-    folders = analysis / "engine", analysis / "rules"
-    nested = (path for folder in folders for path in folder.rglob("*.py"))
-    return sorted([*nested, *(analysis.parent / "notation").glob("*.py")])
+    engine = Path(__file__).parent
+    kernels = (path for path in engine.rglob("*.py") if b"\n@kernel" in path.read_bytes())
+    return sorted([*kernels, *(engine.parents[1] / name for name in _ALSO_COMPILED_IN)])
 
 
-def _release() -> str:
-    with suppress(PackageNotFoundError):
-        return ".".join(re.findall(r"\d+", version("blotbook"))[:3])
-    return "0"
-
-
-def _remove_older(folder: Path) -> None:
-    """A later release's folder stays, or two installs would keep removing each other's."""
-
-    def release_of(path: Path) -> list[int] | None:
-        found = _FOLDER.fullmatch(path.name)
-        return [*map(int, re.findall(r"\d+", found[1] or ""))] if found else None
-
-    ours = release_of(folder) or []
-    for other in folder.parent.iterdir():
-        if other != folder and (theirs := release_of(other)) is not None and theirs <= ours:
-            shutil.rmtree(other, ignore_errors=True)
+def _remove_unused(base: Path) -> None:
+    """A folder that was used lately may belong to another installed build, so it stays."""
+    cutoff = time.time() - _UNUSED_SECONDS
+    for folder in base.iterdir():
+        with suppress(OSError):
+            if _FOLDER.fullmatch(folder.name) and folder.stat().st_mtime < cutoff:
+                shutil.rmtree(folder)
 
 
 @cache
@@ -55,15 +59,15 @@ def cache_folder() -> Path | None:
     It is named after the source, because Numba misses a change in any file but a kernel's own.
     """
     source = b"".join(path.read_bytes() for path in frozen_sources())
-    name = f"{_release()}-{blake2b(source, digest_size=8).hexdigest()}"
     with suppress(OSError, RuntimeError):
         chosen = os.environ.get("NUMBA_CACHE_DIR")
         base = Path(chosen, "blotbook") if chosen else user_cache_path("blotbook", appauthor=False)
-        folder = base / name
-        if not folder.is_dir():
-            folder.mkdir(parents=True, exist_ok=True)
-            _remove_older(folder)
+        folder = base / f"kernels-{blake2b(source, digest_size=8).hexdigest()}"
+        folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
+        # Its time of last change records its last use.
+        os.utime(folder)
+        _remove_unused(base)
         return folder
     return None
 
