@@ -19,11 +19,11 @@ class Chances(NamedTuple):
 
     @classmethod
     def of(cls, value: "Array") -> "Chances":
-        """From the start of a value, which a search may have left a little out of range."""
+        """From a search's value, clipped because corrections can take them past 0 or 1."""
         return cls(*[min(max(chance, 0.0), 1.0) for chance in value[:5].tolist()])
 
     def flipped(self) -> "Chances":
-        """The opponent's."""
+        """The same chances from the opponent's side."""
         win, gammon, backgammon, *losses = self
         return Chances(1 - win, losses[0], losses[1], gammon, backgammon)
 
@@ -37,8 +37,8 @@ class Candidate(NamedTuple):
     # The standard errors of the equity and of the winning chance, after a rollout.
     errors: tuple[float, float] | None = None
     plies: int = 0
-    # For a play that was searched less deeply than the best: the best play's equity, less the
-    # gap between the two at the depth that both reached.
+    # Set if the play was searched less deeply than the best. It is the best play's equity, less
+    # this play's loss at the depth that both reached.
     estimate: float | None = None
 
     @property
@@ -66,7 +66,7 @@ class CubeAdvice(NamedTuple):
     # The standard errors of `no_double` and `take`, after a rollout.
     errors: tuple[float, float] | None = None
     plies: int = 0
-    # An action that seems to lose less than this may lose nothing.
+    # The least loss that is significant. A smaller one is within the error of the search.
     sure_loss: float = 0.0
 
     @property
@@ -93,7 +93,7 @@ class CubeAdvice(NamedTuple):
 
     @property
     def should_double(self) -> bool:
-        # With nothing to play on for, cash.
+        # If playing on is worth exactly as much as cashing, cash.
         return self.double > self.no_double + (-1e-9 if self.answer == "pass" else 1e-9)
 
     @property
@@ -109,7 +109,7 @@ class Ranking(NamedTuple):
     # Best first. The played move has been searched as deeply as the best, but others may be rough.
     candidates: list[Candidate]
     played: Candidate | None
-    # Whether there was any choice.
+    # Whether the player had no choice.
     forced: bool
     # Whether every legal play was looked at.
     exhaustive: bool
@@ -117,7 +117,7 @@ class Ranking(NamedTuple):
     cube: CubeAdvice | None
     # Whether no play is better than any other.
     all_equal: bool = False
-    # A play that seems to lose less than this may lose nothing.
+    # The least loss that is significant. A smaller one is within the error of the search.
     sure_loss: float = 0.0
     # More plays, if they were asked for, which the search gave up on early.
     runners_up: tuple[Candidate, ...] = ()
@@ -129,8 +129,8 @@ class Ranking(NamedTuple):
 class Reply(NamedTuple):
     """The opponent's best play at 0-ply, after one roll or re-roll."""
 
-    # How likely that is, against the others.
+    # The relative probability of that roll.
     weight: float
     play: Play
-    # The opponent's own.
+    # From the opponent's side.
     equity: float

@@ -87,7 +87,7 @@ class _WithChecksum(caching.CompileResultCacheImpl):  # type: ignore[misc]
 
 
 class _Cache(caching.FunctionCache):  # type: ignore[misc]
-    """What cannot be loaded is compiled again, and what cannot be saved is only not kept."""
+    """A kernel that cannot be loaded is compiled again, and a failure to save one is ignored."""
 
     _impl_class = _WithChecksum
 

@@ -14,8 +14,8 @@ from blotbook.analysis.engine.cache import cache_for
 
 Array = np.ndarray[Any, Any]
 Record = Any
-"""Arrays of fixed sizes in one block. A kernel passes it as one pointer, where a tuple of arrays
-is seven words for each."""
+"""A NumPy record of fixed-size arrays. Kernels pass it as one pointer, whereas each array of a
+tuple takes seven words."""
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
@@ -28,7 +28,7 @@ def new_record(fields: np.dtype[Any]) -> Record:
 
 @lower_cast(types.NestedArray, types.Array)  # type: ignore[untyped-decorator]
 def _as_plain_array(context: Any, builder: Any, source: Any, target: Any, value: Any) -> Any:
-    """An array in a record differs from any other only in that its type has its shape."""
+    """Lets a record's field be passed as an array. The two differ only in their Numba types."""
     return value
 
 
@@ -40,10 +40,10 @@ def _widest(given: types.Type) -> types.Type:
 
 
 class _Kernel:
-    """It is compiled for Python's calls, and apart from that for those of other kernels.
+    """A function that is compiled separately for calls from Python and from other kernels.
 
-    The second needs no code to unpack Python's objects, which takes the longest to compile, and no
-    cache, since it becomes part of its callers.
+    The second form needs no wrapper to unpack Python's objects, which is the slowest part to
+    compile. It needs no cache either, since it is linked into its callers.
     """
 
     def __init__(self, function: Callable[..., Any]) -> None:

@@ -89,7 +89,7 @@ def _between(x: float, x0: float, y0: float, x1: float, y1: float) -> float:
 
 @kernel
 def efficiency(kind: float, cube_info: CubeInfo) -> float:
-    """A kind that is not whole lies between two others, as a race does by its length."""
+    """Interpolates between two kinds if `kind` is fractional, as it is in a race."""
     last = len(cube_info.efficiencies) - 1
     below, above = min(int(kind), last), min(int(kind) + 1, last)
     return _between(
@@ -180,7 +180,7 @@ def movers_equity(chances: Array, kind: float, cube_info: CubeInfo, mover: int) 
 
 @kernel
 def fill_equities(value: Array, kind: float, cube_info: CubeInfo) -> None:
-    """Fills in a value's equities from its chances. States that cannot come about are left."""
+    """Fills in a value's equities from its chances. It skips unreachable states of the cube."""
     value[slot(0, cube_info.owner)] = cubeful_equity(value, kind, cube_info, 0, cube_info.owner)
     for level in range(1, SEARCHED_LEVELS):
         if cube_info.alive[level - 1, US] or cube_info.alive[level - 1, THEM]:
@@ -237,7 +237,7 @@ def expect(
 def take_point(chances: Array, kind: float, take: float, cube_info: CubeInfo) -> float:
     """The taker's winning chance at which our double is worth the same taken as dropped.
 
-    `take` is what a search makes of the take at these chances. The model only carries that on.
+    `take` is the searched equity after a take, from which Janowski's model only extrapolates.
     """
     wins, losses = max(chances[WIN], 1e-9), max(1 - chances[WIN], 1e-9)
     surplus = take - cubeful_equity(chances, kind, cube_info, 1, THEM) - cube_info.results[0, US, 0]

@@ -20,10 +20,10 @@ from blotbook.analysis.engine.lookahead import Lookahead, Replies
 from blotbook.analysis.engine.nets.forward import CHANCES
 from blotbook.analysis.rules.situation import Situation
 
-# A cube that is this far from a double is not searched deeper.
+# If a double would lose more than this, `unless_clear` stops the search.
 _NO_CUBE = 0.06
-# Two plays share much of their error, but a cube decision bears all of it.
-_MORE_DOUBT = 1.5
+# The errors of two plays partly cancel in their difference. Those of a cube decision do not.
+_CUBE_ERROR_SCALE = 1.5
 
 
 def cube_advice(
@@ -31,7 +31,7 @@ def cube_advice(
     situation: Situation,
     value: Array,
     depth: Depth,
-    doubt: float,
+    error_scale: float,
     waiting: Iterable[Array] = (),
 ) -> CubeAdvice:
     """From the value of the player on turn, before deciding on the cube.
@@ -49,7 +49,7 @@ def cube_advice(
         situation.rules.beavers,
         cubeless_equity(value, cube_info),
         plies=depth.plies,
-        sure_loss=search.sure_loss(depth, _MORE_DOUBT * doubt, waiting, US),
+        sure_loss=search.significant_loss(depth, _CUBE_ERROR_SCALE * error_scale, waiting, US),
     )
 
 
@@ -70,13 +70,13 @@ def cube_before_rolling(
     value = _before_the_roll(solved or search.replies(waiting, US, depth))
     if is_known or solved:
         return cube_advice(search, situation, value, depth, 0.0)
-    doubt = game.doubt(waiting, value[:CHANCES], search.cube_info)
-    advice = cube_advice(search, situation, value, depth, doubt, [waiting])
+    error_scale = game.error_scale(waiting, value[:CHANCES], search.cube_info)
+    advice = cube_advice(search, situation, value, depth, error_scale, [waiting])
     for move_filter in search.filters[1:]:
         is_clear = advice.no_double - advice.double > _NO_CUBE and not advice.too_good
         if (unless_clear and is_clear) or not search.is_close_cube(value, move_filter.cube):
             break
         deeper = _before_the_roll(search.replies(waiting, US, move_filter.depth))
         value = deeper + move_filter.cube_shallower_weight * (value - deeper)
-        advice = cube_advice(search, situation, value, move_filter.depth, doubt)
+        advice = cube_advice(search, situation, value, move_filter.depth, error_scale)
     return advice

@@ -89,7 +89,7 @@ class Engine:
         return self.game
 
     def _game(self, situation: Situation) -> Game:
-        """A net that also had to know the other setups would judge the usual ones less well."""
+        """The unusual setups have their own net, since one net for all would be weaker."""
         return self.game if situation.rules.setup in USUAL_SETUPS else self._other_game
 
     def _check(self, situation: Situation) -> None:
@@ -215,7 +215,7 @@ class Engine:
         return (known[ours] - known[theirs]) / 2
 
     def replies(self, situation: Situation, play: Play) -> list[Reply]:
-        """For each roll, or each re-roll of the mover's, in an order that any play shares."""
+        """The best reply to each roll or re-roll, in the same order for every play."""
         if play.after.us.all_off:
             return []
         search, found = self._search(situation), []

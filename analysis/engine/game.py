@@ -30,7 +30,7 @@ class MoveList(NamedTuple):
     equities: Array
     chances: Array
     exhaustive: bool = True
-    # Sets of rows whose best must be searched however poor it looks, such as each pair's plays.
+    # Sets of rows, such as each pair's plays. A report has the best of each, however poor it is.
     groups: tuple[Array, ...] = ()
     played: int | None = None
 
@@ -70,11 +70,11 @@ class MoveFilter(NamedTuple):
     # ranking the plays of one pair than at ranking the pairs.
     most_of_group: int = 1
     group_margin: float = 0.0
-    # The played move is a reason to search if it is this close, or too close for a sure mark,
-    # unless it is closer than `unmarked`.
+    # The played move is searched if its loss is at most `played` or is not yet significant, but
+    # not if the loss is below `unmarked`, which is too little to be marked.
     played: float = inf
     unmarked: float = -inf
-    # A play that only a report wants is searched if it is this close.
+    # A play that is only there to be listed is searched if it is this close.
     reported: float = inf
     # A play with no rival is still searched if a cube decision is this close.
     cube: float = inf
@@ -102,9 +102,9 @@ class Game(Protocol):
     sees_dice: bool
     # Each level's move filters, shallowest first.
     filters: Mapping[Level, tuple[MoveFilter, ...]]
-    # How far a loss may be out at each depth, in a position of the usual doubt.
+    # The margin of error of a loss at each depth, where `error_scale` is 1.
     errors: Mapping[Depth, float]
-    # It may be out by this multiple of each play's volatility as well.
+    # That margin grows by this multiple of each play's volatility.
     volatility_error: float
     # Of the plays that are this close to the best, the one with the fewest actions is preferred.
     simpler_within: float
@@ -121,12 +121,12 @@ class Game(Protocol):
     def after(self, situation: Situation, play: Play) -> Array: ...
 
     def move_list(self, state: Array, cube_info: CubeInfo, mover: int) -> MoveList:
-        """For the inside of a search. The arrays are only good until the next call."""
+        """The plays of a turn inside a search. The next call overwrites the arrays."""
 
     def root_moves(
         self, state: Array, cube_info: CubeInfo, level: Level, *, played: Play | None
     ) -> MoveList:
-        """For our own decision."""
+        """The plays of the turn that is being decided."""
 
     def play(self, state: Array, after: Array) -> Play: ...
 
@@ -134,10 +134,10 @@ class Game(Protocol):
         """Equal for two states that differ only in the way they were reached."""
 
     def weights(self, after: Array) -> Array:
-        """How likely each outcome of the dice is, against the others."""
+        """The relative probability of each outcome of the dice."""
 
     def outcome(self, after: Array, roll: Roll) -> int:
-        """The outcome that a roll or re-roll is."""
+        """The index of a roll or re-roll in `weights`."""
 
     def dealt(self, after: Array, outcome: int) -> Array: ...
 
@@ -149,8 +149,8 @@ class Game(Protocol):
     ) -> tuple[Array, Array]:
         """Each outcome's weight, and the value of the best reply to it."""
 
-    def doubt(self, state: Array, chances: Array, cube_info: CubeInfo) -> float:
-        """How much the net errs here, against its errors in an open game."""
+    def error_scale(self, state: Array, chances: Array, cube_info: CubeInfo) -> float:
+        """The size of the net's errors here, as a multiple of those in an open game."""
 
     def is_exact(self, after: Array, cube_info: CubeInfo) -> bool:
         """Whether `static` is the true value."""

@@ -13,7 +13,7 @@ Replies = tuple[Array, Array]
 Recent = dict[Hashable, tuple[CubeInfo, Replies]]
 
 _RECENT_SEARCHES = 128
-# A mark is false if the play really loses less than this.
+# A loss is significant if, even allowing for the search's error, it exceeds this.
 _NO_LOSS = 0.01
 
 
@@ -81,11 +81,11 @@ class Lookahead:
         weights, values = self.replies(after, replier, self.shallowest)
         return float(np.cov(values[:, self.now], aweights=weights, ddof=0) ** 0.5)
 
-    def sure_loss(
-        self, depth: Depth, doubt: float, afters: Iterable[Array] = (), replier: int = THEM
+    def significant_loss(
+        self, depth: Depth, error_scale: float, afters: Iterable[Array] = (), replier: int = THEM
     ) -> float:
-        """The least difference between these states that a search of this depth is sure of."""
-        loss = _NO_LOSS + doubt * self.game.errors[depth]
+        """The least loss between these states that is significant at this depth."""
+        loss = _NO_LOSS + error_scale * self.game.errors[depth]
         if self.game.volatility_error and depth > Depth.STATIC:
             going_on = (after for after in afters if not self.game.is_exact(after, self.cube_info))
             loss += self.game.volatility_error * sum(self._volatility(a, replier) for a in going_on)

@@ -13,7 +13,7 @@ from blotbook.analysis.engine.nets.file import WEIGHTS
 from blotbook.analysis.rules.situation import Situation
 from blotbook.analysis.rules.variants import Rules
 
-# A limit this many doubles away is as good as none in the last few rolls.
+# In a short bear-off, a cube limit that is this many doubles away counts as no limit.
 _REDOUBLES = 5
 
 Chance = Callable[[int, int], float]
@@ -52,7 +52,7 @@ def cube_model(variant: str) -> CubeModel:
 
 @lru_cache(maxsize=16)
 def _extended(known: tuple[tuple[float, ...], ...], points: tuple[float, ...], size: int) -> Array:
-    """A table indexed by points needed. Beyond what is known, games ignore the score."""
+    """A table by points needed. Beyond `known`, it assumes that the score does not affect play."""
     table = np.zeros((size + 1, size + 1))
     table[0] = 1
     steps = np.arange(1, len(points) + 1)
@@ -129,7 +129,7 @@ def _cube_info(
         chance = match_chance(model, rules.length, cube=rules.cube, crawford_ahead=ahead)
         results, alive = match_results(chance, needs, cube)
         win, loss = results[0, :, 0]
-        # Where the match is as good as decided, rounding leaves nothing to scale by.
+        # In a match that is all but decided, the difference can round to zero.
         if win - loss > 1e-12:
             scaled = (2 * results - win - loss) / (win - loss)
             cube_info = cube_info._replace(results=scaled, alive=alive & cube_info.alive)

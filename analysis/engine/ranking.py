@@ -16,7 +16,7 @@ _ALL_EQUAL = 0.001
 # An added play that is less far ahead than this counts as equal to the best contender, since the
 # search cannot tell them apart. One level then has one best play, whoever asks.
 _TOO_CLOSE = 0.01
-# So does any play that is less far behind than this.
+# A play that loses less than this counts as equal to the best too.
 _NOISE = 0.0001
 
 
@@ -62,13 +62,13 @@ def _are_all_equal(root: RootSearch, equities: dict[int, float]) -> bool:
     return bool(max(static) - min(static) < _ALL_EQUAL)
 
 
-def _sure_loss(root: RootSearch, rows: list[int]) -> float:
-    """The gap between two plays is as unsure as the shallower figure. An exact one is sure."""
+def _significant_loss(root: RootSearch, rows: list[int]) -> float:
+    """The error of a loss is that of the shallower search. An exact value has none."""
     depths = [root.plays[row].depth for row in rows if not root.plays[row].is_exact]
     if not depths:
         return 0.0
     afters = (root.move_list.states[row] for row in rows)
-    return root.search.sure_loss(min(depths), root.doubt, afters)
+    return root.search.significant_loss(min(depths), root.error_scale, afters)
 
 
 def _candidate(play: Play, searched: SearchedPlay, equity: float) -> Candidate:
@@ -82,8 +82,8 @@ def rank_plays(
     game, now = search.game, search.now
     state = game.on_turn(situation, roll)
     moves = game.root_moves(state, search.cube_info, search.level, played=played)
-    doubt = game.doubt(state, moves.chances[moves.equities.argmax()], search.cube_info)
-    root = RootSearch(search, moves, wanted, doubt)
+    error_scale = game.error_scale(state, moves.chances[moves.equities.argmax()], search.cube_info)
+    root = RootSearch(search, moves, wanted, error_scale)
     root.run()
 
     leader, equities = root.leader, {}
@@ -110,12 +110,14 @@ def rank_plays(
         plays = (root.plays[row] for row in rows)
         value = search.best([play.value for play in plays if not play.is_shallower(leader)])
         cube = cube_advice(
-            search, situation, value, leader.depth, 0.0 if leader.is_exact else doubt
+            search, situation, value, leader.depth, 0.0 if leader.is_exact else error_scale
         )
     is_forced = moves.exhaustive and len(set(map(game.key, moves.states[:4]))) == 1
     all_equal = moves.exhaustive and _are_all_equal(root, equities)
     ours = None if moves.played is None else found[moves.played]
-    sure_loss = _sure_loss(root, [rows[0], rows[0] if moves.played is None else moves.played])
+    sure_loss = _significant_loss(
+        root, [rows[0], rows[0] if moves.played is None else moves.played]
+    )
     runners_up = []
     for row, searched in root.runners_up():
         equity = best - max(searched.behind(leader, now), 0)

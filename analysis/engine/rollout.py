@@ -22,7 +22,7 @@ def roll_out(
 ) -> Rollout:
     """The value after a play of ours or, after one of theirs, if we roll without doubling.
 
-    Trial n has the same random numbers for every play, which makes their differences surer.
+    Every play gets the same dice (common random numbers), so luck cancels in their differences.
     """
     trial = Trial.new(game.horizon, sees_dice=game.sees_dice)
     dice, values = np.random.default_rng([seed < 0, abs(seed)]), np.zeros((trials, VALUE_SIZE))

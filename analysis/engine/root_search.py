@@ -18,8 +18,8 @@ from blotbook.analysis.engine.lookahead import Lookahead
 _SOLVED_PLAYS = 100
 # At 0-ply these few are still kept, so that a tie can be broken as a player would.
 _TIES = MoveFilter(Depth.ONE_PLY, 4, 0.01)
-# With pairs in view the net can overlook a tactic. So its favourite is searched unless it leads by
-# the first margin, and if the search then takes off the second, the filters are widened.
+# With pairs in view the net can overlook a tactic, so its favourite is searched unless it leads by
+# `_CLEAR_LEAD`. If the search lowers the best equity by `_FAIL_LOW`, the filters are widened.
 _CLEAR_LEAD, _FAIL_LOW = 0.5, 0.12
 # A best play that the filters drop makes every double look worse than it is. So if the cube is
 # within the first margin, the later filters are widened by the second.
@@ -63,15 +63,15 @@ class RootSearch:
     """After `run`, `plays` has the contenders and the added plays, by their move list's rows."""
 
     def __init__(
-        self, search: Lookahead, move_list: MoveList, wanted: Wanted, doubt: float
+        self, search: Lookahead, move_list: MoveList, wanted: Wanted, error_scale: float
     ) -> None:
-        """The filters' margins are scaled by `doubt`."""
+        """The filters' margins are scaled by `error_scale`."""
         self.search, self.game, self.move_list, self.wanted = search, search.game, move_list, wanted
-        self.doubt = doubt
+        self.error_scale = error_scale
         self.contenders: list[int] = []
         self.plays: dict[int, SearchedPlay] = {}
         self._dropped: dict[int, SearchedPlay] = {}
-        # One row stands for all that reach the same position, and the played row for its own.
+        # Rows that reach the same position are merged into one, which is the played row if any is.
         self._played = [] if move_list.played is None else [move_list.played]
         self._rows = {self.game.key(move_list.states[row]): row for row in self._played}
 
@@ -106,7 +106,7 @@ class RootSearch:
         self, contending: Array, everyone: Array, move_filter: MoveFilter, least: int = 1
     ) -> list[int]:
         """Chooses the contenders by the first equities, and returns them with the added rows."""
-        move_filter = move_filter.scaled(self.doubt)
+        move_filter = move_filter.scaled(self.error_scale)
         self.contenders = rows = self._passing(contending, move_filter, least, every_group=False)
         if self.wanted.report and (self.wanted.listed > 1 or self.move_list.groups):
             rows = rows + self._passing(everyone, move_filter, self.wanted.listed, every_group=True)
@@ -147,14 +147,16 @@ class RootSearch:
         """The rows to search: none, unless that could change a verdict or somebody asks for it."""
         leader, wanted, depth = self.leader, self.wanted, move_filter.depth
         behind = {row: play.behind(leader, self.search.now) for row, play in self.plays.items()}
-        in_doubt = max(move_filter.played, self.search.sure_loss(leader.depth, self.doubt))
+        widest = max(
+            move_filter.played, self.search.significant_loss(leader.depth, self.error_scale)
+        )
 
-        def is_due(row: int, gap: float) -> bool:
+        def is_due(row: int, loss: float) -> bool:
             if row in self._played:
-                return move_filter.unmarked <= gap <= in_doubt
-            return gap <= move_filter.reported
+                return move_filter.unmarked <= loss <= widest
+            return loss <= move_filter.reported
 
-        rows = [row for row, gap in behind.items() if row in self.contenders or is_due(row, gap)]
+        rows = [row for row, loss in behind.items() if row in self.contenders or is_due(row, loss)]
         # A list goes as deep as any played move would take it, so that both give the same figures.
         is_listed = wanted.listed > 1 and (depth <= Depth.TWO_PLY or move_filter.played == np.inf)
         if not (
@@ -167,7 +169,7 @@ class RootSearch:
             return []
         if wanted.listed > 1:
             return [*behind]
-        # The played move's loss is always measured at one depth, and so is that within its pair.
+        # The played move and the best of its group go as deep, so that losses compare like figures.
         for played in self._played:
             groups = (group.tolist() for group in self.move_list.groups if played in group)
             leaders = (min(behind.keys() & group, key=behind.__getitem__) for group in groups)

@@ -72,7 +72,7 @@ def _follow_cube(value: Array, estimate: Array, cube_info: CubeInfo, side: int) 
 
 @kernel
 def result(trial: Trial, turns: int, cube_info: CubeInfo, mover: int, value: Array) -> None:
-    """What a trial's first turns make of our play or, after one of theirs, of our roll."""
+    """Sets `value` to a trial's result after `turns` turns, with the cube and without the luck."""
     copy(trial.reached[turns - 1], value)
     for turn in range(turns - 1, -1, -1):
         side = (mover + turn + 1) % 2

@@ -81,7 +81,7 @@ def is_bearoff(after: Array) -> bool:
 
 @kernel
 def _is_small(after: Array) -> bool:
-    """Whether the two-sided table has the position. It knows no gammons."""
+    """Whether the two-sided table has the position, in which no gammon may be possible."""
     if not (after[OFF] and after[SIDE + OFF] and is_bearoff(after)):
         return False
     return 0 < number(after, 0) < SMALL_POSITIONS and number(after, SIDE) < SMALL_POSITIONS

@@ -11,7 +11,7 @@ KINDS = (
     *("late contact", "middle game", "on the bar"),
 )
 _LATE_CONTACT, _MIDDLE_GAME, _ON_THE_BAR = 4, 5, 6
-# A race swings more with each roll as it gets shorter. These are the pips of its kinds.
+# The pips of each kind of race. A shorter race is more volatile, so its cube is less efficient.
 _RACE_PIPS = (3, 10, 35, 80)
 _MIDPOINT = 13
 

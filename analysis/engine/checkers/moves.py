@@ -82,7 +82,7 @@ def _unmake(work: Array) -> int:
 
 @kernel
 def _repeats_high_first(work: Array, high: int) -> bool:
-    """Whether one checker took both dice, low first, and could as quietly have gone high first."""
+    """Whether one checker took the low die and then the high, and the other order is the same."""
     if work[HOP_COUNT] != 2 or work[HOPS + 1] != work[HOPS + 2] or work[HOPS + 3] == OFF:
         return False
     return bool(work[SIDE + 25 - (min(work[HOPS], BAR) - high)] == 0)

@@ -21,8 +21,8 @@ DISCARD = PAIRS_HELD + 3
 # A flag for each tile that is set aside.
 ASIDE = PAIRS_HELD + 4
 TILES = len(PAIRS)
-# The play that led here: its pair, its number of hops, and each hop's source and target. What
-# comes before it is hashed as whole words.
+# The play that led here: its pair, its number of hops, and each hop's source and target. It starts
+# on a word boundary, so that the cells before it can be hashed as whole words.
 PLAYED = (ASIDE + TILES + 7) // 8 * 8
 HOP_COUNT = PLAYED + 1
 HOPS = PLAYED + 2
@@ -42,7 +42,7 @@ PIPS = np.where(HIGH == LOW, 4 * HIGH, HIGH + LOW).astype(np.int8)
 
 @kernel
 def chance_weight(after: Array, pair: int) -> int:
-    """How likely the next roll or draw is to be this pair, against the other pairs."""
+    """The relative probability that the next roll or draw is this pair."""
     if LOW[pair] == 0 and not after[BLANKS]:
         return 0
     if not after[DOMINOES]:
@@ -97,7 +97,7 @@ def deal(after: Array, pair: int, state: Array) -> None:
 
 @kernel
 def restate(play: Array, state: Array) -> None:
-    """Makes a play's state follow from another state that differs only in the dice."""
+    """Gives the state after a play the hands and stock of `state`, less the pair it played."""
     index, hops = 0, play[HOP_COUNT]
     for i in range(HAND_SIZE):
         play[HAND + i], play[SIDE + HAND + i] = state[HAND + i], state[SIDE + HAND + i]

@@ -103,7 +103,7 @@ class NetFile(NamedTuple):
 
 
 class Nets(NamedTuple):
-    """A net with its two helpers."""
+    """A net with its pruning net and its luck head."""
 
     full: NetFile
     pruning: NetFile

@@ -65,7 +65,7 @@ def _aligned(values: Array) -> Array:
 
 
 def _padded(layers: Layers) -> Layers:
-    """With idle units, up to the widths that `add_rows` takes."""
+    """Pads each layer with zeros to a width that `add_rows` takes."""
     return [
         np.pad(a.astype(np.float32), [(0, -size % ROW_STEP) for size in a.shape]) for a in layers
     ]
@@ -203,7 +203,7 @@ def reconcile(chances: Array, we_are_off: bool, they_are_off: bool) -> None:
 def settle(chances: Array, points: int) -> None:
     """Sets the chances of a certain result: 1 to 3 for a win, or as much below zero.
 
-    A game without a score counts as an even one.
+    0 stands for a deadlock, which counts as an even game.
     """
     chances[WIN] = points > 0 if points else 0.5
     chances[WIN_GAMMON] = points > 1

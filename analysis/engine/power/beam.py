@@ -266,7 +266,7 @@ def search_moves(root: Array, evaluator: Evaluator, space: Workspace) -> None:
     clear(space.next_beam)
     _consider(root, pip_value, evaluator, space)
     freed = space.spare[3]
-    # A beam can run dry, so one legal turn is had first.
+    # The beam may end without a legal turn, so one is made first.
     clone(root, freed)
     while not may_end(freed):
         for option in range(2 * DICE):

@@ -124,7 +124,7 @@ def enumerate_turn(root: Array, queue: Array, seen: Array, trial: Array) -> int:
         return 0
     seen[:] = 0
     end, head = _push(root, queue, 0, seen, False), 0
-    # With a quarter of the room still waiting, the rest would soon be filled.
+    # Give up early once the unexpanded states take a quarter of the queue: it would overflow.
     while head < end <= min(len(queue), head + len(queue) // 4):
         end = _push_steps(queue[head], trial, queue, end, seen, False)
         head += 1

@@ -67,7 +67,7 @@ def _occupancy(turn: Array) -> bytes:
 
 
 def _without_stalls(turns: list[Array], evaluator: Evaluator) -> list[Array]:
-    """A search of the reply would bring back the pass that the mover has decided against."""
+    """Drops stalling turns, since a 1-ply search has no penalty for them and would pick one."""
     if not any(turn[layout.IDLE] for turn in turns):
         return turns
     best = max(turns, key=lambda turn: priority_of(turn, evaluator))
@@ -78,7 +78,7 @@ class PowerGame:
     sees_dice = False
     filters: Mapping[Level, tuple[MoveFilter, ...]] = _FILTERS
     errors: Mapping[Depth, float] = _ERRORS
-    # The net is close in a quiet position, and far out where the next throw matters much.
+    # The net is accurate in a quiet position, and its error grows with the volatility.
     volatility_error = 1.3
     simpler_within = _ERRORS[Depth.ONE_PLY]
     horizon = 10
@@ -130,7 +130,7 @@ class PowerGame:
             equities[row], chances[row] = priority_of(turn, evaluator), self.net.work["chances"]
         best = int(equities.argmax())
         if points_won(turns[best]):
-            # Whatever the net hopes for from playing on, nothing is to rank above the win.
+            # No turn may rank above a win, even if the net expects a gammon from playing on.
             sign, cube_info = 1 if evaluator.mover == US else -1, evaluator.cube_info
             cubeful = np.array(
                 [cubeful_equity(row, ANY_KIND, cube_info, 0, cube_info.owner) for row in chances]
@@ -175,7 +175,7 @@ class PowerGame:
         if played:
             groups.append([each == moves[0] for each in moves])
             groups.append([row < 2 for row in range(len(states))])
-        # A group may need another turn than the best with its moves.
+        # Keep the best turn for each set of moves, and also the best turn of each group.
         rows = [np.flatnonzero(group) for group in groups]
         kept = {moves[row]: row for row in equities.argsort(kind="stable").tolist()}
         leaders = [int(group[equities[group].argmax()]) for group in rows if len(group)]
@@ -267,7 +267,7 @@ class PowerGame:
         effort = NARROW if depth == Depth.NARROW_ONE_PLY else MEDIUM
         return self._replies(after, cube_info, replier, effort)[:2]
 
-    def doubt(self, state: Array, chances: Array, cube_info: CubeInfo) -> float:
+    def error_scale(self, state: Array, chances: Array, cube_info: CubeInfo) -> float:
         return 1.0
 
     def is_exact(self, after: Array, cube_info: CubeInfo) -> bool:

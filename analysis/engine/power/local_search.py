@@ -117,7 +117,7 @@ def improve_transfers(
     """Finds the turn better partners, and returns its new priority.
 
     It always goes on from the best turn not yet tried, even a worse one, and stops after `patience`
-    tries in a row have gained nothing. Several pips often have to move before any of it pays.
+    tries in a row have gained nothing. A gain often needs several pips to move at once.
     """
     neighbours, current, salt = space.neighbours, space.spare[1], plan_key(turn) + patience
     clear(neighbours)
@@ -142,7 +142,7 @@ def improve_transfers(
 def add_charges(turn: Array, priority: float, evaluator: Evaluator, space: Workspace) -> float:
     """Adds the button that gains most, for as long as one does. Returns the turn's new priority."""
     trial = space.spare[0]
-    # Where a table answers in its own way, nothing says what a charge is worth.
+    # Under `declared-answers` the cost of an answer is unknown, so a charge cannot be valued.
     while not (turn[NO_CHARGES] or turn[DECLARED] or points_won(turn)):
         best, most = -1, priority + _LEAST_GAIN
         for option in range(4, 100):

@@ -20,7 +20,7 @@ from blotbook.analysis.engine.power.state import SETS, moves_key
 from blotbook.analysis.engine.power.steps import lift_all, may_end
 
 NARROW = Effort(width=3, finalists=2, patience=1, thorough=False, pickups=2, states=0)
-# For training, where more turns teach more than better ones do.
+# For training, where the number of turns matters more than their quality.
 HASTY = NARROW._replace(width=2, finalists=1, pickups=1, either_first=False)
 MEDIUM = Effort(width=8, finalists=4, patience=1, thorough=False, pickups=3, states=0)
 WIDE = Effort(
@@ -56,7 +56,7 @@ def bounded_effort(root: Array, evaluator: Evaluator, trial: Workspace) -> Effor
 
 @kernel
 def _promising(results: Shortlist) -> float:
-    """The priority that earns a long local search. It passes only a share of a flat position."""
+    """The priority that earns a long local search, raised if too many turns would reach it."""
     floor = results.priorities[best_row(results)] - _PROMISING
     for priority in results.priorities:
         better = 0

@@ -27,7 +27,7 @@ class Shortlist(NamedTuple):
     states: Array
     priorities: Array
     keys: Array
-    # The row that would go first.
+    # The row with the lowest priority, which is the next to be replaced.
     worst: Array
 
     @classmethod

@@ -9,7 +9,7 @@ from blotbook.analysis.engine.nets.forward import CHANCES, Layers
 
 
 def _layer_sizes(hidden: Sequence[int]) -> Sequence[int]:
-    """One size alone stands for three layers."""
+    """A single size is the first of three layers, and the other two follow from it."""
     if len(hidden) > 1:
         return hidden
     last = min(hidden[0] // 2, 32)

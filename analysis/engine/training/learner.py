@@ -12,8 +12,9 @@ _BETAS = (0.9, 0.99)
 _STEPS_BETWEEN_ROTATIONS = 64
 _WEIGHT_DECAY = 0.02
 _POINTS = torch.tensor(POINTS, dtype=torch.float32)
-# An error that the plays of one turn do not share changes the choice, so it counts this much more.
-_RIVALS = 4.0
+# An error common to all plays of a turn cannot change which is chosen. So each play's deviation
+# from its turn's mean error is penalised again, with this weight.
+_DEVIATION_WEIGHT = 4.0
 # The penalty for sparsity stops growing here, so it switches off only weakly active units.
 _FAINT = 0.06
 # Where the processor has it, layers with this many weights are multiplied in bfloat16.
@@ -84,9 +85,11 @@ def _loss_in_chances(logits: Tensor, targets: Tensor) -> tuple[Tensor, Tensor]:
     """
     wanted = targets.view(-1, CHANCES)
     errors = ((logits.sigmoid() - wanted) @ _POINTS).view(len(targets), -1)
-    unshared = errors - errors.mean(dim=1, keepdim=True)
+    deviations = errors - errors.mean(dim=1, keepdim=True)
     loss = binary_cross_entropy_with_logits(logits, wanted, reduction="sum")
-    return loss + (errors.square().sum() + _RIVALS * unshared.square().sum()) / 2, errors
+    return loss + (
+        errors.square().sum() + _DEVIATION_WEIGHT * deviations.square().sum()
+    ) / 2, errors
 
 
 def _loss_in_luck(lucks: Tensor, targets: Tensor) -> tuple[Tensor, Tensor]:

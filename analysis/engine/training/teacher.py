@@ -1,4 +1,4 @@
-"""Teachers, which label positions for a net that does not learn from its games' own course."""
+"""Teachers, which label positions for supervised learning in place of TD(λ) targets."""
 
 import pickle
 from concurrent.futures import ThreadPoolExecutor
@@ -64,7 +64,7 @@ class SageTeacher:
 
 
 class PureTdTeacher:
-    """The five-output net of Alex Strehl's PureTD. It speaks for the side on roll."""
+    """The five-output net of Alex Strehl's PureTD. Its chances are those of the side on roll."""
 
     knows_every_setup = False
     # A point's four inputs, by the checkers on it.

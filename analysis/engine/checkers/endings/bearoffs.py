@@ -18,7 +18,7 @@ from blotbook.analysis.engine.compiling import Array, kernel
 from blotbook.analysis.engine.cube import CENTRED, THEM, US
 
 CUBELESS = 3
-"""Beside the three owners of the cube, as the player on roll sees them."""
+"""The index of the cubeless equity, after those for the three owners of the cube."""
 
 POSITIONS, SMALL_POSITIONS = comb(15 + 6, 6), comb(6 + 6, 6)
 # By point, and by how many checkers are on it or behind it: what they add to the number.
@@ -27,7 +27,7 @@ _ROLLS = np.array([(high, low) for high in range(6) for low in range(high + 1)])
 
 
 class Bearoffs(NamedTuple):
-    # By position: the chance that it takes each number of rolls to bear off all, and one.
+    # By position: the distribution of the rolls needed to bear off all checkers, and the first.
     all_off: Array
     first_off: Array
     # By the small position on roll, the other's and the cube's owner: the exact money equity.
@@ -92,7 +92,7 @@ def _quickest(starts: Array, onward: Array, die: int, moves: int, means: Array) 
 def _count_rolls(steps: Array, onward: Array, means: Array, chances: Array) -> None:
     """Each roll is played for the fewest rolls on average, until position 0 is reached.
 
-    `onward` is where none to four moves with one die lead, at best.
+    `onward` gets the best position that 0 to 4 moves of each die can reach.
     """
     chances[0, 0] = 1
     for position in range(1, len(steps)):
@@ -141,7 +141,7 @@ def _small_plays(steps: Array) -> tuple[Array, Array]:
 
 @kernel
 def _solve(results: Array, starts: Array, table: Array) -> None:
-    """Fills a table in which only the finished games are right so far."""
+    """Fills in the two-sided table by retrograde analysis. It must start at -1, a lost game."""
     for total in range(2, 2 * SMALL_POSITIONS - 1):
         for ours in range(max(1, total - SMALL_POSITIONS + 1), min(total, SMALL_POSITIONS)):
             theirs = total - ours
@@ -176,7 +176,7 @@ def _computed() -> Bearoffs:
 
 @cache
 def bearoffs() -> Bearoffs:
-    """What cannot be loaded is computed again, and what cannot be saved is only not kept."""
+    """Tables that cannot be loaded are computed again, and a failure to save them is ignored."""
     if not (folder := cache_folder()):
         return _computed()
     path, draft = folder / "bearoffs.npz", folder / f"bearoffs-{os.getpid()}.npz"

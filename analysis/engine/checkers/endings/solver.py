@@ -24,7 +24,7 @@ from blotbook.analysis.engine.cube import THEM, VALUE_SIZE, CubeInfo, expect, pr
 _TURNS = 6
 _MOST_PLAYS = 256
 _REMEMBERED = 1 << 15
-# Zobrist keys, for each count in each cell. A hand's cells share theirs, so its order is lost.
+# Zobrist keys, for each count in each cell. A hand's cells share keys, to ignore its order.
 _HASHES = np.random.default_rng(0).integers(1, 1 << 56, (PLAYED, TILES + 1))
 _HASHES[HAND:SIDE], _HASHES[SIDE + HAND : 2 * SIDE] = _HASHES[HAND], _HASHES[SIDE + HAND]
 
@@ -33,7 +33,7 @@ class _Path(NamedTuple):
     """The stack of the depth-first search, with a row for each turn."""
 
     afters: Array
-    # The outcome in hand, its plays, how many there are and how many have been valued.
+    # The roll being searched, its plays, how many there are and how many have been valued.
     pairs: Array
     plays: Array
     counts: Array
@@ -47,7 +47,7 @@ class _Path(NamedTuple):
 
 @kernel
 def _place(after: Array, mover: int, keys: Array) -> tuple[int, int]:
-    """A state's key, and where it is remembered or would be."""
+    """A state's key, and its place in the transposition table."""
     key = mover
     for cell in range(PLAYED):
         key += _HASHES[cell, after[cell] + 1]
@@ -67,7 +67,7 @@ def _begin_turn(after: Array, turn: int, path: _Path) -> None:
 
 @kernel
 def _list_plays(turn: int, path: _Path) -> int:
-    """Lists the plays of the outcome in hand, or only one that wins all there is to win."""
+    """Lists the plays of the roll being searched, or just one if it wins the most possible."""
     plays = path.plays[turn]
     deal(path.afters[turn], path.pairs[turn], path.state)
     path.counts[turn] = count = generate(path.state, path.work, plays)
@@ -163,7 +163,7 @@ class Solver:
         return path, np.zeros(_REMEMBERED, np.int64), np.empty((_REMEMBERED, VALUE_SIZE))
 
     def outcomes(self, after: Array, mover: int) -> tuple[Array, Array] | None:
-        # After one failure, the other plays of the turn would cost as much to no more purpose.
+        # A failure uses up the budget, since the turn's other plays would fail as well.
         if self.budget <= 0 or not is_ending(after):
             return None
         path, keys, solved = self._memory = self._memory or self._new_memory()

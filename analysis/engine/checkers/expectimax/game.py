@@ -37,7 +37,7 @@ _FILTERS = {
         ),
     ),
 }
-# The net of the other setups errs more.
+# The net for the other setups is less accurate, so its filters are wider.
 _OTHER_SETUPS_FILTERS = {
     level: tuple(each.widened(0.03) for each in filters) for level, filters in _FILTERS.items()
 }
@@ -49,7 +49,7 @@ _ERRORS = {
     Depth.WIDE_TWO_PLY: 0.01,
     Depth.THREE_PLY: 0.008,
 }
-_DOUBT_IN_A_RACE = 0.3
+_SCALE_IN_A_RACE = 0.3
 
 
 class PlainGame(CheckersGame):
@@ -63,8 +63,8 @@ class PlainGame(CheckersGame):
         )
         self.searcher = Searcher.new(self.evaluator, self.scratch)
 
-    def doubt(self, state: Array, chances: Array, cube_info: CubeInfo) -> float:
-        return min(uncertainty(chances), 1) * (_DOUBT_IN_A_RACE if is_race(state) else 1)
+    def error_scale(self, state: Array, chances: Array, cube_info: CubeInfo) -> float:
+        return min(uncertainty(chances), 1) * (_SCALE_IN_A_RACE if is_race(state) else 1)
 
     def replies(
         self, after: Array, cube_info: CubeInfo, replier: int, depth: Depth = Depth.ONE_PLY

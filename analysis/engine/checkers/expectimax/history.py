@@ -1,7 +1,7 @@
 """The history table of a 2-ply search in plain backgammon.
 
-Most first replies leave the second ply's plays as they were, and about as good. So the table
-remembers how far behind each play has been, and how much the full net corrected its estimate.
+The second ply has much the same plays, of much the same value, after most replies of the first. So
+the table remembers how much each has lost, and how far the full net corrected the pruning net.
 """
 
 import numpy as np
@@ -13,8 +13,8 @@ _BITS, _PROBES = 13, 8
 _ENTRY = np.dtype(
     [
         ("key", np.int32),
-        # The closest that the play has come to its roll's best, and how often it was estimated.
-        ("gap", np.float32),
+        # The play's smallest loss against its roll's best so far, and how often it was estimated.
+        ("least_loss", np.float32),
         ("visits", np.int16),
         # The correction history: what to add to the pruning net's estimate, once that is known.
         ("is_corrected", np.int16),
@@ -48,6 +48,6 @@ def entry_index(play: Array, history: Array) -> int:
         index = (index + 1) % (1 << _BITS)
     entry = history[index]
     if entry.key != key:
-        entry.key, entry.gap, entry.visits = key, np.inf, 0
+        entry.key, entry.least_loss, entry.visits = key, np.inf, 0
         entry.is_corrected, entry.correction = 0, 0.0
     return int(index)

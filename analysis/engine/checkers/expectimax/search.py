@@ -1,4 +1,4 @@
-"""The compiled search of plain backgammon, at 1-ply and 2-ply."""
+"""The compiled expectimax search of plain backgammon, at 1-ply and 2-ply."""
 
 from typing import NamedTuple
 
@@ -30,14 +30,14 @@ from blotbook.analysis.engine.trials import Trial, record_turn
 class Widths(NamedTuple):
     """How many plays of a roll are looked at, and how far behind the best they may be."""
 
-    # The full net sees this many, within this margin by the pruning net. The search's first ply
-    # may be narrow or not.
+    # The full net sees at most this many plays, if the pruning net puts them within this margin:
+    # in a narrow 1-ply search, at the first ply of any other, and at the second ply.
     narrow: tuple[int, float]
     first: tuple[int, float]
     last: tuple[int, float]
     # The margin for a play of the last ply whose estimate has been corrected before.
     corrected: float
-    # The pruning net skips a play that was this far behind at one visit, and at two or more.
+    # A play is skipped if it lost this much when estimated once, or always when estimated more.
     once: float
     often: float
 
@@ -78,18 +78,21 @@ def _estimate_with_history(
     closest, best = np.inf, -np.inf
     for row in range(count):
         entries[row] = entry_index(plays[row], history)
-        closest = min(closest, history[entries[row]].gap)
+        closest = min(closest, history[entries[row]].least_loss)
     for row in range(count):
         entry, estimates[row] = history[entries[row]], -np.inf
         margin = widths.once if entry.visits == 1 else widths.often
-        if not entry.visits or entry.gap <= closest + margin:
+        if not entry.visits or entry.least_loss <= closest + margin:
             estimate = equity_by(evaluator.pruning, plays[row], evaluator, cube_info, mover)
             estimates[row] = estimate + entry.correction
             best = max(best, estimates[row])
     for row in range(count):
         if estimates[row] > -np.inf:
             entry = history[entries[row]]
-            entry.gap, entry.visits = min(entry.gap, best - estimates[row]), entry.visits + 1
+            entry.least_loss, entry.visits = (
+                min(entry.least_loss, best - estimates[row]),
+                entry.visits + 1,
+            )
 
 
 @kernel
@@ -137,7 +140,7 @@ def _best_reply(
 def _best_for_each_cube(
     count: int, searcher: Searcher, cube_info: CubeInfo, mover: int, value: Array
 ) -> None:
-    """To be exact, each state of the cube must have its own best play, and so must no cube."""
+    """Picks the best play separately for each state of the cube, as an exact value needs."""
     scratch, other, sign = searcher.scratch, searcher.values[TILES], 1 if mover == US else -1
     for row in range(count):
         if is_exact(scratch.plays[row], cube_info):

@@ -60,7 +60,7 @@ _ESCAPES = _escapes()
 
 
 def new_board(*, board_only: bool = False) -> Record:
-    """What `encode` remembers of the last position. It goes with an array of zeros."""
+    """What `encode` remembers of the last position. Use it with inputs that start as zeros."""
     board = new_record(_BOARD)
     board["is_all"] = not board_only
     return board

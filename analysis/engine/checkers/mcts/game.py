@@ -25,7 +25,7 @@ class Effort(NamedTuple):
     margin: float
 
     def with_pairs(self, held: int) -> "Effort":
-        """With fewer than three pairs there are fewer plays, and each re-roll matters more."""
+        """With fewer pairs a sample is cheaper and each re-roll matters more, so search more."""
         return Effort(self.samples * HAND_SIZE // held, self.margin + 0.15 * (HAND_SIZE - held))
 
 
@@ -38,8 +38,8 @@ _EFFORTS = {
     # No level goes this far. It is for benchmarks to judge the others by.
     Depth.SIX_PLY: Effort(8000, 1.0),
 }
-# If the replier loses more than this in a search, it is repeated with the margin widened by a
-# multiple of that.
+# A search fails low if it lowers the replier's equity by more than the first figure. It is then
+# repeated, with the margin widened by the second figure times that fall.
 _FAIL_LOW, _WIDENING = 0.2, 2.0
 # Each depth evaluates the replies again, so the cache must last from one to the next.
 _CACHED = 1 << 16
@@ -72,7 +72,7 @@ _ERRORS = {
 }
 # What a unit of luck is worth in an open game without the cube.
 _USUAL_SWING = 0.65
-_DOUBT_IN_A_RACE, _LEAST_DOUBT = 0.35, 0.4
+_SCALE_IN_A_RACE, _LEAST_SCALE = 0.35, 0.4
 
 
 class ChoiceGame(CheckersGame):
@@ -84,14 +84,14 @@ class ChoiceGame(CheckersGame):
         super().__init__(nets, _CACHED)
         self.searcher = Searcher.new(self.evaluator, nets)
 
-    def doubt(self, state: Array, chances: Array, cube_info: CubeInfo) -> float:
+    def error_scale(self, state: Array, chances: Array, cube_info: CubeInfo) -> float:
         """The net errs in log-odds, so its errors cost most where luck is worth most."""
         value, swing = self.static(state, chances, cube_info, US), np.empty(VALUE_SIZE)
         luck_in_value(value, 1.0, self.kind(state), cube_info, swing)
-        # Past a cash point the equity hardly moves, but an error may reach back across it.
+        # Past a cash point the equity is flat, but the true position may lie short of that point.
         worth = max(swing[slot(0, cube_info.owner)], swing[:CHANCES] @ POINTS / 2)
-        share = worth / _USUAL_SWING * (_DOUBT_IN_A_RACE if is_race(state) else 1)
-        return float(_LEAST_DOUBT + (1 - _LEAST_DOUBT) * share)
+        share = worth / _USUAL_SWING * (_SCALE_IN_A_RACE if is_race(state) else 1)
+        return float(_LEAST_SCALE + (1 - _LEAST_SCALE) * share)
 
     def replies(
         self, after: Array, cube_info: CubeInfo, replier: int, depth: Depth = Depth.ONE_PLY

@@ -46,7 +46,7 @@ def add_luck(chances: Array, luck: float) -> None:
 
 @kernel
 def luck_in_value(value: Array, luck: float, kind: float, cube_info: CubeInfo, out: Array) -> None:
-    """What our luck adds to a static value. It must stay in proportion, or its mean would move."""
+    """What our luck adds to a static value. It is linear in the luck, to keep its mean at zero."""
     copy(value, out)
     add_luck(out, _SMALL_LUCK)
     fill_equities(out, kind, cube_info)

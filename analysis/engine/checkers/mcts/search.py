@@ -50,7 +50,7 @@ from blotbook.analysis.engine.cube import (
 )
 from blotbook.analysis.engine.nets.file import Nets
 
-# Re-rolls are stratified by steps of irrational length, which spread evenly however many there are.
+# Re-rolls follow low-discrepancy sequences: irrational steps spread any number of them evenly.
 _NEXT_VISIT, _NEXT_PAIR, _NEXT_PLAY = (5**0.5 - 1) / 2, 2**0.5 - 1, 3**0.5 - 1
 # A new node costs as much as several visits, so a play beyond the replies must first be picked
 # this often.
@@ -58,8 +58,8 @@ _PICKS_TO_EXPAND = 3
 # A play is evaluated if it may come this close to the best. The second is added each time that
 # the node's visits double.
 _MARGIN, _WIDENING = 0.03, 0.01
-# A correction is shrunk as if this many more visits had found nothing, and so is what one
-# re-roll adds to it.
+# Shrinkage towards zero: a mean error is taken as if this many more visits had found none. The
+# first is for a node's mean over all re-rolls, and the second for each re-roll's deviation from it.
 _PRIOR_VISITS, _PRIOR_VISITS_OF_PAIR = 3.0, 1.5
 
 _SCRATCH = np.dtype(
@@ -109,7 +109,7 @@ def _evaluate_replies(
 
 @kernel
 def _expand(tree: SearchTree, parent: Record, play: int) -> None:
-    """Rival plays get the same re-rolls, so that luck hardly affects the choice between them."""
+    """Sibling nodes get the same re-rolls (common random numbers), so luck cancels between them."""
     tree.plays[play].node = add_node(tree, 1 - parent.mover)
     node, after = tree.nodes[tree.plays[play].node], tree.states[play]
     node.phase = node.next_phase = parent.next_phase
@@ -144,7 +144,7 @@ def _visit(
 
 @kernel
 def _shrink(node: Record, row: int) -> None:
-    """Turns a row of summed errors into corrections. A re-roll's own adds to the one for all."""
+    """Turns summed errors into corrections: the shrunk mean, plus each re-roll's deviation."""
     sums, common = node.corrections[row], 0.0
     for pair in range(TILES):
         common += sums[pair] / (node.visit_count + _PRIOR_VISITS)
@@ -238,7 +238,7 @@ def _back_up_values(tree: SearchTree, node: Record, scratch: Record, cube_info: 
 
 @kernel
 def _fall(tree: SearchTree, visit: Record) -> float:
-    """From the net's figure for its favourite play, to the search's for the best one."""
+    """How far the search's best equity lies below the net's best equity."""
     unsearched = -np.inf
     for index in range(visit.first, visit.end):
         unsearched = max(unsearched, tree.evaluations[index].equity)

@@ -40,7 +40,7 @@ _NODE = np.dtype(
         ("favourite", np.int32, TILES),
         ("visit_count", np.int32),
         ("last_visit", np.int32),
-        # Where its sequence of re-rolls starts, and where that of its children does.
+        # Where its low-discrepancy sequence of re-rolls starts, and where its children's do.
         ("phase", np.float64),
         ("next_phase", np.float64),
         # By the re-roll before its play: the visits, and what the search adds to the net's figure.
@@ -52,8 +52,8 @@ _PLAY = np.dtype(
     [
         ("node", np.int32),
         ("picks", np.int32),
-        # The closest that it has come to the best play of its pair, without corrections.
-        ("gap", np.float32),
+        # Its smallest loss so far against the best play of its pair, without corrections.
+        ("least_loss", np.float32),
         ("is_evaluated", np.int32),
     ]
 )
@@ -67,7 +67,7 @@ _VISIT = np.dtype(
         ("pair", np.int32),
         ("luck", np.float32),
         ("expected", np.float32),
-        # The weight of an untried play against a good one.
+        # The weight of the UCB bonus for plays that have seldom been searched.
         ("exploration", np.float32),
         # Its evaluations.
         ("first", np.int32),
@@ -89,8 +89,8 @@ _SIZES = np.dtype([(name, np.int64) for name in ("nodes", "plays", "visits", "ev
 _UNTRIED, _UNTRIED_AFTER_PAIR = 0.09, 0.04
 # The margin is wider by this much for a play that only the pruning net has seen.
 _PRUNING_ERROR = 0.1
-# It also widens by this multiple of what the favourites fall short of the usual equity. A re-roll
-# that punishes them all may leave a safer play best, which ranked low until now.
+# If a re-roll leaves each pair's favourite play below the equity before it, a safer play that has
+# ranked low may now be best. So the margin also widens by this multiple of the shortfall.
 _FAIL_LOW = 1.2
 
 
@@ -125,7 +125,7 @@ class SearchTree(NamedTuple):
 
 @kernel
 def has_room(tree: SearchTree) -> bool:
-    """For one more visit with its node, and then for the one that a rollout needs."""
+    """Whether two more visits with their nodes fit: one for the search, and one for a rollout."""
     used = tree.used
     return bool(
         used.nodes + 2 <= len(tree.nodes)
@@ -189,7 +189,7 @@ def _generate(
     evaluator: Evaluator,
     cube_info: CubeInfo,
 ) -> None:
-    """Adds the plays of one held pair, with their gaps by this net."""
+    """Adds the plays of one held pair, with the loss that this net gives each."""
     first, pair, best = tree.used.plays, tree.state[HAND + slot], -np.inf
     count = generate_pair(tree.state, slot, tree.work, tree.states[first:], 0)
     node.first[pair], node.count[pair] = first, count
@@ -198,11 +198,11 @@ def _generate(
         play, equity = tree.plays[index], 0.0
         if count > 1:
             equity = equity_by(net, tree.states[index], evaluator, cube_info, node.mover)
-        play.node, play.picks, play.gap, play.is_evaluated = UNEXPANDED, 0, -equity, False
+        play.node, play.picks, play.least_loss, play.is_evaluated = UNEXPANDED, 0, -equity, False
         if equity > best:
             node.favourite[pair], best = index, equity
     for index in range(first, first + count):
-        tree.plays[index].gap += best
+        tree.plays[index].least_loss += best
 
 
 @kernel
@@ -219,10 +219,10 @@ def _evaluate(
 
 
 @kernel
-def _note_gap(tree: SearchTree, index: int, best: float) -> None:
+def _note_loss(tree: SearchTree, index: int, best: float) -> None:
     evaluation = tree.evaluations[index]
-    play, gap = tree.plays[evaluation.play], best - evaluation.equity
-    play.gap = min(play.gap, gap) if play.is_evaluated else gap
+    play, loss = tree.plays[evaluation.play], best - evaluation.equity
+    play.least_loss = min(play.least_loss, loss) if play.is_evaluated else loss
     play.is_evaluated = True
 
 
@@ -258,7 +258,7 @@ def evaluate_plays(
         pair, best = tree.states[favourite.play, PLAYED], favourite.equity
         for play in range(node.first[pair], node.first[pair] + node.count[pair]):
             ucb_term = _ucb_term(tree, play, visit.pair, visit.exploration)
-            upper_bound = favourite.equity - tree.plays[play].gap + ucb_term + margin
+            upper_bound = favourite.equity - tree.plays[play].least_loss + ucb_term + margin
             if not tree.plays[play].is_evaluated:
                 upper_bound += _PRUNING_ERROR
             if upper_bound >= bound and play != favourite.play:
@@ -266,7 +266,7 @@ def evaluate_plays(
                 bound = max(bound, equity + ucb_term)
                 if equity > best:
                     node.favourite[pair], best = play, equity
-        _note_gap(tree, index, best)
+        _note_loss(tree, index, best)
         for rival in range(rivals, tree.used.evaluations):
-            _note_gap(tree, rival, best)
+            _note_loss(tree, rival, best)
     visit.end = tree.used.evaluations
