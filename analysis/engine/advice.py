@@ -67,7 +67,7 @@ class CubeAdvice(NamedTuple):
     errors: tuple[float, float] | None = None
     plies: int = 0
     # The least loss that is significant. A smaller one is within the error of the search.
-    sure_loss: float = 0.0
+    significant_loss: float = 0.0
 
     @property
     def beaver(self) -> float:
@@ -118,7 +118,7 @@ class Ranking(NamedTuple):
     # Whether no play is better than any other.
     all_equal: bool = False
     # The least loss that is significant. A smaller one is within the error of the search.
-    sure_loss: float = 0.0
+    significant_loss: float = 0.0
     # More plays, if they were asked for, which the search gave up on early.
     runners_up: tuple[Candidate, ...] = ()
 

@@ -49,7 +49,9 @@ def cube_advice(
         situation.rules.beavers,
         cubeless_equity(value, cube_info),
         plies=depth.plies,
-        sure_loss=search.significant_loss(depth, _CUBE_ERROR_SCALE * error_scale, waiting, US),
+        significant_loss=search.significant_loss(
+            depth, _CUBE_ERROR_SCALE * error_scale, waiting, US
+        ),
     )
 
 

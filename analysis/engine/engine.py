@@ -260,7 +260,9 @@ class Engine:
         mean, errors = roll_out(search.game, after, search.cube_info, mover, trials, seed)
         no_double, taken = errors[[search.now, slot(1, THEM)]].tolist()
         advice = cube_advice(search, situation, mean, Depth.STATIC, 0.0)
-        return advice._replace(errors=(no_double, taken), sure_loss=2 * max(no_double, taken))
+        return advice._replace(
+            errors=(no_double, taken), significant_loss=2 * max(no_double, taken)
+        )
 
 
 @cache

@@ -115,7 +115,7 @@ def rank_plays(
     is_forced = moves.exhaustive and len(set(map(game.key, moves.states[:4]))) == 1
     all_equal = moves.exhaustive and _are_all_equal(root, equities)
     ours = None if moves.played is None else found[moves.played]
-    sure_loss = _significant_loss(
+    significant_loss = _significant_loss(
         root, [rows[0], rows[0] if moves.played is None else moves.played]
     )
     runners_up = []
@@ -124,5 +124,5 @@ def rank_plays(
         candidate = _candidate(game.play(state, moves.states[row]), searched, equity)
         is_rough = searched.is_shallower(leader)
         runners_up.append(candidate._replace(estimate=equity) if is_rough else candidate)
-    facts = is_forced, moves.exhaustive, cube, all_equal, sure_loss
+    facts = is_forced, moves.exhaustive, cube, all_equal, significant_loss
     return Ranking([*found.values()], ours, *facts, tuple(runners_up))

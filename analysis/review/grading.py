@@ -77,7 +77,7 @@ def grade_play(
         luck,
         ranking.exhaustive,
         ranking.forced,
-        sure_loss=ranking.sure_loss,
+        sure_loss=ranking.significant_loss,
         runners_up=tuple(Option.of(each, situation) for each in others),
     )
     return decision, ranking.cube
@@ -91,7 +91,9 @@ def cube_decision(event: Event, chosen: str, advice: CubeAdvice, *, answering: b
     played = next(option for option in options if option.text == chosen)
     loss = max(options[0].equity - played.equity, 0.0)
     player, parts = event.statement.player, {"cube": loss}
-    decision = Decision(event, player, played, tuple(options), parts, sure_loss=advice.sure_loss)
+    decision = Decision(
+        event, player, played, tuple(options), parts, sure_loss=advice.significant_loss
+    )
     return decision._replace(cube_equities=(advice.no_double, advice.take, advice.drop))
 
 

@@ -47,7 +47,7 @@ class Hint(NamedTuple):
     @property
     def mark(self) -> str:
         """For the user's own play or cube action."""
-        sure_loss = self.cube.sure_loss if self.action and self.cube else self.sure_loss
+        sure_loss = self.cube.significant_loss if self.action and self.cube else self.sure_loss
         return mark_of(sum((self.parts or {}).values()), sure_loss)
 
     @property
@@ -79,7 +79,7 @@ def advise(
     hint = hint._replace(
         candidates=shown, exhaustive=ranking.exhaustive, played=ranking.played, parts=parts
     )
-    return _with_cube(engine, hint._replace(sure_loss=ranking.sure_loss), cube)
+    return _with_cube(engine, hint._replace(sure_loss=ranking.significant_loss), cube)
 
 
 def _with_cube(engine: Engine, hint: Hint, cube: CubeAdvice | None) -> Hint:

@@ -270,7 +270,7 @@ class EngineSession(Session):
     def _urges_double(self) -> bool:
         advice = self.engine.cube(self.situation) if self.tutor and self._warned != "roll" else None
         self._warned = ""
-        if not advice or mark_of(advice.double - advice.no_double, advice.sure_loss) != "??":
+        if not advice or mark_of(advice.double - advice.no_double, advice.significant_loss) != "??":
             return False
         self.say(
             f"Tutor: Doubling is better by {advice.double - advice.no_double:.3f}. "

@@ -298,4 +298,4 @@ def test_hint_says_when_it_is_not_sure_of_a_loss():
 def test_a_loss_in_a_solved_ending_is_sure():
     table = situation("W has 6 3; B has 1(3); W to play", Cube="off")
     engine, roll = engine_for(table.rules.variant, "normal"), Roll((2, 1))
-    assert engine.rank(table, roll, played=table.parse_play("3/off", roll)).sure_loss == 0
+    assert engine.rank(table, roll, played=table.parse_play("3/off", roll)).significant_loss == 0
