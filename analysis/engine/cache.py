@@ -15,6 +15,7 @@ from pathlib import Path
 
 import numba
 from numba.core import caching, serialize
+from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
 
 # Earlier releases put their version before the hash, or nothing.
@@ -93,7 +94,9 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
 
     def load_overload(self, signature: object, context: object) -> object:
         try:
-            return super().load_overload(signature, context)
+            # Numba's own method first imports its whole compiler, which loading does not need.
+            rtsys.initialize(context)
+            return self._load_overload(signature, context)
         # Unpickling damaged bytes can raise anything.
         except Exception:
             with suppress(OSError):

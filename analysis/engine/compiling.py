@@ -108,6 +108,15 @@ def copy(source: Array, target: Array) -> None:
 
 
 @kernel
+def argmax(values: Array) -> int:
+    best = 0
+    for index in range(len(values)):
+        if values[index] > values[best]:
+            best = index
+    return best
+
+
+@kernel
 def lowest_bit(mask: int) -> int:
     return int(trailing_zeros(mask))
 

@@ -221,6 +221,12 @@ def weighted_mean(weights: Array, values: Array, mean: Array) -> None:
         mean[k] /= total
 
 
+def mean_value(weights: Array, values: Array) -> Array:
+    mean = np.empty(VALUE_SIZE)
+    weighted_mean(weights, values, mean)
+    return mean
+
+
 @kernel
 def expect(
     weights: Array, values: Array, cube_info: CubeInfo, side: int, sees_dice: bool, mean: Array

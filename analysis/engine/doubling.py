@@ -2,21 +2,18 @@
 
 from collections.abc import Iterable
 
-import numpy as np
-
 from blotbook.analysis.engine.advice import Chances, CubeAdvice
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import (
     THEM,
     US,
-    VALUE_SIZE,
     cubeful_equity,
     cubeless_equity,
+    mean_value,
     slot,
-    weighted_mean,
 )
 from blotbook.analysis.engine.game import Depth
-from blotbook.analysis.engine.lookahead import Lookahead, Replies
+from blotbook.analysis.engine.lookahead import Lookahead
 from blotbook.analysis.engine.nets.forward import CHANCES
 from blotbook.analysis.rules.situation import Situation
 
@@ -55,12 +52,6 @@ def cube_advice(
     )
 
 
-def _before_the_roll(replies: Replies) -> Array:
-    mean = np.empty(VALUE_SIZE)
-    weighted_mean(*replies, mean)
-    return mean
-
-
 def cube_before_rolling(
     search: Lookahead, situation: Situation, *, unless_clear: bool
 ) -> CubeAdvice:
@@ -68,8 +59,8 @@ def cube_before_rolling(
     game, depth = search.game, search.shallowest
     waiting = game.before_roll(situation)
     is_known = game.is_exact(waiting, search.cube_info)
-    solved = None if is_known else search.solve_outcomes(waiting, THEM)
-    value = _before_the_roll(solved or search.replies(waiting, US, depth))
+    solved = search.solver(waiting, THEM) if search.solver and not is_known else None
+    value = mean_value(*(solved or search.replies(waiting, US, depth)))
     if is_known or solved:
         return cube_advice(search, situation, value, depth, 0.0)
     error_scale = game.error_scale(waiting, value[:CHANCES], search.cube_info)
@@ -78,7 +69,7 @@ def cube_before_rolling(
         is_clear = advice.no_double - advice.double > _NO_CUBE and not advice.too_good
         if (unless_clear and is_clear) or not search.is_close_cube(value, move_filter.cube):
             break
-        deeper = _before_the_roll(search.replies(waiting, US, move_filter.depth))
+        deeper = mean_value(*search.replies(waiting, US, move_filter.depth))
         value = deeper + move_filter.cube_shallower_weight * (value - deeper)
         advice = cube_advice(search, situation, value, move_filter.depth, error_scale)
     return advice

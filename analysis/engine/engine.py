@@ -15,7 +15,7 @@ from blotbook.analysis.engine.cube import THEM, US, slot, take_point
 from blotbook.analysis.engine.doubling import cube_advice, cube_before_rolling
 from blotbook.analysis.engine.game import Depth, Game, Level
 from blotbook.analysis.engine.lookahead import Lookahead, Recent
-from blotbook.analysis.engine.match_equity import CubeModel, cube_info_of, cube_model
+from blotbook.analysis.engine.match_equity import cube_info_of, cube_model
 from blotbook.analysis.engine.nets.file import USUAL_SETUPS, WEIGHTS, Nets
 from blotbook.analysis.engine.nets.forward import WIN
 from blotbook.analysis.engine.power.game import PowerGame
@@ -69,12 +69,11 @@ class Engine:
         level: Level | str = Level.NORMAL,
         *,
         weights: Path | None = None,
-        model: CubeModel | None = None,
     ) -> None:
         self.variant = variant = Variant.named(variant)
         self.level = Level(level)
         self.game, self._shipped = new_game(variant, weights), weights is None
-        self.model = model or cube_model(variant.name)
+        self.model = cube_model(variant.name)
         self._recent: Recent = {}
         self._starters_equities: dict[Situation, float] = {}
 

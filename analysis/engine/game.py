@@ -88,13 +88,11 @@ class MoveFilter(NamedTuple):
         wider = self._replace(margin=self.margin + by, group_margin=self.group_margin + by)
         return wider._replace(most=2 * self.most)
 
-    def scaled(self, share: float) -> "MoveFilter":
-        return self._replace(margin=share * self.margin, group_margin=share * self.group_margin)
 
-
-class Solver(Protocol):
-    def outcomes(self, after: Array, mover: int) -> tuple[Array, Array] | None:
-        """Like `Game.replies`, but exact. None if the game does not end soon enough."""
+Replies = tuple[Array, Array]
+"""Each outcome's weight, and the value of the best reply to it."""
+Solve = Callable[[Array, int], Replies | None]
+"""The exact replies to a state and its mover, or None if the game does not end soon enough."""
 
 
 class Game(Protocol):
@@ -146,8 +144,7 @@ class Game(Protocol):
 
     def replies(
         self, after: Array, cube_info: CubeInfo, replier: int, depth: Depth = Depth.ONE_PLY
-    ) -> tuple[Array, Array]:
-        """Each outcome's weight, and the value of the best reply to it."""
+    ) -> Replies: ...
 
     def error_scale(self, state: Array, chances: Array, cube_info: CubeInfo) -> float:
         """The size of the net's errors here, as a multiple of those in an open game."""
@@ -164,7 +161,7 @@ class Game(Protocol):
     def certain_points(self, after: Array) -> int:
         """The mover's result if nothing can change it, and otherwise 0."""
 
-    def solver(self, cube_info: CubeInfo, budget: int) -> Solver | None:
+    def solver(self, cube_info: CubeInfo, budget: int) -> Solve | None:
         """For the endings of one decision, in which it may look at this many plays."""
 
     def trial_player(self, after: Array, cube_info: CubeInfo, mover: int) -> Callable[[Trial], int]:

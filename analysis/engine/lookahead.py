@@ -6,10 +6,8 @@ import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import THEM, US, VALUE_SIZE, CubeInfo, expect, prefer, slot
-from blotbook.analysis.engine.game import Depth, Game, Level
+from blotbook.analysis.engine.game import Depth, Game, Level, Replies
 
-Replies = tuple[Array, Array]
-"""Each outcome's weight, and the value of the best reply to it."""
 Recent = dict[Hashable, tuple[CubeInfo, Replies]]
 
 _RECENT_SEARCHES = 128
@@ -37,7 +35,7 @@ class Lookahead:
         # The depth at which luck is measured, and a cube is first looked at.
         self.shallowest = Depth.ONE_PLY if self.filters else Depth.NARROW_ONE_PLY
         self.now = slot(0, cube_info.owner)
-        self._solver = game.solver(cube_info, budget) if budget else None
+        self.solver = game.solver(cube_info, budget) if budget else None
         self._recent = {} if recent is None else recent
 
     def replies(self, after: Array, replier: int, depth: Depth = Depth.ONE_PLY) -> Replies:
@@ -70,11 +68,8 @@ class Lookahead:
 
     def solve(self, after: Array) -> Array | None:
         """The exact value after our play, if the game goes on and its ending is short enough."""
-        outcomes = self.solve_outcomes(after, US)
+        outcomes = self.solver and self.solver(after, US)
         return self.mean(*outcomes, THEM) if outcomes else None
-
-    def solve_outcomes(self, after: Array, mover: int) -> Replies | None:
-        return self._solver.outcomes(after, mover) if self._solver else None
 
     def _volatility(self, after: Array, replier: int) -> float:
         """The standard deviation of our equity over the next roll."""

@@ -1,7 +1,5 @@
 """Plays a position out many times."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
@@ -10,17 +8,10 @@ from blotbook.analysis.engine.game import Game
 from blotbook.analysis.engine.trials import Trial, result
 
 
-class Rollout(NamedTuple):
-    """A value, and the standard error of each of its figures."""
-
-    mean: Array
-    errors: Array
-
-
 def roll_out(
     game: Game, after: Array, cube_info: CubeInfo, mover: int, trials: int, seed: int
-) -> Rollout:
-    """The value after a play of ours or, after one of theirs, if we roll without doubling.
+) -> tuple[Array, Array]:
+    """The value after a play, and its standard errors. After a play of theirs, we do not double.
 
     Every play gets the same dice (common random numbers), so luck cancels in their differences.
     """
@@ -30,4 +21,4 @@ def roll_out(
     for value in values:
         dice.random(out=trial.dice)
         result(trial, play(trial), cube_info, mover, value)
-    return Rollout(values.mean(axis=0), values.std(axis=0, ddof=1) / trials**0.5)
+    return values.mean(axis=0), values.std(axis=0, ddof=1) / trials**0.5

@@ -89,16 +89,18 @@ class RootSearch:
         """A row that is already out has an equity of minus infinity."""
         order = (-equities).argsort(kind="stable").tolist()
         kept, best = dict[int, None](), equities[order[0]]
+        margin = self.error_scale * move_filter.margin
         for row in order:
-            close = len(kept) < move_filter.most and equities[row] >= best - move_filter.margin
+            close = len(kept) < move_filter.most and equities[row] >= best - margin
             if equities[row] == -np.inf or not (close or len(kept) < least):
                 break
             kept[self._row(row)] = None
         for group in self.move_list.groups:
             best_first = (-equities[group]).argsort(kind="stable")
             rows = group[best_first[: move_filter.most_of_group]].tolist()
-            if equities[rows[0]] > (-np.inf if every_group else best - move_filter.group_margin):
-                floor = equities[rows[0]] - move_filter.margin / 3
+            group_margin = np.inf if every_group else self.error_scale * move_filter.group_margin
+            if equities[rows[0]] > best - group_margin:
+                floor = equities[rows[0]] - margin / 3
                 kept |= dict.fromkeys(self._row(row) for row in rows if equities[row] >= floor)
         return list(kept)
 
@@ -106,7 +108,6 @@ class RootSearch:
         self, contending: Array, everyone: Array, move_filter: MoveFilter, least: int = 1
     ) -> list[int]:
         """Chooses the contenders by the first equities, and returns them with the added rows."""
-        move_filter = move_filter.scaled(self.error_scale)
         self.contenders = rows = self._passing(contending, move_filter, least, every_group=False)
         if self.wanted.report and (self.wanted.listed > 1 or self.move_list.groups):
             rows = rows + self._passing(everyone, move_filter, self.wanted.listed, every_group=True)

@@ -42,10 +42,7 @@ class Trial(NamedTuple):
 @kernel
 def record_turn(trial: Trial, turn: int, weights: Array, values: Array) -> int:
     """Records a turn without held pairs, given each roll's value. Returns the one that came up."""
-    total, outcome = 0.0, 0
-    for weight in weights:
-        total += weight
-    left = trial.dice[turn] * total - weights[0]
+    outcome, left = 0, trial.dice[turn] * weights.sum() - weights[0]
     while left >= 0:
         outcome += 1
         left -= weights[outcome]

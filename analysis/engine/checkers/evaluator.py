@@ -26,7 +26,6 @@ from blotbook.analysis.engine.cube import (
     CubeInfo,
     cubeless_equity,
     fill_equities,
-    movers_equity,
     offer_cube,
     slot,
     turn_around,
@@ -138,16 +137,6 @@ def set_chances(after: Array, board_net: BoardNet, tables: Bearoffs, chances: Ar
     for k in range(CHANCES):
         chances[k] = net.work.chances[k]
     reconcile(chances, after[OFF] > 0, after[SIDE + OFF] > 0)
-
-
-@kernel
-def evaluate(after: Array, evaluator: Evaluator, cube_info: CubeInfo, mover: int) -> float:
-    """The mover's cubeful equity. Sets the evaluator's `chances` to ours.
-
-    It leaves out a double next turn, which would make all plays that lead to a cash look alike.
-    """
-    set_chances(after, evaluator.full, evaluator.tables, evaluator.chances)
-    return movers_equity(evaluator.chances, kind_of(after), cube_info, mover)
 
 
 @kernel

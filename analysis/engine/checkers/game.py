@@ -23,7 +23,7 @@ from blotbook.analysis.engine.checkers.state import (
 )
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import US, CubeInfo, new_value
-from blotbook.analysis.engine.game import Level, MoveList
+from blotbook.analysis.engine.game import Level, MoveList, Solve
 from blotbook.analysis.engine.nets.file import Nets
 from blotbook.analysis.engine.nets.forward import CACHED
 from blotbook.analysis.rules.position import Play
@@ -38,6 +38,9 @@ class CheckersGame:
     volatility_error = simpler_within = 0.0
     horizon = 400
     kinds: tuple[str, ...] = KINDS
+    kind = staticmethod(kind_of)
+    is_exact = staticmethod(is_exact)
+    certain_points = staticmethod(certain_points)
 
     def __init__(self, nets: Nets, cached: int = CACHED) -> None:
         self.evaluator = Evaluator.new(nets, cached)
@@ -69,8 +72,8 @@ class CheckersGame:
         groups = tuple((pairs == pair).nonzero()[0] for pair in in_hand)
         row = None
         if played:
-            counts = np.array([side.counts for side in played.after], np.int8)
-            if (row := find_play(states, PAIR_INDEX[played.roll.pair], counts)) < 0:
+            (us, them), pair = played.after, PAIR_INDEX[played.roll.pair]
+            if (row := find_play(states, pair, bytes(us.counts), bytes(them.counts))) < 0:
                 raise ValueError("`played` is not a legal play here")
         return MoveList(states, equities, chances, True, groups, row)
 
@@ -96,17 +99,8 @@ class CheckersGame:
         add_cubeful_equities(after, self.evaluator.tables, cube_info, mover, value)
         return value
 
-    def is_exact(self, after: Array, cube_info: CubeInfo) -> bool:
-        return is_exact(after, cube_info)
-
-    def kind(self, after: Array) -> float:
-        return kind_of(after)
-
     def borne_off(self, after: Array) -> int:
         return int(after[OFF])
 
-    def certain_points(self, after: Array) -> int:
-        return certain_points(after)
-
-    def solver(self, cube_info: CubeInfo, budget: int) -> Solver:
-        return Solver(self.evaluator.tables, cube_info, budget)
+    def solver(self, cube_info: CubeInfo, budget: int) -> Solve:
+        return Solver(self.evaluator.tables, cube_info, budget).outcomes

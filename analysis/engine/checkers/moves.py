@@ -27,14 +27,6 @@ def rearmost(state: Array, side: int) -> int:
 
 
 @kernel
-def points_won(after: Array) -> int:
-    """1, 2 or 3 if the mover has borne everything off, and otherwise 0."""
-    if not after[OFF] or rearmost(after, 0):
-        return 0
-    return loss_multiple(after, SIDE)
-
-
-@kernel
 def loss_multiple(state: Array, side: int) -> int:
     if state[side + OFF]:
         return 1
@@ -89,13 +81,16 @@ def _repeats_high_first(work: Array, high: int) -> bool:
 
 
 @kernel
-def _plays_of_pair(work: Array, plays: Array, start: int) -> int:
-    """Walks the hops from the rearmost checker down. Any legal play can be made in that order."""
+def generate_pair(state: Array, slot: int, work: Array, plays: Array, start: int) -> int:
+    """Like `generate`, for one place in the hand. It writes from the row `start` on."""
+    copy(state, work)
+    give_up(work, slot)
     high, low = int(HIGH[work[PLAYED]]), int(LOW[work[PLAYED]])
     dice = 0 if high == 0 else 4 if high == low else 2 if low else 1
     most, count = 0, start
     for low_first in range(2 if dice == 2 else 1):
         high_plays = most > 0
+        # Hops are tried from the rearmost checker down. Any legal play can be made in that order.
         source = IN
         while True:
             depth = work[HOP_COUNT]
@@ -136,14 +131,6 @@ def is_new_pair(state: Array, slot: int) -> bool:
     for earlier in range(slot):
         is_new &= state[HAND + earlier] != state[HAND + slot]
     return bool(is_new)
-
-
-@kernel
-def generate_pair(state: Array, slot: int, work: Array, plays: Array, start: int) -> int:
-    """Like `generate`, for one place in the hand. It writes from the row `start` on."""
-    copy(state, work)
-    give_up(work, slot)
-    return _plays_of_pair(work, plays, start)
 
 
 @kernel

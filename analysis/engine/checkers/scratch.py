@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blotbook.analysis.engine.checkers.evaluator import Evaluator, evaluate
+from blotbook.analysis.engine.checkers.evaluator import Evaluator, set_chances
+from blotbook.analysis.engine.checkers.kinds import kind_of
 from blotbook.analysis.engine.checkers.moves import MOST_PLAYS, generate
 from blotbook.analysis.engine.checkers.state import HAND, PLAYED, SIDE, SIZE
 from blotbook.analysis.engine.compiling import Array, kernel
-from blotbook.analysis.engine.cube import CubeInfo
+from blotbook.analysis.engine.cube import CubeInfo, movers_equity
 from blotbook.analysis.engine.nets.forward import CHANCES
 
 
@@ -36,9 +37,13 @@ class Scratch(NamedTuple):
 def value_play(
     index: int, evaluator: Evaluator, cube_info: CubeInfo, mover: int, scratch: Scratch
 ) -> float:
-    scratch.equities[index] = evaluate(scratch.plays[index], evaluator, cube_info, mover)
-    for k in range(CHANCES):
-        scratch.chances[index, k] = evaluator.chances[k]
+    """The mover's cubeful equity after a play. Sets the play's `chances` to ours.
+
+    It leaves out a double next turn, which would make all plays that lead to a cash look alike.
+    """
+    after, chances = scratch.plays[index], scratch.chances[index]
+    set_chances(after, evaluator.full, evaluator.tables, chances)
+    scratch.equities[index] = movers_equity(chances, kind_of(after), cube_info, mover)
     return float(scratch.equities[index])
 
 
@@ -54,24 +59,13 @@ def value_plays(
 
 
 @kernel
-def find_play(plays: Array, pair: int, counts: Array) -> int:
+def find_play(plays: Array, pair: int, ours: bytes, theirs: bytes) -> int:
     """The first play of this pair that leaves each side with these counts, or -1."""
     for row in range(len(plays)):
         is_same = plays[row, PLAYED] == pair
         for place in range(HAND):
-            is_same &= plays[row, place] == counts[0, place]
-            is_same &= plays[row, SIDE + place] == counts[1, place]
+            is_same &= plays[row, place] == ours[place]
+            is_same &= plays[row, SIDE + place] == theirs[place]
         if is_same:
             return row
     return -1
-
-
-@kernel
-def take_best(equities: Array, count: int) -> int:
-    """The best play that has not been taken yet."""
-    best = 0
-    for index in range(count):
-        if equities[index] > equities[best]:
-            best = index
-    equities[best] = -np.inf
-    return best

@@ -5,7 +5,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from blotbook.analysis.engine.compiling import Array
+from blotbook.analysis.engine.compiling import Array, argmax
 from blotbook.analysis.engine.cube import (
     US,
     VALUE_SIZE,
@@ -14,7 +14,7 @@ from blotbook.analysis.engine.cube import (
     fill_equities,
     new_value,
 )
-from blotbook.analysis.engine.game import Depth, Level, MoveFilter, MoveList
+from blotbook.analysis.engine.game import Depth, Level, MoveFilter, MoveList, Replies
 from blotbook.analysis.engine.nets.file import Nets
 from blotbook.analysis.engine.nets.forward import CHANCES, Net
 from blotbook.analysis.engine.power import state as layout
@@ -37,7 +37,6 @@ from blotbook.analysis.engine.power.shortlist import (
     Effort,
     Evaluator,
     Workspace,
-    best_row,
     equity_of,
     priority_of,
     stalls,
@@ -83,6 +82,7 @@ class PowerGame:
     simpler_within = _ERRORS[Depth.ONE_PLY]
     horizon = 10
     kinds: tuple[str, ...] = ("any",)
+    certain_points = staticmethod(points_won)
 
     def __init__(self, nets: Nets) -> None:
         self.net = Net.of(nets.full.layers, cached=1 << 16)
@@ -256,14 +256,14 @@ class PowerGame:
         evaluator, space = Evaluator(self.net, cube_info, replier), self._workspace(effort)
         for outcome in weights.nonzero()[0].tolist():
             search(self.dealt(after, outcome), evaluator, space)
-            turns[outcome] = turn = space.results.states[best_row(space.results)].copy()
+            turns[outcome] = turn = space.results.states[argmax(space.results.priorities)].copy()
             equity_of(turn, evaluator)
             values[outcome] = self.static(turn, self.net.work["chances"], cube_info, replier)
         return weights, values, turns
 
     def replies(
         self, after: Array, cube_info: CubeInfo, replier: int, depth: Depth = Depth.ONE_PLY
-    ) -> tuple[Array, Array]:
+    ) -> Replies:
         effort = NARROW if depth == Depth.NARROW_ONE_PLY else MEDIUM
         return self._replies(after, cube_info, replier, effort)[:2]
 
@@ -278,9 +278,6 @@ class PowerGame:
 
     def borne_off(self, after: Array) -> int:
         return int(after[COUNT + OFF])
-
-    def certain_points(self, after: Array) -> int:
-        return points_won(after)
 
     def solver(self, cube_info: CubeInfo, budget: int) -> None:
         return None

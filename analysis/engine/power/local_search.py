@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from blotbook.analysis.engine.compiling import Array, kernel
+from blotbook.analysis.engine.compiling import Array, argmax, kernel
 from blotbook.analysis.engine.power.shortlist import (
     Evaluator,
     Workspace,
-    best_row,
     clear,
     offer,
     priority_of,
@@ -126,7 +125,7 @@ def improve_transfers(
     fruitless = 0
     while fruitless < patience:
         _offer_partners(root, current, salt, evaluator, space)
-        row = best_row(neighbours)
+        row = argmax(neighbours.priorities)
         if neighbours.priorities[row] == -np.inf:
             break
         clone(neighbours.states[row], current)

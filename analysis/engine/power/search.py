@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from blotbook.analysis.engine.compiling import Array, kernel
+from blotbook.analysis.engine.compiling import Array, argmax, kernel
 from blotbook.analysis.engine.power.beam import search_moves
 from blotbook.analysis.engine.power.exhaustive import enumerate_turn
 from blotbook.analysis.engine.power.local_search import add_charges, improve_transfers
@@ -11,7 +11,6 @@ from blotbook.analysis.engine.power.shortlist import (
     Evaluator,
     Shortlist,
     Workspace,
-    best_row,
     clear,
     offer,
     priority_of,
@@ -57,7 +56,7 @@ def bounded_effort(root: Array, evaluator: Evaluator, trial: Workspace) -> Effor
 @kernel
 def _promising(results: Shortlist) -> float:
     """The priority that earns a long local search, raised if too many turns would reach it."""
-    floor = results.priorities[best_row(results)] - _PROMISING
+    floor = results.priorities[argmax(results.priorities)] - _PROMISING
     for priority in results.priorities:
         better = 0
         for other in results.priorities:
@@ -98,7 +97,7 @@ def search(root: Array, evaluator: Evaluator, space: Workspace) -> bool:
     if space.effort.patience > 1:
         _improve(root, _promising(results), space.effort.patience, evaluator, space)
     # The best charges depend little on the rest of the turn, so a narrow search adds them once.
-    top = best_row(results)
+    top = argmax(results.priorities)
     floor = results.priorities[top] - _CHARGEABLE
     for row in range(len(results.priorities)):
         if row == top or (space.effort.thorough and results.priorities[row] > floor):

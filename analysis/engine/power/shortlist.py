@@ -60,15 +60,6 @@ def offer(shortlist: Shortlist, state: Array, priority: float, key: int) -> None
         shortlist.worst[0] = row
 
 
-@kernel
-def best_row(shortlist: Shortlist) -> int:
-    best = 0
-    for row in range(len(shortlist.priorities)):
-        if shortlist.priorities[row] > shortlist.priorities[best]:
-            best = row
-    return best
-
-
 class Evaluator(NamedTuple):
     """What it takes to give the mover's equity in a state."""
 

@@ -1,9 +1,8 @@
 """Plays a few turns of many games on all cores."""
 
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
-from typing import NamedTuple
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -18,32 +17,18 @@ from blotbook.analysis.rules.power.family import POWER
 from blotbook.analysis.rules.variants import Variant
 
 
-class SelfPlay(NamedTuple):
-    """How a family's games are played."""
+class SelfPlay(Protocol):
+    """The module that plays a family's games."""
 
-    lambda_: float
-    starts: Callable[[Variant, Random, int], Array]
-    play: Callable[..., None]
-    workspace: Callable[[Nets], tuple[object, ...]]
-    write_inputs: Callable[[Array, Array, bool], None]
+    LAMBDA: float
+
+    def starts(self, variant: Variant, rng: Random, count: int) -> Array: ...
+    def workspace(self, nets: Nets) -> tuple[object, ...]: ...
+    def play(self, *arguments: Any, **named: Any) -> None: ...
+    def write_inputs(self, states: Array, inputs: Array, board_only: bool) -> None: ...
 
 
-SELF_PLAY: dict[Family, SelfPlay] = {
-    CHECKERS: SelfPlay(
-        checkers_games.LAMBDA,
-        checkers_games.starts,
-        checkers_games.play,
-        checkers_games.workspace,
-        checkers_games.write_inputs,
-    ),
-    POWER: SelfPlay(
-        power_games.LAMBDA,
-        power_games.starts,
-        power_games.play,
-        power_games.workspace,
-        power_games.write_inputs,
-    ),
-}
+SELF_PLAY: dict[Family, SelfPlay] = {CHECKERS: checkers_games, POWER: power_games}
 
 
 def inputs_of(net: NetFile, states: Array) -> Array:

@@ -10,10 +10,10 @@ from blotbook.analysis.engine.checkers.endings.bearoffs import Bearoffs, bearoff
 from blotbook.analysis.engine.checkers.evaluator import BoardNet, Evaluator
 from blotbook.analysis.engine.checkers.inputs.features import encode, new_board
 from blotbook.analysis.engine.checkers.mcts.luck_head import reroll_luck
-from blotbook.analysis.engine.checkers.moves import points_won
-from blotbook.analysis.engine.checkers.scratch import Scratch, take_best, value_plays
+from blotbook.analysis.engine.checkers.moves import rearmost
+from blotbook.analysis.engine.checkers.scratch import Scratch, value_plays
 from blotbook.analysis.engine.checkers.state import HAND, NO_PAIR, PAIRS_HELD, deal, draw
-from blotbook.analysis.engine.compiling import Array, Record, copy, kernel
+from blotbook.analysis.engine.compiling import Array, Record, argmax, copy, kernel
 from blotbook.analysis.engine.cube import US, CubeInfo
 from blotbook.analysis.engine.nets.file import Nets
 from blotbook.analysis.engine.nets.forward import MOST_INPUTS, UNIT
@@ -66,12 +66,20 @@ def starts(variant: Variant, rng: Random, count: int, setups: Collection[str] = 
 
 
 @kernel
+def _take_best(equities: Array, count: int) -> int:
+    """The best play that has not been taken yet."""
+    best = argmax(equities[:count])
+    equities[best] = -np.inf
+    return best
+
+
+@kernel
 def _exploratory_play(equities: Array, count: int, uniform: float) -> int:
     rank, rest = divmod(uniform * (_RUNNERS_UP + 1), 1)
     chosen = min(int(rest * count), count - 1)
     if rank < min(_RUNNERS_UP, count - 1):
         for _ in range(int(rank) + 1):
-            chosen = take_best(equities, count)
+            chosen = _take_best(equities, count)
     return chosen
 
 
@@ -94,13 +102,13 @@ def play(
             trajectories.lucks[turn, game] = reroll_luck(after, pair, luck_head, evaluator.tables)
         deal(after, pair, scratch.state)
         count = value_plays(scratch.state, evaluator, cube_info, US, scratch)
-        best = chosen = take_best(scratch.equities, count)
+        best = chosen = _take_best(scratch.equities, count)
         if uniforms[turn, game, 2] < _EXPLORED:
             chosen = _exploratory_play(scratch.equities, count, uniforms[turn, game, 2] / _EXPLORED)
         copy(scratch.plays[chosen], after)
         copy(scratch.chances[best], trajectories.chances[turn, game])
         trajectories.fates[turn, game] = GOES_ON if chosen == best else JUMPED
-        if points_won(after):
+        if not rearmost(after, 0):
             trajectories.fates[turn, game] = ENDED
             copy(fresh[min(int(uniforms[turn, game, 1] * len(fresh)), len(fresh) - 1)], after)
         for index in range(trajectories.shown.shape[2]):

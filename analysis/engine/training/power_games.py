@@ -4,14 +4,14 @@ from random import Random
 
 import numpy as np
 
-from blotbook.analysis.engine.compiling import Array, copy, kernel
+from blotbook.analysis.engine.compiling import Array, argmax, copy, kernel
 from blotbook.analysis.engine.cube import US, CubeInfo
 from blotbook.analysis.engine.nets.file import Nets
 from blotbook.analysis.engine.nets.forward import UNIT, Net, settle
 from blotbook.analysis.engine.power.arrays import after_state
 from blotbook.analysis.engine.power.features import encode, evaluate, is_deadlock
 from blotbook.analysis.engine.power.search import HASTY, search
-from blotbook.analysis.engine.power.shortlist import Evaluator, Workspace, best_row
+from blotbook.analysis.engine.power.shortlist import Evaluator, Workspace
 from blotbook.analysis.engine.power.state import (
     BUTTONS,
     CHARGE_POINT,
@@ -106,7 +106,7 @@ def play(
         a, b = divmod(min(int(36 * dice), 35), 6)
         throw(after, a + 1, 0 if after[OPENING] else b + 1, 1, root)
         search(root, evaluator, space)
-        clone(space.results.states[best_row(space.results)], after)
+        clone(space.results.states[argmax(space.results.priorities)], after)
         evaluate(after, net)
         drawn = after[IDLE] > _DEADLOCK or is_deadlock(after)
         if drawn:

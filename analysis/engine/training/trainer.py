@@ -133,7 +133,7 @@ class Trainer:
             return *luck_labelled(self.players, played, self.threads), ended
         if teacher:
             return *labelled(teacher, played, self.net, self.threads), ended
-        return *played.targets(SELF_PLAY[self.variant.family].lambda_), ended
+        return *played.targets(SELF_PLAY[self.variant.family].LAMBDA), ended
 
     def _update_average(self) -> None:
         """Polyak averaging: each step's noise cancels out, and a search would find that noise."""

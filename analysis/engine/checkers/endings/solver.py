@@ -1,6 +1,6 @@
 """Solves a short race exactly, cube included, by trying every play of every roll."""
 
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from blotbook.analysis.engine.checkers.state import (
     chance_weight,
     deal,
 )
-from blotbook.analysis.engine.compiling import Array, copy, kernel
+from blotbook.analysis.engine.compiling import Array, Record, copy, kernel, new_record
 from blotbook.analysis.engine.cube import THEM, VALUE_SIZE, CubeInfo, expect, prefer, turn_around
 
 _TURNS = 6
@@ -27,22 +27,22 @@ _REMEMBERED = 1 << 15
 # Zobrist keys, for each count in each cell. A hand's cells share keys, to ignore its order.
 _HASHES = np.random.default_rng(0).integers(1, 1 << 56, (PLAYED, TILES + 1))
 _HASHES[HAND:SIDE], _HASHES[SIDE + HAND : 2 * SIDE] = _HASHES[HAND], _HASHES[SIDE + HAND]
-
-
-class _Path(NamedTuple):
-    """The stack of the depth-first search, with a row for each turn."""
-
-    afters: Array
-    # The roll being searched, its plays, how many there are and how many have been valued.
-    pairs: Array
-    plays: Array
-    counts: Array
-    done: Array
-    weights: Array
-    values: Array
-    state: Array
-    work: Array
-    value: Array
+_PATH = np.dtype(
+    [
+        # The stack of the depth-first search, with a row for each turn.
+        ("afters", np.int8, (_TURNS, SIZE)),
+        ("weights", np.float64, (_TURNS, TILES)),
+        ("values", np.float64, (_TURNS, TILES, VALUE_SIZE)),
+        # The roll being searched, its plays, how many there are and how many have been valued.
+        ("pairs", np.int64, _TURNS),
+        ("plays", np.int8, (_TURNS, _MOST_PLAYS, SIZE)),
+        ("counts", np.int64, _TURNS),
+        ("done", np.int64, _TURNS),
+        ("state", np.int8, SIZE),
+        ("work", np.int8, SIZE),
+        ("value", np.float64, VALUE_SIZE),
+    ]
+)
 
 
 @kernel
@@ -58,7 +58,7 @@ def _place(after: Array, mover: int, keys: Array) -> tuple[int, int]:
 
 
 @kernel
-def _begin_turn(after: Array, turn: int, path: _Path) -> None:
+def _begin_turn(after: Array, turn: int, path: Record) -> None:
     copy(after, path.afters[turn])
     path.pairs[turn], path.counts[turn], path.done[turn] = -1, 0, 0
     for pair in range(TILES):
@@ -66,7 +66,7 @@ def _begin_turn(after: Array, turn: int, path: _Path) -> None:
 
 
 @kernel
-def _list_plays(turn: int, path: _Path) -> int:
+def _list_plays(turn: int, path: Record) -> int:
     """Lists the plays of the roll being searched, or just one if it wins the most possible."""
     plays = path.plays[turn]
     deal(path.afters[turn], path.pairs[turn], path.state)
@@ -85,7 +85,7 @@ def _solve(
     after: Array,
     mover: int,
     budget: int,
-    path: _Path,
+    path: Record,
     keys: Array,
     solved: Array,
     tables: Bearoffs,
@@ -142,32 +142,18 @@ class Solver:
     def __init__(self, tables: Bearoffs, cube_info: CubeInfo, budget: int) -> None:
         self.tables, self.cube_info = tables, cube_info
         self.budget = min(budget, 3 * TILES * (_REMEMBERED - 1))
-        self._memory: tuple[_Path, Array, Array] | None = None
 
-    @staticmethod
-    def _new_memory() -> tuple[_Path, Array, Array]:
-        pairs, counts, done = np.zeros((3, _TURNS), np.int64)
-        state, work = np.zeros((2, SIZE), np.int8)
-        path = _Path(
-            np.zeros((_TURNS, SIZE), np.int8),
-            pairs,
-            np.empty((_TURNS, _MOST_PLAYS, SIZE), np.int8),
-            counts,
-            done,
-            np.zeros((_TURNS, TILES)),
-            np.zeros((_TURNS, TILES, VALUE_SIZE)),
-            state,
-            work,
-            np.zeros(VALUE_SIZE),
-        )
-        return path, np.zeros(_REMEMBERED, np.int64), np.empty((_REMEMBERED, VALUE_SIZE))
+    @cached_property
+    def _memory(self) -> tuple[Record, Array, Array]:
+        keys, solved = np.zeros(_REMEMBERED, np.int64), np.empty((_REMEMBERED, VALUE_SIZE))
+        return new_record(_PATH), keys, solved
 
     def outcomes(self, after: Array, mover: int) -> tuple[Array, Array] | None:
         # A failure uses up the budget, since the turn's other plays would fail as well.
         if self.budget <= 0 or not is_ending(after):
             return None
-        path, keys, solved = self._memory = self._memory or self._new_memory()
+        path, keys, solved = self._memory
         self.budget = _solve(
             after, mover, self.budget, path, keys, solved, self.tables, self.cube_info
         )
-        return None if self.budget < 0 else (path.weights[0].copy(), path.values[0].copy())
+        return None if self.budget < 0 else (path["weights"][0].copy(), path["values"][0].copy())

@@ -10,7 +10,7 @@ from blotbook.analysis.engine.checkers.kinds import is_race
 from blotbook.analysis.engine.checkers.state import TILES
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import VALUE_SIZE, CubeInfo, expect
-from blotbook.analysis.engine.game import Depth, Level, MoveFilter
+from blotbook.analysis.engine.game import Depth, Level, MoveFilter, Replies
 from blotbook.analysis.engine.nets.file import Nets
 from blotbook.analysis.engine.nets.forward import uncertainty
 from blotbook.analysis.engine.trials import Trial
@@ -68,14 +68,14 @@ class PlainGame(CheckersGame):
 
     def replies(
         self, after: Array, cube_info: CubeInfo, replier: int, depth: Depth = Depth.ONE_PLY
-    ) -> tuple[Array, Array]:
+    ) -> Replies:
         if depth == Depth.THREE_PLY:
             return self._three_ply(after, cube_info, replier)
         weights, values = np.empty(TILES), np.zeros((TILES, VALUE_SIZE))
         search(after, self.searcher, cube_info, replier, int(depth), weights, values)
         return weights, values
 
-    def _three_ply(self, after: Array, cube_info: CubeInfo, replier: int) -> tuple[Array, Array]:
+    def _three_ply(self, after: Array, cube_info: CubeInfo, replier: int) -> Replies:
         """The best reply to each roll is chosen at 0-ply, and valued at 2-ply."""
         weights, values = self.replies(after, cube_info, replier)
         for outcome in weights.nonzero()[0].tolist():

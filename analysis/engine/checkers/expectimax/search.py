@@ -20,7 +20,7 @@ from blotbook.analysis.engine.checkers.state import (
     chance_weight,
     deal,
 )
-from blotbook.analysis.engine.compiling import Array, copy, kernel
+from blotbook.analysis.engine.compiling import Array, argmax, copy, kernel
 from blotbook.analysis.engine.cube import US, VALUE_SIZE, CubeInfo, cubeless_equity, expect
 from blotbook.analysis.engine.game import Depth
 from blotbook.analysis.engine.nets.forward import CHANCES, WIN
@@ -50,8 +50,6 @@ _NARROW, _FIRST, _LAST = range(3)
 class Searcher(NamedTuple):
     evaluator: Evaluator
     scratch: Scratch
-    usual: Widths
-    wide: Widths
     # The best reply to each roll.
     replies: Array
     # The values of the rolls that follow one, and room for one more.
@@ -64,7 +62,7 @@ class Searcher(NamedTuple):
     def new(cls, evaluator: Evaluator, scratch: Scratch) -> "Searcher":
         spaces = np.zeros((TILES, SIZE), np.int8), np.zeros((TILES + 1, VALUE_SIZE))
         entries = np.zeros(len(scratch.plays), np.uint32)
-        return cls(evaluator, scratch, _USUAL, _WIDE, *spaces, new_history(), entries)
+        return cls(evaluator, scratch, *spaces, new_history(), entries)
 
 
 @kernel
@@ -113,10 +111,7 @@ def _best_reply(
             estimates[row] = equity_by(evaluator.pruning, play, evaluator, cube_info, mover)
     best, top, usual_error = -1, 0.0, 0.0
     for rank in range(min(most, count)):
-        row = 0
-        for index in range(count):
-            if estimates[index] > estimates[row]:
-                row = index
+        row = argmax(estimates[:count])
         estimate, estimates[row] = estimates[row], -np.inf
         entry, top = searcher.history[searcher.entries[row]], top if rank else estimate
         if estimate < top - margin:
@@ -192,7 +187,7 @@ def search(
     for pair in range(TILES):
         weights[pair] = chance_weight(after, pair)
     first = _NARROW if depth == Depth.NARROW_ONE_PLY else _FIRST
-    widths = searcher.wide if depth == Depth.WIDE_TWO_PLY else searcher.usual
+    widths = _WIDE if depth == Depth.WIDE_TWO_PLY else _USUAL
     if depth > 1:
         forget(searcher.history)
     for pair in range(TILES):

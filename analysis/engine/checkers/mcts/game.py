@@ -12,8 +12,8 @@ from blotbook.analysis.engine.checkers.mcts.search import Searcher, search
 from blotbook.analysis.engine.checkers.mcts.trial import play_on
 from blotbook.analysis.engine.checkers.state import HAND_SIZE, PAIRS_HELD, TILES
 from blotbook.analysis.engine.compiling import Array
-from blotbook.analysis.engine.cube import US, VALUE_SIZE, CubeInfo, slot, weighted_mean
-from blotbook.analysis.engine.game import Depth, Level, MoveFilter
+from blotbook.analysis.engine.cube import US, VALUE_SIZE, CubeInfo, mean_value, slot
+from blotbook.analysis.engine.game import Depth, Level, MoveFilter, Replies
 from blotbook.analysis.engine.nets.file import Nets
 from blotbook.analysis.engine.nets.forward import CHANCES, POINTS
 from blotbook.analysis.engine.trials import Trial
@@ -95,7 +95,7 @@ class ChoiceGame(CheckersGame):
 
     def replies(
         self, after: Array, cube_info: CubeInfo, replier: int, depth: Depth = Depth.ONE_PLY
-    ) -> tuple[Array, Array]:
+    ) -> Replies:
         weights, values = np.empty(TILES), np.zeros((TILES, VALUE_SIZE))
         samples, margin = _EFFORTS[depth].with_pairs(int(after[PAIRS_HELD]))
         rest = self.searcher, cube_info, weights, values
@@ -105,7 +105,6 @@ class ChoiceGame(CheckersGame):
         return weights, values
 
     def trial_player(self, after: Array, cube_info: CubeInfo, mover: int) -> Callable[[Trial], int]:
-        value = np.empty(VALUE_SIZE)
-        weighted_mean(*self.replies(after, cube_info, 1 - mover, Depth.FOUR_PLY), value)
+        value = mean_value(*self.replies(after, cube_info, 1 - mover, Depth.FOUR_PLY))
         chances = value[:CHANCES].clip(0, 1)
         return lambda trial: play_on(after, chances, trial, self.searcher, cube_info)
