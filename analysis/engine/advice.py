@@ -20,7 +20,7 @@ class Chances(NamedTuple):
     @classmethod
     def of(cls, value: "Array") -> "Chances":
         """From a search's value, clipped because corrections can take them past 0 or 1."""
-        return cls(*[min(max(chance, 0.0), 1.0) for chance in value[:5].tolist()])
+        return cls._make([0.0 if p < 0 else 1.0 if p > 1 else p for p in value.tolist()[:5]])
 
     def flipped(self) -> "Chances":
         """The same chances from the opponent's side."""

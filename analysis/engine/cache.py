@@ -96,12 +96,13 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
         try:
             # Numba's own method first imports its whole compiler, which loading does not need.
             rtsys.initialize(context)
-            return self._load_overload(signature, context)
+            with self._guard_against_spurious_io_errors():
+                return self._load_overload(signature, context)
         # Unpickling damaged bytes can raise anything.
         except Exception:
             with suppress(OSError):
                 self.flush()
-            return None
+        return None
 
     def save_overload(self, signature: object, compiled: object) -> None:
         with suppress(OSError):

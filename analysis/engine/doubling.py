@@ -36,7 +36,7 @@ def cube_advice(
     `waiting` has the state before the roll, if the value depends on one.
     """
     cube_info, taken = search.cube_info, value[slot(1, THEM)]
-    if not cube_info.alive[0].any():
+    if not (cube_info.alive[0, US] or cube_info.alive[0, THEM]):
         taken = cubeful_equity(value, 0.0, cube_info, 1, THEM)
     return CubeAdvice(
         float(value[search.now]),

@@ -116,9 +116,11 @@ class Engine:
         self, situation: Situation, roll: Roll | None, played: Play | None, wanted: Wanted
     ) -> Ranking:
         search = self._search(situation, listing=wanted.listed > 1)
-        if any(side.all_off for side in situation.sides):
+        white, black = situation.sides
+        if white.all_off or black.all_off:
             raise ValueError("the game is over")
-        wanted = wanted._replace(cube=search.game.sees_dice and situation.may_double)
+        if search.game.sees_dice and situation.may_double:
+            wanted = wanted._replace(cube=True)
         return rank_plays(search, situation, self._roll(situation, roll), played, wanted)
 
     def rank(

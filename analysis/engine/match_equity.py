@@ -113,9 +113,10 @@ def money_cube_info(efficiencies: Iterable[float] = (0.0,), *, cube: bool = Fals
 def cube_info_of(situation: Situation, model: CubeModel) -> CubeInfo:
     """For the player on turn."""
     rules, player, (value, owner) = situation.rules, situation.player, situation.cube
-    ours, theirs = (max(rules.length - situation.score[p], 1) for p in (player, player.opponent))
+    ours, theirs = situation.score[player], situation.score[1 - player]
+    needs = max(rules.length - ours, 1), max(rules.length - theirs, 1)
     side = CENTRED if owner is None else US if owner is player else THEM
-    return _cube_info(model, rules, (ours, theirs), value, side, situation.crawford)
+    return _cube_info(model, rules, needs, value, side, situation.crawford)
 
 
 @lru_cache(maxsize=256)

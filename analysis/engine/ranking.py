@@ -55,6 +55,13 @@ def _simplest(
     return min(close, key=awkwardness) if len(close) > 1 else best
 
 
+def _is_forced(root: RootSearch) -> bool:
+    """A few plays are listed more than once, so several rows need not mean a choice."""
+    key, states = root.game.key, root.move_list.states
+    first = key(states[0])
+    return all(key(states[row]) == first for row in range(1, min(len(states), 4)))
+
+
 def _are_all_equal(root: RootSearch, equities: dict[int, float]) -> bool:
     if max(equities.values()) - min(equities.values()) >= _ALL_EQUAL:
         return False
@@ -62,8 +69,9 @@ def _are_all_equal(root: RootSearch, equities: dict[int, float]) -> bool:
     return bool(max(static) - min(static) < _ALL_EQUAL)
 
 
-def _significant_loss(root: RootSearch, rows: list[int]) -> float:
+def _significant_loss(root: RootSearch, best: int) -> float:
     """The error of a loss is that of the shallower search. An exact value has none."""
+    rows = best, best if root.move_list.played is None else root.move_list.played
     depths = [root.plays[row].depth for row in rows if not root.plays[row].is_exact]
     if not depths:
         return 0.0
@@ -82,8 +90,7 @@ def rank_plays(
     game, now = search.game, search.now
     state = game.on_turn(situation, roll)
     moves = game.root_moves(state, search.cube_info, search.level, played=played)
-    error_scale = game.error_scale(state, moves.chances[moves.equities.argmax()], search.cube_info)
-    root = RootSearch(search, moves, wanted, error_scale)
+    root = RootSearch(search, state, moves, wanted)
     root.run()
 
     leader, equities = root.leader, {}
@@ -109,20 +116,16 @@ def rank_plays(
     if wanted.cube:
         plays = (root.plays[row] for row in rows)
         value = search.best([play.value for play in plays if not play.is_shallower(leader)])
-        cube = cube_advice(
-            search, situation, value, leader.depth, 0.0 if leader.is_exact else error_scale
-        )
-    is_forced = moves.exhaustive and len(set(map(game.key, moves.states[:4]))) == 1
+        error_scale = 0.0 if leader.is_exact else root.error_scale
+        cube = cube_advice(search, situation, value, leader.depth, error_scale)
+    is_forced = moves.exhaustive and _is_forced(root)
     all_equal = moves.exhaustive and _are_all_equal(root, equities)
     ours = None if moves.played is None else found[moves.played]
-    significant_loss = _significant_loss(
-        root, [rows[0], rows[0] if moves.played is None else moves.played]
-    )
     runners_up = []
     for row, searched in root.runners_up():
         equity = best - max(searched.behind(leader, now), 0)
         candidate = _candidate(game.play(state, moves.states[row]), searched, equity)
         is_rough = searched.is_shallower(leader)
         runners_up.append(candidate._replace(estimate=equity) if is_rough else candidate)
-    facts = is_forced, moves.exhaustive, cube, all_equal, significant_loss
+    facts = is_forced, moves.exhaustive, cube, all_equal, _significant_loss(root, rows[0])
     return Ranking([*found.values()], ours, *facts, tuple(runners_up))

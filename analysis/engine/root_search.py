@@ -63,11 +63,14 @@ class RootSearch:
     """After `run`, `plays` has the contenders and the added plays, by their move list's rows."""
 
     def __init__(
-        self, search: Lookahead, move_list: MoveList, wanted: Wanted, error_scale: float
+        self, search: Lookahead, state: Array, move_list: MoveList, wanted: Wanted
     ) -> None:
-        """The filters' margins are scaled by `error_scale`."""
         self.search, self.game, self.move_list, self.wanted = search, search.game, move_list, wanted
-        self.error_scale = error_scale
+        self._favourite = favourite = move_list.equities.argmax()
+        # The filters' margins are scaled by this.
+        self.error_scale = self.game.error_scale(
+            state, move_list.chances[favourite], search.cube_info
+        )
         self.contenders: list[int] = []
         self.plays: dict[int, SearchedPlay] = {}
         self._dropped: dict[int, SearchedPlay] = {}
@@ -77,6 +80,8 @@ class RootSearch:
 
     @property
     def leader(self) -> SearchedPlay:
+        if len(self.contenders) == 1:
+            return self.plays[self.contenders[0]]
         plays = (self.plays[row] for row in self.contenders)
         return max(plays, key=lambda play: play.value[self.search.now])
 
@@ -124,7 +129,7 @@ class RootSearch:
 
     def _begin(self, filters: tuple[MoveFilter, ...]) -> None:
         states, equities = self.move_list[:2]
-        favourite, cube_info = states[equities.argmax()], self.search.cube_info
+        favourite, cube_info = states[self._favourite], self.search.cube_info
         # In a short ending the net is no judge of which plays to leave out.
         is_known = self.game.is_exact(favourite, cube_info)
         is_short = is_known or self.search.solve(favourite) is not None
@@ -206,8 +211,10 @@ class RootSearch:
     def run(self) -> None:
         first, later = self.search.filters[:2], self.search.filters[2:]
         self._begin(first)
+        if not first:
+            return
         self._apply(first)
-        fall = self.move_list.equities.max() - self.leader.value[self.search.now]
+        fall = self.move_list.equities[self._favourite] - self.leader.value[self.search.now]
         is_solved = any(play.is_exact for play in self.plays.values())
         if fall > _FAIL_LOW and self._may_hide_a_tactic() and not is_solved:
             first = tuple(move_filter.widened(fall) for move_filter in first)

@@ -1,47 +1,46 @@
 """Between the referee's positions and the kernels' arrays."""
 
+from functools import cache
+
 import numpy as np
 
 from blotbook.analysis.engine.checkers import state as layout
-from blotbook.analysis.engine.checkers.state import HAND_SIZE, HIT, HOPS, NO_PAIR, SIDE
+from blotbook.analysis.engine.checkers.state import HAND, HAND_SIZE, HIT, HOPS, NO_PAIR, SIDE
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.rules.dice import Hand
 from blotbook.analysis.rules.position import Hop, Play, Position, Side
 from blotbook.analysis.rules.situation import Situation
 from blotbook.analysis.rules.variants import PAIRS
-from blotbook.notation.actions import IN, Roll
+from blotbook.notation.actions import Roll
+from blotbook.notation.records import Player
 
 PAIR_INDEX = {pair: index for index, pair in enumerate(PAIRS)}
+_NO_PAIR = np.int8(NO_PAIR).tobytes()
 
 
-def _hand(hand: Hand) -> list[int]:
-    return ([PAIR_INDEX[pair] for pair in hand if pair] + [NO_PAIR & 0xFF] * HAND_SIZE)[:HAND_SIZE]
+@cache
+def _hand(hand: Hand) -> bytes:
+    return bytes(PAIR_INDEX[pair] for pair in hand if pair).ljust(HAND_SIZE, _NO_PAIR)
 
 
-def state_of(situation: Situation, roll: Roll | None = None) -> Array:
+def state_of(situation: Situation, roll: Roll | None = None, mover: Player | None = None) -> Array:
     """The state on turn. The roll is for plain backgammon, which has no hand."""
-    rules, (us, them), holdings = situation.rules, situation.position, situation.holdings
-    hand = situation.hand or ((roll.pair,) if roll else ())
+    rules, sides, holdings = situation.rules, situation.sides, situation.holdings
+    us = situation.player if mover is None else mover
     # Bytes are much quicker to fill than an array.
-    state = bytearray(layout.SIZE)
-    state[: layout.ASIDE] = (
-        *us.counts,
-        *_hand(hand),
-        *them.counts,
-        *_hand(holdings.hands[situation.player.opponent]),
-        rules.variant.pairs,
-        rules.dominoes,
-        rules.dice == "dominoes",
-        rules.discard,
-    )
+    state = bytearray(sides[us].counts)
+    state += _hand(holdings.hands[us] or ((roll.pair,) if roll else ()))
+    state += bytes(sides[1 - us].counts) + _hand(holdings.hands[1 - us])
+    state += bytes((rules.variant.pairs, rules.dominoes, rules.dice == "dominoes", rules.discard))
+    state += bytes(layout.SIZE - layout.ASIDE)
     for tile in holdings.aside or ():
         state[layout.ASIDE + PAIR_INDEX[tile]] = 1
     return np.frombuffer(state, np.int8)
 
 
 def play_of(after: Array) -> Play:
-    cells = after.tolist()
-    hops = cells[HOPS : HOPS + 2 * cells[layout.HOP_COUNT]]
-    steps = tuple(Hop(s, t % HIT) for s, t in zip(hops[::2], hops[1::2], strict=True))
-    sides = (Side(tuple(cells[at : at + IN + 1])) for at in (0, SIDE))
-    return Play(Roll(PAIRS[cells[layout.PLAYED]]), steps, Position(*sides))
+    cells = after.tobytes()
+    end = HOPS + 2 * cells[layout.HOP_COUNT]
+    steps = tuple(Hop(cells[at], cells[at + 1] % HIT) for at in range(HOPS, end, 2))
+    us, them = Side(tuple(cells[:HAND])), Side(tuple(cells[SIDE : SIDE + HAND]))
+    return Play(Roll(PAIRS[cells[layout.PLAYED]]), steps, Position(us, them))

@@ -50,7 +50,7 @@ class CheckersGame:
         return state_of(situation, roll)
 
     def before_roll(self, situation: Situation) -> Array:
-        return state_of(situation.seen_by(situation.player.opponent))
+        return state_of(situation, mover=situation.player.opponent)
 
     def after(self, situation: Situation, play: Play) -> Array:
         state = state_of(situation.with_position(play.after), play.roll)
@@ -67,9 +67,10 @@ class CheckersGame:
     ) -> MoveList:
         moves = self.move_list(state, cube_info, US)
         states, equities, chances = moves.states.copy(), moves.equities.copy(), moves.chances.copy()
-        pairs = states[:, PLAYED]
-        in_hand = dict.fromkeys(pairs.tolist()) if self.sees_dice else ()
-        groups = tuple((pairs == pair).nonzero()[0] for pair in in_hand)
+        groups: tuple[Array, ...] = ()
+        if self.sees_dice:
+            pairs = states[:, PLAYED]
+            groups = tuple((pairs == pair).nonzero()[0] for pair in dict.fromkeys(pairs.tolist()))
         row = None
         if played:
             (us, them), pair = played.after, PAIR_INDEX[played.roll.pair]
@@ -81,7 +82,7 @@ class CheckersGame:
         return play_of(after)
 
     def key(self, after: Array) -> object:
-        return after[:PLAYED].tobytes()
+        return after.tobytes()[:PLAYED]
 
     def weights(self, after: Array) -> Array:
         return np.array([chance_weight(after, pair) for pair in range(TILES)], float)
