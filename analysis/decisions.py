@@ -26,10 +26,10 @@ def equity_text(equity: float, *, rough: bool) -> str:
     return f"≈{equity:+.3f}" if rough else f"{equity:+.3f}"
 
 
-def mark_of(loss: float, sure_loss: float) -> str:
+def mark_of(loss: float, significant_loss: float) -> str:
     if loss < ERROR:
         return ""
-    if loss < sure_loss:
+    if loss < significant_loss:
         return "?!"
     return "??" if loss >= BLUNDER else "?"
 
@@ -92,7 +92,7 @@ class Decision(NamedTuple):
     # A held pair is unknown, so there is no grade: the play's figures are a mean over the pairs.
     averaged: bool = False
     # The least loss that the search is sure of.
-    sure_loss: float = 0.0
+    significant_loss: float = 0.0
     # The next best plays, which make up the candidates.
     runners_up: tuple[Option, ...] = ()
     # The doubler's equity without a double, after a take and after a pass.
@@ -129,7 +129,7 @@ class Decision(NamedTuple):
 
     @property
     def mark(self) -> str:
-        return mark_of(self.loss, self.sure_loss)
+        return mark_of(self.loss, self.significant_loss)
 
     @property
     def grade(self) -> str:
@@ -159,7 +159,9 @@ def cube_decision(event: Event, chosen: str, advice: CubeAdvice, *, answering: b
     played = next(option for option in options if option.text == chosen)
     loss = max(options[0].equity - played.equity, 0.0)
     player, parts = event.statement.player, {"cube": loss}
-    decision = Decision(event, player, played, tuple(options), parts, sure_loss=advice.sure_loss)
+    decision = Decision(
+        event, player, played, tuple(options), parts, significant_loss=advice.significant_loss
+    )
     return decision._replace(cube_equities=(advice.no_double, advice.take, advice.drop))
 
 

@@ -2,28 +2,25 @@
 
 from collections.abc import Iterable
 
-import numpy as np
-
 from blotbook.analysis.engine.advice import Chances, CubeAdvice
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import (
     THEM,
     US,
-    VALUE_SIZE,
     cubeful_equity,
     cubeless_equity,
+    mean_value,
     slot,
-    weighted_mean,
 )
-from blotbook.analysis.engine.lookahead import Lookahead, Replies
+from blotbook.analysis.engine.game import Depth
+from blotbook.analysis.engine.lookahead import Lookahead
 from blotbook.analysis.engine.nets.forward import CHANCES
-from blotbook.analysis.engine.tree import Depth
 from blotbook.analysis.rules.situation import Situation
 
-# A cube that is this far from a double is not searched deeper.
+# If a double would lose more than this, `unless_clear` stops the search.
 _NO_CUBE = 0.06
-# Two plays share much of their error, but a cube decision bears all of it.
-_MORE_DOUBT = 1.5
+# The errors of two plays partly cancel in their difference. Those of a cube decision do not.
+_CUBE_ERROR_SCALE = 1.5
 
 
 def cube_advice(
@@ -31,7 +28,7 @@ def cube_advice(
     situation: Situation,
     value: Array,
     depth: Depth,
-    doubt: float,
+    error_scale: float,
     waiting: Iterable[Array] = (),
 ) -> CubeAdvice:
     """From the value of the player on turn, before deciding on the cube.
@@ -39,7 +36,7 @@ def cube_advice(
     `waiting` has the state before the roll, if the value depends on one.
     """
     cube_info, taken = search.cube_info, value[slot(1, THEM)]
-    if not cube_info.alive[0].any():
+    if not (cube_info.alive[0, US] or cube_info.alive[0, THEM]):
         taken = cubeful_equity(value, 0.0, cube_info, 1, THEM)
     return CubeAdvice(
         float(value[search.now]),
@@ -49,34 +46,30 @@ def cube_advice(
         situation.rules.beavers,
         cubeless_equity(value, cube_info),
         plies=depth.plies,
-        sure_loss=search.sure_loss(depth, _MORE_DOUBT * doubt, waiting, US),
+        significant_loss=search.significant_loss(
+            depth, _CUBE_ERROR_SCALE * error_scale, waiting, US
+        ),
     )
-
-
-def _before_the_roll(replies: Replies) -> Array:
-    mean = np.empty(VALUE_SIZE)
-    weighted_mean(*replies, mean)
-    return mean
 
 
 def cube_before_rolling(
     search: Lookahead, situation: Situation, *, unless_clear: bool
 ) -> CubeAdvice:
     """Where pairs are not held."""
-    tree, depth = search.tree, search.shallowest
-    waiting = tree.before_roll(situation)
-    is_known = tree.is_exact(waiting, search.cube_info)
-    solved = None if is_known else search.solve_outcomes(waiting, THEM)
-    value = _before_the_roll(solved or search.replies(waiting, US, depth))
+    game, depth = search.game, search.shallowest
+    waiting = game.before_roll(situation)
+    is_known = game.is_exact(waiting, search.cube_info)
+    solved = search.solver(waiting, THEM) if search.solver and not is_known else None
+    value = mean_value(*(solved or search.replies(waiting, US, depth)))
     if is_known or solved:
         return cube_advice(search, situation, value, depth, 0.0)
-    doubt = tree.doubt(waiting, value[:CHANCES], search.cube_info)
-    advice = cube_advice(search, situation, value, depth, doubt, [waiting])
+    error_scale = game.error_scale(waiting, value[:CHANCES], search.cube_info)
+    advice = cube_advice(search, situation, value, depth, error_scale, [waiting])
     for move_filter in search.filters[1:]:
         is_clear = advice.no_double - advice.double > _NO_CUBE and not advice.too_good
         if (unless_clear and is_clear) or not search.is_close_cube(value, move_filter.cube):
             break
-        deeper = _before_the_roll(search.replies(waiting, US, move_filter.depth))
+        deeper = mean_value(*search.replies(waiting, US, move_filter.depth))
         value = deeper + move_filter.cube_shallower_weight * (value - deeper)
-        advice = cube_advice(search, situation, value, move_filter.depth, doubt)
+        advice = cube_advice(search, situation, value, move_filter.depth, error_scale)
     return advice

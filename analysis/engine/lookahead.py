@@ -6,14 +6,12 @@ import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import THEM, US, VALUE_SIZE, CubeInfo, expect, prefer, slot
-from blotbook.analysis.engine.tree import Depth, Level, Tree
+from blotbook.analysis.engine.game import Depth, Game, Level, Replies
 
-Replies = tuple[Array, Array]
-"""Each outcome's weight, and the value of the best reply to it."""
 Recent = dict[Hashable, tuple[CubeInfo, Replies]]
 
 _RECENT_SEARCHES = 128
-# A mark is false if the play really loses less than this.
+# A loss is significant if, even allowing for the search's error, it exceeds this.
 _NO_LOSS = 0.01
 
 
@@ -22,7 +20,7 @@ class Lookahead:
 
     def __init__(
         self,
-        tree: Tree,
+        game: Game,
         cube_info: CubeInfo,
         level: Level = Level.FAST,
         budget: int = 0,
@@ -32,29 +30,29 @@ class Lookahead:
 
         A turn's cube, play and luck need some of the same searches, and share them in `recent`.
         """
-        self.tree, self.cube_info, self.level = tree, cube_info, level
-        self.filters = tree.filters[level]
+        self.game, self.cube_info, self.level = game, cube_info, level
+        self.filters = game.filters[level]
         # The depth at which luck is measured, and a cube is first looked at.
         self.shallowest = Depth.ONE_PLY if self.filters else Depth.NARROW_ONE_PLY
         self.now = slot(0, cube_info.owner)
-        self._solver = tree.solver(cube_info, budget) if budget else None
+        self.solver = game.solver(cube_info, budget) if budget else None
         self._recent = {} if recent is None else recent
 
     def replies(self, after: Array, replier: int, depth: Depth = Depth.ONE_PLY) -> Replies:
-        state = self.tree.key(after) if self.tree.sees_dice else after.tobytes()
+        state = self.game.key(after) if self.game.sees_dice else after.tobytes()
         # An entry keeps its cube info alive, so that no other can have the same `id`.
         key = state, id(self.cube_info), replier, depth
         if key not in self._recent:
             if len(self._recent) == _RECENT_SEARCHES:
                 del self._recent[next(iter(self._recent))]
-            found = self.tree.replies(after, self.cube_info, replier, depth)
+            found = self.game.replies(after, self.cube_info, replier, depth)
             self._recent[key] = self.cube_info, found
         weights, values = self._recent[key][1]
         return weights, values.copy()
 
     def mean(self, weights: Array, values: Array, side: int) -> Array:
         mean = np.empty(VALUE_SIZE)
-        expect(weights, values, self.cube_info, side, self.tree.sees_dice, mean)
+        expect(weights, values, self.cube_info, side, self.game.sees_dice, mean)
         return mean
 
     def best(self, values: list[Array]) -> Array:
@@ -70,25 +68,22 @@ class Lookahead:
 
     def solve(self, after: Array) -> Array | None:
         """The exact value after our play, if the game goes on and its ending is short enough."""
-        outcomes = self.solve_outcomes(after, US)
+        outcomes = self.solver and self.solver(after, US)
         return self.mean(*outcomes, THEM) if outcomes else None
-
-    def solve_outcomes(self, after: Array, mover: int) -> Replies | None:
-        return self._solver.outcomes(after, mover) if self._solver else None
 
     def _volatility(self, after: Array, replier: int) -> float:
         """The standard deviation of our equity over the next roll."""
         weights, values = self.replies(after, replier, self.shallowest)
         return float(np.cov(values[:, self.now], aweights=weights, ddof=0) ** 0.5)
 
-    def sure_loss(
-        self, depth: Depth, doubt: float, afters: Iterable[Array] = (), replier: int = THEM
+    def significant_loss(
+        self, depth: Depth, error_scale: float, afters: Iterable[Array] = (), replier: int = THEM
     ) -> float:
-        """The least difference between these states that a search of this depth is sure of."""
-        loss = _NO_LOSS + doubt * self.tree.errors[depth]
-        if self.tree.volatility_error and depth > Depth.STATIC:
-            going_on = (after for after in afters if not self.tree.is_exact(after, self.cube_info))
-            loss += self.tree.volatility_error * sum(self._volatility(a, replier) for a in going_on)
+        """The least loss between these states that is significant at this depth."""
+        loss = _NO_LOSS + error_scale * self.game.errors[depth]
+        if self.game.volatility_error and depth > Depth.STATIC:
+            going_on = (after for after in afters if not self.game.is_exact(after, self.cube_info))
+            loss += self.game.volatility_error * sum(self._volatility(a, replier) for a in going_on)
         return loss
 
     def is_close_cube(self, value: Array, margin: float) -> bool:

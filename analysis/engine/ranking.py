@@ -16,7 +16,7 @@ _ALL_EQUAL = 0.001
 # An added play that is less far ahead than this counts as equal to the best contender, since the
 # search cannot tell them apart. One level then has one best play, whoever asks.
 _TOO_CLOSE = 0.01
-# So does any play that is less far behind than this.
+# A play that loses less than this counts as equal to the best too.
 _NOISE = 0.0001
 
 
@@ -25,7 +25,7 @@ def _order(root: RootSearch, equities: dict[int, float]) -> list[int]:
 
     def sort_key(row: int) -> tuple[float, ...]:
         points = cubeless_points(root.plays[row].value)
-        off = root.tree.borne_off(root.move_list.states[row])
+        off = root.game.borne_off(root.move_list.states[row])
         tie_breaks = row == root.move_list.played, row in root.contenders, round(points, 2), off
         return round(equities[row], 6), *tie_breaks, points, -row
 
@@ -36,11 +36,11 @@ def _simplest(
     root: RootSearch, equities: dict[int, float], situation: Situation, state: Array
 ) -> int:
     """The row with the fewest actions, of those that the search cannot tell from the best."""
-    tree, states = root.tree, root.move_list.states
+    game, states = root.game, root.move_list.states
     best = max(equities, key=equities.__getitem__)
     if root.plays[best].is_exact:
         return best
-    floor, leader = equities[best] - tree.simpler_within, root.plays[best]
+    floor, leader = equities[best] - game.simpler_within, root.plays[best]
     close = [
         row
         for row, equity in equities.items()
@@ -48,11 +48,18 @@ def _simplest(
     ]
 
     def awkwardness(row: int) -> tuple[int, float]:
-        actions = situation.rules.notate(situation.position, tree.play(state, states[row]))
+        actions = situation.rules.notate(situation.position, game.play(state, states[row]))
         # A turn that moves nothing is simple, but a game of them would never end.
         return (len(actions) if Move in map(type, actions) else TURN_ACTIONS), -equities[row]
 
     return min(close, key=awkwardness) if len(close) > 1 else best
+
+
+def _is_forced(root: RootSearch) -> bool:
+    """A few plays are listed more than once, so several rows need not mean a choice."""
+    key, states = root.game.key, root.move_list.states
+    first = key(states[0])
+    return all(key(states[row]) == first for row in range(1, min(len(states), 4)))
 
 
 def _are_all_equal(root: RootSearch, equities: dict[int, float]) -> bool:
@@ -62,13 +69,14 @@ def _are_all_equal(root: RootSearch, equities: dict[int, float]) -> bool:
     return bool(max(static) - min(static) < _ALL_EQUAL)
 
 
-def _sure_loss(root: RootSearch, rows: list[int]) -> float:
-    """The gap between two plays is as unsure as the shallower figure. An exact one is sure."""
+def _significant_loss(root: RootSearch, best: int) -> float:
+    """The error of a loss is that of the shallower search. An exact value has none."""
+    rows = best, best if root.move_list.played is None else root.move_list.played
     depths = [root.plays[row].depth for row in rows if not root.plays[row].is_exact]
     if not depths:
         return 0.0
     afters = (root.move_list.states[row] for row in rows)
-    return root.search.sure_loss(min(depths), root.doubt, afters)
+    return root.search.significant_loss(min(depths), root.error_scale, afters)
 
 
 def _candidate(play: Play, searched: SearchedPlay, equity: float) -> Candidate:
@@ -79,11 +87,10 @@ def _candidate(play: Play, searched: SearchedPlay, equity: float) -> Candidate:
 def rank_plays(
     search: Lookahead, situation: Situation, roll: Roll | None, played: Play | None, wanted: Wanted
 ) -> Ranking:
-    tree, now = search.tree, search.now
-    state = tree.on_turn(situation, roll)
-    moves = tree.root_moves(state, search.cube_info, search.level, played=played)
-    doubt = tree.doubt(state, moves.chances[moves.equities.argmax()], search.cube_info)
-    root = RootSearch(search, moves, wanted, doubt)
+    game, now = search.game, search.now
+    state = game.on_turn(situation, roll)
+    moves = game.root_moves(state, search.cube_info, search.level, played=played)
+    root = RootSearch(search, state, moves, wanted)
     root.run()
 
     leader, equities = root.leader, {}
@@ -93,7 +100,7 @@ def rank_plays(
         is_tied = not play.is_exact and best - _NOISE < equity < best + _TOO_CLOSE
         equities[row] = best if is_tied else equity
     rows, found = _order(root, equities), {}
-    if tree.simpler_within:
+    if game.simpler_within:
         simplest = _simplest(root, equities, situation, state)
         # The search cannot tell the better ones from it, so they count as equal.
         best = min(best, equities[simplest])
@@ -101,7 +108,7 @@ def rank_plays(
         rows.sort(key=lambda row: row != simplest)
     for row in rows if wanted.report else rows[:1]:
         searched = root.plays[row]
-        own = played if played and row == moves.played else tree.play(state, moves.states[row])
+        own = played if played and row == moves.played else game.play(state, moves.states[row])
         found[row] = _candidate(own, searched, equities[row])
         if searched.is_shallower(leader):
             found[row] = found[row]._replace(estimate=best - max(searched.behind(leader, now), 0))
@@ -109,18 +116,16 @@ def rank_plays(
     if wanted.cube:
         plays = (root.plays[row] for row in rows)
         value = search.best([play.value for play in plays if not play.is_shallower(leader)])
-        cube = cube_advice(
-            search, situation, value, leader.depth, 0.0 if leader.is_exact else doubt
-        )
-    is_forced = moves.exhaustive and len(set(map(tree.key, moves.states[:4]))) == 1
+        error_scale = 0.0 if leader.is_exact else root.error_scale
+        cube = cube_advice(search, situation, value, leader.depth, error_scale)
+    is_forced = moves.exhaustive and _is_forced(root)
     all_equal = moves.exhaustive and _are_all_equal(root, equities)
     ours = None if moves.played is None else found[moves.played]
-    sure_loss = _sure_loss(root, [rows[0], rows[0] if moves.played is None else moves.played])
     runners_up = []
     for row, searched in root.runners_up():
         equity = best - max(searched.behind(leader, now), 0)
-        candidate = _candidate(tree.play(state, moves.states[row]), searched, equity)
+        candidate = _candidate(game.play(state, moves.states[row]), searched, equity)
         is_rough = searched.is_shallower(leader)
         runners_up.append(candidate._replace(estimate=equity) if is_rough else candidate)
-    facts = is_forced, moves.exhaustive, cube, all_equal, sure_loss
+    facts = is_forced, moves.exhaustive, cube, all_equal, _significant_loss(root, rows[0])
     return Ranking([*found.values()], ours, *facts, tuple(runners_up))

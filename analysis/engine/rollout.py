@@ -1,33 +1,24 @@
 """Plays a position out many times."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import VALUE_SIZE, CubeInfo
-from blotbook.analysis.engine.tree import Tree
+from blotbook.analysis.engine.game import Game
 from blotbook.analysis.engine.trials import Trial, result
 
 
-class Rollout(NamedTuple):
-    """A value, and the standard error of each of its figures."""
-
-    mean: Array
-    errors: Array
-
-
 def roll_out(
-    tree: Tree, after: Array, cube_info: CubeInfo, mover: int, trials: int, seed: int
-) -> Rollout:
-    """The value after a play of ours or, after one of theirs, if we roll without doubling.
+    game: Game, after: Array, cube_info: CubeInfo, mover: int, trials: int, seed: int
+) -> tuple[Array, Array]:
+    """The value after a play, and its standard errors. After a play of theirs, we do not double.
 
-    Trial n has the same random numbers for every play, which makes their differences surer.
+    Every play gets the same dice (common random numbers), so luck cancels in their differences.
     """
-    trial = Trial.new(tree.horizon, sees_dice=tree.sees_dice)
+    trial = Trial.new(game.horizon, sees_dice=game.sees_dice)
     dice, values = np.random.default_rng([seed < 0, abs(seed)]), np.zeros((trials, VALUE_SIZE))
-    play = tree.trial_player(after, cube_info, mover)
+    play = game.trial_player(after, cube_info, mover)
     for value in values:
         dice.random(out=trial.dice)
         result(trial, play(trial), cube_info, mover, value)
-    return Rollout(values.mean(axis=0), values.std(axis=0, ddof=1) / trials**0.5)
+    return values.mean(axis=0), values.std(axis=0, ddof=1) / trials**0.5

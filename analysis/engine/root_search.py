@@ -12,14 +12,14 @@ import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import US
+from blotbook.analysis.engine.game import Depth, MoveFilter, MoveList
 from blotbook.analysis.engine.lookahead import Lookahead
-from blotbook.analysis.engine.tree import Depth, MoveFilter, MoveList
 
 _SOLVED_PLAYS = 100
 # At 0-ply these few are still kept, so that a tie can be broken as a player would.
 _TIES = MoveFilter(Depth.ONE_PLY, 4, 0.01)
-# With pairs in view the net can overlook a tactic. So its favourite is searched unless it leads by
-# the first margin, and if the search then takes off the second, the filters are widened.
+# With pairs in view the net can overlook a tactic, so its favourite is searched unless it leads by
+# `_CLEAR_LEAD`. If the search lowers the best equity by `_FAIL_LOW`, the filters are widened.
 _CLEAR_LEAD, _FAIL_LOW = 0.5, 0.12
 # A best play that the filters drop makes every double look worse than it is. So if the cube is
 # within the first margin, the later filters are widened by the second.
@@ -63,25 +63,30 @@ class RootSearch:
     """After `run`, `plays` has the contenders and the added plays, by their move list's rows."""
 
     def __init__(
-        self, search: Lookahead, move_list: MoveList, wanted: Wanted, doubt: float
+        self, search: Lookahead, state: Array, move_list: MoveList, wanted: Wanted
     ) -> None:
-        """The filters' margins are scaled by `doubt`."""
-        self.search, self.tree, self.move_list, self.wanted = search, search.tree, move_list, wanted
-        self.doubt = doubt
+        self.search, self.game, self.move_list, self.wanted = search, search.game, move_list, wanted
+        self._favourite = favourite = move_list.equities.argmax()
+        # The filters' margins are scaled by this.
+        self.error_scale = self.game.error_scale(
+            state, move_list.chances[favourite], search.cube_info
+        )
         self.contenders: list[int] = []
         self.plays: dict[int, SearchedPlay] = {}
         self._dropped: dict[int, SearchedPlay] = {}
-        # One row stands for all that reach the same position, and the played row for its own.
+        # Rows that reach the same position are merged into one, which is the played row if any is.
         self._played = [] if move_list.played is None else [move_list.played]
-        self._rows = {self.tree.key(move_list.states[row]): row for row in self._played}
+        self._rows = {self.game.key(move_list.states[row]): row for row in self._played}
 
     @property
     def leader(self) -> SearchedPlay:
+        if len(self.contenders) == 1:
+            return self.plays[self.contenders[0]]
         plays = (self.plays[row] for row in self.contenders)
         return max(plays, key=lambda play: play.value[self.search.now])
 
     def _row(self, row: int) -> int:
-        return self._rows.setdefault(self.tree.key(self.move_list.states[row]), row)
+        return self._rows.setdefault(self.game.key(self.move_list.states[row]), row)
 
     def _passing(
         self, equities: Array, move_filter: MoveFilter, least: int, *, every_group: bool
@@ -89,16 +94,18 @@ class RootSearch:
         """A row that is already out has an equity of minus infinity."""
         order = (-equities).argsort(kind="stable").tolist()
         kept, best = dict[int, None](), equities[order[0]]
+        margin = self.error_scale * move_filter.margin
         for row in order:
-            close = len(kept) < move_filter.most and equities[row] >= best - move_filter.margin
+            close = len(kept) < move_filter.most and equities[row] >= best - margin
             if equities[row] == -np.inf or not (close or len(kept) < least):
                 break
             kept[self._row(row)] = None
         for group in self.move_list.groups:
             best_first = (-equities[group]).argsort(kind="stable")
             rows = group[best_first[: move_filter.most_of_group]].tolist()
-            if equities[rows[0]] > (-np.inf if every_group else best - move_filter.group_margin):
-                floor = equities[rows[0]] - move_filter.margin / 3
+            group_margin = np.inf if every_group else self.error_scale * move_filter.group_margin
+            if equities[rows[0]] > best - group_margin:
+                floor = equities[rows[0]] - margin / 3
                 kept |= dict.fromkeys(self._row(row) for row in rows if equities[row] >= floor)
         return list(kept)
 
@@ -106,7 +113,6 @@ class RootSearch:
         self, contending: Array, everyone: Array, move_filter: MoveFilter, least: int = 1
     ) -> list[int]:
         """Chooses the contenders by the first equities, and returns them with the added rows."""
-        move_filter = move_filter.scaled(self.doubt)
         self.contenders = rows = self._passing(contending, move_filter, least, every_group=False)
         if self.wanted.report and (self.wanted.listed > 1 or self.move_list.groups):
             rows = rows + self._passing(everyone, move_filter, self.wanted.listed, every_group=True)
@@ -123,9 +129,9 @@ class RootSearch:
 
     def _begin(self, filters: tuple[MoveFilter, ...]) -> None:
         states, equities = self.move_list[:2]
-        favourite, cube_info = states[equities.argmax()], self.search.cube_info
+        favourite, cube_info = states[self._favourite], self.search.cube_info
         # In a short ending the net is no judge of which plays to leave out.
-        is_known = self.tree.is_exact(favourite, cube_info)
+        is_known = self.game.is_exact(favourite, cube_info)
         is_short = is_known or self.search.solve(favourite) is not None
         least = _SOLVED_PLAYS if is_short else 1
         rows = self._filter(equities, equities, filters[0] if filters else _TIES, least)
@@ -133,28 +139,30 @@ class RootSearch:
 
     def _unsearched(self, row: int) -> SearchedPlay:
         state, cube_info = self.move_list.states[row], self.search.cube_info
-        is_known = self.tree.is_exact(state, cube_info)
+        is_known = self.game.is_exact(state, cube_info)
         if not is_known and (solved := self.search.solve(state)) is not None:
             return SearchedPlay({Depth.STATIC: solved}, is_exact=True)
-        value = self.tree.static(state, self.move_list.chances[row], cube_info, US)
+        value = self.game.static(state, self.move_list.chances[row], cube_info, US)
         return SearchedPlay({Depth.STATIC: value}, is_known)
 
     def _may_hide_a_tactic(self) -> bool:
         equities = self.move_list.equities
-        return self.tree.sees_dice and int((equities > equities.max() - _CLEAR_LEAD).sum()) > 1
+        return self.game.sees_dice and int((equities > equities.max() - _CLEAR_LEAD).sum()) > 1
 
     def _due(self, move_filter: MoveFilter) -> list[int]:
         """The rows to search: none, unless that could change a verdict or somebody asks for it."""
         leader, wanted, depth = self.leader, self.wanted, move_filter.depth
         behind = {row: play.behind(leader, self.search.now) for row, play in self.plays.items()}
-        in_doubt = max(move_filter.played, self.search.sure_loss(leader.depth, self.doubt))
+        widest = max(
+            move_filter.played, self.search.significant_loss(leader.depth, self.error_scale)
+        )
 
-        def is_due(row: int, gap: float) -> bool:
+        def is_due(row: int, loss: float) -> bool:
             if row in self._played:
-                return move_filter.unmarked <= gap <= in_doubt
-            return gap <= move_filter.reported
+                return move_filter.unmarked <= loss <= widest
+            return loss <= move_filter.reported
 
-        rows = [row for row, gap in behind.items() if row in self.contenders or is_due(row, gap)]
+        rows = [row for row, loss in behind.items() if row in self.contenders or is_due(row, loss)]
         # A list goes as deep as any played move would take it, so that both give the same figures.
         is_listed = wanted.listed > 1 and (depth <= Depth.TWO_PLY or move_filter.played == np.inf)
         if not (
@@ -167,7 +175,7 @@ class RootSearch:
             return []
         if wanted.listed > 1:
             return [*behind]
-        # The played move's loss is always measured at one depth, and so is that within its pair.
+        # The played move and the best of its group go as deep, so that losses compare like figures.
         for played in self._played:
             groups = (group.tolist() for group in self.move_list.groups if played in group)
             leaders = (min(behind.keys() & group, key=behind.__getitem__) for group in groups)
@@ -203,8 +211,10 @@ class RootSearch:
     def run(self) -> None:
         first, later = self.search.filters[:2], self.search.filters[2:]
         self._begin(first)
+        if not first:
+            return
         self._apply(first)
-        fall = self.move_list.equities.max() - self.leader.value[self.search.now]
+        fall = self.move_list.equities[self._favourite] - self.leader.value[self.search.now]
         is_solved = any(play.is_exact for play in self.plays.values())
         if fall > _FAIL_LOW and self._may_hide_a_tactic() and not is_solved:
             first = tuple(move_filter.widened(fall) for move_filter in first)

@@ -42,10 +42,7 @@ class Trial(NamedTuple):
 @kernel
 def record_turn(trial: Trial, turn: int, weights: Array, values: Array) -> int:
     """Records a turn without held pairs, given each roll's value. Returns the one that came up."""
-    total, outcome = 0.0, 0
-    for weight in weights:
-        total += weight
-    left = trial.dice[turn] * total - weights[0]
+    outcome, left = 0, trial.dice[turn] * weights.sum() - weights[0]
     while left >= 0:
         outcome += 1
         left -= weights[outcome]
@@ -72,7 +69,7 @@ def _follow_cube(value: Array, estimate: Array, cube_info: CubeInfo, side: int) 
 
 @kernel
 def result(trial: Trial, turns: int, cube_info: CubeInfo, mover: int, value: Array) -> None:
-    """What a trial's first turns make of our play or, after one of theirs, of our roll."""
+    """Sets `value` to a trial's result after `turns` turns, with the cube and without the luck."""
     copy(trial.reached[turns - 1], value)
     for turn in range(turns - 1, -1, -1):
         side = (mover + turn + 1) % 2

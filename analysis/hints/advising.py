@@ -30,7 +30,9 @@ def _rolled_out(
             advance(1)
     rolled.sort(key=lambda candidate: -candidate.equity)
     if played and played.errors and rolled[0].errors:
-        ranking = ranking._replace(sure_loss=2 * hypot(rolled[0].errors[0], played.errors[0]))
+        ranking = ranking._replace(
+            significant_loss=2 * hypot(rolled[0].errors[0], played.errors[0])
+        )
     return ranking._replace(candidates=rolled, played=played)
 
 
@@ -55,7 +57,7 @@ def _with_plays(engine: Engine, asked: Question) -> Hint:
         options,
         parts,
         exhaustive=ranking.exhaustive,
-        sure_loss=ranking.sure_loss,
+        significant_loss=ranking.significant_loss,
     )
     rival = played if played and played.equity < shown[0].equity else next(iter(shown[1:]), None)
     contrast = None

@@ -165,7 +165,7 @@ class EngineSession(Session):
         """What rolling would lose, if it would be a blunder."""
         advice = self.engine.cube(self.situation) if self.stage is Stage.BEFORE_ROLL else None
         loss = advice.double - advice.no_double if advice else 0.0
-        return loss if advice and mark_of(loss, advice.sure_loss) == "??" else None
+        return loss if advice and mark_of(loss, advice.significant_loss) == "??" else None
 
     def review(self) -> list[GameReview]:
         """Of the person's decisions."""

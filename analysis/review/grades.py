@@ -3,7 +3,7 @@
 from blotbook.analysis.decisions import CANDIDATES, Decision, Option, cube_decision
 from blotbook.analysis.engine.advice import Candidate, CubeAdvice, Ranking
 from blotbook.analysis.engine.engine import Engine
-from blotbook.analysis.engine.tree import Level
+from blotbook.analysis.engine.game import Level
 from blotbook.analysis.replay.results import Event
 from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.records import Call, CubeAction, Turn
@@ -76,7 +76,7 @@ def grade_play(
         luck,
         ranking.exhaustive,
         ranking.forced,
-        sure_loss=ranking.sure_loss,
+        significant_loss=ranking.significant_loss,
         runners_up=tuple(Option.of(each, situation) for each in others),
     )
     return decision, ranking.cube

@@ -103,7 +103,7 @@ def packed(decisions: list[Decision]) -> bytes:
     for each in decisions:
         losses = {part: float(loss) for part, loss in each.parts.items()}
         flags = [*map(bool, (each.counts, each.exhaustive, each.forced, each.averaged))]
-        figures = [*map(float, (each.luck, each.sure_loss, *each.cube_equities))]
+        figures = [*map(float, (each.luck, each.significant_loss, *each.cube_equities))]
         listed = [None if one is each.own else packed_option(one) for one in each.options]
         others = [*map(packed_option, each.runners_up)]
         rows.append((losses, figures, flags, each.own and packed_option(each.own), listed, others))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blotbook.analysis.engine.checkers.bearoffs import (
+from blotbook.analysis.engine.checkers.endings.bearoffs import (
     CUBELESS,
     SMALL_POSITIONS,
     Bearoffs,
@@ -12,8 +12,8 @@ from blotbook.analysis.engine.checkers.bearoffs import (
     number,
     sooner,
 )
-from blotbook.analysis.engine.checkers.endings import certain_points
-from blotbook.analysis.engine.checkers.features import encode, new_board
+from blotbook.analysis.engine.checkers.endings.certain import certain_points
+from blotbook.analysis.engine.checkers.inputs.features import encode, new_board
 from blotbook.analysis.engine.checkers.kinds import kind_of
 from blotbook.analysis.engine.checkers.moves import rearmost
 from blotbook.analysis.engine.checkers.state import PAIRS_HELD, PLAYED, SIDE
@@ -26,7 +26,6 @@ from blotbook.analysis.engine.cube import (
     CubeInfo,
     cubeless_equity,
     fill_equities,
-    movers_equity,
     offer_cube,
     slot,
     turn_around,
@@ -81,7 +80,7 @@ def is_bearoff(after: Array) -> bool:
 
 @kernel
 def _is_small(after: Array) -> bool:
-    """Whether the two-sided table has the position. It knows no gammons."""
+    """Whether the two-sided table has the position, in which no gammon may be possible."""
     if not (after[OFF] and after[SIDE + OFF] and is_bearoff(after)):
         return False
     return 0 < number(after, 0) < SMALL_POSITIONS and number(after, SIDE) < SMALL_POSITIONS
@@ -138,16 +137,6 @@ def set_chances(after: Array, board_net: BoardNet, tables: Bearoffs, chances: Ar
     for k in range(CHANCES):
         chances[k] = net.work.chances[k]
     reconcile(chances, after[OFF] > 0, after[SIDE + OFF] > 0)
-
-
-@kernel
-def evaluate(after: Array, evaluator: Evaluator, cube_info: CubeInfo, mover: int) -> float:
-    """The mover's cubeful equity. Sets the evaluator's `chances` to ours.
-
-    It leaves out a double next turn, which would make all plays that lead to a cash look alike.
-    """
-    set_chances(after, evaluator.full, evaluator.tables, evaluator.chances)
-    return movers_equity(evaluator.chances, kind_of(after), cube_info, mover)
 
 
 @kernel

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from blotbook.analysis.engine.compiling import Array, kernel
+from blotbook.analysis.engine.compiling import Array, argmax, kernel
 from blotbook.analysis.engine.power.shortlist import (
     Evaluator,
     Workspace,
-    best_row,
     clear,
     offer,
     priority_of,
@@ -117,7 +116,7 @@ def improve_transfers(
     """Finds the turn better partners, and returns its new priority.
 
     It always goes on from the best turn not yet tried, even a worse one, and stops after `patience`
-    tries in a row have gained nothing. Several pips often have to move before any of it pays.
+    tries in a row have gained nothing. A gain often needs several pips to move at once.
     """
     neighbours, current, salt = space.neighbours, space.spare[1], plan_key(turn) + patience
     clear(neighbours)
@@ -126,7 +125,7 @@ def improve_transfers(
     fruitless = 0
     while fruitless < patience:
         _offer_partners(root, current, salt, evaluator, space)
-        row = best_row(neighbours)
+        row = argmax(neighbours.priorities)
         if neighbours.priorities[row] == -np.inf:
             break
         clone(neighbours.states[row], current)
@@ -142,7 +141,7 @@ def improve_transfers(
 def add_charges(turn: Array, priority: float, evaluator: Evaluator, space: Workspace) -> float:
     """Adds the button that gains most, for as long as one does. Returns the turn's new priority."""
     trial = space.spare[0]
-    # Where a table answers in its own way, nothing says what a charge is worth.
+    # Under `declared-answers` the cost of an answer is unknown, so a charge cannot be valued.
     while not (turn[NO_CHARGES] or turn[DECLARED] or points_won(turn)):
         best, most = -1, priority + _LEAST_GAIN
         for option in range(4, 100):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from blotbook.analysis.engine.compiling import Array, kernel
+from blotbook.analysis.engine.compiling import Array, argmax, kernel
 from blotbook.analysis.engine.power.beam import search_moves
 from blotbook.analysis.engine.power.exhaustive import enumerate_turn
 from blotbook.analysis.engine.power.local_search import add_charges, improve_transfers
@@ -11,7 +11,6 @@ from blotbook.analysis.engine.power.shortlist import (
     Evaluator,
     Shortlist,
     Workspace,
-    best_row,
     clear,
     offer,
     priority_of,
@@ -20,7 +19,7 @@ from blotbook.analysis.engine.power.state import SETS, moves_key
 from blotbook.analysis.engine.power.steps import lift_all, may_end
 
 NARROW = Effort(width=3, finalists=2, patience=1, thorough=False, pickups=2, states=0)
-# For training, where more turns teach more than better ones do.
+# For training, where the number of turns matters more than their quality.
 HASTY = NARROW._replace(width=2, finalists=1, pickups=1, either_first=False)
 MEDIUM = Effort(width=8, finalists=4, patience=1, thorough=False, pickups=3, states=0)
 WIDE = Effort(
@@ -56,8 +55,8 @@ def bounded_effort(root: Array, evaluator: Evaluator, trial: Workspace) -> Effor
 
 @kernel
 def _promising(results: Shortlist) -> float:
-    """The priority that earns a long local search. It passes only a share of a flat position."""
-    floor = results.priorities[best_row(results)] - _PROMISING
+    """The priority that earns a long local search, raised if too many turns would reach it."""
+    floor = results.priorities[argmax(results.priorities)] - _PROMISING
     for priority in results.priorities:
         better = 0
         for other in results.priorities:
@@ -98,7 +97,7 @@ def search(root: Array, evaluator: Evaluator, space: Workspace) -> bool:
     if space.effort.patience > 1:
         _improve(root, _promising(results), space.effort.patience, evaluator, space)
     # The best charges depend little on the rest of the turn, so a narrow search adds them once.
-    top = best_row(results)
+    top = argmax(results.priorities)
     floor = results.priorities[top] - _CHARGEABLE
     for row in range(len(results.priorities)):
         if row == top or (space.effort.thorough and results.priorities[row] > floor):

@@ -27,7 +27,7 @@ class Shortlist(NamedTuple):
     states: Array
     priorities: Array
     keys: Array
-    # The row that would go first.
+    # The row with the lowest priority, which is the next to be replaced.
     worst: Array
 
     @classmethod
@@ -58,15 +58,6 @@ def offer(shortlist: Shortlist, state: Array, priority: float, key: int) -> None
             if priorities[other] < priorities[row]:
                 row = other
         shortlist.worst[0] = row
-
-
-@kernel
-def best_row(shortlist: Shortlist) -> int:
-    best = 0
-    for row in range(len(shortlist.priorities)):
-        if shortlist.priorities[row] > shortlist.priorities[best]:
-            best = row
-    return best
 
 
 class Evaluator(NamedTuple):

@@ -1,4 +1,4 @@
-"""Teachers, which label positions for a net that does not learn from its games' own course."""
+"""Teachers, which label positions for supervised learning in place of TD(λ) targets."""
 
 import pickle
 from concurrent.futures import ThreadPoolExecutor
@@ -8,13 +8,13 @@ from typing import Protocol
 import numpy as np
 import torch
 
-from blotbook.analysis.engine.checkers.endings import certain_points
+from blotbook.analysis.engine.checkers.endings.certain import certain_points
 from blotbook.analysis.engine.checkers.evaluator import is_bearoff
-from blotbook.analysis.engine.checkers.luck_head import swings
+from blotbook.analysis.engine.checkers.mcts.luck_head import swings
 from blotbook.analysis.engine.checkers.state import SIDE, TILES
 from blotbook.analysis.engine.compiling import Array, kernel
 from blotbook.analysis.engine.cube import THEM
-from blotbook.analysis.engine.engine import tree_of
+from blotbook.analysis.engine.engine import game_of
 from blotbook.analysis.engine.match_equity import money_cube_info
 from blotbook.analysis.engine.nets.file import NetFile, Nets
 from blotbook.analysis.engine.nets.forward import CHANCES, POINTS, reconcile
@@ -64,7 +64,7 @@ class SageTeacher:
 
 
 class PureTdTeacher:
-    """The five-output net of Alex Strehl's PureTD. It speaks for the side on roll."""
+    """The five-output net of Alex Strehl's PureTD. Its chances are those of the side on roll."""
 
     knows_every_setup = False
     # A point's four inputs, by the checkers on it.
@@ -112,9 +112,9 @@ def _one_ply(nets: Nets, states: Array, threads: int) -> tuple[Array, Array]:
     chances = np.zeros((len(states), TILES, CHANCES), np.float32)
 
     def work(first: int) -> None:
-        tree, cube_info = tree_of(nets), money_cube_info()
+        game, cube_info = game_of(nets), money_cube_info()
         for row in range(first, len(states), threads):
-            weights, values = tree.replies(states[row], cube_info, THEM)
+            weights, values = game.replies(states[row], cube_info, THEM)
             shares[row], chances[row] = weights / weights.sum(), values[:, :CHANCES]
 
     with ThreadPoolExecutor(threads) as pool:

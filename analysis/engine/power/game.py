@@ -5,7 +5,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from blotbook.analysis.engine.compiling import Array
+from blotbook.analysis.engine.compiling import Array, argmax
 from blotbook.analysis.engine.cube import (
     US,
     VALUE_SIZE,
@@ -14,6 +14,7 @@ from blotbook.analysis.engine.cube import (
     fill_equities,
     new_value,
 )
+from blotbook.analysis.engine.game import Depth, Level, MoveFilter, MoveList, Replies
 from blotbook.analysis.engine.nets.file import Nets
 from blotbook.analysis.engine.nets.forward import CHANCES, Net
 from blotbook.analysis.engine.power import state as layout
@@ -36,7 +37,6 @@ from blotbook.analysis.engine.power.shortlist import (
     Effort,
     Evaluator,
     Workspace,
-    best_row,
     equity_of,
     priority_of,
     stalls,
@@ -44,7 +44,6 @@ from blotbook.analysis.engine.power.shortlist import (
 from blotbook.analysis.engine.power.state import CHARGE, COUNT, SHIFT, SIDE, SIZE, position_key
 from blotbook.analysis.engine.power.steps import lift_all, points_won, take
 from blotbook.analysis.engine.power.tidying import tidiest
-from blotbook.analysis.engine.tree import Depth, Level, MoveFilter, MoveList
 from blotbook.analysis.engine.trials import Trial, record_turn
 from blotbook.analysis.rules.position import Hop, Play
 from blotbook.analysis.rules.situation import Situation
@@ -67,22 +66,23 @@ def _occupancy(turn: Array) -> bytes:
 
 
 def _without_stalls(turns: list[Array], evaluator: Evaluator) -> list[Array]:
-    """A search of the reply would bring back the pass that the mover has decided against."""
+    """Drops stalling turns, since a 1-ply search has no penalty for them and would pick one."""
     if not any(turn[layout.IDLE] for turn in turns):
         return turns
     best = max(turns, key=lambda turn: priority_of(turn, evaluator))
     return [turn for turn in turns if turn is best or not stalls(turn, equity_of(turn, evaluator))]
 
 
-class PowerTree:
+class PowerGame:
     sees_dice = False
     filters: Mapping[Level, tuple[MoveFilter, ...]] = _FILTERS
     errors: Mapping[Depth, float] = _ERRORS
-    # The net is close in a quiet position, and far out where the next throw matters much.
+    # The net is accurate in a quiet position, and its error grows with the volatility.
     volatility_error = 1.3
     simpler_within = _ERRORS[Depth.ONE_PLY]
     horizon = 10
     kinds: tuple[str, ...] = ("any",)
+    certain_points = staticmethod(points_won)
 
     def __init__(self, nets: Nets) -> None:
         self.net = Net.of(nets.full.layers, cached=1 << 16)
@@ -130,7 +130,7 @@ class PowerTree:
             equities[row], chances[row] = priority_of(turn, evaluator), self.net.work["chances"]
         best = int(equities.argmax())
         if points_won(turns[best]):
-            # Whatever the net hopes for from playing on, nothing is to rank above the win.
+            # No turn may rank above a win, even if the net expects a gammon from playing on.
             sign, cube_info = 1 if evaluator.mover == US else -1, evaluator.cube_info
             cubeful = np.array(
                 [cubeful_equity(row, ANY_KIND, cube_info, 0, cube_info.owner) for row in chances]
@@ -175,7 +175,7 @@ class PowerTree:
         if played:
             groups.append([each == moves[0] for each in moves])
             groups.append([row < 2 for row in range(len(states))])
-        # A group may need another turn than the best with its moves.
+        # Keep the best turn for each set of moves, and also the best turn of each group.
         rows = [np.flatnonzero(group) for group in groups]
         kept = {moves[row]: row for row in equities.argsort(kind="stable").tolist()}
         leaders = [int(group[equities[group].argmax()]) for group in rows if len(group)]
@@ -256,18 +256,18 @@ class PowerTree:
         evaluator, space = Evaluator(self.net, cube_info, replier), self._workspace(effort)
         for outcome in weights.nonzero()[0].tolist():
             search(self.dealt(after, outcome), evaluator, space)
-            turns[outcome] = turn = space.results.states[best_row(space.results)].copy()
+            turns[outcome] = turn = space.results.states[argmax(space.results.priorities)].copy()
             equity_of(turn, evaluator)
             values[outcome] = self.static(turn, self.net.work["chances"], cube_info, replier)
         return weights, values, turns
 
     def replies(
         self, after: Array, cube_info: CubeInfo, replier: int, depth: Depth = Depth.ONE_PLY
-    ) -> tuple[Array, Array]:
+    ) -> Replies:
         effort = NARROW if depth == Depth.NARROW_ONE_PLY else MEDIUM
         return self._replies(after, cube_info, replier, effort)[:2]
 
-    def doubt(self, state: Array, chances: Array, cube_info: CubeInfo) -> float:
+    def error_scale(self, state: Array, chances: Array, cube_info: CubeInfo) -> float:
         return 1.0
 
     def is_exact(self, after: Array, cube_info: CubeInfo) -> bool:
@@ -278,9 +278,6 @@ class PowerTree:
 
     def borne_off(self, after: Array) -> int:
         return int(after[COUNT + OFF])
-
-    def certain_points(self, after: Array) -> int:
-        return points_won(after)
 
     def solver(self, cube_info: CubeInfo, budget: int) -> None:
         return None

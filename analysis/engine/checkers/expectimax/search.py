@@ -1,4 +1,4 @@
-"""The compiled search of plain backgammon, at 1-ply and 2-ply."""
+"""The compiled expectimax search of plain backgammon, at 1-ply and 2-ply."""
 
 from typing import NamedTuple
 
@@ -11,33 +11,33 @@ from blotbook.analysis.engine.checkers.evaluator import (
     is_bearoff,
     is_exact,
 )
-from blotbook.analysis.engine.checkers.history import entry_index, forget, new_history
+from blotbook.analysis.engine.checkers.expectimax.history import entry_index, forget, new_history
 from blotbook.analysis.engine.checkers.moves import generate
-from blotbook.analysis.engine.checkers.search import Scratch, value_play
+from blotbook.analysis.engine.checkers.scratch import Scratch, value_play
 from blotbook.analysis.engine.checkers.state import (
     SIZE,
     TILES,
     chance_weight,
     deal,
 )
-from blotbook.analysis.engine.compiling import Array, copy, kernel
+from blotbook.analysis.engine.compiling import Array, argmax, copy, kernel
 from blotbook.analysis.engine.cube import US, VALUE_SIZE, CubeInfo, cubeless_equity, expect
+from blotbook.analysis.engine.game import Depth
 from blotbook.analysis.engine.nets.forward import CHANCES, WIN
-from blotbook.analysis.engine.tree import Depth
 from blotbook.analysis.engine.trials import Trial, record_turn
 
 
 class Widths(NamedTuple):
     """How many plays of a roll are looked at, and how far behind the best they may be."""
 
-    # The full net sees this many, within this margin by the pruning net. The search's first ply
-    # may be narrow or not.
+    # The full net sees at most this many plays, if the pruning net puts them within this margin:
+    # in a narrow 1-ply search, at the first ply of any other, and at the second ply.
     narrow: tuple[int, float]
     first: tuple[int, float]
     last: tuple[int, float]
     # The margin for a play of the last ply whose estimate has been corrected before.
     corrected: float
-    # The pruning net skips a play that was this far behind at one visit, and at two or more.
+    # A play is skipped if it lost this much when estimated once, or always when estimated more.
     once: float
     often: float
 
@@ -50,8 +50,6 @@ _NARROW, _FIRST, _LAST = range(3)
 class Searcher(NamedTuple):
     evaluator: Evaluator
     scratch: Scratch
-    usual: Widths
-    wide: Widths
     # The best reply to each roll.
     replies: Array
     # The values of the rolls that follow one, and room for one more.
@@ -64,7 +62,7 @@ class Searcher(NamedTuple):
     def new(cls, evaluator: Evaluator, scratch: Scratch) -> "Searcher":
         spaces = np.zeros((TILES, SIZE), np.int8), np.zeros((TILES + 1, VALUE_SIZE))
         entries = np.zeros(len(scratch.plays), np.uint32)
-        return cls(evaluator, scratch, _USUAL, _WIDE, *spaces, new_history(), entries)
+        return cls(evaluator, scratch, *spaces, new_history(), entries)
 
 
 @kernel
@@ -78,18 +76,21 @@ def _estimate_with_history(
     closest, best = np.inf, -np.inf
     for row in range(count):
         entries[row] = entry_index(plays[row], history)
-        closest = min(closest, history[entries[row]].gap)
+        closest = min(closest, history[entries[row]].least_loss)
     for row in range(count):
         entry, estimates[row] = history[entries[row]], -np.inf
         margin = widths.once if entry.visits == 1 else widths.often
-        if not entry.visits or entry.gap <= closest + margin:
+        if not entry.visits or entry.least_loss <= closest + margin:
             estimate = equity_by(evaluator.pruning, plays[row], evaluator, cube_info, mover)
             estimates[row] = estimate + entry.correction
             best = max(best, estimates[row])
     for row in range(count):
         if estimates[row] > -np.inf:
             entry = history[entries[row]]
-            entry.gap, entry.visits = min(entry.gap, best - estimates[row]), entry.visits + 1
+            entry.least_loss, entry.visits = (
+                min(entry.least_loss, best - estimates[row]),
+                entry.visits + 1,
+            )
 
 
 @kernel
@@ -110,10 +111,7 @@ def _best_reply(
             estimates[row] = equity_by(evaluator.pruning, play, evaluator, cube_info, mover)
     best, top, usual_error = -1, 0.0, 0.0
     for rank in range(min(most, count)):
-        row = 0
-        for index in range(count):
-            if estimates[index] > estimates[row]:
-                row = index
+        row = argmax(estimates[:count])
         estimate, estimates[row] = estimates[row], -np.inf
         entry, top = searcher.history[searcher.entries[row]], top if rank else estimate
         if estimate < top - margin:
@@ -137,7 +135,7 @@ def _best_reply(
 def _best_for_each_cube(
     count: int, searcher: Searcher, cube_info: CubeInfo, mover: int, value: Array
 ) -> None:
-    """To be exact, each state of the cube must have its own best play, and so must no cube."""
+    """Picks the best play separately for each state of the cube, as an exact value needs."""
     scratch, other, sign = searcher.scratch, searcher.values[TILES], 1 if mover == US else -1
     for row in range(count):
         if is_exact(scratch.plays[row], cube_info):
@@ -189,7 +187,7 @@ def search(
     for pair in range(TILES):
         weights[pair] = chance_weight(after, pair)
     first = _NARROW if depth == Depth.NARROW_ONE_PLY else _FIRST
-    widths = searcher.wide if depth == Depth.WIDE_TWO_PLY else searcher.usual
+    widths = _WIDE if depth == Depth.WIDE_TWO_PLY else _USUAL
     if depth > 1:
         forget(searcher.history)
     for pair in range(TILES):

@@ -5,16 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blotbook.analysis.engine.checkers import choice, choice_trial
+from blotbook.analysis.engine.checkers.game import CheckersGame
 from blotbook.analysis.engine.checkers.kinds import is_race
-from blotbook.analysis.engine.checkers.luck_head import luck_in_value
+from blotbook.analysis.engine.checkers.mcts.luck_head import luck_in_value
+from blotbook.analysis.engine.checkers.mcts.search import Searcher, search
+from blotbook.analysis.engine.checkers.mcts.trial import play_on
 from blotbook.analysis.engine.checkers.state import HAND_SIZE, PAIRS_HELD, TILES
-from blotbook.analysis.engine.checkers.tree import CheckersTree
 from blotbook.analysis.engine.compiling import Array
-from blotbook.analysis.engine.cube import US, VALUE_SIZE, CubeInfo, slot, weighted_mean
+from blotbook.analysis.engine.cube import US, VALUE_SIZE, CubeInfo, mean_value, slot
+from blotbook.analysis.engine.game import Depth, Level, MoveFilter, Replies
 from blotbook.analysis.engine.nets.file import Nets
 from blotbook.analysis.engine.nets.forward import CHANCES, POINTS
-from blotbook.analysis.engine.tree import Depth, Level, MoveFilter
 from blotbook.analysis.engine.trials import Trial
 
 
@@ -24,7 +25,7 @@ class Effort(NamedTuple):
     margin: float
 
     def with_pairs(self, held: int) -> "Effort":
-        """With fewer than three pairs there are fewer plays, and each re-roll matters more."""
+        """With fewer pairs a sample is cheaper and each re-roll matters more, so search more."""
         return Effort(self.samples * HAND_SIZE // held, self.margin + 0.15 * (HAND_SIZE - held))
 
 
@@ -37,8 +38,8 @@ _EFFORTS = {
     # No level goes this far. It is for benchmarks to judge the others by.
     Depth.SIX_PLY: Effort(8000, 1.0),
 }
-# If the replier loses more than this in a search, it is repeated with the margin widened by a
-# multiple of that.
+# A search fails low if it lowers the replier's equity by more than the first figure. It is then
+# repeated, with the margin widened by the second figure times that fall.
 _FAIL_LOW, _WIDENING = 0.2, 2.0
 # Each depth evaluates the replies again, so the cache must last from one to the next.
 _CACHED = 1 << 16
@@ -71,40 +72,39 @@ _ERRORS = {
 }
 # What a unit of luck is worth in an open game without the cube.
 _USUAL_SWING = 0.65
-_DOUBT_IN_A_RACE, _LEAST_DOUBT = 0.35, 0.4
+_SCALE_IN_A_RACE, _LEAST_SCALE = 0.35, 0.4
 
 
-class ChoiceTree(CheckersTree):
+class ChoiceGame(CheckersGame):
     sees_dice = True
     filters: Mapping[Level, tuple[MoveFilter, ...]] = _FILTERS
     errors: Mapping[Depth, float] = _ERRORS
 
     def __init__(self, nets: Nets) -> None:
         super().__init__(nets, _CACHED)
-        self.searcher = choice.Searcher.new(self.evaluator, nets)
+        self.searcher = Searcher.new(self.evaluator, nets)
 
-    def doubt(self, state: Array, chances: Array, cube_info: CubeInfo) -> float:
+    def error_scale(self, state: Array, chances: Array, cube_info: CubeInfo) -> float:
         """The net errs in log-odds, so its errors cost most where luck is worth most."""
         value, swing = self.static(state, chances, cube_info, US), np.empty(VALUE_SIZE)
         luck_in_value(value, 1.0, self.kind(state), cube_info, swing)
-        # Past a cash point the equity hardly moves, but an error may reach back across it.
+        # Past a cash point the equity is flat, but the true position may lie short of that point.
         worth = max(swing[slot(0, cube_info.owner)], swing[:CHANCES] @ POINTS / 2)
-        share = worth / _USUAL_SWING * (_DOUBT_IN_A_RACE if is_race(state) else 1)
-        return float(_LEAST_DOUBT + (1 - _LEAST_DOUBT) * share)
+        share = worth / _USUAL_SWING * (_SCALE_IN_A_RACE if is_race(state) else 1)
+        return float(_LEAST_SCALE + (1 - _LEAST_SCALE) * share)
 
     def replies(
         self, after: Array, cube_info: CubeInfo, replier: int, depth: Depth = Depth.ONE_PLY
-    ) -> tuple[Array, Array]:
+    ) -> Replies:
         weights, values = np.empty(TILES), np.zeros((TILES, VALUE_SIZE))
         samples, margin = _EFFORTS[depth].with_pairs(int(after[PAIRS_HELD]))
         rest = self.searcher, cube_info, weights, values
         # If the net's favourite replies are refuted, the best may be one that the margin left out.
-        if (fall := choice.search(after, replier, samples, margin, *rest)) > _FAIL_LOW:
-            choice.search(after, replier, samples, margin + _WIDENING * fall, *rest)
+        if (fall := search(after, replier, samples, margin, *rest)) > _FAIL_LOW:
+            search(after, replier, samples, margin + _WIDENING * fall, *rest)
         return weights, values
 
     def trial_player(self, after: Array, cube_info: CubeInfo, mover: int) -> Callable[[Trial], int]:
-        value = np.empty(VALUE_SIZE)
-        weighted_mean(*self.replies(after, cube_info, 1 - mover, Depth.FOUR_PLY), value)
+        value = mean_value(*self.replies(after, cube_info, 1 - mover, Depth.FOUR_PLY))
         chances = value[:CHANCES].clip(0, 1)
-        return lambda trial: choice_trial.play_on(after, chances, trial, self.searcher, cube_info)
+        return lambda trial: play_on(after, chances, trial, self.searcher, cube_info)

@@ -6,9 +6,9 @@ subtracted, so taking it off adds no bias, however wrong the head may be.
 
 import numpy as np
 
-from blotbook.analysis.engine.checkers.bearoffs import Bearoffs
+from blotbook.analysis.engine.checkers.endings.bearoffs import Bearoffs
 from blotbook.analysis.engine.checkers.evaluator import BoardNet
-from blotbook.analysis.engine.checkers.features import encode
+from blotbook.analysis.engine.checkers.inputs.features import encode
 from blotbook.analysis.engine.checkers.state import TILES, chance_weight
 from blotbook.analysis.engine.compiling import Array, copy, kernel
 from blotbook.analysis.engine.cube import CubeInfo, fill_equities
@@ -46,7 +46,7 @@ def add_luck(chances: Array, luck: float) -> None:
 
 @kernel
 def luck_in_value(value: Array, luck: float, kind: float, cube_info: CubeInfo, out: Array) -> None:
-    """What our luck adds to a static value. It must stay in proportion, or its mean would move."""
+    """What our luck adds to a static value. It is linear in the luck, to keep its mean at zero."""
     copy(value, out)
     add_luck(out, _SMALL_LUCK)
     fill_equities(out, kind, cube_info)

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from blotbook.analysis.engine.checkers.bearoffs import Bearoffs
-from blotbook.analysis.engine.checkers.held import encode_bearoff, encode_hands
-from blotbook.analysis.engine.checkers.inputs import (
+from blotbook.analysis.engine.checkers.endings.bearoffs import Bearoffs
+from blotbook.analysis.engine.checkers.inputs.held import encode_bearoff, encode_hands
+from blotbook.analysis.engine.checkers.inputs.layout import (
     BOARD,
     BOARD_SIZE,
     CHOICE_SIZE,
@@ -16,7 +16,7 @@ from blotbook.analysis.engine.checkers.inputs import (
     TABLE,
     TABLE_AT,
 )
-from blotbook.analysis.engine.checkers.masks import POINTS, Masks, reach
+from blotbook.analysis.engine.checkers.inputs.masks import POINTS, Masks, reach
 from blotbook.analysis.engine.checkers.state import (
     BLANKS,
     DISCARD,
@@ -60,7 +60,7 @@ _ESCAPES = _escapes()
 
 
 def new_board(*, board_only: bool = False) -> Record:
-    """What `encode` remembers of the last position. It goes with an array of zeros."""
+    """What `encode` remembers of the last position. Use it with inputs that start as zeros."""
     board = new_record(_BOARD)
     board["is_all"] = not board_only
     return board

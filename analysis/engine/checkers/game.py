@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from blotbook.analysis.engine.checkers import endings
 from blotbook.analysis.engine.checkers.arrays import PAIR_INDEX, play_of, state_of
+from blotbook.analysis.engine.checkers.endings.certain import certain_points
+from blotbook.analysis.engine.checkers.endings.solver import Solver
 from blotbook.analysis.engine.checkers.evaluator import (
     Evaluator,
     add_cubeful_equities,
     is_exact,
 )
 from blotbook.analysis.engine.checkers.kinds import KINDS, kind_of
-from blotbook.analysis.engine.checkers.search import Scratch, find_play, value_plays
-from blotbook.analysis.engine.checkers.solver import Solver
+from blotbook.analysis.engine.checkers.scratch import Scratch, find_play, value_plays
 from blotbook.analysis.engine.checkers.state import (
     HAND,
     HAND_SIZE,
@@ -23,21 +23,24 @@ from blotbook.analysis.engine.checkers.state import (
 )
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import US, CubeInfo, new_value
+from blotbook.analysis.engine.game import Level, MoveList, Solve
 from blotbook.analysis.engine.nets.file import Nets
 from blotbook.analysis.engine.nets.forward import CACHED
-from blotbook.analysis.engine.tree import Level, MoveList
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.actions import OFF, Roll
 
 
-class CheckersTree:
+class CheckersGame:
     """What plain backgammon and the choice variants share. Each adds its own search."""
 
     sees_dice: bool
     volatility_error = simpler_within = 0.0
     horizon = 400
     kinds: tuple[str, ...] = KINDS
+    kind = staticmethod(kind_of)
+    is_exact = staticmethod(is_exact)
+    certain_points = staticmethod(certain_points)
 
     def __init__(self, nets: Nets, cached: int = CACHED) -> None:
         self.evaluator = Evaluator.new(nets, cached)
@@ -47,7 +50,7 @@ class CheckersTree:
         return state_of(situation, roll)
 
     def before_roll(self, situation: Situation) -> Array:
-        return state_of(situation.seen_by(situation.player.opponent))
+        return state_of(situation, mover=situation.player.opponent)
 
     def after(self, situation: Situation, play: Play) -> Array:
         state = state_of(situation.with_position(play.after), play.roll)
@@ -64,13 +67,14 @@ class CheckersTree:
     ) -> MoveList:
         moves = self.move_list(state, cube_info, US)
         states, equities, chances = moves.states.copy(), moves.equities.copy(), moves.chances.copy()
-        pairs = states[:, PLAYED]
-        in_hand = dict.fromkeys(pairs.tolist()) if self.sees_dice else ()
-        groups = tuple((pairs == pair).nonzero()[0] for pair in in_hand)
+        groups: tuple[Array, ...] = ()
+        if self.sees_dice:
+            pairs = states[:, PLAYED]
+            groups = tuple((pairs == pair).nonzero()[0] for pair in dict.fromkeys(pairs.tolist()))
         row = None
         if played:
-            counts = np.array([side.counts for side in played.after], np.int8)
-            if (row := find_play(states, PAIR_INDEX[played.roll.pair], counts)) < 0:
+            (us, them), pair = played.after, PAIR_INDEX[played.roll.pair]
+            if (row := find_play(states, pair, bytes(us.counts), bytes(them.counts))) < 0:
                 raise ValueError("`played` is not a legal play here")
         return MoveList(states, equities, chances, True, groups, row)
 
@@ -78,7 +82,7 @@ class CheckersTree:
         return play_of(after)
 
     def key(self, after: Array) -> object:
-        return after[:PLAYED].tobytes()
+        return after.tobytes()[:PLAYED]
 
     def weights(self, after: Array) -> Array:
         return np.array([chance_weight(after, pair) for pair in range(TILES)], float)
@@ -96,17 +100,8 @@ class CheckersTree:
         add_cubeful_equities(after, self.evaluator.tables, cube_info, mover, value)
         return value
 
-    def is_exact(self, after: Array, cube_info: CubeInfo) -> bool:
-        return is_exact(after, cube_info)
-
-    def kind(self, after: Array) -> float:
-        return kind_of(after)
-
     def borne_off(self, after: Array) -> int:
         return int(after[OFF])
 
-    def certain_points(self, after: Array) -> int:
-        return endings.certain_points(after)
-
-    def solver(self, cube_info: CubeInfo, budget: int) -> Solver:
-        return Solver(self.evaluator.tables, cube_info, budget)
+    def solver(self, cube_info: CubeInfo, budget: int) -> Solve:
+        return Solver(self.evaluator.tables, cube_info, budget).outcomes
