@@ -7,6 +7,7 @@ from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.utils import is_dumb_terminal
 
 from blotbook.analysis.play.completion import continuations, split_last_word
 from blotbook.analysis.play.session import Session, Stage
@@ -67,8 +68,11 @@ def converse(prompt: Prompt) -> None:
     )
     pending: str | None = None
     while not prompt.done:
+        offered = pending or prompt.default()
+        # Such a terminal is not shown the text that its line starts out with.
+        message = prompt.prompt() + (offered if is_dumb_terminal() else "")
         try:
-            typed = editor.prompt(prompt.prompt(), default=pending or prompt.default())
+            typed = editor.prompt(message, default=offered)
         except KeyboardInterrupt:
             # Ctrl-C gives up the line, and on a fresh line the sitting.
             if editor.default_buffer.text == prompt.default():
@@ -78,6 +82,6 @@ def converse(prompt: Prompt) -> None:
             return
         else:
             # A command may follow what the prompt started out with.
-            offered = typed.removeprefix(prompt.default())
-            command = re.sub(r"^(holds|([WB] )?[0-6r]{1,4}:)\s*", "", offered).strip()
+            added = typed.removeprefix(prompt.default())
+            command = re.sub(r"^(holds|([WB] )?[0-6r]{1,4}:)\s*", "", added).strip()
             pending = handle(prompt, command if command.partition(" ")[0] in COMMANDS else typed)

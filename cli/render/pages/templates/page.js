@@ -146,7 +146,7 @@ function follow() {
   const nearest = words.map((_, cut) => stepAt(words.slice(0, words.length - cut).join("-"))).find(Boolean);
   show(nearest ?? steps[0]);
   if (name && !stepAt(name)) {
-    const place = current.closest(".game").querySelector("h2").textContent.split(" (")[0].toLowerCase();
+    const place = current.closest(".game").dataset.place;
     part(".astray").textContent = `There is no #${name.slice(0, 40)} on this page. This is ${place}.`;
     part(".astray").hidden = false;
     fit();
