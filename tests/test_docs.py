@@ -1,5 +1,6 @@
 """The samples and the examples in the docs do what they say."""
 
+import os
 import re
 import shlex
 import shutil
@@ -25,7 +26,11 @@ def blocks(language):
 
 
 @pytest.fixture
-def checkout(tmp_path, monkeypatch):
+def checkout(tmp_path, tmp_path_factory, monkeypatch):
+    """Many examples analyse the same samples, so they share one store, even between workers."""
+    base = tmp_path_factory.getbasetemp()
+    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    monkeypatch.setenv("BLOTBOOK_STORE", str(shared / "docs.sqlite"))
     shutil.copytree(SAMPLES, tmp_path / "samples")
     monkeypatch.chdir(tmp_path)
 

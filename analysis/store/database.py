@@ -87,7 +87,7 @@ class Store:
             if self.is_foreign:
                 raise OSError("it is not a store of blotbook's")
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            self._connection = connection = sqlite3.connect(self.path, patience)
+            self._connection = connection = sqlite3.connect(self.path, timeout=patience)
             if not connection.execute("SELECT 1 FROM sqlite_master").fetchone():
                 connection.execute(f"PRAGMA application_id = {int.from_bytes(_MARK)}")
                 connection.execute("CREATE TABLE IF NOT EXISTS answers (key UNIQUE, answer)")

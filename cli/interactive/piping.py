@@ -9,7 +9,7 @@ from typing import cast
 from blotbook.analysis.batch.reading import guess_note
 from blotbook.analysis.play.typed import Typed
 from blotbook.analysis.running.failures import Failure
-from blotbook.cli.interactive.dialogue import command_in, handle, is_aside
+from blotbook.cli.interactive.dialogue import COMMANDS, command_in, handle, is_aside
 from blotbook.cli.interactive.transcribing import Prompt
 from blotbook.cli.output.console import note
 from blotbook.cli.render.text import printable
@@ -19,7 +19,7 @@ from blotbook.notation.encoding import Encoding, decoded_lines
 from blotbook.notation.records import BOTH, Player
 
 _ANNOTATION_LINES = 100
-_CHANGING_COMMANDS = ("undo", "redo", "edit", "play")
+_HARMLESS_COMMANDS = COMMANDS.keys() - {"undo", "redo", "edit", "play"}
 
 
 def _note_guess(encoding: Encoding) -> None:
@@ -56,10 +56,8 @@ def _feed(prompt: Prompt) -> None:
     # After a refusal, whom the next line must name. The engine's opponent is always the same.
     awaited: tuple[Player, ...] | None = None
     for typed in _statements():
-        is_harmless = is_aside(prompt, typed) or command_in(typed) not in (
-            None,
-            *_CHANGING_COMMANDS,
-        )
+        was_aside, refusals = is_aside(prompt, typed), prompt.refused
+        is_harmless = was_aside or command_in(typed) in _HARMLESS_COMMANDS
         if awaited is not None and not is_harmless:
             said = Typed.of(typed, prompt.recording.scribe)
             if not said.body and said.player is None:
@@ -74,9 +72,10 @@ def _feed(prompt: Prompt) -> None:
                 )
                 return
             awaited = None
-        was_aside, refusals = is_aside(prompt, typed), prompt.refused
         left = handle(prompt, typed)
+        # A side line or a comment that is refused leaves the order of play as it was.
         is_lost = left is not None if was_aside else not is_harmless
+        is_lost = is_lost and bool(Typed.of(left or typed, prompt.recording.scribe).body)
         if prompt.refused > refusals and is_lost and prompt.session.engine_side is None:
             awaited = _who_may_go_on(prompt, left or typed)
         if prompt.done:

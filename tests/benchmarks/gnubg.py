@@ -137,7 +137,7 @@ def _analysis_speed(level, plies, count, repeats, options):
             *_analysis(plies),
             *(line for path in paths for line in (f"import mat {path}", "analyse match")),
         ]
-        ours = (*BLOTBOOK, "analyze", f"--level={level}", "--jobs=1")
+        ours = (*BLOTBOOK, "analyze", f"--level={level}", "--format=jsonl", "--jobs=1")
         measure(*ours, paths[0])
         runs = [(measure(*ours, *paths), measure(*command(folder, script))) for _ in range(repeats)]
     times = [statistics.fmean(each.cpu for each in column) for column in zip(*runs, strict=True)]
