@@ -10,6 +10,9 @@ _PLACE_NAMES = {OFF: "off", BAR: "bar", IN: "in"}
 Pair = tuple[int, int]
 """Two dice or a domino, higher half first."""
 
+new_tuple = tuple.__new__
+"""Makes a named tuple from all its fields, in half the time. For code that runs for every turn."""
+
 
 def place_name(place: int) -> str:
     return _PLACE_NAMES.get(place) or str(place)
@@ -104,8 +107,3 @@ Action = Move | Transfer | Charge | Answer
 
 def play_text(actions: tuple[Action, ...]) -> str:
     return " ".join(map(str, actions)) or "pass"
-
-
-def action_count(actions: tuple[Action, ...]) -> int:
-    """The size of a play with its paths and repeats written out."""
-    return sum([len(a.legs) * a.times if type(a) is Move else 1 for a in actions])

@@ -21,9 +21,7 @@ class Player(IntEnum):
     WHITE = 0
     BLACK = 1
 
-    @property
-    def opponent(self) -> "Player":
-        return _OPPONENTS[self]
+    opponent: "Player"
 
     @property
     def letter(self) -> str:
@@ -31,7 +29,7 @@ class Player(IntEnum):
 
 
 BOTH = WHITE, BLACK = Player.WHITE, Player.BLACK
-_OPPONENTS = (BLACK, WHITE)
+WHITE.opponent, BLACK.opponent = BLACK, WHITE
 
 
 class Format(StrEnum):
@@ -292,8 +290,11 @@ class Match:
 
     def tag(self, name: str) -> str:
         """A tag's value, or the empty string."""
-        tag = self.tags.get(name.lower())
-        return tag.value.strip() if tag else ""
+        name = name.lower()
+        for tag in reversed(self.header):
+            if isinstance(tag, Tag) and tag.name.lower() == name:
+                return tag.value.strip()
+        return ""
 
     @property
     def names(self) -> tuple[str, str]:

@@ -13,16 +13,17 @@ from typing import Any
 from lark import UnexpectedInput
 
 from blotbook.notation import limits
-from blotbook.notation.actions import Action, Pair, Roll, action_count
+from blotbook.notation.actions import Action, Move, Pair, Roll, new_tuple
 from blotbook.notation.blot.grammar import Draft, Start, build_turn, parse, tokens
 from blotbook.notation.blot.syntax_errors import describe_syntax_error
 from blotbook.notation.diagnostics import Code, Diagnostic, NotationError, Span
-from blotbook.notation.records import Remark, Statement, Turn, Unreadable
+from blotbook.notation.records import Remark, Statement, Tag, Turn, Unreadable
 
 # A `{` on a later line means that the first was left open, which must not swallow good turns.
 ANNOTATION = r"\{[^}\n]*+(?:\n[^{}]*+)?\}"
 STRING = r'"(?:\\.|[^"\\\n])*+"|[“„][^“”"\n]*+[”“"]'
 _REMARK = re.compile(rf"{STRING}|(#[^\n]*|{ANNOTATION})")
+_TIDY_TAG = re.compile(r'\[(\w+) "([^"\\\n]*)"\]')
 
 _turn_shapes: set[tuple[str, ...]] = set()
 
@@ -79,7 +80,8 @@ def _remembered_turn(text: str, span: Span) -> Turn | None:
             parts.append(part)
             if part.type == "action":
                 start = column - len(held)
-                words.append(Span(span.line, start + part.start_pos, start + part.end_pos))
+                at = span.line, start + part.start_pos, start + part.end_pos
+                words.append(new_tuple(Span, at))
             held = ""
         elif held:
             return None
@@ -129,7 +131,11 @@ def _span(bare: str, line: int) -> tuple[Span, str]:
 
 def strict_line(text: str, line: int) -> Statement:
     """Raises Lark's `UnexpectedInput`, which is far quicker than explaining it."""
-    bare, remarks = lift_remarks(text) if "#" in text or "{" in text else (text, ())
+    if tidy := _TIDY_TAG.fullmatch(text):
+        # Any value may stand between the quotes, so the grammar need only see the rest.
+        name = _statement(f'[{tidy[1]} ""]').name
+        return Tag(Span(line, 1, len(text) + 1), name, tidy[2], f'"{tidy[2]}"')
+    bare, remarks = lift_remarks(text)
     span, row = _span(bare, line)
     remembered = _remembered_turn(row.rstrip(), span) if row is bare else None
     statement = remembered or _parsed(text, line, span)
@@ -141,7 +147,11 @@ def strict_line(text: str, line: int) -> Statement:
 
 
 def too_long(turn: Turn, text: str) -> Unreadable | None:
-    if action_count(turn.actions) <= limits.TURN_ACTIONS:
+    """Counts the play's actions with its paths and repeats written out."""
+    count = 0
+    for action in turn.actions:
+        count += len(action.legs) * action.times if type(action) is Move else 1
+    if count <= limits.TURN_ACTIONS:
         return None
     message = f"a turn may have at most {limits.TURN_ACTIONS} actions"
     return Unreadable(turn.span, text, Diagnostic(Code.TOO_LARGE, turn.span, message))
@@ -149,6 +159,8 @@ def too_long(turn: Turn, text: str) -> Unreadable | None:
 
 def lift_remarks(text: str) -> tuple[str, tuple[Remark, ...]]:
     """The text with blanks where its remarks were, and the remarks."""
+    if "#" not in text and "{" not in text:
+        return text, ()
     remarks: list[Remark] = []
 
     def lift(found: re.Match[str]) -> str:

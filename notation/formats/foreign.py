@@ -28,16 +28,15 @@ from blotbook.notation.records import (
 def close_game(game: Game) -> None:
     """Settles what only the end of a game makes clear."""
     statements = game.statements
-    actions = [s for s in statements if isinstance(s, Turn | CubeAction)]
-    match actions[-2:]:
-        case [*_, Turn(blank=Blank.MIDGAME) as last]:
+    actions = (s for s in reversed(statements) if isinstance(s, Turn | CubeAction))
+    match next(actions, None), next(actions, None):
+        case Turn(blank=Blank.MIDGAME) as last, _:
             last.blank = Blank.LAST
-        case [*_, Turn() as last]:
+        case Turn() as last, _:
             last.is_last = isinstance(last_said(statements), Wins | Resigns)
-        case [
-            CubeAction(call=Call.BEAVERS | Call.RACCOONS) as refused,
-            CubeAction(call=Call.DROPS) as drop,
-        ]:
+        case CubeAction(call=Call.DROPS) as drop, CubeAction(
+            call=Call.BEAVERS | Call.RACCOONS
+        ) as refused:
             # Some programs let a beaver be refused, which gives up the game at the stake before it.
             refused.call, refused.value = Call.TAKES, None
             statements[statements.index(drop)] = Resigns(drop.span, drop.player)

@@ -12,6 +12,7 @@ from blotbook.notation.diagnostics import Fix, NotARecordError, UnrelatedError
 from blotbook.notation.encoding import UndecodableError, decode
 from blotbook.notation.formats import (
     mat_reader,
+    mat_rows,
     mat_writer,
     results_table,
     sgf_reader,
@@ -81,7 +82,7 @@ TEXT_FORMATS = {
         lambda text: _share(mat_reader.without_preface(text), mat_reader.resembles_row),
         mat_reader.read_mat,
         mat_writer.mat_texts,
-        Editing(mat_reader.reread, mat_writer.tag_line),
+        Editing(mat_rows.reread, mat_writer.tag_line),
     ),
     Format.BLOT: TextFormat(
         lambda text: _share(text, habits.resembles_statement),
