@@ -37,23 +37,24 @@ _REPLAYS: dict[type, Callable[[GameState, Any], None]] = {
     Discards: setups.replay_discards,
     CubeAt: setups.replay_cube,
 }
+_OF_STAKES = {CubeAction, Resigns, Wins}
 
 
 class GameReferee(GameState):
     def feed(self, statement: Statement) -> None:
-        if isinstance(statement, Aside):
-            return
         kind = type(statement)
-        if isinstance(statement, Unreadable):
+        if type(statement) is Unreadable:
             self.recovery.doubtful = False
             self.note(statement.diagnostic, statement)
             self.lose_track()
+        elif kind is not Turn and isinstance(statement, Aside):
+            return
         elif self.result and kind is not Wins:
             self._after_the_end(statement)
         elif not self.recovery.overrun:
             if self.unsaid.position and kind not in (Has, Holds, Discards, CubeAt):
                 setups.settle_position(self)
-            if kind in (CubeAction, Resigns, Wins) and self._deals_in_a_deadlock(statement):
+            if kind in _OF_STAKES and self._deals_in_a_deadlock(statement):
                 self.report_deadlock(statement)
             else:
                 _REPLAYS[kind](self, statement)

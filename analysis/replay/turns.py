@@ -10,7 +10,7 @@ from blotbook.analysis.rules.position import Position
 from blotbook.analysis.rules.rulings import Foul, Ruling
 from blotbook.analysis.rules.scoring import Result
 from blotbook.analysis.rules.situation import Situation
-from blotbook.notation.actions import OFF
+from blotbook.notation.actions import OFF, new_tuple
 from blotbook.notation.diagnostics import Code, Trait
 from blotbook.notation.records import Blank, ToPlay, Turn
 from blotbook.notation.wording import listed
@@ -30,15 +30,11 @@ def replay_turn(state: GameState, turn: Turn) -> None:
         return
 
     before = state.situation.seen_by(player)
-    ruling = _judge(state, turn, before.position)
-    is_short = ruling.foul and ruling.foul.code is Code.UNPLAYED_DIE and not turn.stands
-    if is_half := is_short and turn.is_last and turn.moves:
-        message = f"{{us}}'s {turn.roll} is half played when the game is resigned, and is left out"
-        state.report(Foul(Code.HALF_PLAY, message), turn, player)
-    if is_half or (turn.blank is Blank.LAST and (ruling.foul or ruling.warnings)):
+    play, after, foul, warnings = _judge(before, turn)
+    if (foul or warnings) and _is_cut_short(state, turn, foul):
         log.events.append(Event(ToPlay(turn.span, player, turn.roll), before, state.turns + 1))
         return
-    if ruling.foul and turn.moves and not turn.stands and state.deadlocked:
+    if foul and turn.moves and not turn.stands and state.deadlocked:
         state.report_deadlock(turn)
         return
     state.turns += 1
@@ -49,26 +45,36 @@ def replay_turn(state: GameState, turn: Turn) -> None:
         message = f"{state.rules.variant.title} has no re-rolls: is the Variant tag missing?"
         state.report(Foul(Code.BAD_HOLDING, message), turn, player)
         state.lose_position()
-    if ruling.foul:
-        state.report(_explained(ruling.foul, turn, state), turn, player)
-    for warning in ruling.warnings:
-        # A hit may exist only in a guess.
+    if foul:
+        state.report(_explained(foul, turn, state), turn, player)
+    for warning in warnings:
+        # After a guess, the hit may exist only in that guess.
         checks_marks = state.native and turn.span.line < (recovery.guessed_from or inf)
         if checks_marks or not warning.code.has(Trait.HIT_MARK):
             state.report(warning, turn, player)
-    sound = log.faulted is not turn
-    log.events.append(Event(turn, before, state.turns, ruling.play, ruling.after, sound))
-    if log.errors > errors:
-        log.scenes[log.diagnostics[logged].span] = log.events[-1]
+    event = new_tuple(Event, (turn, before, state.turns, play, after, log.faulted is not turn))
+    log.events.append(event)
+    error = log.diagnostics[logged] if log.errors > errors else None
+    if error:
+        log.scenes[error.span] = event
 
-    if ruling.after is None:
+    if after is None:
         state.lose_position()
     elif not recovery.lost:
-        _move(state, before, ruling.after, holdings)
-        if log.errors > errors and turn.stands:
+        _move(state, before, after, holdings)
+        if error and turn.stands:
             log.let_stand(logged)
-        elif log.errors > errors and log.diagnostics[logged].code.has(Trait.OUT_OF_TURN):
-            recovery.doubtful, recovery.out_of_turn = True, log.diagnostics[logged].span
+        elif error and error.code.has(Trait.OUT_OF_TURN):
+            recovery.doubtful, recovery.out_of_turn = True, error.span
+
+
+def _is_cut_short(state: GameState, turn: Turn, foul: Foul | None) -> bool:
+    """Whether a resignation came before the play was finished. Reports a half-made one."""
+    if foul and foul.code is Code.UNPLAYED_DIE and turn.is_last and turn.moves and not turn.stands:
+        message = f"{{us}}'s {turn.roll} is half played when the game is resigned, and is left out"
+        state.report(Foul(Code.HALF_PLAY, message), turn, turn.player)
+        return True
+    return turn.blank is Blank.LAST
 
 
 def replay_to_play(state: GameState, question: ToPlay) -> None:
@@ -146,12 +152,12 @@ def _check_first_turn(state: GameState, statement: Turn | ToPlay) -> None:
     state.report(Foul(Code.WRONG_STARTER, message), statement, player)
 
 
-def _judge(state: GameState, turn: Turn, position: Position) -> Ruling:
+def _judge(before: Situation, turn: Turn) -> Ruling:
     if turn.blank:
-        return judge_blank(state.rules, position, turn.roll)
+        return judge_blank(before.rules, before.position, turn.roll)
     if turn.outcome:
-        return judge_outcome(state.rules, position, turn.roll, turn.outcome)
-    return state.rules.judge(position, turn.roll, turn.actions)
+        return judge_outcome(before.rules, before.position, turn.roll, turn.outcome)
+    return before.rules.judge(before.position, turn.roll, turn.actions)
 
 
 def _explained(foul: Foul, turn: Turn, state: GameState) -> Foul:
@@ -185,13 +191,10 @@ def _next_pairs(state: GameState, turn: Turn) -> Holdings:
 
 def _move(state: GameState, before: Situation, after: Position, holdings: Holdings) -> None:
     us, them = after
-    rules, score, crawford, _, player, _, cube, *_ = before
-    sides = (them, us) if player else (us, them)
-    state.situation = Situation(rules, score, crawford, sides, player.opponent, holdings, cube)
-    if us.counts == before.sides[player].counts:
-        state.change(idle=before.idle + 1)
+    state.situation = before.next_turn(after, holdings)
     state.unsaid.player = False
     if us.counts[OFF] and us.all_off:
         multiple = them.loss_multiple()
-        state.result = Result(player, cube.worth(rules, multiple), multiple, "played out")
+        points = before.cube.worth(before.rules, multiple)
+        state.result = Result(before.player, points, multiple, "played out")
         state.unsaid.reroll = None

@@ -12,7 +12,7 @@ from blotbook.analysis.rules.rulings import Foul
 from blotbook.analysis.rules.tags import TagReader
 from blotbook.analysis.rules.variants import DICE, VARIANTS, Rules, Variant
 from blotbook.notation import limits
-from blotbook.notation.actions import BAR, IN, Pair, Roll, pair_name
+from blotbook.notation.actions import BAR, IN, Pair, Roll, new_tuple, pair_name
 from blotbook.notation.blot.lines import parse_draft, parse_hand
 from blotbook.notation.diagnostics import UnreadableError
 from blotbook.notation.formats.position_ids import USUAL_LIMIT, Snapshot, read_position_id
@@ -126,8 +126,7 @@ class Situation(NamedTuple):
     @property
     def position(self) -> Position:
         """The board as the player on turn sees it."""
-        white, black = self.sides
-        return Position(black, white) if self.player else Position(white, black)
+        return new_tuple(Position, self.sides[::-1] if self.player else self.sides)
 
     @property
     def hand(self) -> Hand:
@@ -184,6 +183,15 @@ class Situation(NamedTuple):
     def with_position(self, position: Position) -> "Situation":
         us, them = position
         return self._replace(sides=(them, us) if self.player else (us, them))
+
+    def next_turn(self, after: Position, holdings: Holdings) -> "Situation":
+        """The table once the player on turn has played to this position, and holds these pairs."""
+        player, us, them = self.player, after.us, after.them
+        sides = (them, us) if player else (us, them)
+        idle = self.idle + 1 if us.counts == self.sides[player].counts else 0
+        table = self.rules, self.score, self.crawford, sides, player.opponent, holdings, self.cube
+        # It is not the first turn, no double awaits an answer, and no dice are rolled.
+        return new_tuple(Situation, (*table, False, None, None, None, idle))
 
     def with_betting(self, betting: Betting) -> "Situation":
         return self._replace(cube=betting.cube, doubler=betting.doubler, raiser=betting.raiser)

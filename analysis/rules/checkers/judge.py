@@ -4,15 +4,24 @@ from collections.abc import Iterator
 from itertools import permutations
 from typing import NamedTuple
 
-from blotbook.analysis.rules.checkers.moves import Counts, dice_of, landing, moved, playable
+from blotbook.analysis.rules.checkers.moves import (
+    Counts,
+    after_hit,
+    dice_of,
+    landing,
+    moved,
+    playable,
+)
 from blotbook.analysis.rules.position import Hop, Play, Position, Side
 from blotbook.analysis.rules.rulings import Foul, Ruling, hit_mark_warnings, on_place
-from blotbook.notation.actions import BAR, IN, OFF, Action, Move, Roll, place_name
+from blotbook.notation.actions import BAR, IN, OFF, Action, Move, Roll, new_tuple, place_name
 from blotbook.notation.diagnostics import Code
 from blotbook.notation.wording import counted, listed
 
 # A written leg: its source, its target and the index of its action.
 _Leg = tuple[int, int, int]
+
+_HOPS = [[Hop(source, target) for target in range(BAR)] for source in range(IN + 1)]
 
 
 class _Reading(NamedTuple):
@@ -25,35 +34,35 @@ class _Reading(NamedTuple):
 
 
 def judge(position: Position, roll: Roll, actions: tuple[Action, ...]) -> Ruling:
+    us, them = position
     try:
-        legs, marks = _legs(position.us.counts, actions)
+        legs, marks = _legs(us.counts, actions)
     except Foul as foul:
         return Ruling(None, None, foul)
     dice = dice_of(roll)
-    reading = _one_die_each(position, legs, dice) if len(legs) == len(dice) else None
+    reading = _one_die_each(us.counts, them.counts, legs, dice) if len(legs) == len(dice) else None
     if reading is None:
-        readings = list(_readings(position.us.counts, position.them.counts, legs, dice, ()))
+        readings = list(_readings(us.counts, them.counts, legs, dice, ()))
         if not readings:
             return _refuse(position, roll, legs)
         try:
             reading = _choose(position, roll, legs, readings)
         except Foul as foul:
-            stands = foul.code is not Code.AMBIGUOUS_MOVE
-            return Ruling(None, _after(_fewest_hits(readings)) if stands else None, foul)
-    after = _after(reading)
-    play = Play(roll, reading.hops, after)
-    if not marks and reading.them is position.them.counts:
-        return Ruling(play, after)
-    hits = {
-        hop.target: _action_through(legs, hop.target)
-        for hop in reading.hops
-        if hop.target and position.them.counts[25 - hop.target]
-    }
-    return Ruling(play, after, None, hit_mark_warnings(hits, marks))
+            if foul.code is Code.AMBIGUOUS_MOVE:
+                return Ruling(None, None, foul)
+            return Ruling(None, _after(them, _fewest_hits(readings)), foul)
+    after = _after(them, reading)
+    warnings: tuple[Foul, ...] = ()
+    if marks or after.them is not them:
+        points = [hop.target for hop in reading.hops if hop.target and them.counts[25 - hop.target]]
+        warnings = hit_mark_warnings({p: _action_through(legs, p) for p in points}, marks)
+    return new_tuple(Ruling, (new_tuple(Play, (roll, reading.hops, after)), after, None, warnings))
 
 
-def _after(reading: _Reading) -> Position:
-    return Position(Side(reading.us), Side(reading.them))
+def _after(them: Side, reading: _Reading) -> Position:
+    if reading.them is not them.counts:
+        them = Side(reading.them)
+    return new_tuple(Position, (new_tuple(Side, (reading.us, (), (), (0, 0))), them))
 
 
 def _fewest_hits(readings: list[_Reading]) -> _Reading:
@@ -69,14 +78,18 @@ def _legs(us: Counts, actions: tuple[Action, ...]) -> tuple[list[_Leg], dict[int
     """The legs in an order that can be played if any can, and the points marked as hits."""
     legs, marks = [], {}
     for index, action in enumerate(actions):
-        if type(action) is not Move or action.piece.face:
+        if type(action) is not Move:
             raise _not_checkers(action, index)
-        source = action.piece.place
-        for target, hit, pickups in action.legs:
-            if pickups:
+        piece, path, times = action
+        source = piece.place
+        for leg in path:
+            target = leg.to
+            if piece.face or leg.pickups:
                 raise _not_checkers(action, index)
-            legs += [(source, target, index)] * action.times
-            if hit:
+            legs.append((source, target, index))
+            if times > 1:
+                legs += legs[-1:] * (times - 1)
+            if leg.hit:
                 marks[target] = index
             source = target
     legs.sort(reverse=True)
@@ -93,19 +106,25 @@ def _not_checkers(action: Action, index: int) -> Foul:
     return Foul(Code.SYNTAX, message, index)
 
 
-def _one_die_each(position: Position, legs: list[_Leg], dice: tuple[int, ...]) -> _Reading | None:
-    """The common case of `_readings`, in which each leg is exactly one die and none is left."""
-    us, them = position.us.counts, position.them.counts
-    unused = list(dice)
-    hops = []
+def _one_die_each(
+    us: Counts, them: Counts, legs: list[_Leg], dice: tuple[int, ...]
+) -> _Reading | None:
+    """The common case of `_readings`, in which each leg takes one die and none is left."""
+    ours, unused, hops = [*us], [*dice], []
     for source, target, _ in legs:
         die = (source if source < BAR else BAR) - target
-        if die not in unused or landing(us, them, source, die) is None:
+        if die not in unused:
+            # Bearing off, a larger die may do.
+            die = unused[0]
+        if landing(ours, them, source, die) != target:
             return None
         unused.remove(die)
-        us, them = moved(us, them, source, target)
-        hops.append(Hop(source, target))
-    return _Reading(tuple(hops), us, them, ())
+        ours[source] -= 1
+        ours[target] += 1
+        if target and them[25 - target]:
+            them = after_hit(them, target)
+        hops.append(_HOPS[source][target])
+    return new_tuple(_Reading, (tuple(hops), tuple(ours), them, ()))
 
 
 def _readings(
@@ -128,7 +147,7 @@ def _readings(
             onward.sort(key=lambda leg: (leg[0] != BAR, -leg[0]))
         unused = dice[1:] if die == dice[0] else dice[:1]
         after = moved(us, them, source, stop)
-        yield from _readings(*after, onward, unused, (*hops, Hop(source, stop)))
+        yield from _readings(*after, onward, unused, (*hops, _HOPS[source][stop]))
 
 
 def _choose(position: Position, roll: Roll, legs: list[_Leg], readings: list[_Reading]) -> _Reading:

@@ -1,6 +1,7 @@
 """How checkers move: single moves, the legal plays of a roll, and their notation."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from blotbook.analysis.rules.position import HOME, Hop, Play, Position, Side
 from blotbook.notation.actions import BAR, IN, OFF, Action, Leg, Move, Piece, Roll
@@ -8,6 +9,7 @@ from blotbook.notation.actions import BAR, IN, OFF, Action, Leg, Move, Piece, Ro
 Counts = tuple[int, ...]
 
 
+@lru_cache(maxsize=256)
 def dice_of(roll: Roll) -> tuple[int, ...]:
     """The moves that a roll gives, highest first. A blank gives none."""
     high, low = roll.pair
@@ -32,12 +34,15 @@ def moved(us: Counts, them: Counts, source: int, target: int) -> tuple[Counts, C
     ours = list(us)
     ours[source] -= 1
     ours[target] += 1
-    if target and them[25 - target]:
-        theirs = list(them)
-        theirs[BAR] += theirs[25 - target]
-        theirs[25 - target] = 0
-        them = tuple(theirs)
-    return tuple(ours), them
+    return tuple(ours), after_hit(them, target) if target and them[25 - target] else them
+
+
+def after_hit(them: Counts, point: int) -> Counts:
+    """The other side, with its checkers on one of our points sent to the bar."""
+    theirs = list(them)
+    theirs[BAR] += theirs[25 - point]
+    theirs[25 - point] = 0
+    return tuple(theirs)
 
 
 def _moves(us: Counts, them: Counts, die: int, start: int) -> Iterator[tuple[int, int]]:
@@ -81,7 +86,9 @@ def _sequences(
 def legal_plays(position: Position, roll: Roll) -> Iterator[Play]:
     """One play for each position that the roll can lead to. A dance is a play of no steps."""
     dice = dice_of(roll)
-    count = playable(position, dice)
+    if not (count := playable(position, dice)):
+        yield Play(roll, (), position)
+        return
     if count == 1 and len(dice) == 2 and not playable(position, dice[:1]):
         dice = dice[1:]
     dice = dice[:count]
