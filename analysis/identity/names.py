@@ -11,6 +11,7 @@ from blotbook.notation.records import Player
 from blotbook.notation.wording import folded, straightened
 
 _NOBODY = ("", "?", "??", "???", "-", "*", "bye", "nn", "n.n.", "unknown")
+_UNKNOWN = {*_NOBODY, "white"}, {*_NOBODY, "black"}
 # More names than this under one key are a series, such as "Player 1", and not typos.
 _LARGEST_GROUP = 8
 _COMPARED_LETTERS = 60
@@ -26,7 +27,7 @@ def name_key(name: str) -> str:
 
 def is_unknown(name: str, player: Player) -> bool:
     """Whether a name stands for no player in particular."""
-    return name_key(name) in (*_NOBODY, player.name.lower())
+    return name_key(name) in _UNKNOWN[player]
 
 
 class Aliases:

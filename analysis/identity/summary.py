@@ -9,7 +9,7 @@ from blotbook.analysis.rules.position import Side
 from blotbook.analysis.rules.scoring import Result
 from blotbook.notation.dates import spelled_date
 from blotbook.notation.diagnostics import Code, Span
-from blotbook.notation.records import Format, Player, Score, Turn, Unreadable
+from blotbook.notation.records import BOTH, Format, Player, Score, Turn, Unreadable
 
 
 class GameSummary(NamedTuple):
@@ -71,13 +71,13 @@ class MatchSummary(NamedTuple):
     @property
     def named_players(self) -> list[tuple[Player, str]]:
         """Each player whom the record identifies, with the name."""
-        names = zip(Player, self.names, strict=True)
-        return [(player, name) for player, name in names if not is_unknown(name, player)]
+        names = self.names
+        return [(player, names[player]) for player in BOTH if not is_unknown(names[player], player)]
 
     @property
     def is_transcript(self) -> bool:
         """Whether it has turns. Otherwise it is a bare result, or a pairing that awaits one."""
-        return any(game.rolls for game in self.games)
+        return bool(self.games) and any(game.rolls for game in self.games)
 
     @property
     def is_position(self) -> bool:
@@ -92,7 +92,7 @@ class MatchSummary(NamedTuple):
     @property
     def points(self) -> list[int]:
         """A last game that overshoots the match earns nothing extra."""
-        return [min(score, self.length or score) for score in self.score]
+        return [min(score, self.length) for score in self.score] if self.length else [*self.score]
 
     @property
     def points_by_name(self) -> dict[str, int]:
@@ -108,7 +108,7 @@ class MatchSummary(NamedTuple):
         white, black = self.score
         if self.winner is not None or self.length or self.disputed or white == black:
             return self.winner
-        return None if self.is_position else Player(black > white)
+        return None if self.is_position else BOTH[black > white]
 
     @property
     def winners_key(self) -> str | None:
@@ -121,9 +121,9 @@ class MatchSummary(NamedTuple):
 
     @property
     def is_bye(self) -> bool:
-        if self.victor is None:
+        if (victor := self.victor) is None:
             return False
-        loser = self.victor.opponent
+        loser = victor.opponent
         unnamed = self.walkover and is_unknown(self.names[loser], loser)
         return unnamed or name_key(self.names[loser]) == "bye"
 
@@ -146,7 +146,7 @@ def _game_summary(game: GameReplay) -> GameSummary:
         turns.pop()
     pairs = [turn.roll.pair for turn in turns]
     plays = {
-        event.statement.span: _play_hash(event.before.position.us, event.after.us)
+        event.statement.span: _play_hash(event.before.sides[event.before.player], event.after.us)
         for event in game.events
         if event.after and event.sound
     }

@@ -176,7 +176,7 @@ class MatchReferee:
         elif not (replay.games or replay.errors or self.match.format is Format.CSV):
             self._report(Code.NO_GAMES, self.match.span, "this match has no games and no Result")
         winners = {match_winner(self.rules, score) for score in self.scores}
-        replay.disputed |= winners >= set(Player)
+        replay.disputed |= winners >= {WHITE, BLACK}
         if replay.disputed:
             replay.winner, replay.walkover = None, False
         last, header = replay.games[-1] if replay.games else None, self.match.header

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from blotbook.analysis.rules.variants import Rules
-from blotbook.notation.records import WIN_NAMES, Player, Score
+from blotbook.notation.records import BOTH, WIN_NAMES, Player, Score
 
 DEADLOCK = "neither player could move with any throw, so nobody scores"
 
@@ -32,7 +32,7 @@ def scored(score: Score, winner: Player, points: int) -> Score:
 def match_winner(rules: Rules, score: Score) -> Player | None:
     if not rules.length or max(score) < rules.length:
         return None
-    return Player(score[1] > score[0])
+    return BOTH[score[1] > score[0]]
 
 
 def at_match_point(rules: Rules, score: Score) -> bool:

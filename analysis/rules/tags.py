@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from difflib import get_close_matches
+from functools import lru_cache
 
 from blotbook.analysis.rules.power.house import HOUSE_RULES, House
 from blotbook.analysis.rules.variants import BACKGAMMON, DICE, VARIANTS, Rules
@@ -27,6 +28,14 @@ def _letters(value: str) -> str:
     """A value without its spacing, and a variant without the rest of its title."""
     letters = re.sub(r"[\W_]", "", value)
     return re.sub(r"^dice(?=power)|((?<=choice)|(?<=transfer)|^(?=.*race))backgammon", "", letters)
+
+
+@lru_cache(256)
+def _misspelling_of(name: str) -> str | None:
+    """The known tag that an unknown one resembles."""
+    if name in _KNOWN or _FREE.fullmatch(name):
+        return None
+    return next((_KNOWN[close] for close in get_close_matches(name, _KNOWN, 1, 0.75)), None)
 
 
 def rule_tags(rules: Rules) -> dict[str, str]:
@@ -101,16 +110,16 @@ class TagReader:
             cube_limit=limit,
         )
 
+    def _written(self, name: str) -> str:
+        return self.tags[name].value.strip() if name in self.tags else ""
+
     def _mended(self, tag: Tag, old: str, new: str | None) -> tuple[Fix, ...]:
         line = self.match.lines.get(tag.span.line, "")
         return (Fix(tag.span.line, line.replace(old, new, 1)),) if new and old in line else ()
 
     def _report_similar_names(self) -> None:
         for name, tag in self.tags.items():
-            if name in _KNOWN or _FREE.fullmatch(name):
-                continue
-            if close := get_close_matches(name, _KNOWN, 1, 0.75):
-                meant = _KNOWN[close[0]]
+            if meant := _misspelling_of(name):
                 message = f"{tag.name} is kept as free text: was {meant} meant?"
                 fixes = self._mended(tag, tag.name, meant)
                 self.diagnostics.append(Diagnostic(Code.SIMILAR_TAG, tag.span, message, fixes))
@@ -126,7 +135,7 @@ class TagReader:
             self.diagnostics.append(Diagnostic(Code.IGNORED_TAG, self.tags[name].span, message))
 
     def _respell(self, name: str, written: str, meant: str) -> None:
-        self.tidied[name] = self.tidied.get(name, self.match.tag(name)).replace(written, meant, 1)
+        self.tidied[name] = self.tidied.get(name, self._written(name)).replace(written, meant, 1)
 
     def _one_of(self, name: str, written: str, values: Collection[str]) -> str | None:
         """The value that is written, or else the one that was evidently meant."""
@@ -146,14 +155,14 @@ class TagReader:
         return close
 
     def _choice(self, name: str, values: Collection[str], default: str) -> str:
-        written = self.tags[name].value.strip() if name in self.tags else ""
+        written = self._written(name)
         return (written and self._one_of(name, written, values)) or default
 
     def _switch(self, name: str, *, default: bool) -> bool:
         return _SWITCH[self._choice(name, _SWITCH, "on" if default else "off")]
 
     def _length(self) -> int:
-        written = self.match.tag("length") or "0"
+        written = self._written("length") or "0"
         if (found := _LENGTH.fullmatch(written)) and int(found[1] or 0) <= limits.MATCH_LENGTH:
             if found[1] != written:
                 self._respell("length", written, found[1] or "0")
@@ -163,8 +172,8 @@ class TagReader:
         return 0
 
     def _cube_limit(self) -> int:
-        written = self.match.tag("cubelimit").lower()
-        if re.fullmatch(r"[0-9]{1,40}", written):
+        written = self._written("cubelimit").lower()
+        if written and re.fullmatch(r"[0-9]{1,40}", written):
             return min(int(written) or limits.CUBE_VALUE, limits.CUBE_VALUE)
         if written not in ("", "none", "off", "unlimited"):
             message = "this tag has no effect: the limit is a value of the cube, such as 64"
@@ -173,7 +182,9 @@ class TagReader:
         return limits.CUBE_VALUE
 
     def _house(self) -> House:
-        written = (name.strip() for name in self.match.tag("house").split(","))
+        if "house" not in self.tags:
+            return House()
+        written = (name.strip() for name in self._written("house").split(","))
         names = [name for name in written if name.lower() not in ("", "none")]
         chosen = {self._one_of("house", name, HOUSE_RULES) for name in dict.fromkeys(names[:9])}
         return House(*(name in chosen for name in HOUSE_RULES))

@@ -90,8 +90,9 @@ class Tournament:
         self.has_errors = bool(self.strangers) or any(faulty)
 
     def _unlisted(self, match: MatchSummary) -> list[str]:
-        names = (name for _, name in match.named_players)
-        return [name for name in names if not self.roster.spelling(name)] if self.roster else []
+        if not self.roster:
+            return []
+        return [name for _, name in match.named_players if not self.roster.spelling(name)]
 
     def _check_roster(self, record: MatchSummary) -> None:
         for name in self._unlisted(record):

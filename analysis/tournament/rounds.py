@@ -30,20 +30,19 @@ class Rounds:
         self.meetings: dict[str, dict[str, list[Meeting]]] = defaultdict(lambda: defaultdict(list))
 
     def add(self, match: MatchSummary, transcript: str, *, counted: bool) -> None:
+        victor, is_bye = match.victor, match.is_bye
+        points = match.points if counted and match.has_score else None
         for player, name in match.named_players:
             other = player.opponent
-            result = {player: "win", other: "loss", None: "draw"}[match.victor]
-            result = ("bye" if match.is_bye else result) if counted else "not counted"
-            scored = counted and match.has_score
-            self.meetings[round_name(match.round)][name].append(
-                Meeting(
-                    None if is_unknown(match.names[other], other) else match.names[other],
-                    result,
-                    (match.points[player], match.points[other]) if scored else None,
-                    match.walkover,
-                    transcript,
-                )
+            result = "bye" if is_bye else {player: "win", other: "loss", None: "draw"}[victor]
+            meeting = Meeting(
+                None if is_unknown(match.names[other], other) else match.names[other],
+                result if counted else "not counted",
+                (points[player], points[other]) if points else None,
+                match.walkover,
+                transcript,
             )
+            self.meetings[round_name(match.round)][name].append(meeting)
 
     @property
     def names(self) -> list[str]:

@@ -1,6 +1,5 @@
 """The tournament table."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -30,7 +29,7 @@ class Standing:
     # The wins of this player's opponents, summed.
     buchholz: int = 0
     opponents: list[str] = field(default_factory=list)
-    beat: Counter[str] = field(default_factory=Counter)
+    beat: list[str] = field(default_factory=list)
 
 
 class Standings:
@@ -40,8 +39,9 @@ class Standings:
 
     def _rows(self, match: MatchSummary) -> Iterator[tuple[Player, Standing]]:
         for player, name in match.named_players:
-            if self._open or name in self.players:
-                row = self.players.setdefault(name, Standing(name))
+            if self._open and name not in self.players:
+                self.players[name] = Standing(name)
+            if row := self.players.get(name):
                 row.flagged += match.errors > 0
                 yield player, row
 
@@ -51,23 +51,24 @@ class Standings:
             row.unfinished += 1
 
     def add(self, match: MatchSummary) -> None:
-        winner = match.victor
+        winner, is_bye, points = match.victor, match.is_bye, match.points
         for player, row in self._rows(match):
             other = match.names[player.opponent]
             row.wins += winner is player
             row.losses += winner is player.opponent
             row.draws += winner is None
-            if match.is_bye:
+            if is_bye:
                 row.byes += 1
                 continue
             row.opponents.append(other)
-            row.beat[other] += winner is player
+            if winner is player:
+                row.beat.append(other)
             if match.walkover:
                 row.forfeits_won += winner is player
                 row.forfeits_lost += winner is not player
                 continue
-            row.points_for += match.points[player]
-            row.points_against += match.points[player.opponent]
+            row.points_for += points[player]
+            row.points_against += points[player.opponent]
 
     def ranked(self) -> list[Standing]:
         """By wins, then fewer losses, results among the tied, Buchholz and points difference."""
@@ -95,7 +96,7 @@ def _tie_breaks(tied: list[Standing]) -> dict[str, tuple[int, int, int]]:
     all_met = all(len(names.intersection(row.opponents)) == len(names) - 1 for row in tied)
     return {
         row.name: (
-            sum(row.beat[name] for name in names) if all_met else 0,
+            sum(name in names for name in row.beat) if all_met else 0,
             row.buchholz,
             row.points_for - row.points_against,
         )

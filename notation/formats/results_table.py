@@ -22,7 +22,7 @@ from blotbook.notation.formats.unrecognised import (
     resembles_result,
 )
 from blotbook.notation.formats.workbooks import workbook_sheets
-from blotbook.notation.records import Format, Match, Player, Tag, Unreadable, syntax_error
+from blotbook.notation.records import BOTH, Format, Match, Player, Tag, Unreadable, syntax_error
 from blotbook.notation.wording import folded
 
 _SIDES = r"(?:white|w|player ?[1a]|p1|home)", r"(?:black|b|player ?[2b]|p2|away)"
@@ -119,7 +119,7 @@ def _result(row: dict[str, str], match: Match) -> str:
         raise ValueError(f"the winner, {named[:40]}, is not one of the two players")
     if any(by_winner) and not written:
         written = "-".join(by_winner[::-1] if winner is Player.BLACK else by_winner)
-    present = [p for p in Player if match.tag(p.name).lower() not in ("", "bye", "-")]
+    present = [p for p in BOTH if match.tag(p.name).lower() not in ("", "bye", "-")]
     if len(present) == 1 and "bye" in (*map(str.lower, match.names), written.lower()):
         return present[0].letter
     if score := _SCORE.fullmatch(written):

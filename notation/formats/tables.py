@@ -12,6 +12,8 @@ DELIMITERS = "\t;|,"
 HEADER_WITHIN = 30
 """A title and notes may take up this many rows above a table's header."""
 
+_WRAPPED_CELL = re.compile(r"=\"(.*)\"|'(\d.*)|(\d+)[.,]0+")
+
 
 class Row(NamedTuple):
     line: int
@@ -26,7 +28,8 @@ def title_words(cell: str) -> str:
 
 def plain_cell(cell: str) -> str:
     """Without what keeps a spreadsheet from reading a cell as a date, or adds to a number."""
-    return re.sub(r"^=\"(.*)\"$|^'(\d.*)|^(\d+)[.,]0+$", r"\1\2\3", " ".join(cell.split()))
+    cell = " ".join(cell.split())
+    return "".join(found.groups("")) if (found := _WRAPPED_CELL.fullmatch(cell)) else cell
 
 
 def split_row(line: str, delimiter: str, number: int = 1) -> Row:
