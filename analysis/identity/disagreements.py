@@ -1,46 +1,27 @@
-"""The faults that only show between records.
+"""The faults that only show between records, such as two scores for one match.
 
 A disagreement is an error if it could change who has how many wins, and otherwise a warning.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator
+from collections import Counter
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain
-from typing import NamedTuple
 
-from blotbook.analysis.identity.matches import MOST_COMPARED, Matches, OneMatch, is_crossed
+from blotbook.analysis.identity.clashes import Clashes
+from blotbook.analysis.identity.matches import Matches, is_crossed
 from blotbook.analysis.identity.names import name_key
-from blotbook.analysis.identity.notes import Note, Place, grouped
-from blotbook.analysis.identity.occasions import OccasionIndex, may_be_one_event
+from blotbook.analysis.identity.notes import Fault, Place, conflict
+from blotbook.analysis.identity.occasions import may_be_one_event
 from blotbook.analysis.identity.pairing import could_lead_to
 from blotbook.analysis.identity.summary import MatchSummary
 from blotbook.analysis.identity.transcripts import Copy
-from blotbook.notation.diagnostics import Code, Diagnostic, Severity
+from blotbook.notation.diagnostics import Code, Diagnostic
 from blotbook.notation.wording import listed
 
-_MEND_OR_PART = "mend one of them, or give each its own Round or Date if they are two matches"
 _GIVE_ROUNDS = "give both the same Round if they are one match, and each its own if they are two"
-_MEND_OR_ADD = "mend one of them, or add a result for the transcript if it is another match"
-# Fewer results than this may well recur in another week's table.
-_FEWEST_COPIED = 3
 # Among fewer players than this, it is no sign of anything that two have played less.
 _SMALLEST_FIELD = 5
-
-
-class Fault(NamedTuple):
-    record: int
-    code: Code
-    note: Note
-
-
-def _fault(record: int, code: Code, *words: str, advice: str = "") -> Fault:
-    return Fault(record, code, Note(words, advice, code.severity is Severity.ERROR))
-
-
-def _grouped(faults: list[Fault]) -> Iterator[Fault]:
-    notes = grouped([fault.note for fault in faults])
-    return (fault._replace(note=note) for fault, note in zip(faults, notes, strict=False))
 
 
 def _seen_from(record: MatchSummary, other: MatchSummary) -> MatchSummary:
@@ -53,10 +34,6 @@ def _seen_from(record: MatchSummary, other: MatchSummary) -> MatchSummary:
 
 def _score(record: MatchSummary) -> str:
     return "{}-{}".format(*record.points)
-
-
-def _result_key(record: MatchSummary) -> Hashable:
-    return frozenset(record.points_by_name.items()), record.winners_key
 
 
 def _differences(result: MatchSummary, played: MatchSummary) -> tuple[list[tuple[str, str]], int]:
@@ -81,31 +58,21 @@ def _differences(result: MatchSummary, played: MatchSummary) -> tuple[list[tuple
 class Disagreements:
     def __init__(self, matches: Matches) -> None:
         self._matches, self._records = matches, matches.records
-        # The records of matches that have no one winner.
-        self.undecided: set[int] = set()
         found = chain(
             (self._of_copy(*each) for each in matches.copies),
             *(self._of_result(*each) for each in matches.transcript_of.items()),
             self._of_events(),
-            self._of_rounds(),
-            self._of_unknown_rounds(),
-            self._of_repeats(),
+            Clashes(matches).faults(),
         )
         self.faults = sorted(found, key=lambda fault: fault.record)
+        # The records of matches that have no one winner.
+        self.undecided = {number for fault in self.faults for number in fault.undecided}
 
     def diagnostics(self) -> Iterator[tuple[str, Diagnostic]]:
         """Each with the path of its file."""
-        for number, code, note in self.faults:
+        for number, code, note, _ in self.faults:
             record = self._records[number]
             yield record.path, Diagnostic(code, record.span, note.message)
-
-    def _place(self, number: int) -> Place:
-        return Place(self._records[number].place)
-
-    def _conflict(self, number: int, other: int, how: str = "") -> Fault:
-        self.undecided |= {number, other}
-        words = "this match conflicts with ", self._place(other), f" about who won{how}"
-        return _fault(number, Code.CONFLICTING_RESULTS, *words, advice=_MEND_OR_PART)
 
     def _of_copy(self, number: int, copy: Copy) -> Fault:
         ours, original = self._records[number], self._records[copy.original]
@@ -113,7 +80,7 @@ class Disagreements:
         # The lead in a money session may change after one record of it stops.
         is_comparable = ours.length or len(ours.games) == len(theirs.games)
         if is_comparable and {ours.victor, theirs.victor} >= {0, 1}:
-            return self._conflict(number, copy.original)
+            return conflict(number, copy.original, original.place)
         differences = [*copy.differences]
         if ours.players != original.players:
             differences.append("the names")
@@ -132,10 +99,10 @@ class Disagreements:
         is_open = result.has_score and could_lead_to(played, result)
         is_reversed = could_lead_to(played, result._replace(score=result.score[::-1]))
         if is_other_winner and not is_open:
-            yield self._conflict(number, transcript)
+            yield conflict(number, transcript, written.place)
         elif result.has_score and is_reversed and not is_open:
             how = f", since that has reached {_score(played)}, and {_score(result)} may be"
-            yield self._conflict(number, transcript, f"{how} the wrong way round")
+            yield conflict(number, transcript, written.place, f"{how} the wrong way round")
         else:
             said, slips = _differences(
                 result, played._replace(score=result.score) if is_open else played
@@ -148,7 +115,7 @@ class Disagreements:
         self, number: int, transcript: int, said: list[tuple[str, str]], slips: int
     ) -> Iterator[Fault]:
         """One slip of the pen explains one difference. More point to a rematch."""
-        result, place = self._records[number], self._place(transcript)
+        result, place = self._records[number], Place(self._records[transcript].place)
         words: tuple[str, ...] = "this result is taken to be the match at ", place
         if said:
             here, there = map(listed, zip(*said, strict=True))
@@ -160,9 +127,9 @@ class Disagreements:
             doubt = ", but only these two players then lack a match, so there may have been two"
         occasions = self._matches.occasions
         if doubt and not occasions[number].pins_down(occasions[transcript]):
-            yield _fault(number, Code.UNCERTAIN_MATCH, *words, doubt, advice=_GIVE_ROUNDS)
+            yield Fault.of(number, Code.UNCERTAIN_MATCH, *words, doubt, advice=_GIVE_ROUNDS)
         elif said:
-            yield _fault(number, Code.RECORDS_DIFFER, *words)
+            yield Fault.of(number, Code.RECORDS_DIFFER, *words)
 
     @cached_property
     def _short_of_a_match(self) -> set[str]:
@@ -183,120 +150,6 @@ class Disagreements:
             keys = frozenset(name_key(each).strip("?") for each in (ours, theirs))
             if len(keys - {""}) == 2 and keys not in seen:
                 seen.add(keys)
-                words = (
-                    f"{ours} is taken to be the event that ",
-                    self._place(other),
-                    f" calls {theirs}",
-                )
-                yield _fault(number, Code.RECORDS_DIFFER, *words)
-
-    @cached_property
-    def _unpaired(self) -> list[OneMatch]:
-        """The matches with a winner that have only results, or only transcripts."""
-        paired = self._matches.transcript_of
-        alone = (m for m in self._matches.matches if not any(n in paired for n in m.records))
-        return [match for match in alone if match.summary.victor is not None]
-
-    def _of_rounds(self) -> Iterator[Fault]:
-        """A player has one opponent in a round."""
-        seats: dict[Hashable, list[OneMatch]] = defaultdict(list)
-        harmless = []
-        for match in (each for each in self._matches.matches if each.occasion.round):
-            clash = None
-            for player, name in match.summary.named_players:
-                earlier = seats[match.summary.keys[player], match.occasion.round]
-                for other in earlier[-MOST_COMPARED:]:
-                    if match.is_at(other) and not (clash and clash.note.is_error):
-                        found = self._clash(name, match, other)
-                        clash = found if found and (found.note.is_error or not clash) else clash
-                earlier.append(match)
-            if clash and clash.note.is_error:
-                yield clash
-            elif clash:
-                harmless.append(clash)
-        yield from _grouped(harmless)
-
-    @cached_property
-    def _loose_ends(self) -> tuple[set[int], set[tuple[str, bool]]]:
-        """The unpaired matches, and their players with whether the match has a transcript."""
-        played = [match for match in self._unpaired if not match.summary.is_bye]
-        return {match.records[0] for match in played}, {
-            (key, match.summary.is_transcript) for match in played for key in match.summary.keys
-        }
-
-    def _clash(self, name: str, match: OneMatch, other: OneMatch) -> Fault | None:
-        ours, theirs, number = match.summary, other.summary, match.records[0]
-        where = f"round {match.occasion.round}, at ", self._place(other.records[0])
-        words = f"{name} already plays in ", *where
-        if ours.players == theirs.players:
-            # A final may be several matches, but a forfeit leaves no second one.
-            winners = {ours.winners_key, theirs.winners_key} - {None}
-            if (ours.walkover or theirs.walkover) and len(winners) == 2:
-                return self._conflict(number, other.records[0])
-            is_twice = ours.is_transcript and theirs.is_transcript
-            return _fault(number, Code.DOUBLE_BOOKED, *words) if is_twice else None
-        if ours.is_bye or theirs.is_bye:
-            words = f"{name} has both a bye and a match in ", *where
-            advice = "remove the bye, or mend the round of one"
-            return _fault(number, Code.UNCERTAIN_MATCH, *words, advice=advice)
-        # A slip in a name or a round would keep a result from its transcript.
-        unpaired, players = self._loose_ends
-        for each in (match, other):
-            if (
-                each.records[0] in unpaired
-                and (name_key(name), not each.summary.is_transcript) in players
-            ):
-                more = ", so a slip in a round or a name may have made one match count twice"
-                return _fault(number, Code.UNCERTAIN_MATCH, *words, more, advice=_MEND_OR_ADD)
-        return _fault(number, Code.DOUBLE_BOOKED, *words)
-
-    def _of_unknown_rounds(self) -> Iterator[Fault]:
-        """The results may call a round `Final`, and its transcript `4`."""
-        listed_rounds = {
-            occasion.round
-            for record, occasion in zip(self._records, self._matches.occasions, strict=True)
-            if not record.is_transcript
-        }
-        strays = [m for m in self._unpaired if m.occasion.round not in {"", *listed_rounds}]
-        if not strays:
-            return
-        results = {_result_key(m.summary): m for m in self._unpaired if not m.summary.is_transcript}
-        for match in strays:
-            other = results.get(_result_key(match.summary))
-            if not other or (match.occasion.round + other.occasion.round).isdecimal():
-                continue
-            if match._replace(occasion=match.occasion._replace(round="")).is_at(other):
-                said = f"no result is of round {match.summary.round}, so this may be the match at "
-                words = said, self._place(other.records[0])
-                yield _fault(match.records[0], Code.UNCERTAIN_MATCH, *words, advice=_MEND_OR_ADD)
-
-    def _of_repeats(self) -> Iterator[Fault]:
-        """Results that are alike all count. A whole table of them is more likely a second copy."""
-        index, occasions = OccasionIndex(self._matches.occasions), self._matches.occasions
-        copies = {number for number, _ in self._matches.copies}
-        repeats, sizes, shared = list[tuple[int, int]](), Counter[str](), Counter[tuple[str, str]]()
-        for number, record in enumerate(self._records):
-            if record.is_transcript or number in copies or record.victor is None:
-                continue
-            sizes[record.path] += 1
-            key = _result_key(record)
-            other = next(index.find(key, occasions[number]), None)
-            if other is not None and may_be_one_event(record.event, self._records[other].event):
-                repeats.append((number, other))
-                shared[record.path, self._records[other].path] += 1
-            index.add(key, occasions[number], number)
-        faults, reported = [], set[tuple[str, str]]()
-        for number, other in repeats:
-            files = ours, theirs = self._records[number].path, self._records[other].path
-            smaller = min(sizes[ours], sizes[theirs])
-            if ours == theirs or shared[files] < max(_FEWEST_COPIED, 0.8 * smaller):
-                words = "this result may be the one at ", self._place(other), ", and is counted too"
-                faults.append(_fault(number, Code.DUPLICATE_MATCH, *words))
-            elif files not in reported:
-                reported.add(files)
-                words = f"{shared[files]:,} results of this file are also in ", Place(theirs), ""
-                advice = (
-                    "remove one file, or give the results their dates if they are other matches"
-                )
-                yield _fault(number, Code.UNCERTAIN_MATCH, *words, advice=advice)
-        yield from _grouped(faults)
+                place = Place(self._records[other].place)
+                words = f"{ours} is taken to be the event that ", place, f" calls {theirs}"
+                yield Fault.of(number, Code.RECORDS_DIFFER, *words)

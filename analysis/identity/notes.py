@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from blotbook.notation.diagnostics import Code, Severity
+
 # More notes of one kind than this become one.
 _MOST_ALIKE = 2
 
@@ -40,3 +42,24 @@ def grouped(notes: list[Note]) -> list[Note]:
     if len(notes) <= _MOST_ALIKE:
         return notes
     return [notes[0]._replace(words=(*notes[0].words, f" (and {len(notes) - 1:,} more like it)"))]
+
+
+class Fault(NamedTuple):
+    """A note about a record, which is given by its number in the batch."""
+
+    record: int
+    code: Code
+    note: Note
+    # The records that it leaves without a winner.
+    undecided: tuple[int, ...] = ()
+
+    @classmethod
+    def of(cls, record: int, code: Code, *words: str, advice: str = "") -> "Fault":
+        return cls(record, code, Note(words, advice, code.severity is Severity.ERROR))
+
+
+def conflict(record: int, other: int, others_place: str, how: str = "") -> Fault:
+    words = "this match conflicts with ", Place(others_place), f" about who won{how}"
+    advice = "mend one of them, or give each its own Round or Date if they are two matches"
+    note = Note(words, advice, is_error=True)
+    return Fault(record, Code.CONFLICTING_RESULTS, note, undecided=(record, other))

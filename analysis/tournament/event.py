@@ -77,7 +77,7 @@ class Tournament:
         self._disagreements = Disagreements(self.matches)
         self.notes = [
             _about(records[number], note._replace(words=(": ", *note.words)))
-            for number, _, note in self._disagreements.faults
+            for number, _, note, _ in self._disagreements.faults
         ]
         self._awaited: list[Note] = []
         for record in records:
@@ -136,7 +136,7 @@ class Tournament:
         if summary.event:
             self.titles[summary.event] += 1
 
-        # Somebody won it, and has no win for it. Only a transcript may stop short of the end.
+        # Leaving out a finished match costs somebody a win. A row with a score is finished.
         is_over = summary.victor is not None or (summary.is_row and summary.has_score)
         if reason == _NO_RESULT:
             self._awaited.append(_about(summary, Note((f" is not counted: {reason}",))))
