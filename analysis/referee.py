@@ -8,13 +8,14 @@
 The repairs are imported only when they are needed, so that a legal file is checked sooner.
 """
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from blotbook.analysis.repair import numbers
 from blotbook.analysis.replay.game import GameReferee
 from blotbook.analysis.replay.match import MatchReferee
-from blotbook.analysis.replay.results import GameReplay, MatchReplay
-from blotbook.analysis.replay.side_lines import branches
+from blotbook.analysis.replay.results import MatchReplay
+from blotbook.analysis.replay.side_lines import replay_side_lines
 from blotbook.analysis.rules.variants import Rules
 from blotbook.notation.diagnostics import Code
 from blotbook.notation.records import Closing, Format, Game, Match, Score, SideLine, Statement
@@ -34,11 +35,10 @@ def replay(match: Match, *, repair: bool = True, stop: "Event | None" = None) ->
     Another thread may set `stop`, and the search then raises `concurrent.futures.CancelledError`.
     """
     found = _main_line(match, _SLIPS if repair else None, stop)
-    # These come last, so that they have no say in how the match itself is read.
+    # Side lines' faults are added last, so that they cannot change how the match is read.
     if match.format is Format.SGF:
         _excuse_side_lines(found)
-    if faults := found.side_line_faults:
-        found.diagnostics = sorted(found.diagnostics + faults, key=lambda fault: fault.span)
+    found.add(*found.side_line_faults)
     if repair and found.diagnostics:
         from blotbook.analysis.repair.marks import offer_hit_marks
 
@@ -68,8 +68,8 @@ def _explained(faulty: MatchReplay, slips: int | None, stop: "Event | None") -> 
     from blotbook.analysis.repair import sheets, tags
 
     match, rules = faulty.match, faulty.rules
-    if slips and (slip := sheets.slip_throughout(faulty)):
-        found = slip.reported(faulty, _main_line(slip.meant, slips, stop))
+    if slips and (meant := sheets.replayed_as_meant(faulty, lambda m: _main_line(m, slips, stop))):
+        found = meant
     elif tag := tags.likeliest_tag(faulty):
         tagged = _replay(tag.match, tag.rules, slips, stop)
         found = _replay(match, rules, slips and tag.rival_slips(tagged), stop)
@@ -109,7 +109,8 @@ def _replay(
         replayed = referee.end(ended, game)
         referee.replay.scenes |= ended.log.scenes
         if not {SideLine, Closing}.isdisjoint(map(type, taken)):
-            _add_side_lines(replayed, start, taken, referee.replay, side_mender)
+            line, follow = Game(game.heading, taken), partial(_follow, mender=side_mender)
+            replayed.side_lines = replay_side_lines(start, line, referee.replay, follow)
     return referee.finish()
 
 
@@ -126,24 +127,3 @@ def _follow(
     if ended.log.errors and mender:
         return mender.mend(start, statements, next_score)
     return ended, statements
-
-
-def _add_side_lines(
-    holder: GameReplay,
-    start: GameReferee,
-    statements: list[Statement],
-    found: MatchReplay,
-    mender: "Mender | None",
-    *,
-    nested: bool = False,
-) -> None:
-    line = Game(holder.game.heading, statements)
-    for branch in branches(start, line, found.match, nested=nested):
-        if branch.misplaced:
-            side_line = GameReplay.unplayed(branch.line, start.scores[0], [branch.misplaced])
-        else:
-            ended, taken = _follow(branch.start, branch.line.statements, mender)
-            side_line = branch.outcome(ended)
-            found.scenes |= ended.log.scenes
-            _add_side_lines(side_line, branch.start, taken, found, mender, nested=True)
-        holder.side_lines[branch.span] = side_line

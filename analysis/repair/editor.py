@@ -1,7 +1,7 @@
 """Reads the edits of a game's lines as statements."""
 
-from blotbook.analysis.repair.budget import Budget
 from blotbook.analysis.repair.edits import Edit, Line, is_whole, patched
+from blotbook.analysis.repair.explanations import Trial
 from blotbook.notation.blot.scribe import Scribe
 from blotbook.notation.diagnostics import Span
 from blotbook.notation.formats.registry import editing
@@ -16,8 +16,8 @@ _PARSING = 2
 class Editor:
     """Many explanations try the same edit, which is parsed only once."""
 
-    def __init__(self, match: Match, budget: Budget) -> None:
-        self.match, self.budget = match, budget
+    def __init__(self, match: Match, trial: Trial) -> None:
+        self.match, self.trial = match, trial
         self._scribe, self._editing = Scribe(match), editing(match)
         self._edits: dict[Span, list[Edit]] = {}
         self._read: dict[Edit, Statement | None] = {}
@@ -32,7 +32,7 @@ class Editor:
     def edits(self, line: Line) -> list[Edit]:
         if line.statement.span not in self._edits:
             self._edits[line.statement.span] = edits = [*line.edits(self._scribe)]
-            self.budget.spend(len(edits) // 2)
+            self.trial.spend(len(edits) // 2)
         return self._edits[line.statement.span]
 
     def read(self, old: Statement, edit: Edit) -> Statement | None:
@@ -40,7 +40,7 @@ class Editor:
         if edit not in self._read and self._editing:
             [fix] = patched(self.match.lines, [edit.patch])
             new = self._editing.reread(old, fix.text, self._scribe)
-            self.budget.spend(_PARSING * len(fix.text.split()))
+            self.trial.spend(_PARSING * len(fix.text.split()))
             is_alike = isinstance(old, Unreadable | type(new)) and not isinstance(new, Unreadable)
             self._read[edit] = new if is_alike and new != old else None
         return self._read[edit]

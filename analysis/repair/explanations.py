@@ -1,9 +1,10 @@
 """An explanation of a game is a set of slips. Its cost says how unlikely they are together."""
 
 from collections.abc import Iterable
+from concurrent.futures import CancelledError
+from threading import Event
 from typing import NamedTuple
 
-from blotbook.analysis.repair.budget import Budget
 from blotbook.analysis.repair.edits import Patch
 from blotbook.analysis.replay.game import GameReferee
 from blotbook.notation.diagnostics import Code, Diagnostic, Trait
@@ -31,9 +32,6 @@ class Slip(NamedTuple):
     guess: str = ""
     # What the error should name as its cause, if not the rule that the line breaks.
     cause: str = ""
-
-    def left_as_written(self) -> "Slip":
-        return Slip(self.error, self.at, self.referee, UNEXPLAINED, {})
 
 
 class Progress(NamedTuple):
@@ -69,18 +67,31 @@ def changes_of(slips: Iterable[Slip]) -> Changes:
 
 
 class Trial:
-    """Replays one game under explanations, and counts the work that this takes."""
+    """Replays one game under explanations, and counts the statements and actions replayed.
 
-    def __init__(self, start: GameReferee, statements: list[Statement], budget: Budget) -> None:
-        self.start, self.statements, self.budget = Progress(0, start), statements, budget
+    A search is bounded by that work and not by time, so that every machine gives the same answer.
+    """
+
+    def __init__(self, start: GameReferee, statements: list[Statement], stop: Event | None) -> None:
+        self.start, self.statements, self._stop = Progress(0, start), statements, stop
+        self.work = self.work_limit = 0
         turns = (statement for statement in statements if isinstance(statement, Turn))
         has_marks = any("*" in str(action) for turn in turns for action in turn.actions)
         self._marks = _MARKS if has_marks else {}
 
+    def spend(self, work: int) -> None:
+        self.work += work
+        if self._stop and self._stop.is_set():
+            raise CancelledError
+
+    @property
+    def is_spent(self) -> bool:
+        return self.work >= self.work_limit
+
     def _feed(self, referee: GameReferee, index: int, changes: Changes) -> None:
         for statement in changes.get(index, self.statements[index : index + 1]):
             referee.feed(statement)
-            self.budget.spend(1 + len(statement.actions) if isinstance(statement, Turn) else 1)
+            self.spend(1 + len(statement.actions) if isinstance(statement, Turn) else 1)
 
     def _marks_in(self, referee: GameReferee) -> float:
         return sum(self._marks.get(fault.code, 0.0) for fault in referee.log.diagnostics)

@@ -2,8 +2,7 @@
 
 from threading import Event
 
-from blotbook.analysis.repair.budget import Budget
-from blotbook.analysis.repair.explanations import Explanation, Slip, Trial, changes_of
+from blotbook.analysis.repair.explanations import UNEXPLAINED, Explanation, Slip, Trial, changes_of
 from blotbook.analysis.repair.offers import Offers
 from blotbook.analysis.repair.search import Search
 from blotbook.analysis.replay.game import GameReferee
@@ -32,10 +31,9 @@ class Mender:
         """The slips of the best explanation, whose errors now have their repairs."""
         if self.slips <= 0 or not trial.run(()).error:
             return []
-        found = Search(self.match, trial, self.slips).run()
-        self.slips -= max(len(found.best.slips), 1)
-        errors = Offers(self.match, found, trial.statements, next_score).errors()
-        slips = zip(_fewest_guesses(found.best, trial), errors, strict=True)
+        offers = Offers(Search(self.match, trial, self.slips), next_score)
+        self.slips -= max(len(offers.best.slips), 1)
+        slips = zip(_fewest_guesses(offers.best, trial), offers.errors(), strict=True)
         return [slip._replace(error=error) for slip, error in slips]
 
     def mend(
@@ -44,7 +42,7 @@ class Mender:
         """A referee that has been through the game, and the statements as it took them."""
         # Remarks and side lines have no say in how the line that holds them is mended.
         said = {at: self._respelled(s) for at, s in enumerate(written) if not isinstance(s, Aside)}
-        trial = Trial(start, [*said.values()], Budget(self.stop))
+        trial = Trial(start, [*said.values()], self.stop)
         slips = self._explained(trial, next_score)
         changes, places = changes_of(slips), [*said]
         meant = {places[index]: read for index, read in changes.items()}
@@ -78,7 +76,8 @@ def _fewest_guesses(best: Explanation, trial: Trial) -> tuple[Slip, ...]:
     slips = best.slips
     for place, slip in enumerate(best.slips):
         if slip.guess and len(slip.changes) == 1:
-            without = (*slips[:place], slip.left_as_written(), *slips[place + 1 :])
+            as_written = Slip(slip.error, slip.at, slip.referee, UNEXPLAINED, {})
+            without = (*slips[:place], as_written, *slips[place + 1 :])
             if slip.at + 1 == len(trial.statements) or trial.run(without).is_whole:
                 slips = without
     return slips

@@ -1,30 +1,28 @@
 """Which repairs to offer for each error, and whether a game's repairs are sure."""
 
-from typing import NamedTuple
-
 from blotbook.analysis.repair.edits import WRONG_MOVE, patched
 from blotbook.analysis.repair.explanations import Slip
-from blotbook.analysis.repair.search import CLOSE, Found
+from blotbook.analysis.repair.search import CLOSE, Search
 from blotbook.analysis.repair.tags import house_rules_allowing
 from blotbook.analysis.rules.scoring import scored
 from blotbook.notation.diagnostics import Code, Diagnostic, Fix
-from blotbook.notation.records import Match, Score, Statement, Turn
+from blotbook.notation.records import Score, Turn
 
 MOST_FIXES = 5
 # A repair that leaves another error is offered if it replays this many more statements first.
 _CONVINCING = 4
 
 
-class Offers(NamedTuple):
-    match: Match
-    found: Found
-    statements: list[Statement]
-    # The score in the next game's heading.
-    next_score: Score | None
+class Offers:
+    def __init__(self, search: Search, next_score: Score | None) -> None:
+        """Runs the search. `next_score` is in the next game's heading."""
+        self.best, self.others = search.run()
+        self.is_thorough, self.next_score = search.is_thorough, next_score
+        self.match, self.statements = search.editor.match, search.trial.statements
 
     def errors(self) -> list[Diagnostic]:
         """One for each slip of the best explanation."""
-        slips = self.found.best.slips
+        slips = self.best.slips
         errors = [self._with_repairs(slip) for slip in slips]
         if slips and self._is_sure():
             repair = patched(self.match.lines, (patch for slip in slips for patch in slip.patches))
@@ -36,7 +34,7 @@ class Offers(NamedTuple):
         far_enough = min(slip.at + 1 + _CONVINCING, len(self.statements))
         found = [
             (explanation.cost, other.patches)
-            for explanation in (self.found.best, *self.found.others)
+            for explanation in (self.best, *self.others)
             for other in explanation.slips
             if (other.at, other.error.code) == (slip.at, slip.error.code)
             if other.patches and explanation.reach >= far_enough
@@ -67,11 +65,11 @@ class Offers(NamedTuple):
 
     def _is_sure(self) -> bool:
         """Whether every error has a repair, and no other explanation comes close."""
-        best, others, is_thorough = self.found
-        if any(other.is_whole and other.cost < best.cost + CLOSE for other in others):
+        best = self.best
+        if any(other.is_whole and other.cost < best.cost + CLOSE for other in self.others):
             return False
         is_legal = best.is_whole and not best.referee.log.errors
-        return is_thorough and is_legal and all(map(self._is_trusted, best.slips))
+        return self.is_thorough and is_legal and all(map(self._is_trusted, best.slips))
 
     def _is_trusted(self, slip: Slip) -> bool:
         """Whether the slips that the search does not try are far less likely than this one."""

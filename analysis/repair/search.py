@@ -9,7 +9,6 @@ from collections import Counter
 from heapq import heappop, heappush
 from itertools import count
 from math import inf
-from typing import NamedTuple
 
 from blotbook.analysis.repair.editor import Editor
 from blotbook.analysis.repair.explanations import Explanation, Slip, Trial
@@ -28,20 +27,14 @@ _WIDTH = 8
 _ALTERNATIVES = 12
 
 
-class Found(NamedTuple):
-    best: Explanation
-    # The others that come near it, or that differ from it in one slip. The cheapest is first.
-    others: list[Explanation]
-    # No likely slip was left untried for lack of time.
-    is_thorough: bool
-
-
 class Search:
     def __init__(self, match: Match, trial: Trial, most_slips: int) -> None:
-        self.trial, self.editor = trial, Editor(match, trial.budget)
+        self.trial, self.editor = trial, Editor(match, trial)
         self.most_slips = min(most_slips, MOST_SLIPS)
         self.leader = trial.run(())
-        self.seen, self.is_thorough = [self.leader], True
+        self.seen = [self.leader]
+        # No likely slip was left untried for lack of time.
+        self.is_thorough = True
         # The cost of the cheapest explanation that reaches the end.
         self.bound = inf
         self._queue: list[tuple[float, int, Stage, Explanation, Suspects | None]] = []
@@ -65,7 +58,7 @@ class Search:
         self._extended[len(stopped.slips)] += 1
         if self._extended[len(stopped.slips)] > _WIDTH:
             return None
-        suspects = Suspects(stopped, self.trial, self.editor)
+        suspects = Suspects(stopped, self.editor)
         evident = suspects.evident()
         for extended in [evident] if evident else suspects.unexplained():
             self._add(extended)
@@ -76,7 +69,7 @@ class Search:
         return suspects
 
     def _search(self) -> None:
-        budget = self.trial.budget
+        trial = self.trial
         self._postpone(self.leader, Stage.TYPOS, None)
         while self._queue:
             _, _, stage, stopped, suspects = heappop(self._queue)
@@ -84,11 +77,12 @@ class Search:
                 continue
             typos = sum(slip.cost < Stage.WRONG_MOVES for slip in stopped.slips)
             slips = max(len(self.leader.slips), min(typos, 2), 1)
-            budget.limit = min(budget.used + WORK, WORK * min(2 + slips, 2 * self.most_slips - 1))
-            if not budget.is_spent and (suspects := suspects or self._begin(stopped)):
+            allowed = WORK * min(2 + slips, 2 * self.most_slips - 1)
+            trial.work_limit = min(trial.work + WORK, allowed)
+            if not trial.is_spent and (suspects := suspects or self._begin(stopped)):
                 for extended in suspects.searched(stage):
                     self._add(extended)
-            if budget.is_spent and stage is Stage.TYPOS:
+            if trial.is_spent and stage is Stage.TYPOS:
                 self.is_thorough = False
 
     def _alternatives(self, best: Explanation, slip: Slip) -> list[Explanation]:
@@ -106,11 +100,12 @@ class Search:
             return others
         return [self.trial.run((*before, other.slips[-1], *after)) for other in others]
 
-    def run(self) -> Found:
+    def run(self) -> tuple[Explanation, list[Explanation]]:
+        """The best explanation, and those near it or one slip from it, cheapest first."""
         self._search()
         ended = [explanation for explanation in self.seen if not explanation.error]
         cut_short = self.trial.run(self.leader.slips, to_the_end=True)
         best = min([*ended, cut_short], key=lambda each: round(each.cost, 6))
         others = [each for each in ended if each is not best and each.cost < best.cost + 2 * CLOSE]
         others += [other for slip in best.slips for other in self._alternatives(best, slip)]
-        return Found(best, sorted(others, key=lambda other: other.cost), self.is_thorough)
+        return best, sorted(others, key=lambda other: other.cost)

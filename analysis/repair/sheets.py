@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import chain, pairwise
 from typing import NamedTuple
@@ -28,18 +28,16 @@ from blotbook.notation.records import (
 )
 from blotbook.notation.wording import counted
 
-# With its pairs swapped, a game that has a typo as well still gets this much further.
+# Swapping the pairs must finish the game, or replay this many more statements before a typo.
 _CONVINCING = 4
 _MOST_NAMES = 6
-
-_Edits = list[Patch]
 
 
 class _Slip(NamedTuple):
     cause: str
     # What the repair does to the lines.
     does: str
-    patches: _Edits
+    patches: list[Patch]
 
 
 def _goes_backwards(move: Move) -> bool:
@@ -49,7 +47,7 @@ def _goes_backwards(move: Move) -> bool:
     return OFF < target < 7
 
 
-def _from_the_other_end(game: Game, player: Player) -> _Edits:
+def _from_the_other_end(game: Game, player: Player) -> list[Patch]:
     turns = [s for s in game.statements if type(s) is Turn and s.player is player and s.words]
     ways = [[_goes_backwards(a) for a in turn.actions if type(a) is Move] for turn in turns]
     backwards = sum(any(way) for way in ways)
@@ -59,7 +57,7 @@ def _from_the_other_end(game: Game, player: Player) -> _Edits:
     return [(word, str(other_side(action))) for word, action in words]
 
 
-def _swapped_holds(faulty: MatchReplay, game: Game) -> _Edits:
+def _swapped_holds(faulty: MatchReplay, game: Game) -> list[Patch]:
     """The pairs of each `holds` line of the deal, in the other's place."""
     first = next((at for at, s in enumerate(game.statements) if type(s) is Turn), 0)
     deal = [s for s in game.statements[:first] if type(s) is Holds][-2:]
@@ -127,39 +125,34 @@ def _slips(faulty: MatchReplay) -> Iterator[_Slip]:
     yield _Slip("the `holds` lines are swapped", "each player gets the other's pairs", edits)
 
 
-def _reread(match: Match, patches: _Edits) -> Match | None:
+def _reread(match: Match, patches: list[Patch]) -> Match | None:
     """The match with these changes, if it still has the same games."""
     meant, *others = with_lines(match, patched(match.lines, patches))
     return None if others or len(meant.games) != len(match.games) else meant
 
 
-class SlipThroughout(NamedTuple):
-    slip: _Slip
-    meant: Match
-
-    def reported(self, faulty: MatchReplay, mended: MatchReplay) -> MatchReplay:
-        """The replay of the match as it was meant, with one error for all that the slip caused."""
-        cause, does, patches = self.slip
-        fixes = patched(faulty.match.lines, patches)
-        error = next((error for error in faulty.errors if error.span.line >= fixes[0].line), None)
-        code, span = error[:2] if error else (Code.WRONG_DISTANCE, patches[0][0])
-        named = Diagnostic(code, span, cause, together_does=does, sure_repair=fixes)
-        named = named._replace(together=fixes) if fixes[1:] else named._replace(fixes=fixes)
-        _as_written(mended, faulty.match, {fix.line for fix in fixes})
-        if span in faulty.scenes:
-            mended.scenes[span] = faulty.scenes[span]
-        mended.diagnostics.append(named.supposing(does))
-        mended.diagnostics.sort(key=lambda diagnostic: diagnostic.span)
-        return mended
-
-
-def slip_throughout(faulty: MatchReplay) -> SlipThroughout | None:
-    if not editing(faulty.match):
-        return None
-    for slip in _slips(faulty):
-        if slip.patches and (meant := _reread(faulty.match, slip.patches)):
-            return SlipThroughout(slip, meant)
+def replayed_as_meant(
+    faulty: MatchReplay, replay: Callable[[Match], MatchReplay]
+) -> MatchReplay | None:
+    """The replay without a slip that runs through the match, and with one error for it."""
+    if editing(faulty.match):
+        for slip in _slips(faulty):
+            if slip.patches and (meant := _reread(faulty.match, slip.patches)):
+                return _reported(slip, faulty, replay(meant))
     return None
+
+
+def _reported(slip: _Slip, faulty: MatchReplay, mended: MatchReplay) -> MatchReplay:
+    fixes = patched(faulty.match.lines, slip.patches)
+    error = next((error for error in faulty.errors if error.span.line >= fixes[0].line), None)
+    code, span = error[:2] if error else (Code.WRONG_DISTANCE, slip.patches[0][0])
+    named = Diagnostic(code, span, slip.cause, together_does=slip.does, sure_repair=fixes)
+    named = named._replace(together=fixes) if fixes[1:] else named._replace(fixes=fixes)
+    _as_written(mended, faulty.match, {fix.line for fix in fixes})
+    if span in faulty.scenes:
+        mended.scenes[span] = faulty.scenes[span]
+    mended.add(named.supposing(slip.does))
+    return mended
 
 
 def _as_written(mended: MatchReplay, match: Match, lines: set[int]) -> None:

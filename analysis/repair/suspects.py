@@ -13,6 +13,7 @@ from blotbook.analysis.repair.edits import (
     WRONG_MOVE,
     WRONG_PLAY,
     Edit,
+    Patch,
     patched,
     points_in,
     whole_line,
@@ -23,7 +24,6 @@ from blotbook.analysis.repair.explanations import (
     Explanation,
     Progress,
     Slip,
-    Trial,
     depends_on_position,
 )
 from blotbook.analysis.replay.results import Event
@@ -37,11 +37,11 @@ from blotbook.notation.records import Aside, Format, Holds, Resigns, Statement, 
 
 # What a slip costs if the record itself shows it, as turn numbers do.
 _EVIDENT = 0.5
-# Two turns in each other's places, and the same under turn numbers that are in order.
+# The cost of two swapped turns, and the higher one if their turn numbers are in order.
 _SWAPPED, _SWAPPED_IN_ORDER = 2.85, 4.4
 # How many turns back a swap may lie, and how far apart its two turns may be.
 _SWAPS_BACK, _SWAPS_APART = 8, (2, 1, 4)
-# After a guess, an error that no typo explains may well be that guess's doing.
+# Added to costly slips after a guess, since the guess itself is the likelier cause of the error.
 _AFTER_A_GUESS = 4.0
 # The work of listing one legal play.
 _LISTING = 5
@@ -85,9 +85,9 @@ def _gist(statement: Statement) -> list[str]:
 class Suspects:
     """Extends an explanation past the error that it stops at."""
 
-    def __init__(self, stopped: Explanation, trial: Trial, editor: Editor) -> None:
+    def __init__(self, stopped: Explanation, editor: Editor) -> None:
         assert stopped.error
-        self.editor, self.trial, self.match = editor, trial, editor.match
+        self.editor, self.trial, self.match = editor, editor.trial, editor.match
         self.stopped, self.error, self.at = stopped, stopped.error, stopped.reach
         self.statements, self.changes = self.trial.statements, stopped.changes
         self.path = self.trial.path(stopped)
@@ -99,9 +99,9 @@ class Suspects:
     def can_be_edited(self) -> bool:
         return not (self.error.code.has(Trait.BEYOND_REPAIR) or self.path[-1].referee.recovery.lost)
 
-    def _slip(self, cost: float, changes: Changes) -> Slip:
+    def _slip(self, cost: float, changes: Changes, guess: str = "", *patches: Patch) -> Slip:
         cost += self._penalty if cost >= WRONG_MOVE else 0.0
-        return Slip(self.error, self.at, self.stopped.referee, cost, changes)
+        return Slip(self.error, self.at, self.stopped.referee, cost, changes, patches, guess)
 
     def _gap(self, at: int, error: Diagnostic, cost: float) -> Explanation:
         """Lines are missing, so nothing after them is checked or graded."""
@@ -138,7 +138,7 @@ class Suspects:
         if not isinstance(line, Unreadable) or turn is None or _OF_A_TURN.search(line.text):
             return None
         guess = f"what cannot be read on line {line.span.line} is no part of the game"
-        extended = self._with(self._slip(_EVIDENT, {self.at: ()})._replace(guess=guess))
+        extended = self._with(self._slip(_EVIDENT, {self.at: ()}, guess))
         return extended if extended.reach > turn else None
 
     def _repeat(self) -> Explanation | None:
@@ -152,9 +152,7 @@ class Suspects:
         patch = whole_line(self.match.lines, copy.span.line), notes
         patches = (patch,) if self.editor.line(copy) else ()
         guess = f"line {line.span.line} is a repeat"
-        return self._with(
-            self._slip(_EVIDENT, {self.at: ()})._replace(patches=patches, guess=guess)
-        )
+        return self._with(self._slip(_EVIDENT, {self.at: ()}, guess, *patches))
 
     def _out_of_order(self) -> Explanation | None:
         written, ordered = self.statements, in_numbered_order(self.statements)
@@ -163,12 +161,12 @@ class Suspects:
         changes: Changes = {i: (new,) for i, new in enumerate(ordered) if new is not written[i]}
         if not self.changes.keys().isdisjoint(changes):
             return None
-        slip = self._slip(_EVIDENT, changes)._replace(
-            cause=numbers.swapped(written, ordered, self.match.format),
-            patches=numbers.reordering(written, ordered, self.match),
-            guess="the lines belong in the order of their numbers",
+        guess = "the lines belong in the order of their numbers"
+        slip = self._slip(
+            _EVIDENT, changes, guess, *numbers.reordering(written, ordered, self.match)
         )
-        extended = self._with(slip)
+        cause = numbers.swapped(written, ordered, self.match.format)
+        extended = self._with(slip._replace(cause=cause))
         return extended if extended.reach > self.at else None
 
     def unexplained(self) -> Iterator[Explanation]:
@@ -189,7 +187,7 @@ class Suspects:
         if stage is Stage.WRONG_MOVES:
             yield from self._swaps()
         for index, edit in self._edits(stage):
-            if self.trial.budget.is_spent:
+            if self.trial.is_spent:
                 return
             new = self.editor.read(self.statements[index], edit)
             if new and (extended := self._edited(index, new, edit)):
@@ -217,8 +215,9 @@ class Suspects:
         [fix] = patched(self.match.lines, [edit.patch])
         # Pages show the guess, and must not show the author's comments.
         guess = f"line {fix.line} is `{lift_remarks(fix.text)[0].strip()}`"
-        slip = self._slip(cost, {index: (new,)})._replace(patches=(edit.patch,), guess=guess)
-        extended = self._with(slip, self.path[index])
+        extended = self._with(
+            self._slip(cost, {index: (new,)}, guess, edit.patch), self.path[index]
+        )
         if self.error.code is Code.ROLL_NOT_HELD and extended.error and index < self.at:
             has_two_slips = extended.reach == self.at and extended.error.code is not self.error.code
         return extended if extended.reach > self.at or has_two_slips else None
@@ -226,14 +225,14 @@ class Suspects:
     def _edits(self, stage: Stage) -> Iterator[tuple[int, Edit]]:
         for index, points in chain([(self.at, None)], self._earlier_lines()):
             statement, is_faulty = self.statements[index], index == self.at
-            if self.trial.budget.is_spent:
+            if self.trial.is_spent:
                 return
             if index in self.changes or not (line := self.editor.line(statement)):
                 continue
             edits = self.editor.edits(line)
             if is_faulty or (stage is not Stage.TYPOS and not self.error.code.has(Trait.OF_PAIRS)):
                 plays = [*line.other_plays(self.path[index].referee.situation)]
-                self.trial.budget.spend(_LISTING * len(plays))
+                self.trial.spend(_LISTING * len(plays))
                 edits = edits + [edit for edit in plays if is_faulty or edit.cost < WRONG_PLAY]
             for edit in sorted(edits, key=lambda edit: edit.cost):
                 is_relevant = points is None or not points.isdisjoint(edit.named)
@@ -292,13 +291,12 @@ class Suspects:
         is_in_order = early.number is not None and early.number < (late.number or 0)
         cost = (_SWAPPED_IN_ORDER if is_in_order else _SWAPPED) + 0.01 * (second - first)
         lines = f"lines {early.span.line} and {late.span.line}"
-        slip = self._slip(cost, {first: (late,), second: (early,)})._replace(
-            patches=tuple(
-                (to.span(to.start, len(to.text)), source.text[source.start :])
-                for to, source in ((above, below), (below, above))
-            ),
-            guess=f"{lines} change places",
-            cause=f"{lines} seem to be swapped",
+        patches = [
+            (to.span(to.start, len(to.text)), source.text[source.start :])
+            for to, source in ((above, below), (below, above))
+        ]
+        slip = self._slip(
+            cost, {first: (late,), second: (early,)}, f"{lines} change places", *patches
         )
-        extended = self._with(slip, self.path[first])
+        extended = self._with(slip._replace(cause=f"{lines} seem to be swapped"), self.path[first])
         return extended if extended.reach > max(self.at, second) else None

@@ -10,7 +10,7 @@ from blotbook.analysis.repair.edits import TYPO
 from blotbook.analysis.repair.explanations import UNCHECKED, UNEXPLAINED
 from blotbook.analysis.replay.match import MatchReferee, reach
 from blotbook.analysis.replay.results import Event, GameReplay, MatchReplay
-from blotbook.analysis.rules.power.house import HOUSE_RULES, House
+from blotbook.analysis.rules.power.house import House
 from blotbook.analysis.rules.rulings import Ruling
 from blotbook.analysis.rules.tags import TagReader
 from blotbook.analysis.rules.variants import DICE, VARIANTS, Rules
@@ -21,7 +21,7 @@ from blotbook.notation.formats.registry import editing
 from blotbook.notation.records import NOWHERE, Match, Tag, Turn, without_side_lines
 from blotbook.notation.wording import listed
 
-# Under the right tag, a game that has a typo as well still gets this much further.
+# Another tag must finish the game, or replay this many more statements before a typo.
 _CONVINCING = 8
 # A wrong tag is a little likelier than a typo, unless many typos could pass for it.
 _WRONG_TAG, _LENIENT_TAG = 0.9 * TYPO, 1.4 * TYPO
@@ -66,8 +66,7 @@ class OtherTag(NamedTuple):
         error = Diagnostic(first.code, first.span, message, fixes + rivals)
         error = error._replace(sure_repair=() if rivals else fixes)
         tagged.scenes.update(mended.scenes)
-        tagged.diagnostics.append(error.supposing(f"the match was played {self.manner}"))
-        tagged.diagnostics.sort(key=lambda diagnostic: diagnostic.span)
+        tagged.add(error.supposing(f"the match was played {self.manner}"))
         for game in tagged.games:
             game.guessed_from = 0
         return tagged
@@ -81,7 +80,7 @@ def _rulings(scene: Event) -> Iterator[tuple[tuple[str, ...], Ruling]]:
     unused = [name for name in rules.family.house_rules if name not in rules.house.names]
     for count in range(len(unused) + 1):
         for added in combinations(unused, count):
-            house = House(*(name in (*rules.house.names, *added) for name in HOUSE_RULES))
+            house = House.of([*rules.house.names, *added])
             yield added, rules.family.judge(scene.before.position, turn.roll, turn.actions, house)
 
 
@@ -113,8 +112,10 @@ def _candidates(
     fouls = [(added, str(ruling.foul)) for added, ruling in _rulings(scene)] if scene else []
     # A house rule can only help if it changes the ruling on the faulty turn.
     for added in (added for added, foul in fouls if foul != fouls[0][1]):
-        value = ", ".join(name for name in HOUSE_RULES if name in (*house.names, *added))
-        yield Tag(NOWHERE, "House", value), _under(added)
+        yield (
+            Tag(NOWHERE, "House", ", ".join(House.of([*house.names, *added]).names)),
+            _under(added),
+        )
     if native:
         for name, variant in VARIANTS.items():
             yield Tag(NOWHERE, "Variant", name), f'as {variant.title}, [Variant "{name}"]'
@@ -123,7 +124,7 @@ def _candidates(
                 yield Tag(NOWHERE, "Dice", name), f'with [Dice "{name}"]'
         if faulty.rules.discard:
             yield Tag(NOWHERE, "Stock", "return"), 'with [Stock "return"]'
-    # Few moves fit two setups, but a game of one move may.
+    # A single move may fit another setup by chance.
     if game is faulty.games[0] and game.turns > 1:
         for name in SETUPS if native else VARIATIONS:
             yield Tag(NOWHERE, "Setup", name), f"from the {name.title()} setup"
@@ -133,7 +134,7 @@ def _first_fault(faulty: MatchReplay, *, playable: bool) -> tuple[GameReplay, Di
     if playable:
         faults = ((game, d) for game in faulty.games for d in game.diagnostics if d.is_error)
         return min(faults, key=lambda fault: fault[1].span, default=None)
-    # A tag that only some variants have is no slip, if it is the Variant that is missing.
+    # A tag is refused, as Dice is in plain backgammon. A missing Variant would explain that.
     if faulty.games and "variant" not in faulty.match.tags and len(faulty.errors) == 1:
         return faulty.games[0], faulty.errors[0]
     return None

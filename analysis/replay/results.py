@@ -107,6 +107,9 @@ class MatchReplay:
     # Without the guesses, the record would give another score or none.
     result_is_guess: bool = False
 
+    def add(self, *faults: Diagnostic) -> None:
+        self.diagnostics = sorted([*self.diagnostics, *faults], key=lambda fault: fault.span)
+
     @property
     def names(self) -> tuple[str, str]:
         return self.match.names

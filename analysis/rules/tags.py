@@ -13,11 +13,11 @@ from blotbook.notation.diagnostics import Code, Diagnostic, Fix
 from blotbook.notation.records import Match, Tag
 from blotbook.notation.wording import listed
 
-RULE_TAGS = (
+_RULE_TAGS = (
     *("Variant", "Setup", "Dice", "Stock", "Length"),
     *("Cube", "Crawford", "Beavers", "Jacoby", "Rated", "House", "CubeLimit"),
 )
-_KNOWN = {name.lower(): name for name in (*RULE_TAGS, "White", "Black", "Result")}
+_KNOWN = {name.lower(): name for name in (*_RULE_TAGS, "White", "Black", "Result")}
 # Free tags that are spelled much like a known one, but mean what they say.
 _FREE = re.compile(r"date|site|rating|unrated|(white|black).{3,}|.*(clock|time).*")
 _SWITCH = {"on": True, "off": False, "yes": True, "no": False}
@@ -173,7 +173,7 @@ class TagReader:
 
     def _cube_limit(self) -> int:
         written = self._written("cubelimit").lower()
-        if written and re.fullmatch(r"[0-9]{1,40}", written):
+        if re.fullmatch(r"[0-9]{1,40}", written):
             return min(int(written) or limits.CUBE_VALUE, limits.CUBE_VALUE)
         if written not in ("", "none", "off", "unlimited"):
             message = "this tag has no effect: the limit is a value of the cube, such as 64"
@@ -182,9 +182,8 @@ class TagReader:
         return limits.CUBE_VALUE
 
     def _house(self) -> House:
-        if "house" not in self.tags:
-            return House()
         written = (name.strip() for name in self._written("house").split(","))
         names = [name for name in written if name.lower() not in ("", "none")]
-        chosen = {self._one_of("house", name, HOUSE_RULES) for name in dict.fromkeys(names[:9])}
-        return House(*(name in chosen for name in HOUSE_RULES))
+        return House.of(
+            [self._one_of("house", name, HOUSE_RULES) for name in dict.fromkeys(names[:9])]
+        )

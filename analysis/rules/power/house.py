@@ -1,5 +1,6 @@
 """The house rules of power-transfer, for tables that read its rules differently."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 
@@ -9,6 +10,10 @@ class House(NamedTuple):
     free_tandem: bool = False
     free_pass: bool = False
     declared_answers: bool = False
+
+    @classmethod
+    def of(cls, names: Collection[str | None]) -> "House":
+        return cls(*[name in names for name in HOUSE_RULES])
 
     @property
     def names(self) -> list[str]:
