@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from blotbook.analysis.replay.results import Event, GameReplay, MatchReplay
 from blotbook.analysis.rules.checkers.moves import moves_between
+from blotbook.analysis.rules.family import Actions
 from blotbook.analysis.rules.has_lines import has_line
-from blotbook.analysis.rules.position import Hop, Position
+from blotbook.analysis.rules.position import Hop, Play, Position
 from blotbook.analysis.rules.scoring import at_match_point
 from blotbook.analysis.rules.situation import Situation
 from blotbook.analysis.rules.tags import rule_tags
-from blotbook.notation.actions import Action, Leg, Move, Piece, Roll
+from blotbook.notation.actions import Leg, Move, Piece, Roll
 from blotbook.notation.blot.lines import parse_line
 from blotbook.notation.diagnostics import Span
 from blotbook.notation.records import (
@@ -36,7 +37,7 @@ from blotbook.notation.records import (
     Wins,
 )
 
-_Restating = Callable[[GameReplay, Statement, dict[Span, Event]], list[Statement]]
+_Restating = Callable[[GameReplay, Statement, Event | None], list[Statement]]
 
 
 def _restated(game: GameReplay, scenes: dict[Span, Event], restate: _Restating) -> list[Statement]:
@@ -52,7 +53,7 @@ def _restated(game: GameReplay, scenes: dict[Span, Event], restate: _Restating) 
             held = _restated(written, scenes, restate)
             statements.append(replace(statement, statements=held))
         else:
-            statements += restate(game, statement, events)
+            statements += restate(game, statement, events.get(statement.span))
     return statements
 
 
@@ -110,17 +111,15 @@ def as_sheet(replay: MatchReplay) -> Match:
     return match
 
 
-def _tidied(game: GameReplay, statement: Statement, events: dict[Span, Event]) -> list[Statement]:
+def _tidied(game: GameReplay, statement: Statement, event: Event | None) -> list[Statement]:
     """What `.blot` said, but with `doubles to 4` as `doubles` unless the number is a fault."""
     if not isinstance(statement, CubeAction) or statement.value is None:
         return [statement]
-    checked = any(event.statement is statement and event.sound for event in game.events)
+    checked = any(each.statement is statement and each.sound for each in game.events)
     return [replace(statement, value=None) if checked else statement]
 
 
-def _spelled_out(
-    game: GameReplay, statement: Statement, events: dict[Span, Event]
-) -> list[Statement]:
+def _spelled_out(game: GameReplay, statement: Statement, event: Event | None) -> list[Statement]:
     """A foreign statement with what it leaves unsaid: hits, forced plays and resignations."""
     result = game.result
     if isinstance(statement, Wins) and result and result.ending and not _is_faulty(game, statement):
@@ -129,28 +128,35 @@ def _spelled_out(
         if result.ending != "resignation" or resigned:
             return [wins]
         return [Resigns(statement.span, result.winner.opponent, result.multiple), wins]
-    event = events.get(statement.span)
-    if isinstance(statement, Turn):
-        statement = replace(statement, number=None)
-    if not isinstance(statement, Turn) or event is None:
-        return _tidied(game, statement, events)
-    if isinstance(event.statement, ToPlay):
-        return [event.statement]
-    position = event.before.position
-    if event.play and event.sound:
-        return [replace(statement, actions=event.before.rules.notate(position, event.play))]
-    if statement.outcome and event.after:
-        return [replace(statement, actions=moves_between(position, event.after))]
-    if statement.blank:
+    if not isinstance(statement, Turn):
+        return _tidied(game, statement, event)
+    turn = replace(statement, number=None)
+    if event and (played := _as_played(turn, event, event.before.rules.notate)):
+        return [played]
+    if event and turn.blank:
         # `pass` would claim that nothing moved. This stays a fault until somebody knows the play.
-        return [parse_line(f"{statement.player.letter} {statement.roll}: ???", statement.span.line)]
-    return [statement]
+        return [parse_line(f"{turn.player.letter} {turn.roll}: ???", turn.span.line)]
+    return [turn]
 
 
-def _single_moves(position: Position, hops: list[Hop]) -> tuple[Action, ...]:
+def _as_played(
+    turn: Turn, event: Event, notate: Callable[[Position, Play], Actions]
+) -> Statement | None:
+    """A turn with the moves that the replay made of it. None if it made none."""
+    if isinstance(event.statement, ToPlay):
+        return event.statement
+    if event.play and event.sound:
+        actions = notate(event.before.position, event.play)
+        return replace(turn, actions=actions, blank=None if actions else Blank.MIDGAME)
+    if turn.outcome and event.after:
+        return replace(turn, actions=moves_between(event.before.position, event.after))
+    return None
+
+
+def _die_by_die(position: Position, play: Play) -> Actions:
     blots = {25 - point for point in range(1, 25) if position.them.counts[point]}
     moves = []
-    for hop in hops:
+    for hop in (step for step in play.steps if isinstance(step, Hop)):
         moves.append(Move(Piece(hop.source), (Leg(hop.target, hop.target in blots),)))
         blots.discard(hop.target)
     return tuple(moves)
@@ -172,9 +178,9 @@ def as_foreign(replay: MatchReplay) -> Match:
     return Match(as_blot(replay).header, games)
 
 
-def _in_full(game: GameReplay, statement: Statement, events: dict[Span, Event]) -> list[Statement]:
-    if isinstance(statement, Turn) and (event := events.get(statement.span)):
-        return [_die_by_die(statement, event)]
+def _in_full(game: GameReplay, statement: Statement, event: Event | None) -> list[Statement]:
+    if isinstance(statement, Turn) and event:
+        return [_as_played(statement, event, _die_by_die) or statement]
     if isinstance(statement, CubeAction) and not statement.value:
         factor = 4 if statement.call is Call.BEAVERS else 2
         cubes = (e.before.cube.value for e in game.events if e.statement is statement)
@@ -182,16 +188,3 @@ def _in_full(game: GameReplay, statement: Statement, events: dict[Span, Event]) 
     if isinstance(statement, Wins) and game.result and not _is_faulty(game, statement):
         return [replace(statement, points=game.result.points, has_points=True)]
     return [statement]
-
-
-def _die_by_die(turn: Turn, event: Event) -> Statement:
-    if isinstance(event.statement, ToPlay):
-        return event.statement
-    position = event.before.position
-    if event.play and event.sound:
-        hops = [step for step in event.play.steps if isinstance(step, Hop)]
-        blank = None if hops else Blank.MIDGAME
-        return replace(turn, actions=_single_moves(position, hops), blank=blank)
-    if turn.outcome and event.after:
-        return replace(turn, actions=moves_between(position, event.after))
-    return turn

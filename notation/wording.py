@@ -14,10 +14,9 @@ def listed(items: Iterable[object], joint: str = "and") -> str:
     return f"{', '.join(others)} {joint} {last}" if others else last
 
 
-def listed_briefly(items: Sequence[object], most: int = 3) -> str:
+def listed_briefly(items: Sequence[object]) -> str:
     """`a, b, c and 4 more`."""
-    rest = [f"{len(items) - most:,} more"] if len(items) > most else []
-    return listed([*items[:most], *rest])
+    return listed([*items[:3], f"{len(items) - 3:,} more"] if len(items) > 3 else items)
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

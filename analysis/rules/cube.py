@@ -22,21 +22,6 @@ class Cube(NamedTuple):
         return self.value * (1 if rules.jacoby and unturned else multiple)
 
 
-def why_no_double(
-    rules: Rules, cube: Cube, player: Player, *, crawford: bool, first_turn: bool
-) -> str:
-    """Why a player on turn may not double, or nothing if they may."""
-    if not rules.cube:
-        return "this match is played without the cube"
-    if crawford:
-        return "nobody may double in the Crawford game"
-    if first_turn:
-        return "nobody may double before the game's second turn"
-    if cube.owner is player.opponent:
-        return f"{{them}} owns the cube, at {cube.value}"
-    return past_limit(rules, 2 * cube.value)
-
-
 def past_limit(rules: Rules, value: int) -> str:
     """Why the cube cannot show a value, or nothing if it can."""
     return f"the cube's limit is {rules.cube_limit:,}" if value > rules.cube_limit else ""

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from blotbook.analysis.rules.cube import Betting, Cube, past_limit, why_no_double
+from blotbook.analysis.rules.cube import Betting, Cube, past_limit
 from blotbook.analysis.rules.dice import Hand, Holdings, check_dice
 from blotbook.analysis.rules.has_lines import Sides, read_side
 from blotbook.analysis.rules.position import Play, Position
@@ -152,9 +152,16 @@ class Situation(NamedTuple):
         return self.rules.family.is_deadlocked(self.position, self.rules.house)
 
     def why_no_double(self) -> str:
-        return why_no_double(
-            self.rules, self.cube, self.player, crawford=self.crawford, first_turn=self.first_turn
-        )
+        """Why the player on turn may not double, or nothing if they may."""
+        if not self.rules.cube:
+            return "this match is played without the cube"
+        if self.crawford:
+            return "nobody may double in the Crawford game"
+        if self.first_turn:
+            return "nobody may double before the game's second turn"
+        if self.cube.owner is self.player.opponent:
+            return f"{{them}} owns the cube, at {self.cube.value}"
+        return past_limit(self.rules, 2 * self.cube.value)
 
     def seen_by(self, player: Player) -> "Situation":
         """The same table with this player on turn."""

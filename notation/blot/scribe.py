@@ -77,14 +77,11 @@ class Scribe:
         """The longest name of a player that the line starts with."""
         return next((naming for naming in self.namings(text) if naming.players), None)
 
-    def who(self, name: str) -> Player | None:
-        players = self._spellings.get(_words(name), ())
-        return players[0] if len(players) == 1 else None
-
     def called(self, name: str) -> Player | None:
-        """Like `who`, but a player who is named White or Black comes before that colour."""
+        """The one player whom a name means. A player named White comes before that colour."""
         named = [player for player in Player if _words(self.names[player]) == _words(name)]
-        return named[0] if len(named) == 1 else self.who(name)
+        players = named if len(named) == 1 else self._spellings.get(_words(name), ())
+        return players[0] if len(players) == 1 else None
 
     @property
     def depth(self) -> int:
