@@ -1,5 +1,6 @@
 """A match in brief: small enough to keep for every match of a batch."""
 
+from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
@@ -7,6 +8,7 @@ from blotbook.analysis.identity.names import is_unknown, name_key
 from blotbook.analysis.replay.results import GameReplay, MatchReplay
 from blotbook.analysis.rules.position import Side
 from blotbook.analysis.rules.scoring import Result
+from blotbook.notation.actions import Roll
 from blotbook.notation.dates import spelled_date
 from blotbook.notation.diagnostics import Code, Span
 from blotbook.notation.records import BOTH, Format, Player, Score, Turn, Unreadable
@@ -128,8 +130,14 @@ class MatchSummary(NamedTuple):
         return unnamed or name_key(self.names[loser]) == "bye"
 
 
+@lru_cache(256)
+def _roll_byte(roll: Roll) -> int:
+    high, low = roll.pair
+    return 10 * high + low
+
+
 def _play_hash(before: Side, after: Side) -> int:
-    """Of what changed and not of the board, so that one slip does not spoil all later turns."""
+    """Hashes what changed and not the board, so that one slip does not spoil all later turns."""
     return 1 + (int.from_bytes(after.counts) - int.from_bytes(before.counts)) % 251
 
 
@@ -144,7 +152,6 @@ def _game_summary(game: GameReplay) -> GameSummary:
     # Formats differ on whether a last roll that moved nothing is a turn.
     while turns and not (turns[-1].actions or turns[-1].outcome):
         turns.pop()
-    pairs = [turn.roll.pair for turn in turns]
     plays = {
         event.statement.span: _play_hash(event.before.sides[event.before.player], event.after.us)
         for event in game.events
@@ -157,7 +164,7 @@ def _game_summary(game: GameReplay) -> GameSummary:
         game.disputed,
         game.deadlocked,
         _start(game),
-        bytes([10 * high + low for high, low in pairs]),
+        bytes([_roll_byte(turn.roll) for turn in turns]),
         bytes([plays.get(turn.span, 0) for turn in turns]),
     )
 

@@ -1,6 +1,5 @@
 """A game under replay: the situation, beside what is still unsaid, the recovery and the log."""
 
-from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -66,7 +65,9 @@ class GameState:
 
     def fork(self) -> Self:
         """A copy with an empty log, to try a continuation on."""
-        return replace(self, unsaid=copy(self.unsaid), recovery=copy(self.recovery), log=Log())
+        return replace(
+            self, unsaid=replace(self.unsaid), recovery=replace(self.recovery), log=Log()
+        )
 
     def branch(self) -> Self:
         """A fork for a side line, which answers for none of the main line's faults."""

@@ -37,14 +37,13 @@ def on_place(place: int) -> str:
 
 def hit_mark_warnings(hits: dict[int, int], marks: dict[int, int]) -> tuple[Foul, ...]:
     """Compares the points hit with the points starred. Both map a point to its action."""
-    unmarked = [
-        Foul(Code.UNMARKED_HIT, f"this hits {{them}} on the {point}-point, but has no *", action)
-        for point, action in hits.items()
-        if point not in marks
-    ]
-    stray = [
-        Foul(Code.FALSE_HIT, f"there is nothing to hit on the {point}-point", action)
-        for point, action in marks.items()
-        if point not in hits
-    ]
-    return (*unmarked, *stray)
+    warnings = []
+    for point, action in hits.items():
+        if point not in marks:
+            message = f"this hits {{them}} on the {point}-point, but has no *"
+            warnings.append(Foul(Code.UNMARKED_HIT, message, action))
+    for point, action in marks.items():
+        if point not in hits:
+            message = f"there is nothing to hit on the {point}-point"
+            warnings.append(Foul(Code.FALSE_HIT, message, action))
+    return tuple(warnings)

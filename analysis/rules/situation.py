@@ -56,7 +56,7 @@ class Situation(NamedTuple):
             situation = situation._holding([*map(parse_hand, holds)])
             if situation.starter is None:
                 raise ValueError("every pair total ties, so both players roll their pairs again")
-        return situation._replace(player=situation.starter or WHITE)
+        return situation.seen_by(situation.starter or WHITE)
 
     @classmethod
     def from_id(cls, text: str, holds: Sequence[str] = ()) -> "Situation":

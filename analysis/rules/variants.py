@@ -104,7 +104,8 @@ class Rules(NamedTuple):
         return sum(SETUPS[self.setup].values())
 
     def starting_side(self) -> Side:
-        counts = tuple(SETUPS[self.setup].get(place, 0) for place in range(IN + 1))
+        setup = SETUPS[self.setup]
+        counts = tuple([setup.get(place, 0) for place in range(IN + 1)])
         return self.family.side(counts, Has(NOWHERE, WHITE, ()))
 
     def judge(self, position: Position, roll: Roll, actions: tuple[Action, ...]) -> Ruling:

@@ -15,7 +15,6 @@ from blotbook.notation.records import (
     BLACK,
     THE_MATCH,
     WHITE,
-    Aside,
     Blank,
     Call,
     CubeAction,
@@ -38,7 +37,7 @@ CELL_START = re.compile(
     r"|concedes|forfeits|gives up)",
     re.I,
 )
-# A cell runs up to the start of the next. A plain move is passed without trying that pattern.
+# A cell runs up to the start of the next. For speed, a word such as 13/7 is skipped first.
 _CELL = re.compile(
     rf"""((?:{CELL_START.pattern}|\S)"""
     rf"""(?: [0-9/*]++(?!\S)|\s*+(?!{CELL_START.pattern})(?:[^\s)]++|\)))*+)\s*""",
@@ -105,6 +104,7 @@ def _turn(cell: str, span: Span, player: Player) -> Statement:
 
 
 def _without_moves(cell: str, span: Span, player: Player, roll: Roll) -> Statement | None:
+    """A dance, a play that is not known, or one that is given as a position."""
     play = cell[3:].strip()
     if _NO_MOVE.fullmatch(play):
         return Turn(span, player, roll)
@@ -132,7 +132,7 @@ def _call(cell: str, span: Span, player: Player) -> Statement:
     return syntax_error(span, cell, message)
 
 
-def _may_share_cell(statement: Statement) -> TypeGuard[Turn | ToPlay | CubeAction]:
+def _may_share_cell(statement: Statement | None) -> TypeGuard[Turn | ToPlay | CubeAction]:
     """Whether its player's result may follow it directly. After a drop, the other player wins."""
     if isinstance(statement, CubeAction):
         return statement.call is Call.TAKES
@@ -146,28 +146,31 @@ def read_row(
     first = label.end() if label else len(line) - len(line.lstrip())
     row: list[Statement] = []
     player = BLACK if len(line[:first].expandtabs()) > RIGHT_COLUMN else WHITE
+    said: Statement | None = None
     for found in _CELL.finditer(line, first):
-        cell, start = found[1], found.start()
+        cell, start, last = found[1], found.start(), said
         span = new_tuple(Span, (number, start + 1, start + 1 + len(cell)))
         if cell[:3] in _ROLLS:
-            row.append(_turn(cell, span, player))
-        elif cell[2:3] == ":" and cell[:2].isdecimal():
-            # `00:` means that no dice were rolled, because the game was resigned.
-            fault = syntax_error(span, cell, "a die shows 1 to 6", span._replace(end=start + 3))
-            row.append(Aside(span) if re.fullmatch(r"00:[\s?]*", cell) else fault)
+            said = _turn(cell, span, player)
         elif ROW_NUMBER.fullmatch(cell):
             # Galaxy repeats the row number before a result.
             continue
+        elif re.fullmatch(r"00:[\s?]*", cell):
+            # No dice were rolled, because the game was resigned.
+            said = None
+        elif cell[2:3] == ":" and cell[:2].isdecimal():
+            said = syntax_error(span, cell, "a die shows 1 to 6", span._replace(end=start + 3))
         else:
             said = _call(cell, span, player)
-            if isinstance(said, Wins | Resigns) and row and _may_share_cell(last := row[-1]):
+            if isinstance(said, Wins | Resigns) and _may_share_cell(last):
                 own_cell = last.player is BLACK or len(line[:start].expandtabs()) <= margin
                 said.player = player = last.player if own_cell else player
             if isinstance(said, Resigns) and _RESIGNED.match(cell):
                 said.player = player.opponent
+        if said:
             row.append(said)
         player = player.opponent
-    return [statement for statement in row if type(statement) is not Aside]
+    return row
 
 
 def reread(old: Statement, line: str, scribe: Scribe) -> Statement | None:

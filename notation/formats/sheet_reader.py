@@ -62,8 +62,10 @@ def recognise(text: str) -> float:
     game = _GAME.search(text)
     start = game.start() if game else 0
     text = with_tabs(with_plain_spaces(text[max(start - _SNIFFED, 0) : start + _SNIFFED]))
+    if not _NOT_MAT.search(text):
+        return 0.0
     rows = len(_ROW.findall(text)) + len(_SCORES.findall(text))
-    return float(bool(rows and _NOT_MAT.search(text)) and rows > len(_PLAYERS_LINE.findall(text)))
+    return float(rows > len(_PLAYERS_LINE.findall(text)))
 
 
 def _moved(span: Span, line: int, by: int) -> Span:

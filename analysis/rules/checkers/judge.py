@@ -21,6 +21,7 @@ from blotbook.notation.wording import counted, listed
 # A written leg: its source, its target and the index of its action.
 _Leg = tuple[int, int, int]
 
+# Every hop, by its source and target, since looking one up is quicker than making it.
 _HOPS = [[Hop(source, target) for target in range(BAR)] for source in range(IN + 1)]
 
 
@@ -54,12 +55,12 @@ def judge(position: Position, roll: Roll, actions: tuple[Action, ...]) -> Ruling
     after = _after(them, reading)
     warnings: tuple[Foul, ...] = ()
     if marks or after.them is not them:
-        points = [hop.target for hop in reading.hops if hop.target and them.counts[25 - hop.target]]
-        warnings = hit_mark_warnings({p: _action_through(legs, p) for p in points}, marks)
+        warnings = hit_mark_warnings(_hits(them.counts, reading.hops, legs), marks)
     return new_tuple(Ruling, (new_tuple(Play, (roll, reading.hops, after)), after, None, warnings))
 
 
 def _after(them: Side, reading: _Reading) -> Position:
+    """`them` is kept as the same object unless it was hit."""
     if reading.them is not them.counts:
         them = Side(reading.them)
     return new_tuple(Position, (new_tuple(Side, (reading.us, (), (), (0, 0))), them))
@@ -69,22 +70,27 @@ def _fewest_hits(readings: list[_Reading]) -> _Reading:
     return min(readings, key=lambda reading: reading.them[BAR])
 
 
-def _action_through(legs: list[_Leg], point: int) -> int:
-    """The action that lands on a point, or failing that passes over it."""
-    return min((target != point, i) for source, target, i in legs if source > point >= target)[1]
+def _hits(them: Counts, hops: tuple[Hop, ...], legs: list[_Leg]) -> dict[int, int]:
+    """Each point that is hit, with the action that lands on it or else passes over it."""
+    hits = {}
+    for hop in hops:
+        if (point := hop.target) and them[25 - point]:
+            _, hits[point] = min(
+                [(to != point, i) for source, to, i in legs if source > point >= to]
+            )
+    return hits
 
 
 def _legs(us: Counts, actions: tuple[Action, ...]) -> tuple[list[_Leg], dict[int, int]]:
     """The legs in an order that can be played if any can, and the points marked as hits."""
     legs, marks = [], {}
     for index, action in enumerate(actions):
-        if type(action) is not Move:
+        if type(action) is not Move or action.piece.face:
             raise _not_checkers(action, index)
-        piece, path, times = action
-        source = piece.place
-        for leg in path:
+        source, times = action.piece.place, action.times
+        for leg in action.legs:
             target = leg.to
-            if piece.face or leg.pickups:
+            if leg.pickups:
                 raise _not_checkers(action, index)
             legs.append((source, target, index))
             if times > 1:
@@ -153,7 +159,7 @@ def _readings(
 def _choose(position: Position, roll: Roll, legs: list[_Leg], readings: list[_Reading]) -> _Reading:
     """The one reading that is a whole legal play."""
     dice = dice_of(roll)
-    fewest = min(len(reading.unused) for reading in readings)
+    fewest = min([len(reading.unused) for reading in readings])
     readings = [reading for reading in readings if len(reading.unused) == fewest]
     if fewest:
         used, most = len(dice) - fewest, playable(position, dice)
@@ -166,6 +172,8 @@ def _choose(position: Position, roll: Roll, legs: list[_Leg], readings: list[_Re
                     f"only one die can be played, so it must be the {dice[0]}, not the {dice[1]}"
                 )
                 raise Foul(Code.HIGHER_DIE, message, 0)
+    if len(readings) == 1:
+        return readings[0]
     reading = _fewest_hits(readings)
     rivals = [r for r in readings if r.them != reading.them and r.them[BAR] == reading.them[BAR]]
     if rivals:
