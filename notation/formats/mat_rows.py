@@ -37,12 +37,9 @@ CELL_START = re.compile(
     r"|concedes|forfeits|gives up)",
     re.I,
 )
-# A cell runs up to the start of the next. For speed, a word such as 13/7 is skipped first.
-_CELL = re.compile(
-    rf"""((?:{CELL_START.pattern}|\S)"""
-    rf"""(?: [0-9/*]++(?!\S)|\s*+(?!{CELL_START.pattern})(?:[^\s)]++|\)))*+)\s*""",
-    re.I,
-)
+# A word that starts no cell. Its first form, such as 13/7, is only there for speed.
+_LATER_WORD = rf" [0-9/*]++(?!\S)|\s*+(?!{CELL_START.pattern})(?:[^\s)]++|\))"
+_CELL = re.compile(rf"((?:{CELL_START.pattern}|\S)(?:{_LATER_WORD})*+)\s*", re.I)
 _ROLLS = {f"{first}{second}:" for first in range(1, 7) for second in range(1, 7)}
 _NO_MOVE = re.compile(r"(cannot|can['’]?t) move|no (move|play)|\.{3}", re.I)
 _CALL = re.compile(

@@ -115,6 +115,14 @@ def test_remembered_words_give_what_the_whole_line_gives(tags, monkeypatch):
     assert [lines.parse_line(row) for row in rows] == whole
 
 
+@given(st.text("Wé1_", min_size=1), st.text("a #{}[]“:"))
+def test_a_tidy_tag_gives_what_the_grammar_gives(name, value):
+    # A space at the end sends the whole line through the grammar.
+    tidy, whole = (parse_line(f'[{name} "{value}"]{end}') for end in ("", " "))
+    assert tidy == whole
+    assert tidy.spelling == whole.spelling
+
+
 @pytest.mark.parametrize("tags", EVERY_KIND, ids=str)
 def test_written_text_parses_back_unchanged(tags):
     text = random_match(6, **tags)
