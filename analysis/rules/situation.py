@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from blotbook.analysis.rules.cube import Betting, Cube, past_limit, why_no_double
+from blotbook.analysis.rules.cube import Betting, Cube, past_limit
 from blotbook.analysis.rules.dice import Hand, Holdings, check_dice
 from blotbook.analysis.rules.has_lines import Sides, read_side
 from blotbook.analysis.rules.position import Play, Position
@@ -12,7 +12,7 @@ from blotbook.analysis.rules.rulings import Foul
 from blotbook.analysis.rules.tags import TagReader
 from blotbook.analysis.rules.variants import DICE, VARIANTS, Rules, Variant
 from blotbook.notation import limits
-from blotbook.notation.actions import BAR, IN, Pair, Roll, pair_name
+from blotbook.notation.actions import BAR, IN, Pair, Roll, new_tuple, pair_name
 from blotbook.notation.blot.lines import parse_draft, parse_hand
 from blotbook.notation.diagnostics import UnreadableError
 from blotbook.notation.formats.position_ids import USUAL_LIMIT, Snapshot, read_position_id
@@ -56,7 +56,7 @@ class Situation(NamedTuple):
             situation = situation._holding([*map(parse_hand, holds)])
             if situation.starter is None:
                 raise ValueError("every pair total ties, so both players roll their pairs again")
-        return situation._replace(player=situation.starter or WHITE)
+        return situation.seen_by(situation.starter or WHITE)
 
     @classmethod
     def from_id(cls, text: str, holds: Sequence[str] = ()) -> "Situation":
@@ -126,8 +126,7 @@ class Situation(NamedTuple):
     @property
     def position(self) -> Position:
         """The board as the player on turn sees it."""
-        white, black = self.sides
-        return Position(black, white) if self.player else Position(white, black)
+        return new_tuple(Position, self.sides[::-1] if self.player else self.sides)
 
     @property
     def hand(self) -> Hand:
@@ -153,9 +152,16 @@ class Situation(NamedTuple):
         return self.rules.family.is_deadlocked(self.position, self.rules.house)
 
     def why_no_double(self) -> str:
-        return why_no_double(
-            self.rules, self.cube, self.player, crawford=self.crawford, first_turn=self.first_turn
-        )
+        """Why the player on turn may not double, or nothing if they may."""
+        if not self.rules.cube:
+            return "this match is played without the cube"
+        if self.crawford:
+            return "nobody may double in the Crawford game"
+        if self.first_turn:
+            return "nobody may double before the game's second turn"
+        if self.cube.owner is self.player.opponent:
+            return f"{{them}} owns the cube, at {self.cube.value}"
+        return past_limit(self.rules, 2 * self.cube.value)
 
     def seen_by(self, player: Player) -> "Situation":
         """The same table with this player on turn."""
@@ -184,6 +190,15 @@ class Situation(NamedTuple):
     def with_position(self, position: Position) -> "Situation":
         us, them = position
         return self._replace(sides=(them, us) if self.player else (us, them))
+
+    def next_turn(self, after: Position, holdings: Holdings) -> "Situation":
+        """The table once the player on turn has played to this position, and holds these pairs."""
+        player, us, them = self.player, after.us, after.them
+        sides = (them, us) if player else (us, them)
+        idle = self.idle + 1 if us.counts == self.sides[player].counts else 0
+        table = self.rules, self.score, self.crawford, sides, player.opponent, holdings, self.cube
+        # It is not the first turn, no double awaits an answer, and no dice are rolled.
+        return new_tuple(Situation, (*table, False, None, None, None, idle))
 
     def with_betting(self, betting: Betting) -> "Situation":
         return self._replace(cube=betting.cube, doubler=betting.doubler, raiser=betting.raiser)

@@ -77,7 +77,7 @@ class Tournament:
         self._disagreements = Disagreements(self.matches)
         self.notes = [
             _about(records[number], note._replace(words=(": ", *note.words)))
-            for number, _, note in self._disagreements.faults
+            for number, _, note, _ in self._disagreements.faults
         ]
         self._awaited: list[Note] = []
         for record in records:
@@ -90,8 +90,9 @@ class Tournament:
         self.has_errors = bool(self.strangers) or any(faulty)
 
     def _unlisted(self, match: MatchSummary) -> list[str]:
-        names = (name for _, name in match.named_players)
-        return [name for name in names if not self.roster.spelling(name)] if self.roster else []
+        if not self.roster:
+            return []
+        return [name for _, name in match.named_players if not self.roster.spelling(name)]
 
     def _check_roster(self, record: MatchSummary) -> None:
         for name in self._unlisted(record):
@@ -135,7 +136,7 @@ class Tournament:
         if summary.event:
             self.titles[summary.event] += 1
 
-        # Somebody won it, and has no win for it. Only a transcript may stop short of the end.
+        # Leaving out a finished match costs somebody a win. A row with a score is finished.
         is_over = summary.victor is not None or (summary.is_row and summary.has_score)
         if reason == _NO_RESULT:
             self._awaited.append(_about(summary, Note((f" is not counted: {reason}",))))
