@@ -167,7 +167,9 @@ def reason_with_reply(decision: Decision, names: tuple[str, str], best_name: str
     blanks = str.maketrans(
         {_PLAYER: names[player], _OPPONENT: names[player.opponent], _BEST: best_name}
     )
-    return Reason(*(text.translate(blanks) for text in json.loads(remembered(key, work_out))))
+    return Reason(
+        *(text.translate(blanks) for text in json.loads(remembered(key, work_out, is_cheap=True)))
+    )
 
 
 def reason(decision: Decision, names: tuple[str, str], best_name: str = "") -> str:

@@ -7,6 +7,7 @@ from blotbook.notation.actions import BAR, IN, OFF, Charge, Leg, Move, Piece, Ro
 POINTS = range(24, 0, -1)
 HOME = 6
 BUTTONS = 3
+_LISTED = [(place, Piece(place)) for place in (BAR, *POINTS, IN)]
 
 FITS = {"high": (4, 5, 6), "low": (1, 2, 3), "even": (2, 4, 6), "odd": (1, 3, 5)}
 """The faces that answer each side of a button."""
@@ -64,13 +65,14 @@ class Side(NamedTuple):
 
     def pieces(self) -> tuple[tuple[Piece, int], ...]:
         """The pieces in play with their counts, as a `has` line lists them."""
-        listed = []
-        for place in (BAR, *POINTS):
-            stack = self.faces[place] if self.faces else (0,) * self.counts[place]
-            listed += [(Piece(place, f), stack.count(f)) for f in sorted(set(stack), reverse=True)]
-        if self.counts[IN]:
-            listed.append((Piece(IN), self.counts[IN]))
-        return tuple(listed)
+        counts, faces = self.counts, self.faces
+        if not faces:
+            return tuple([(piece, counts[place]) for place, piece in _LISTED if counts[place]])
+        stacks = ((place, faces[place]) for place in (BAR, *POINTS) if counts[place])
+        listed = [
+            (Piece(at, f), s.count(f)) for at, s in stacks for f in sorted({*s}, reverse=True)
+        ]
+        return (*listed, (Piece(IN), counts[IN])) if counts[IN] else tuple(listed)
 
     def with_stack(self, place: int, stack: tuple[int, ...]) -> "Side":
         """This side with other dice on a point or on the bar."""
@@ -103,7 +105,8 @@ class Position(NamedTuple):
 
     def points_hit_in(self, after: "Position") -> list[int]:
         """Where the opponent's pieces were hit on the way to a later position, in our numbering."""
-        return [p for p in POINTS if after.them.counts[opposite(p)] < self.them.counts[opposite(p)]]
+        old, new = self.them.counts, after.them.counts
+        return [] if old == new else [p for p in POINTS if new[opposite(p)] < old[opposite(p)]]
 
 
 class Hop(NamedTuple):

@@ -120,12 +120,15 @@ class Rules(NamedTuple):
     def play_text(self, position: Position, play: Play) -> str:
         return play_text(self.notate(position, play))
 
-    def describe(self) -> str:
-        """Such as "Triple-Choice Backgammon (dominoes), 5-point match"."""
+    @property
+    def title(self) -> str:
         usual = ("standard", self.variant.own_setup, "dice")
         extras = [name for name in (self.setup, self.dice) if name not in usual] + self.house.names
-        title = self.variant.title + (f" ({', '.join(extras)})" if extras else "")
-        return f"{title}, {f'{self.length}-point match' if self.length else 'money session'}"
+        return self.variant.title + (f" ({', '.join(extras)})" if extras else "")
+
+    def describe(self) -> str:
+        """Such as "Triple-Choice Backgammon (dominoes), 5-point match"."""
+        return f"{self.title}, {f'{self.length}-point match' if self.length else 'money session'}"
 
     def __repr__(self) -> str:
         return f"<Rules {self.describe()}>"

@@ -87,12 +87,14 @@ def grading_question(event: Event, level: str) -> bytes:
     return question(level, table_of(event.before), action, turn)
 
 
-def remembered(key: bytes, work_out: Callable[[], bytes]) -> bytes:
+def remembered(key: bytes, work_out: Callable[[], bytes], *, is_cheap: bool = False) -> bytes:
     store = store_in_use()
     if store and (found := store.get([key])[0]) is not None:
         return found
     answer = work_out()
-    if store:
+    if store and is_cheap:
+        store.put_soon(key, answer)
+    elif store:
         store.put({key: answer})
     return answer
 

@@ -22,7 +22,7 @@ _MARK, _MARK_AT = b"blot", 68
 _SQLITE = b"SQLite format 3\0"
 _LOCK_SECONDS = 2
 _KEYS_A_QUERY = 500
-_MOST_UNSAVED = 100_000
+_ANSWERS_A_COMMIT, _MOST_UNSAVED = 64, 100_000
 
 
 def usual_path() -> Path | None:
@@ -60,7 +60,7 @@ class Store:
         self.path = path
         # What went wrong with reading and with writing. Neither is tried again after that.
         self.problems: dict[str, str] = {}
-        # Answers that wait for another program to unlock the store.
+        # Answers that wait for more to come, or for another program to unlock the store.
         self.unsaved: dict[bytes, bytes] = {}
         self._was_locked = False
         self._connection: sqlite3.Connection | None = None
@@ -122,7 +122,14 @@ class Store:
             if "read" not in self.problems:
                 with self._trying("read"):
                     found.update(self._connect().execute(query, some))
-        return [_checked(key, found.get(key)) for key in keys]
+        return [self.unsaved.get(key) or _checked(key, found.get(key)) for key in keys]
+
+    def put_soon(self, key: bytes, answer: bytes) -> None:
+        """For answers that come one at a time, and may take less work than a commit does."""
+        if len(self.unsaved) < _ANSWERS_A_COMMIT and "write" not in self.problems:
+            self.unsaved[key] = answer
+        else:
+            self.put({key: answer})
 
     def put(self, answers: dict[bytes, bytes]) -> None:
         if "write" in self.problems:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from blotbook.notation.actions import pair_name, play_text, repeated
 from blotbook.notation.blot.grammar import unquote
@@ -28,6 +29,11 @@ from blotbook.notation.records import (
 )
 
 
+# A report writes a position for each decision, with the same names and stacks again and again.
+_stack_text = lru_cache(1024)(repeated)
+
+
+@lru_cache(64)
 def quote(value: str) -> str:
     escaped = re.sub(r"[\r\n]+", " ", value).replace("\\", "\\\\").replace('"', '\\"')
     return f'"{escaped}"'
@@ -60,7 +66,7 @@ def _words(statement: Statement) -> list[object]:
         case Closing():
             return [")"]
         case Has(player=player):
-            pieces = (repeated(piece, count) for piece, count in statement.pieces)
+            pieces = [_stack_text(piece, count) for piece, count in statement.pieces]
             unused = zip(("hl", "eo"), statement.buttons, strict=True)
             buttons = (f"{name}({count})" for name, count in unused if count is not None)
             return [player.letter, "has", *pieces, *statement.charges, *buttons]

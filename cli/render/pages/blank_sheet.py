@@ -30,7 +30,7 @@ def render_blank_sheet(match: Match, rules: Rules) -> Iterator[str]:
     rows = 20 if long else 30 - bool(rules.variant.pairs)
     return render(
         "sheet.html",
-        title=rules.describe().rpartition(", ")[0],
+        title=rules.title,
         tag=match.tag,
         rules=rules,
         guide=_guide(rules),
