@@ -76,7 +76,8 @@ def standings(
     """Rank the players of a tournament, and audit their dice.
 
     Players are ranked by wins, then fewer losses, results among the tied, Buchholz and points
-    difference. A PATH may also be a CSV file or a workbook, with the columns white, black and score.
+    difference. A PATH may also be a CSV file or a workbook, with the columns white, black
+    and score.
     """
     if folder and (output or form):
         raise click.UsageError("--site writes its own files: leave out --output and --format")

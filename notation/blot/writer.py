@@ -28,7 +28,6 @@ from blotbook.notation.records import (
     Wins,
 )
 
-
 # A report writes a position for each decision, with the same names and stacks again and again.
 _stack_text = lru_cache(1024)(repeated)
 

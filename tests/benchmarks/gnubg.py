@@ -126,7 +126,7 @@ def rating_correlation(options):
     )
 
 
-def _analysis_speed(level, plies, count, repeats, options):
+def _analysis_speed(level, plies, count, repeats, options, form="text"):
     matches = real_matches(options)[: sized(count, options)]
     if not matches:
         yield NEEDS_MATCHES
@@ -137,7 +137,7 @@ def _analysis_speed(level, plies, count, repeats, options):
             *_analysis(plies),
             *(line for path in paths for line in (f"import mat {path}", "analyse match")),
         ]
-        ours = (*BLOTBOOK, "analyze", f"--level={level}", "--format=jsonl", "--jobs=1")
+        ours = (*BLOTBOOK, "analyze", f"--level={level}", f"--format={form}", "--jobs=1")
         measure(*ours, paths[0])
         runs = [(measure(*ours, *paths), measure(*command(folder, script))) for _ in range(repeats)]
     times = [statistics.fmean(each.cpu for each in column) for column in zip(*runs, strict=True)]
@@ -148,7 +148,8 @@ def _analysis_speed(level, plies, count, repeats, options):
 
 
 def fast_analysis(options):
-    return _analysis_speed("fast", 0, 40, 3, options)
+    for form in ("text", "jsonl"):
+        yield from (f"{form}: {line}" for line in _analysis_speed("fast", 0, 40, 3, options, form))
 
 
 def normal_analysis(options):
