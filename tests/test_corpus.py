@@ -31,6 +31,7 @@ TWINS = [CASES / "formats" / "crawford.sgf"]
 TWINS += [p for p in FILES if p.suffix in (".xg", ".sgf") and p.with_suffix(".mat").exists()]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("path", "label"), EXPECTED)
 def test_verdict(path, label):
     replays = [replay(match) for match in read(path)]
@@ -50,6 +51,7 @@ def test_verdict(path, label):
         assert all(each.games for each in replays)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
 def test_round_trips(path):
     for original in (replay(match, repair=False) for match in read(path)):

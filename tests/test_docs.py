@@ -35,6 +35,7 @@ def checkout(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "line",
     [line for block in blocks("sh") for line in block.splitlines() if line.startswith("blotbook ")],
@@ -53,6 +54,7 @@ def output_of(command):
     return re.sub(r"(?<=\w)\\(?=\w)", "/", run(*words).output)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page",
     [page for page in PAGES if "```console" in page.read_text("utf-8")],

@@ -15,6 +15,8 @@ from blotbook.notation.formats.sheet_writer import sheet_texts
 from blotbook.notation.records import Format
 from tests.support import EVERY_KIND, course, random_match, replay, replayed, run
 
+pytestmark = pytest.mark.slow
+
 BLOTS = [random_match(n, turns=12, **tags) for n, tags in enumerate(EVERY_KIND)]
 FOREIGN = [
     write([as_foreign(replayed(text))]) for text in BLOTS[:3] for write in (write_mat, write_sgf)

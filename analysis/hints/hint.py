@@ -5,8 +5,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from blotbook.analysis.annotating import jacoby_notes
-from blotbook.analysis.hints.advice import Hint, Question, answer
+from blotbook.analysis.hints.advice import Hint, Question
 from blotbook.analysis.hints.positions import Position, Tell, load_moments, own_play
+from blotbook.analysis.hints.saved import answer
 from blotbook.analysis.hints.what_if import WhatIf
 from blotbook.analysis.replay.moments import Moment
 from blotbook.analysis.review.gradable import with_known_pairs

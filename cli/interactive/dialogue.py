@@ -105,7 +105,8 @@ def _edit(prompt: Prompt, rest: str) -> str | None:
 
 
 def _advice(prompt: Prompt, rest: str) -> "Hint":
-    from blotbook.analysis.hints.advice import Question, answer
+    from blotbook.analysis.hints.advice import Question
+    from blotbook.analysis.hints.saved import answer
 
     session, situation = prompt.session, prompt.session.situation
     is_under_way = session.stage is not Stage.OVER and not prompt.recording.game.recovery.lost

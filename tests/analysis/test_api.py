@@ -46,6 +46,7 @@ def test_analyze_gives_the_commands_decisions():
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "call",
     [

@@ -189,6 +189,7 @@ def mistakes(kind):
 KINDS = pytest.mark.parametrize("kind", range(len(EVERY_KIND)), ids=map(str, EVERY_KIND))
 
 
+@pytest.mark.slow
 @KINDS
 def test_the_better_plays_case_comes_first(kind):
     texts = [found.text for _, found, _, _ in mistakes(kind)]

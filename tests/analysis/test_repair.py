@@ -112,6 +112,7 @@ def test_a_games_repairs_are_applied_together_even_in_one_row():
     assert guessed(text) == right
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", [PLAIN, CHOICE], ids=["plain", "choice"])
 def test_typos_are_traced_together_and_never_guessed_wrongly(text):
     several = [found for typos, found in mistypings(text.split("\n"), 1) if len(typos) > 1]

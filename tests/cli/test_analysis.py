@@ -33,6 +33,7 @@ SLOPPY = random_match(8, games=1, turns=14, Variant="triple-choice", White="Ana"
 FAST = "--level=fast"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_selfplay_is_legal_seeded_and_without_mistakes_by_its_own_lights(variant):
     arguments = ("selfplay", "--variant", variant, "--games=2", FAST, "--max-turns=30")
@@ -49,6 +50,7 @@ def test_a_match_stops_at_a_game_that_reaches_the_turn_cap():
     assert run("selfplay", "--length=3", "--max-turns=1", FAST).stdout.count("Game") == 1
 
 
+@pytest.mark.slow
 def test_selfplay_plays_a_match_to_its_end():
     replay = replayed(
         run(
@@ -62,6 +64,7 @@ def test_selfplay_plays_a_match_to_its_end():
     assert (replay.diagnostics, replay.winner is not None) == ([], True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tags", EVERY_KIND, ids=str)
 def test_losses_add_up_and_are_never_negative(tags):
     text = random_match(9, games=1, turns=24, **tags)
@@ -203,6 +206,7 @@ class Page(HTMLParser):
         self.text += data
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tags", EVERY_KIND[::2], ids=str)
 def test_the_page_is_self_contained_and_users_text_stays_text(tags, tmp_path):
     attack = "</script><img src=x>"

@@ -105,6 +105,7 @@ def test_archives_are_read_and_a_broken_one_stops_nothing(write, tmp_path):
     assert (good["path"], len(good["matches"])) == (f"{tmp_path / 'b.zip'}/round 1/m.blot", 1)
 
 
+@pytest.mark.slow
 def test_workers_do_not_change_the_output(write, tmp_path):
     for seed in range(4):
         write(f"{seed}.blot", random_match(seed) * 30 + FAULTY)

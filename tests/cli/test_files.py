@@ -135,6 +135,7 @@ def test_workers_and_their_parent_end_together(write, victim):
         assert said == ""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])
 def test_a_damaged_engine_cache_is_rebuilt(tmp_path, pattern):
     script = (

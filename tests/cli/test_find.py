@@ -41,6 +41,7 @@ def analysed():
     return rows("analyze", TRIPLE, FAST)
 
 
+@pytest.mark.slow
 def test_with_no_filter_it_gives_the_rows_of_analyze_worst_first(analysed):
     found = rows("find", TRIPLE, FAST)
     assert sorted(found, key=str) == sorted(analysed, key=str)
@@ -79,6 +80,7 @@ FILTERS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", FILTERS)
 def test_a_filter_gives_just_the_rows_that_fit(analysed, options):
     fitting = [row for row in analysed if FILTERS[options](row)]
@@ -295,6 +297,7 @@ def words_of(command):
     return shlex.split(command.replace("\\", "/") if sys.platform == "win32" else command)
 
 
+@pytest.mark.slow
 def test_a_planted_weakness_in_a_plan_is_named_with_a_command_that_lists_it(write):
     def errs(table, roll, rng):
         is_weak = plan_of(table) == ("holding game", "against") and rng.random() < 0.5
@@ -311,6 +314,7 @@ def test_a_planted_weakness_in_a_plan_is_named_with_a_command_that_lists_it(writ
     assert leak["find"] in run("study", path, FAST).stdout
 
 
+@pytest.mark.slow
 def test_spending_doubles_too_early_is_named(write):
     def errs(table, roll, rng):
         ranked = engine_for(table.rules.variant, "fast").rank(table).candidates
@@ -320,6 +324,7 @@ def test_spending_doubles_too_early_is_named(write):
     assert leaks[0]["pick"] == "spends double"
 
 
+@pytest.mark.slow
 def test_a_player_with_no_weakness_has_no_leak_and_a_short_record_says_so(write):
     assert leaks_of(write("m.blot", season("backgammon", 60, lambda *_: None))) == []
     short = write("short.blot", season("backgammon", 1, lambda *_: None))

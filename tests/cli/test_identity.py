@@ -158,6 +158,7 @@ def test_a_record_that_gives_positions_instead_of_moves_is_a_transcript():
     assert "duplicate-match" in codes(path, "-", stdin=converted)
 
 
+@pytest.mark.slow
 def test_a_table_with_status_0_is_right(tmp_path):
     verdicts = Counter()
     for seed in range(2000, 2080):

@@ -14,6 +14,8 @@ from blotbook.notation.diagnostics import Span
 from tests.neovim import NEOVIM, in_neovim
 from tests.support import CASES, record, replay
 
+pytestmark = pytest.mark.slow
+
 needs_neovim = pytest.mark.skipif(not NEOVIM, reason="needs Neovim and pygls")
 
 NAMED = '[White "Zoë Anchor"]\n[Black "Bo ``` Blitz"]\nGame 1\n'

@@ -43,6 +43,7 @@ def is_refused(command, path, stdin=None):
     return done.exit_code == 2 and "--force" in done.stderr and path.read_bytes() == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", COMMANDS)
 def test_only_the_commands_own_untouched_file_is_replaced(command, write):
     output = write(command.split()[-1], "Three weeks of thoughts.\n")
@@ -143,6 +144,7 @@ def test_a_rewrite_keeps_the_owner_and_the_group(write):
     assert (path.stat().st_uid, path.stat().st_gid) == (1234, 5678)
 
 
+@pytest.mark.slow
 def test_what_blotbook_publishes_is_never_read_back(tmp_path):
     shutil.copytree(CASES / "events" / "record-and-row", "club")
     Path("club/n.blot").write_text(OURS.replace("Ana", "Cy").replace("Ben", "Dov"))
@@ -193,6 +195,7 @@ def test_an_output_is_not_replaced_by_what_is_made_from_it(tmp_path):
     assert is_refused("convert m.mat --to=sgf -o m.mat", tmp_path / "m.mat")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["convert --to=blot", "standings --crosstable"])
 @pytest.mark.parametrize("seed", range(5))
 def test_a_file_is_replaced_if_and_only_if_it_is_untouched_and_shares_a_match(

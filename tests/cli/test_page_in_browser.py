@@ -5,7 +5,7 @@ import pytest
 from tests.browser import LANDSCAPE, LAPTOP, PHONE, needs_browser
 from tests.support import CASES, POWER, SAMPLES, random_match, record, rows, run
 
-pytestmark = needs_browser
+pytestmark = [needs_browser, pytest.mark.slow]
 FAST = "--level=fast"
 MATCH = random_match(8, games=3, turns=12, Variant="triple-choice", White="Ana", Black="Ben")
 TITLE = "texts('h3')[0]"

@@ -84,6 +84,7 @@ def test_hint_grades_the_users_play_or_says_why_it_cannot():
     assert "is 5 pips" in run("hint", START, "--play", "13/8").stderr
 
 
+@pytest.mark.slow
 def test_a_rollout_gives_standard_errors():
     [row] = rows("hint", START, "--rollout", 30, "--top", 2)
     assert [0 < candidate["equity_error"] < 0.3 for candidate in row["candidates"]] == [True, True]

@@ -5,7 +5,7 @@ import pytest
 from tests.browser import PHONE, needs_browser
 from tests.support import random_match, record, rows, run
 
-pytestmark = needs_browser
+pytestmark = [needs_browser, pytest.mark.slow]
 FAST = "--level=fast"
 MATCH = random_match(8, games=3, turns=12, Variant="triple-choice", White="Ana", Black="Ben")
 SHOWN = "['.board', '.board .arrow', '.choice', '.verdict'].map((s) => visible(s).length > 0)"

@@ -33,6 +33,7 @@ def test_players_numbers_results_and_headings_are_filled_in(tmp_path):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tags", EVERY_KIND, ids=str)
 def test_a_piped_transcript_comes_out_the_same(tmp_path, tags):
     text = random_match(2, turns=40, **tags)

@@ -28,6 +28,7 @@ def test_options_give_more_or_fewer():
     assert run("analyze", "-", FAST, "--worst=5", stdin=MATCH).stdout.count("|bar|") == 5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [(), ("--all",)], ids=str)
 def test_a_pipe_gets_a_hundred_columns(options):
     faulty = (CASES / "repairs" / "fix-drops-star.blot").read_text("utf-8")

@@ -70,6 +70,7 @@ def course(text):
     return [(e.before.player, e.before.hand, e.before.cube, e.after) for e in events]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("tags", EVERY_KIND, ids=str)
 def test_the_file_has_the_game_that_was_meant_or_the_start_of_it(tmp_path, tags, seed):

@@ -8,6 +8,8 @@ import pytest
 from tests.browser import A4, LETTER, PHONE, needs_browser
 from tests.support import SAMPLES, random_match, record, run
 
+pytestmark = pytest.mark.slow
+
 FAST = "--level=fast"
 NAMES = [f"Fictional Playername {number}" for number in range(1, 33)]
 

@@ -33,6 +33,7 @@ def no_engine(monkeypatch):
     return lambda: monkeypatch.setattr("blotbook.analysis.engine.engine.Engine._search", None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", TEXTS)
 def test_the_output_is_the_same_without_the_store_half_filled_and_full(
     name, store, write, no_engine
@@ -52,6 +53,7 @@ def test_the_output_is_the_same_without_the_store_half_filled_and_full(
     assert outputs() == bare
 
 
+@pytest.mark.slow
 def test_a_half_filled_store_gives_the_same_at_normal_too(store, write):
     path = write("m.blot", TEXTS["choice"])
     bare = run("analyze", path, "--format=jsonl", "--no-store").stdout
@@ -227,6 +229,7 @@ def test_the_oldest_answers_go_when_it_is_full(store, monkeypatch):
     assert store.stat().st_size < 120_000
 
 
+@pytest.mark.slow
 def test_several_processes_can_fill_it_at_once(store, write):
     ask = ("find", write("m.blot", TEXTS["plain"]), FAST, "--jobs=1")
     bare = run(*ask, "--no-store").stdout

@@ -27,6 +27,7 @@ def club(write, tmp_path):
     return tmp_path / "club"
 
 
+@pytest.mark.slow
 def test_a_study_adds_up_to_the_rows_of_analyze(club):
     own = [row for row in rows("analyze", club, FAST) if row["name"].lower() == "ana"]
     [study] = rows("study", club, FAST, "--player", "ANA", "--top=4")
@@ -121,6 +122,7 @@ def test_users_text_stays_text_in_the_page_and_the_drills(write, tmp_path):
     assert run("check", "--strict", tmp_path / "d.blot").exit_code == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tags", [*EVERY_KIND, {"Length": 2, "CubeLimit": 4}], ids=str)
 def test_a_rows_position_is_the_table_that_the_decision_was_made_at(tags):
     text = random_match(4, games=3, turns=14, White="Ana", **tags)

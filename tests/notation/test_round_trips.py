@@ -80,6 +80,7 @@ def assert_survives(text, form):
     return done.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(24))
 def test_a_plain_match_survives_every_format_in_turn(seed):
     text = annotated_match(seed, PLAIN[seed % len(PLAIN)])

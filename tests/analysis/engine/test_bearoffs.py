@@ -57,6 +57,7 @@ def test_a_three_roll_take_has_gnu_backgammons_exact_figures(level):
     )
 
 
+@pytest.mark.slow
 def test_a_longer_bearoff_is_searched_into_the_exact_table():
     found = advice("3 2(3) 1(4)", "3(3) 2(2) 1(3)", "normal")
     assert (found.action, found.take) == ("double, pass", pytest.approx(1.143, abs=0.002))

@@ -158,6 +158,7 @@ def test_a_rollout_is_seeded_and_agrees_with_an_exact_value():
     assert rolled.equity == pytest.approx(exact.equity, abs=4 * rolled.errors[0] + 0.002)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("house", HOUSES)
 def test_every_power_turn_it_proposes_passes_the_referee(house):
     engine = engine_for(VARIANTS["power-transfer"], "fast")

@@ -13,6 +13,8 @@ from blotbook.analysis.engine.nets.file import layout_of
 from blotbook.analysis.engine.power import features as power_features
 from tests.support import ROOT, record, replayed, situation
 
+pytestmark = pytest.mark.slow
+
 FROZEN = ROOT / "tests" / "frozen" / "nets"
 
 

@@ -64,6 +64,7 @@ def test_the_kernels_stock_is_the_referees():
         assert [tile for tile, weight in zip(PAIRS, weights, strict=True) if weight] == stock
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("house", HOUSES)
 def test_each_power_step_is_allowed_by_both_or_by_neither(house):
     game, rng, tried = new_game(VARIANTS["power-transfer"]), Random(house), Counter()
@@ -144,6 +145,7 @@ def test_updated_inputs_equal_fresh_ones(variant, setup, board_only):
         assert (inputs == fresh).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("variant", ["backgammon", "triple-choice"])
 def test_a_positions_chances_do_not_depend_on_what_came_before(variant):
     file, states = (

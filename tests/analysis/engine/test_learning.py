@@ -17,6 +17,8 @@ from blotbook.analysis.engine.training.trainer import Trainer
 from blotbook.analysis.rules.variants import VARIANTS
 from tests.support import run, situation
 
+pytestmark = pytest.mark.slow
+
 PLAN = Plan(
     "double-choice",
     1,

@@ -17,6 +17,7 @@ STALL = (
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", ["fast", "normal"])
 def test_under_free_pass_the_leader_does_not_repeat_the_position(level):
     table = situation(f"{STALL}; W 64: a>b; B 53: pass; W to play", **POWER, House="free-pass")

@@ -76,6 +76,7 @@ def test_two_plies_come_close_to_a_full_search(depth):
     assert two_ply_miss(GAMES[0], depth) < 0.01
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", GAMES[1:], ids=lambda rules: rules.variant.name)
 def test_a_sampled_search_comes_close_to_a_full_one_of_two_plies(rules):
     assert two_ply_miss(rules, Depth.TWO_PLY) < 0.05
@@ -89,6 +90,7 @@ def test_a_figure_does_not_depend_on_what_was_searched_before(rules):
     assert used.rank(second, other.roll) == Engine(rules.variant).rank(second, other.roll)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", GAMES, ids=lambda rules: rules.variant.name)
 def test_a_level_finds_no_fault_with_its_own_plays(rules):
     engine = engine_for(rules.variant, "normal")
@@ -126,6 +128,7 @@ def solved_races(variant):
     return found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("variant", ["single-choice", "triple-choice"])
 def test_more_samples_come_closer_to_a_solved_ending_with_the_cube(variant):
     def error(depth):
@@ -173,6 +176,7 @@ def test_a_search_that_fills_its_tree_stops_there():
     assert small.used["nodes"] == 11
 
 
+@pytest.mark.slow
 def test_a_solved_ending_with_two_pairs_equals_a_brute_force_search():
     rules = rules_of("double-choice")
     draws = Holdings().draws(rules).items()

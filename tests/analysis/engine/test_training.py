@@ -22,6 +22,7 @@ def test_a_result_is_passed_back_from_each_players_side():
     assert earlier == pytest.approx([1 - 0.5 * 0.4, 0.5, 0, 0, 0])
 
 
+@pytest.mark.slow
 def test_train_derives_a_cube_model(tmp_path):
     (tmp_path / "single-choice.npz").write_bytes((WEIGHTS / "single-choice.npz").read_bytes())
     assert run("train", "--variant=single-choice", "--out", tmp_path, "--cube=150").exit_code == 0

@@ -57,6 +57,7 @@ def test_check_and_record_say_so():
     assert replayed(recording.text).score == recording.heading.score == (0, 1)
 
 
+@pytest.mark.slow
 def test_a_move_that_needs_transfers_is_still_a_move():
     weak = f"W has 1@bar {WALL} 6@7(2); B has 6@bar(4) {WALL.replace('6@1(2)', '6@1')}"
     assert not situation(weak, **POWER).is_deadlocked
