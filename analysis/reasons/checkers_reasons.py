@@ -11,7 +11,7 @@ from blotbook.analysis.themes.prospects import KEY_POINTS, has_contact, has_esca
 from blotbook.notation.actions import BAR, OFF
 from blotbook.notation.wording import counted, the_points
 
-# A shorter prime, a weaker board or fewer shots in 36 are no threat.
+# The least prime, home board and number of shots in 36 that count as a threat.
 _PRIME, _STRONG_BOARD, _MANY_SHOTS = 4, 3, 8
 _WORTH_KEEPING = (*KEY_POINTS, 22)
 # A lead of this many pips is a reason to run.

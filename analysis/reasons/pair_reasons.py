@@ -9,7 +9,7 @@ from blotbook.analysis.themes.prospects import Threat, can_move, has_escaped, pi
 from blotbook.notation.actions import BAR, Pair, pair_name
 from blotbook.notation.wording import counted, listed
 
-# A reply is told of if the engine makes it after this share of the re-rolls.
+# A reason names a reply only if the engine makes it after this share of the re-rolls.
 _MOSTLY = 0.65
 # An average roll moves 8 pips.
 _SMALL, _LARGE = 5, 10
@@ -42,7 +42,7 @@ def _next_turn(situation: Situation, line: Line) -> list[tuple[Pair, Threat]]:
 def _only_after(situation: Situation, better: Line, poor: Line) -> list[tuple[Pair, Threat]]:
     """What a kept pair can do next turn after the better play, and none can after the other."""
     reached, theirs = poor.reached, {threat for _, threat in _next_turn(situation, poor)}
-    # What the other play has done by then, or has no need to do, is no gain.
+    # It is no gain if the other play has achieved the same by then, or does not need to.
     theirs |= {Threat("make", point) for point in POINTS if reached.us.counts[point] > 1}
     if has_escaped(poor.play.after):
         theirs.add(Threat("escape"))

@@ -22,9 +22,9 @@ from blotbook.analysis.store.answers import question, remembered, table_of
 from blotbook.analysis.themes.kinds import aways_of
 from blotbook.notation.wording import listed
 
-# A turn that takes more characters than this to write is named by its part in the verdict.
+# A turn that takes more characters than this to write is called "the better turn" instead.
 _LONGEST_NAME = 48
-# What is saved has these in the place of the names: the player's, the other's and the best play's.
+# A saved reason holds no names. These stand in for the player, the opponent and the best play.
 _PLAYER, _OPPONENT, _BEST = "\0", "\1", "\2"
 
 Claims = Callable[[Situation, Play, Play], Iterator[str]]

@@ -12,10 +12,10 @@ from blotbook.analysis.themes.prospects import KEY_POINTS, has_contact, has_esca
 from blotbook.notation.actions import BAR, OFF, Pair, pair_name
 from blotbook.notation.wording import counted, listed, the_points
 
-# Rolls are named if they make this share of the difference.
+# A few rolls are blamed if they account for this share of the loss.
 _MOST_OF_IT = 0.6
 _MOST_NAMED = 4
-# The kinds of effect, the weightiest first, each with its words for wherever it is done.
+# What a reply can achieve, the weightiest first, with the words to use where no point is named.
 _KINDS = {
     "wins": "bears off the rest",
     "hits": "hits",
@@ -92,7 +92,7 @@ class _Roll(NamedTuple):
     pair: Pair
     # Its chances in 36, and what it adds to the difference between the two plays.
     ways: float
-    gap: float
+    cost: float
     # The effects after the poor play, and after the better one.
     does: dict[str, str]
     would_do: dict[str, str]
@@ -104,9 +104,9 @@ def _rolls(better: Line, poor: Line) -> list[_Roll]:
     for one, other in zip(poor.replies, better.replies, strict=True):
         share = one.weight / whole
         does = effects(poor.faced, one.play), effects(better.faced, other.play)
-        gap = share * (one.equity - other.equity)
-        rolls.append(_Roll(one.play.roll.pair, 36 * share, gap, *does))
-    return sorted(rolls, key=lambda roll: -roll.gap / roll.ways)
+        cost = share * (one.equity - other.equity)
+        rolls.append(_Roll(one.play.roll.pair, 36 * share, cost, *does))
+    return sorted(rolls, key=lambda roll: -roll.cost / roll.ways)
 
 
 def _names(rolls: list[_Roll]) -> list[str]:
@@ -122,7 +122,7 @@ def _more_often(kind: str, rolls: list[_Roll], total: float) -> str:
     new = [roll for roll in rolls if kind in roll.does and kind not in roll.would_do]
     lost = [roll for roll in rolls if kind in roll.would_do and kind not in roll.does]
     more = sum(roll.ways for roll in new) - sum(roll.ways for roll in lost)
-    if more <= 0 or sum(roll.gap for roll in new + lost) < total * max(0.5, 1.5 * more / 36):
+    if more <= 0 or sum(roll.cost for roll in new + lost) < total * max(0.5, 1.5 * more / 36):
         return ""
     doing = [roll for roll in rolls if kind in roll.does]
     places = {roll.does[kind] for roll in doing}
@@ -141,8 +141,8 @@ def telling_rolls(better: Line, poor: Line, opponent: str, loss: float) -> str:
     if not (poor.replies and better.replies):
         return ""
     rolls = _rolls(better, poor)
-    total = sum(roll.gap for roll in rolls)
-    # The replies must bear the verdict out.
+    total = sum(roll.cost for roll in rolls)
+    # If the replies account for little of the loss, they do not explain it.
     if total < loss / 3:
         return ""
     for kind in _KINDS:
@@ -151,9 +151,9 @@ def telling_rolls(better: Line, poor: Line, opponent: str, loss: float) -> str:
             continue
         if clause := _more_often(kind, rolls, total):
             return f"{opponent} {clause}"
-    lost = sum(max(roll.gap, 0.0) for roll in rolls)
+    lost = sum(max(roll.cost, 0.0) for roll in rolls)
     for count in range(1, _MOST_NAMED + 1):
         few = rolls[:count]
-        if sum(roll.gap for roll in few) >= _MOST_OF_IT * max(lost, loss):
+        if sum(roll.cost for roll in few) >= _MOST_OF_IT * max(lost, loss):
             return f"most of the loss comes when {opponent} rolls {listed(_names(few), 'or')}"
     return ""

@@ -45,8 +45,8 @@ def distance(one: Position, other: Position) -> int:
     """The pips that the pieces would have to be moved, either way, to turn one into the other."""
     total = 0
     for first, second in zip(one, other, strict=True):
-        gaps = (a - b for a, b in zip(first.counts[:0:-1], second.counts[:0:-1], strict=True))
-        total += sum(map(abs, accumulate(gaps)))
+        surplus = (a - b for a, b in zip(first.counts[:0:-1], second.counts[:0:-1], strict=True))
+        total += sum(map(abs, accumulate(surplus)))
     return total
 
 

@@ -8,11 +8,11 @@ from blotbook.analysis.studies.ratings import Rating, Sample
 from blotbook.analysis.themes.kinds import pick_of, score_kind, table_for
 from blotbook.analysis.themes.plans import plan_of
 
-# With fewer decisions than the first in all, or the second in one theme, nothing is said.
+# The fewest decisions that a leak can be found from: in all, and in one theme.
 FEWEST_DECISIONS, _FEWEST_OF_A_THEME = 100, 20
 # Everyone finds some positions a little harder than others, and that is no leak.
 _LEAST_RATIO = 1.5
-# More than the usual two, because some thirty themes are tested at once.
+# Standard errors. It is more than the usual two, because some thirty themes are tested at once.
 _STANDARD_ERRORS = 2.5
 
 _SCORES = {

@@ -27,7 +27,7 @@ class Sample:
 
 class Rating(NamedTuple):
     value: float | None
-    # The standard error, which takes two decisions to have.
+    # The standard error. It is None for fewer than two decisions.
     error: float | None
     decisions: int
     loss: float
