@@ -2,7 +2,7 @@
 
 Two records are one match unless something shows them to be two. `transcripts` compares two
 transcripts, and `pairing` a result with a transcript. Two results are two matches, since a final
-may be several, unless they are one player's bye in one round or have one site's ID.
+may be several, unless they are one player's bye in one round or a site's two files of one match.
 """
 
 from collections import Counter, defaultdict
@@ -101,7 +101,7 @@ class Matches:
         index = OccasionIndex(self.occasions)
         for number, (record, occasion) in enumerate(zip(self.records, self.occasions, strict=True)):
             key: Hashable
-            if occasion.match_id and not record.is_transcript:
+            if occasion.match_id and not (record.is_transcript or record.is_row):
                 key = record.players, occasion.match_id
             elif occasion.round and record.is_bye:
                 key = *(record.keys[player] for player, _ in record.named_players), occasion.round

@@ -186,12 +186,18 @@ def _has_results(header: Row, columns: list[str]) -> bool:
     return False
 
 
+def _are_names(cells: list[str]) -> bool:
+    """A row of standings has figures, and a note is a sentence."""
+    return len(cells) > 1 and all(cell[0].isupper() and cell.count(" ") < 4 for cell in cells)
+
+
 class _Table:
     """Reads rows in order. Each header holds until the next one."""
 
     def __init__(self) -> None:
         self._columns: list[str] = []
         self._players: set[str] = set()
+        self._in_standings = False
         # The round of the rows that give none, and whether it is from a title.
         self._round, self._is_titled = "", False
         # A merged cell is saved in its first row only, so it never repeats the one above.
@@ -202,18 +208,18 @@ class _Table:
         filled = [cell for cell in row.cells if cell]
         names_a_player = not self._players.isdisjoint(filled)
         if found := _columns(row):
-            self._columns = found if _has_results(row, found) else []
+            self._columns, self._in_standings = found if _has_results(row, found) else [], False
             self._round = self._round if self._is_titled else ""
             self._has_merged_rounds = True
         elif STANDINGS.search(row.text) and not (names_a_player or resembles_result(row.text)):
-            self._columns = []
+            self._columns, self._in_standings = [], True
         elif len(filled) == 1 and not (names_a_player and self._columns):
             if resembles_result(row.text):
                 return _refused(row, _NO_COLUMNS if self._columns else _NO_HEADER)
             self._read_title(filled[0])
         elif self._columns:
             return self._read_row(row, names_a_player)
-        elif resembles_result(row.text):
+        elif resembles_result(row.text) or (self._in_standings and _are_names(filled)):
             return _refused(row, _NO_HEADER)
         return None
 

@@ -328,3 +328,14 @@ def test_no_duration_causes_a_traceback(tmp_path, value):
             archive.writestr(name, source.read(name).replace(b"10000000000", value.encode()))
     done = run("standings", path)
     assert "Ada Anchor" in done.stdout or "r.xlsx is not counted" in done.stderr
+
+
+def test_a_result_below_the_standings_is_named(write):
+    path = write("r.csv", "white,black,winner\nCy,Dov,Cy\nPlayer,Won,Lost\nCy,1,0\nEda,Flo,Eda\n")
+    done = run("standings", path)
+    assert (done.exit_code, "r.csv:5" in done.stdout) == (1, True)
+
+
+def test_rows_with_one_match_id_are_still_several_matches(write):
+    path = write("r.csv", "match id,white,black,score\nF,Ana,Ben,3-1\nF,Ana,Ben,3-2\n")
+    assert table(path)[0][:2] == ("Ana", 2)
