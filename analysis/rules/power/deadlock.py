@@ -41,6 +41,8 @@ def _is_shut_out(position: Position, house: House) -> bool:
 
 def _could_free(us: Side, point: int, pips: int, house: House) -> bool:
     """Whether this many pips might answer every button on a point."""
+    if point == IN:
+        return True
     stack = us.faces[point]
     buttons = {c.button for c in us.charges if c.point == point and not house.declared_answers}
     needs = {

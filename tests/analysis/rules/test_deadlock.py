@@ -101,3 +101,9 @@ def test_the_referee_agrees_with_an_enumeration_of_every_throw():
         assert table.is_deadlocked == stuck
         verdicts.append(stuck)
     assert 5 < sum(verdicts) < 50
+
+
+def test_a_die_in_the_boneyard_that_cannot_enter_plainly_is_weighed_too():
+    charges = "low@19 low@20 low@21 odd@22 odd@23"
+    table = situation(f"W has {WALL} in(3); B has 6@bar(3) {WALL} {charges}", **POWER)
+    assert not table.is_deadlocked
