@@ -7,7 +7,7 @@ from functools import lru_cache
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.cli.render.svg.board import Picture
-from blotbook.cli.render.svg.layout import BAR_X, MIDDLE, Spot, hand_place, slot
+from blotbook.cli.render.svg.layout import MIDDLE, Spot, hand_place, roll_place, slot
 from blotbook.cli.render.svg.shapes import arrow, use
 from blotbook.notation.actions import IN, OFF, Action, Move, Roll
 
@@ -56,9 +56,8 @@ class _Sketch:
 
 def draw_roll(situation: Situation, roll: Roll) -> list[str]:
     """A held pair is in its owner's hand already."""
-    x, colour = BAR_X + (-175 if situation.player else 133), situation.player.letter
-    dice = () if situation.hand else roll.dice
-    return [use(f"die{die}", x + 42 * index, MIDDLE, colour) for index, die in enumerate(dice)]
+    player, dice = situation.player, () if situation.hand else roll.dice
+    return [use(f"die{die}", *roll_place(player, n), player.letter) for n, die in enumerate(dice)]
 
 
 def mark_play(

@@ -56,6 +56,11 @@ def hand_place(player: Player, index: int, count: int) -> tuple[int, int]:
     return WIDTH - 42 - 82 * (count - 1 - index), strip(player)
 
 
+def roll_place(player: Player, index: int) -> tuple[int, int]:
+    """Rolled dice lie off the board, where no arrow can cross them."""
+    return WIDTH - 190 + 42 * index, strip(player)
+
+
 def thrown_place(player: Player, index: int) -> tuple[int, int]:
     """Thrown dice lie off the board, where no stack can reach them."""
     return 304 + 82 * index, strip(player)
