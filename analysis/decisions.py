@@ -10,7 +10,7 @@ from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.actions import Action, Roll
 from blotbook.notation.blot.lines import parse_play
-from blotbook.notation.records import Player, Turn
+from blotbook.notation.records import Player, Turn, aid_of
 
 ERROR, BLUNDER = 0.02, 0.08
 GRADES = {"": "slip", "?!": "doubtful", "?": "error", "??": "blunder"}
@@ -114,14 +114,15 @@ class Decision(NamedTuple):
 
     @property
     def listed(self) -> list[Option]:
-        """The options with the played one among them, best first."""
+        """The options with the played one among them: best first, and any rough ones last."""
         others = [option for option in self.options if str(option) != str(self.played)]
-        return sorted([self.played, *others], key=lambda option: -round(option.equity, 9))
+        return sorted([self.played, *others], key=lambda o: (o.is_rough, -round(o.equity, 9)))
 
     @property
     def candidates(self) -> list[Option]:
-        """The listed options and the runners-up, best first."""
-        return sorted([*self.listed, *self.runners_up], key=lambda each: -round(each.equity, 9))
+        """The listed options and the runners-up, in the same order."""
+        options = [*self.listed, *self.runners_up]
+        return sorted(options, key=lambda o: (o.is_rough, -round(o.equity, 9)))
 
     @property
     def loss(self) -> float:
@@ -139,6 +140,11 @@ class Decision(NamedTuple):
     def is_mistake(self) -> bool:
         """Whether it is surely an error or a blunder."""
         return self.mark in ("?", "??")
+
+    @property
+    def aid(self) -> str:
+        """Says "hint" or "retry" if the player had that help, which keeps it out of ratings."""
+        return aid_of(self.event.statement) if self.event.statement.remarks else ""
 
     @property
     def line(self) -> int:
@@ -232,6 +238,9 @@ class Tally:
     def of(cls, games: Iterable[GameReview], player: Player) -> "Tally":
         tally = cls()
         for decision in (d for game in games for d in game.decisions if d.player is player):
+            if decision.aid:
+                tally.luck += decision.luck
+                continue
             sure = decision.is_mistake
             mistakes = {part: int(sure and loss >= ERROR) for part, loss in decision.parts.items()}
             marks = decision.mark == "?!", decision.mark == "?", decision.mark == "??"

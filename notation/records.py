@@ -1,5 +1,6 @@
 """What a file says, in the author's own terms and with its place. Nothing here is checked."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum, StrEnum
@@ -55,6 +56,15 @@ class Remark(NamedTuple):
 class Statement:
     span: Span
     remarks: tuple[Remark, ...] = field(default=(), kw_only=True)
+
+
+AIDS = re.compile(r"\[%(hint|retry)\]")
+"""In an annotation, says that a line was played after a hint, or again after an undo."""
+
+
+def aid_of(statement: Statement) -> str:
+    found = (AIDS.search(remark.text) for remark in statement.remarks if remark.braced)
+    return next((each[1] for each in found if each), "")
 
 
 @dataclass(slots=True)

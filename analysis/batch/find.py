@@ -97,7 +97,7 @@ class _Query(NamedTuple):
         found = [
             _Wanted(like and distance(like.position, table_for(event).position), index, event)
             for index, game in enumerate(replay.games)
-            for event in gradable(game, players)
+            for event in gradable(game.events, players)
             if self.wanted.takes_event(event)
         ]
         return (

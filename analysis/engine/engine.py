@@ -113,9 +113,15 @@ class Engine:
         return Lookahead(self._game(situation), cube_info, self.level, budget, self._recent)
 
     def _rank(
-        self, situation: Situation, roll: Roll | None, played: Play | None, wanted: Wanted
+        self,
+        situation: Situation,
+        roll: Roll | None,
+        played: Play | None,
+        wanted: Wanted,
+        plies: int | None = None,
     ) -> Ranking:
-        search = self._search(situation, listing=wanted.listed > 1)
+        search = self._search(situation, listing=wanted.listed > 1 and plies is None)
+        search.filters = search.filters[:plies]
         white, black = situation.sides
         if white.all_off or black.all_off:
             raise ValueError("the game is over")
@@ -139,6 +145,10 @@ class Engine:
     def best(self, situation: Situation, roll: Roll | None = None) -> Ranking:
         """Like `rank`, but spends nothing on plays that cannot be the best."""
         return self._rank(situation, roll, None, Wanted())
+
+    def glance(self, situation: Situation, roll: Roll | None, count: int, plies: int) -> Ranking:
+        """Like `rank`, but stops after this many of the level's move filters."""
+        return self._rank(situation, roll, None, Wanted(count, report=True), plies)
 
     def static_plays(self, situation: Situation, roll: Roll, count: int) -> list[Play]:
         """The best plays of one roll or held pair at 0-ply."""
@@ -177,11 +187,6 @@ class Engine:
         if situation.hand:
             return self.best(situation).cube
         return cube_before_rolling(search, situation, unless_clear=unless_clear)
-
-    def is_cube_alive(self, situation: Situation) -> bool:
-        """Whether the player on turn could gain anything by a double, at this score."""
-        self._check(situation)
-        return situation.may_double and bool(cube_info_of(situation, self.model).alive[0, US])
 
     def take_point(self, situation: Situation, chances: Chances, taken: float) -> float:
         """The least winning chance with which a double can be taken, at this rate of gammons.

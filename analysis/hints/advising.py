@@ -72,7 +72,7 @@ def _by_score(engine: Engine, asked: Question, *, has_plays: bool) -> dict[Score
     scores = {}
     for ours, theirs in product(range(1, MOST_AWAY + 1), repeat=2):
         before, table = (t.at_score(ours, theirs) for t in (asked.cube_situation, asked.situation))
-        cube = engine.cube(before) if engine.is_cube_alive(before) else None
+        cube = engine.cube(before) if before.is_cube_alive else None
         best = _of_the_roll(asked, engine.rank(table, asked.roll))[0] if has_plays else None
         scores[ours, theirs] = AtScore(cube, best and Option.of(best, asked.situation))
     return scores

@@ -7,7 +7,7 @@ from blotbook.analysis.referee import replay
 from blotbook.analysis.replay.game import GameReferee
 from blotbook.analysis.replay.log import Log
 from blotbook.analysis.replay.match import MatchReferee
-from blotbook.analysis.replay.results import MatchReplay
+from blotbook.analysis.replay.results import Event, MatchReplay
 from blotbook.analysis.rules.rulings import Foul
 from blotbook.analysis.rules.scoring import DEADLOCK, match_winner
 from blotbook.analysis.rules.situation import Situation
@@ -78,6 +78,9 @@ class Recording:
     """Adds to the last match of a `.blot` text."""
 
     def __init__(self, text: str) -> None:
+        self.reset(text)
+
+    def reset(self, text: str) -> None:
         self._load(text)
         # What each undo that can still be taken back has changed: the text, the lines that it
         # removed, and the corrections.
@@ -89,6 +92,8 @@ class Recording:
         match = _last_match(self.text)
         self.match, self.scribe = match, Scribe(match)
         self.referee = MatchReferee(match)
+        # Every turn and cube action so far, each with the number of its game.
+        self.events: list[tuple[int, Event]] = []
         # The heading of the game that is under way or comes next, and whether it is written yet.
         self.heading, self._headed = Heading(NOWHERE, 1, (0, 0)), False
         if not match.games:
@@ -100,6 +105,7 @@ class Recording:
             self.game = self.referee.begin(game.heading, game.statements)
             for statement in game.statements:
                 self.game.feed(statement)
+            self.events += [(game.heading.number, event) for event in self.game.log.events]
             if game is not match.games[-1]:
                 self.referee.end(self.game, game)
             elif self.game.is_over:
@@ -194,6 +200,7 @@ class Recording:
         number = after.turns if isinstance(statement, Turn) else None
         self.lines += statement_text(statement, number).split("\n")
         self.game, self.finished = after, None
+        self.events += [(self.heading.number, event) for event in after.log.events]
         if after.is_over:
             self._end_game(stated=isinstance(statement, Wins))
 
@@ -296,7 +303,27 @@ class Recording:
         known = {fault.message for fault in before.diagnostics}
         return [fault for fault in after.diagnostics if fault.message not in known]
 
-    def undo(self, engine: Player | None = None) -> list[str]:
+    def annotate(self, statement: Statement, note: str) -> None:
+        """Puts an annotation after an earlier statement."""
+        # A brace would end it, and a line break would move the lines after it.
+        words = " ".join(note.replace("{", "(").replace("}", ")").split())
+        lines, at = [*self.lines], statement.span.line - 1
+        if has_brackets(lines[at]) or is_unclosed(lines[at]):
+            message = "this line goes on in a side line or a note: add to it in an editor"
+            self._refuse(Diagnostic(Code.SYNTAX, statement.span, message), lines[at], self.game)
+        said = read_line(lines[at], at + 1, self.scribe)
+        said.remarks += (Remark(words, braced=True),)
+        lines[at] = statement_text(said, said.number if isinstance(said, Turn) else None)
+        if len(lines[at]) > _LONGEST_LINE:
+            message = f"a line may have at most {_LONGEST_LINE:,} characters"
+            self._refuse(Diagnostic(Code.TOO_LARGE, statement.span, message), "", self.game)
+        self._undone.clear()
+        self._corrections.append(
+            _Correction(self.text, lines[at], _typed_count(_last_match(self.text)))
+        )
+        self._load("\n".join(lines))
+
+    def undo(self, engine: Player | None = None, *, is_dealt: bool = False) -> list[str]:
         """Takes back a correction, or a person's last line and all after it. Returns the lines."""
         match, corrections = _last_match(self.text), [*self._corrections]
         if corrections and corrections[-1].statements >= _typed_count(match):
@@ -305,10 +332,9 @@ class Recording:
             self._load(text)
             return [line]
         for statement in reversed([s for game in match.games for s in game.statements]):
-            theirs = engine is not None and (
-                isinstance(statement, Holds) or getattr(statement, "player", None) is engine
-            )
-            if not (theirs or _states_the_end(statement)):
+            is_drawn = is_dealt and isinstance(statement, Holds)
+            is_engines = engine is not None and getattr(statement, "player", None) is engine
+            if not (is_drawn or is_engines or _states_the_end(statement)):
                 start = statement.span.line - 1
                 first = self.lines[start]
                 # What comes before it on its line may be part of a side line.

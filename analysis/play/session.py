@@ -14,8 +14,9 @@ from blotbook.analysis.replay.results import Event
 from blotbook.analysis.rules.rulings import Foul
 from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.actions import Action, Pair, Roll, pair_name
+from blotbook.notation.blot.writer import statement_text
 from blotbook.notation.diagnostics import Diagnostic
-from blotbook.notation.records import Call, Player
+from blotbook.notation.records import Call, CubeAction, Player, Remark, Turn, aid_of
 
 
 class InputError(Exception):
@@ -65,10 +66,17 @@ class Session:
     """People roll the dice, and play both sides."""
 
     engine_side: Player | None = None
+    # Whether the program rolls.
+    is_dealt = False
 
-    def __init__(self, recording: Recording, level: str = "normal") -> None:
-        self.recording, self.level = recording, level
+    def __init__(
+        self, recording: Recording, level: str = "normal", *, is_played: bool = False
+    ) -> None:
+        """A match that `is_played` here, and not transcribed, marks the lines that had help."""
+        self.recording, self.level, self.is_played = recording, level, is_played
         self.turn: PartialTurn | None = None
+        # The help that a player has had, by the game and the turn.
+        self._aids: dict[tuple[int, int, Player], str] = {}
 
     @property
     def situation(self) -> Situation:
@@ -108,21 +116,26 @@ class Session:
 
     @property
     def calls(self) -> list[Call]:
+        if self.stage is Stage.ANSWER:
+            return [Call.TAKES, Call.DROPS, *self._if_allowed(Call.BEAVERS)]
+        return self._raises() if self.stage is Stage.TURN and not self.turn else []
+
+    def _raises(self) -> list[Call]:
+        return [Call.DOUBLES] if self.situation.may_double else self._if_allowed(Call.RACCOONS)
+
+    def _if_allowed(self, call: Call) -> list[Call]:
         table = self.recording.game.situation
-        if self.stage is not Stage.ANSWER:
-            may_double = self.stage is Stage.TURN and self.situation.may_double and not self.turn
-            return [Call.DOUBLES] if may_double else []
         try:
-            table.betting.check_answer(table.rules, self.speaker, Call.BEAVERS)
+            table.betting.check_answer(table.rules, self.speaker, call)
         except Foul:
-            return [Call.TAKES, Call.DROPS]
-        return [Call.TAKES, Call.DROPS, Call.BEAVERS]
+            return []
+        return [call]
 
     def _endings(self, turn: PartialTurn) -> list[Act]:
         play, table = turn.ruling.play, turn.situation
         if play is None:
             return []
-        if self.engine_side is not None or not table.hand or play.after.us.all_off:
+        if self.is_dealt or not table.hand or play.after.us.all_off:
             return [Control.CONFIRM]
         left = table.holdings.picked(table.player, turn.roll.pair)
         return [*map(Reroll, left.put_back(table.rules, turn.roll.pair).draws(table.rules))]
@@ -187,9 +200,25 @@ class Session:
         return line
 
     def _add(self, line: str) -> Taken:
-        return self._write(self._completed(line))
+        line = self._completed(line)
+        if aid := self._aids.get(self._place):
+            said = self.recording.check(line)[0]
+            if isinstance(said, Turn | CubeAction) and not aid_of(said):
+                said.remarks += (Remark(f"[%{aid}]", braced=True),)
+                line = statement_text(said)
+        return self.write(line)
 
-    def _write(self, line: str) -> Taken:
+    @property
+    def _place(self) -> tuple[int, int, Player]:
+        return self.recording.heading.number, self.recording.game.turns + 1, self.speaker
+
+    def note_hint(self) -> None:
+        """The player who is to act has been shown the engine's advice."""
+        if self.is_played:
+            self._aids[self._place] = "hint"
+
+    def write(self, line: str) -> Taken:
+        """Adds a line that needs nothing more, such as the engine's."""
         recording, finished = self.recording, self.recording.finished
         log = recording.add(line)
         self.turn = None
@@ -200,15 +229,21 @@ class Session:
         """Here people roll, and each game follows the last at once."""
 
     def _undo(self) -> list[str]:
-        return self.recording.undo(self.engine_side)
+        played = self.recording.events
+        lines = self.recording.undo(self.engine_side, is_dealt=self.is_dealt)
+        if self.is_played:
+            for game, event in played[len(self.recording.events) :]:
+                self._aids.setdefault((game, event.turn, event.statement.player), "retry")
+        return lines
 
     def _redo(self) -> list[str]:
         return self.recording.redo()
 
-    def blunders(self, line: str) -> list[Decision]:
-        """Those that a line would commit."""
-        from blotbook.analysis.review.grading import saved_grades
-
+    def events_of(self, line: str) -> list[Event]:
+        """What could be graded in a line, if it were taken."""
         events = self.recording.check(self._completed(line))[1].log.events
-        sound = (event for event in events if event.sound and event.before.holdings.known)
-        return [d for event in sound for d in saved_grades(event, self.level) if d.mark == "??"]
+        return [event for event in events if event.sound and event.before.holdings.known]
+
+    def is_too_late(self, decision: Decision) -> bool:
+        """Whether a decision in the line that is being entered can no longer be changed."""
+        return False

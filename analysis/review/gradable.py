@@ -28,10 +28,11 @@ def with_pairs_revealed(events: list[Event]) -> list[Event]:
     return events
 
 
-def gradable(game: GameReplay, players: Collection[Player]) -> list[Event]:
+def gradable(events: list[Event], players: Collection[Player]) -> list[Event]:
+    """Of one game's events."""
     return [
         event
-        for event in with_pairs_revealed(game.events)
+        for event in with_pairs_revealed(events)
         if event.statement.player in players and event.sound and event.before.holdings.known
         if not isinstance(event.statement, ToPlay)
     ]

@@ -105,7 +105,7 @@ def grade_event(engine: Engine, event: Event) -> list[Decision]:
         return []
     # At `fast`, writing out the runners-up would be a large part of the work.
     decision, advice = grade_play(engine, event, runners_up=engine.level is not Level.FAST)
-    alive = engine.is_cube_alive(situation)
+    alive = situation.is_cube_alive
     if not situation.hand:
         advice = engine.cube(situation, unless_clear=True) if alive else None
     if not (advice and alive):

@@ -149,7 +149,8 @@ class ToGrade(NamedTuple):
         wanted: Callable[[Event], bool] | None = None,
     ) -> "ToGrade":
         games = zip(replay.games, players, strict=True)
-        return cls(replay, players, [[*filter(wanted, gradable(*each))] for each in games])
+        events = [[*filter(wanted, gradable(game.events, whose))] for game, whose in games]
+        return cls(replay, players, events)
 
     def job(self, label: Label, share: int) -> Job[Label]:
         return Job(label, [event for events in self.events for event in events], share)

@@ -148,6 +148,12 @@ class Situation(NamedTuple):
         return not self.why_no_double()
 
     @property
+    def is_cube_alive(self) -> bool:
+        """Whether the player on turn may double, and needs more points than the cube shows."""
+        needed = self.rules.length - self.score[self.player]
+        return self.may_double and (not self.rules.length or self.cube.value < needed)
+
+    @property
     def is_deadlocked(self) -> bool:
         return self.rules.family.is_deadlocked(self.position, self.rules.house)
 

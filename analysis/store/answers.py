@@ -18,7 +18,7 @@ from blotbook.analysis.rules.situation import Situation
 from blotbook.analysis.rules.variants import Rules
 from blotbook.analysis.store.database import Store, key_of, store_path
 from blotbook.notation.actions import Roll
-from blotbook.notation.records import CubeAction, Turn
+from blotbook.notation.records import CubeAction, Turn, aid_of
 
 # In this version of the format, equal values always give equal bytes.
 _MARSHAL = 2
@@ -126,12 +126,13 @@ def option_from(packed: Any, roll: Roll | None) -> Option:
 
 def unpacked(data: bytes, event: Event, min_loss: float = 0.0) -> list[Decision]:
     """The played roll is the event's own, since it may be written in another order."""
-    decisions = []
+    decisions, is_aided = [], event.statement.remarks and aid_of(event.statement)
     for parts, (luck, sure, *cube), (counts, *flags), own, listed, others in marshal.loads(data):
         if not min_loss or round(sum(parts.values()), 4) >= min_loss:
             played = own and option_from(own, event.play.roll if event.play else None)
             options = tuple([option_from(each, None) if each else played for each in listed])
             runners_up = tuple([option_from(each, None) for each in others])
+            counts = counts and not is_aided
             graded = event, event.statement.player, played, options, parts, counts, luck
             decisions.append(Decision._make((*graded, *flags, sure, runners_up, tuple(cube))))
     return decisions

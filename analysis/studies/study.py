@@ -72,7 +72,7 @@ class Study:
     ) -> None:
         """Takes one side of a match. Of two records of a game, the fuller one counts."""
         own = (each for each in review.located(path, number) if each.decision.player is player)
-        taken = (each for each in own if self.wanted.takes(each.decision))
+        taken = (each for each in own if self.wanted.takes(each.decision) and not each.decision.aid)
         for index, group in groupby(taken, lambda each: each.game - 1):
             decisions, replay = [*group], review.replay.games[index]
             tally = Tally.of([GameReview([each.decision for each in decisions], 0)], player)

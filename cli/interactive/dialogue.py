@@ -120,6 +120,7 @@ def _advice(prompt: Prompt, rest: str) -> "Hint":
             raise InputError("Say which roll, as in `hint 61`.") from None
         except ValueError as error:
             raise InputError(error) from error
+    session.note_hint()
     return answer(Question(situation, roll, session.level))
 
 

@@ -1,4 +1,4 @@
-"""The file that `record` keeps up to date, and that nobody else may be writing."""
+"""The file that `record` or `play` keeps up to date, and that nobody else may be writing."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,6 +10,10 @@ from blotbook.analysis.running.failures import Failure
 from blotbook.analysis.running.writing import is_read_only, unchanged, write_atomically
 from blotbook.notation.diagnostics import UnwritableError
 from blotbook.notation.encoding import rewritten
+
+
+class BusyError(Failure):
+    """Another run of blotbook is writing the file."""
 
 
 class OpenRecord:
@@ -49,8 +53,8 @@ def open_record(path: Path) -> Iterator[OpenRecord]:
     try:
         lock.acquire()
     except Timeout as error:
-        raise Failure(
-            f"{path} is open in another `blotbook record`: quit that one first"
+        raise BusyError(
+            f"{path} is open in another `blotbook record` or `play`: quit that one first"
         ) from error
     except OSError as error:
         raise Failure(f"{path} cannot be written: {error.strerror}") from error

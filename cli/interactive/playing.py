@@ -8,6 +8,7 @@ from blotbook.analysis.play.engine_session import EngineSession
 from blotbook.analysis.play.landings import Landed, landed, roll_of
 from blotbook.analysis.play.partial_turn import PartialTurn
 from blotbook.analysis.play.session import Control, InputError, Stage, Taken
+from blotbook.analysis.play.tutor import missed_double
 from blotbook.analysis.play.typed import Typed
 from blotbook.cli.interactive.stepping import choices_text
 from blotbook.cli.interactive.transcribing import Prompt
@@ -35,7 +36,7 @@ class EnginePrompt(Prompt):
         if session.roll and not self.screen:
             self.say(f"{session.speaker.letter} rolls {session.roll}")
         elif session.stage is Stage.BEFORE_ROLL and not self.screen:
-            self.say(f"{session.speaker.letter} may double: type `doubles`, or `roll`")
+            self.say(f"{session.speaker.letter} may double: type `{session.calls[0]}`, or `roll`")
         self._show_choices()
 
     def _told(self, taken: Taken) -> str:
@@ -64,7 +65,6 @@ class EnginePrompt(Prompt):
             self._sum_up()
 
     def _sum_up(self) -> None:
-        assert self.session.engine_side is not None
         if self.screen:
             self.say("Grading your decisions...")
         person = self.session.engine_side.opponent
@@ -143,7 +143,8 @@ class EnginePrompt(Prompt):
                 self.show()
 
     def _urges_double(self) -> bool:
-        loss = self.session.missed_double() if self.tutor and self._warned != "roll" else None
+        is_due = self.tutor and self._warned != "roll"
+        loss = missed_double(self.session.situation, self.session.level) if is_due else None
         self._warned = "" if loss is None else "roll"
         if loss is not None:
             self.say(f"Tutor: Doubling is better by {loss:.3f}. Press Enter to roll anyway.")

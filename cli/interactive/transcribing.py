@@ -96,7 +96,9 @@ class Prompt:
             return f"{who}, takes or drops?> "
         if session.is_anyones_turn and session.engine_side is None:
             return f"Game {game}, 1. {who} (or start with B)> "
-        return f"{turn}, doubles or Enter to roll> " if stage is Stage.BEFORE_ROLL else f"{turn}> "
+        if stage is Stage.BEFORE_ROLL:
+            return f"{turn}, {session.calls[0]} or Enter to roll> "
+        return f"{turn}> "
 
     def default(self) -> str:
         """What the prompt starts out with."""
@@ -253,6 +255,9 @@ class Prompt:
             if self.screen:
                 self.say("Press Enter to play it anyway, or change it.")
                 return typed
+        if self._warned not in ("", line):
+            self.session.note_hint()
+        self._warned = ""
         self.add(line)
         self.show()
         return None
@@ -274,13 +279,14 @@ class Prompt:
             self.say(click.style(printable(outcome), bold=True))
 
     def _speaks_up(self, line: str) -> bool:
+        from blotbook.analysis.play.tutor import blunders
         from blotbook.analysis.reasons.reasons import verdict
 
-        blunders = self.session.blunders(line)
-        for decision in blunders:
+        found = blunders(self.session, self.session.events_of(line))
+        for decision in found:
             text = f"Tutor: {verdict(decision, self.session.names)}"
             self.say(click.style(wrapped(printable(text)), fg="yellow"))
-        return bool(blunders)
+        return bool(found)
 
     def require_room(self, line: str) -> None:
         if refusal := not line.isascii() and self.file.cannot_hold(line):

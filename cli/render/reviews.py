@@ -58,6 +58,8 @@ def review_notes(review: MatchReview) -> list[str]:
         notes.append(
             f"The search was not exhaustive in {partial} of {counted(len(plays), 'turn')}."
         )
+    if aided := len({d.line for game in review.games for d in game.decisions if d.aid}):
+        notes.append(f"{counted(aided, 'turn')} not rated: played after a hint or an undo.")
     if ungraded := sum(game.ungraded for game in review.games):
         notes.append(
             f"{counted(ungraded, 'turn')} not graded: illegal, "

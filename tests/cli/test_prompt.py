@@ -194,7 +194,9 @@ def test_play_plays_what_the_hint_advised(tmp_path):
 def test_a_pipe_is_told_what_was_played_and_when_the_cube_waits(tmp_path):
     options = ("--engine=B", "--level=fast", "--seed=7", "--variant=power-transfer")
     said = typed(tmp_path / "m.blot", "play", *options).stdout
-    assert f"You play {turns_in(tmp_path / 'm.blot')[0].removeprefix('W ')}" in said
+    first = turns_in(tmp_path / "m.blot")[0]
+    assert first.endswith(" {[%hint]}")
+    assert f"You play {first[2:-10]}" in said
     assert said.endswith("W may double: type `doubles`, or `roll`\n")
 
 
@@ -207,12 +209,14 @@ def test_a_hint_has_its_reason_and_tells_its_steps(write):
     assert run("hint", "4HPwATDgc/ABMA", "--steps").exit_code == 2
 
 
-@pytest.mark.parametrize("roll", ["21", "43", "22", "65"])
-def test_of_turns_that_are_all_but_equal_the_simplest_is_advised(roll):
+def test_of_turns_that_are_all_but_equal_the_simplest_is_advised():
     table = situation("W has 5@20 6@19 in(13); B has 4@21 5@13 in(13); W to play", **POWER)
-    engine = engine_for(table.rules.variant, "normal")
-    best, *others = engine.rank(table, parse_roll(roll)).candidates
-    lengths = [len(table.play_text(each.play).split()) for each in (best, *others)]
-    tied = [n for n, each in zip(lengths[1:], others, strict=True) if each.equity == best.equity]
-    assert lengths[0] <= min(tied)
-    assert engine.best(table, parse_roll(roll)).candidates[0].play.after == best.play.after
+    engine, ties = engine_for(table.rules.variant, "normal"), 0
+    for roll in ("21", "43", "22", "65", "51", "32"):
+        best, *others = engine.rank(table, parse_roll(roll)).candidates
+        own, *lengths = [len(table.play_text(each.play).split()) for each in (best, *others)]
+        tied = [n for n, each in zip(lengths, others, strict=True) if each.equity == best.equity]
+        ties += bool(tied)
+        assert own <= min(tied, default=own)
+        assert engine.best(table, parse_roll(roll)).candidates[0].play.after == best.play.after
+    assert ties >= 3

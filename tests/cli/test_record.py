@@ -5,9 +5,8 @@ import sys
 
 import pytest
 
-from blotbook.analysis.engine.engine import engine_for
+from blotbook.analysis.play.engine_session import EngineSession
 from blotbook.analysis.play.recording import Recording
-from blotbook.analysis.play.sparring import Sparring
 from blotbook.notation.records import BLACK
 from tests.support import EVERY_KIND, course, random_match, record, replayed, rows, run
 from tests.terminal import Terminal
@@ -96,8 +95,7 @@ def test_a_game_against_the_engine_is_an_ordinary_transcript(tmp_path, variant):
         recording = Recording(path.read_text())
         if recording.finished:
             break
-        sparring = Sparring(recording, BLACK.opponent, "4")
-        line = sparring.next_line(engine_for(recording.game.rules.variant, "fast"))
+        line = EngineSession(recording, "fast", BLACK.opponent, "4").thought()()
         lines.append(line.partition(" ->")[0])
         assert typed(path, lines[-1]).exit_code == 0
     replay = replayed(path.read_text())

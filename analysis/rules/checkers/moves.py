@@ -71,6 +71,27 @@ def playable(position: Position, dice: tuple[int, ...]) -> int:
     return _depth(position.us.counts, position.them.counts, dice, IN)
 
 
+def next_hops(position: Position, dice: tuple[int, ...]) -> Iterator[tuple[Hop, tuple[int, ...]]]:
+    """Each move that a legal play of these dice can start with, and the dice that it leaves.
+
+    Where two dice could bear a checker off, the smaller comes first.
+    """
+    us, them, count = position.us.counts, position.them.counts, playable(position, dice)
+    must_be_higher = count == 1 and playable(position, dice[:1])
+    for die in dice[:1] if must_be_higher else sorted({*dice}):
+        index = dice.index(die)
+        rest = dice[:index] + dice[index + 1 :]
+        for source, target in _moves(us, them, die, IN):
+            if 1 + _depth(*moved(us, them, source, target), rest, IN) == count:
+                yield Hop(source, target), rest
+
+
+def after_hop(position: Position, hop: Hop) -> Position:
+    """Unchecked."""
+    us, them = moved(position.us.counts, position.them.counts, hop.source, hop.target)
+    return Position(Side(us), Side(them))
+
+
 def _sequences(
     us: Counts, them: Counts, dice: tuple[int, ...], start: int
 ) -> Iterator[tuple[tuple[Hop, ...], Counts, Counts]]:

@@ -31,7 +31,7 @@ def test_an_engine_is_made_by_name_and_prints_briefly():
 @pytest.mark.parametrize("name", ["backgammon", "double-choice", "power-transfer"])
 def test_another_variants_position_is_refused(name):
     engine = Engine(name, "fast")
-    for ask in (engine.rank, engine.best, engine.cube, engine.is_cube_alive):
+    for ask in (engine.rank, engine.best, engine.cube):
         with pytest.raises(ValueError, match=f"plays {name}, not triple-choice"):
             ask(TRIPLE)
 
