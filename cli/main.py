@@ -20,7 +20,8 @@ from blotbook.cli.render.text import printable
 
 COMMANDS = (
     *("check", "explain", "show", "moves", "hint", "analyze", "annotate", "study", "find"),
-    *("convert", "fmt", "sheet", "standings", "record", "lsp", "selfplay", "train", "cache"),
+    *("convert", "fmt", "sheet", "standings", "play", "record", "lsp", "selfplay", "train"),
+    "cache",
 )
 INTERRUPTED = 130
 

@@ -68,8 +68,8 @@ class Browser:
         assert "result" in answer, answer
         return answer["result"]
 
-    def open(self, page, anchor="", size=LAPTOP):
-        """In a new tab, with a history of its own."""
+    def open(self, page, anchor="", size=LAPTOP, *, touch=False):
+        """A file or a link, in a new tab with a history of its own."""
         self._session, old = {}, self._target
         self._target = self._call("Target.createTarget", url="about:blank")
         if old:
@@ -77,10 +77,12 @@ class Browser:
         self._session = self._call("Target.attachToTarget", **self._target, flatten=True)
         screen = {"width": size[0], "height": size[1], "deviceScaleFactor": 1, "mobile": False}
         self._call("Emulation.setDeviceMetricsOverride", **screen)
+        self._call("Emulation.setTouchEmulationEnabled", enabled=touch)
+        self._touch = touch
         self._call("Page.enable")
         self._call("Runtime.enable")
         self._events.clear()
-        self._call("Page.navigate", url=page.as_uri() + anchor)
+        self._call("Page.navigate", url=(page if isinstance(page, str) else page.as_uri()) + anchor)
         while "Page.loadEventFired" not in self._events:
             self._read()
         return self
@@ -95,22 +97,51 @@ class Browser:
 
     def press(self, *keys):
         for key in keys:
-            text = {"text": "\r"} if key == "Enter" else {}
+            text = {"text": "\r" if key == "Enter" else key} if key in ("Enter", " ") else {}
             self._call("Input.dispatchKeyEvent", type="keyDown", key=key, **text)
             self._call("Input.dispatchKeyEvent", type="keyUp", key=key)
 
-    def click(self, selector, times=1):
-        """As a person would: it is scrolled to, and must not be covered."""
-        x, y = self(f"""(() => {{
+    def type(self, text):
+        self._call("Input.insertText", text=text)
+
+    def until(self, condition, seconds=120):
+        """Waits for an expression to be true."""
+        assert self(f"""new Promise((done) => {{
+            const holds = () => Boolean({condition}), last = Date.now() + {1000 * seconds};
+            const look = () => holds() || Date.now() > last ? done(holds()) : setTimeout(look, 10);
+            look();
+        }})"""), f"never: {condition}"
+
+    def _centre(self, selector):
+        return self(f"""(() => {{
             const [target] = visible({json.dumps(selector)});
             target.scrollIntoView({{ block: "nearest", inline: "nearest" }});
             const box = target.getClientRects()[0];
-            return [box.x + box.width / 2, box.y + box.height / 2];
+            return {{ x: box.x + box.width / 2, y: box.y + box.height / 2 }};
         }})()""")
+
+    def _stroke(self, spots, count=1):
+        """Down on the first spot and up on the last, with a finger or the mouse."""
+        if self._touch:
+            for kind, spot in zip(("touchStart", *["touchMove"] * len(spots)), spots, strict=False):
+                self._call("Input.dispatchTouchEvent", type=kind, touchPoints=[spot])
+            self._call("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
+            return
+        moves = (("mouseMoved", spot) for spot in spots[1:])
+        for kind, spot in (("mousePressed", spots[0]), *moves, ("mouseReleased", spots[-1])):
+            self._call(
+                "Input.dispatchMouseEvent", type=kind, button="left", clickCount=count, **spot
+            )
+
+    def click(self, selector, times=1):
+        """As a person would: it is scrolled to, and must not be covered."""
+        spot = self._centre(selector)
         for count in range(1, times + 1):
-            for kind in ("mousePressed", "mouseReleased"):
-                mouse = {"x": x, "y": y, "button": "left", "clickCount": count}
-                self._call("Input.dispatchMouseEvent", type=kind, **mouse)
+            self._stroke([spot], count)
+
+    def drag(self, source, target):
+        start, end = self._centre(source), self._centre(target)
+        self._stroke([{k: start[k] + (end[k] - start[k]) * n / 4 for k in "xy"} for n in range(5)])
 
     def as_printed(self):
         self._call("Emulation.setEmulatedMedia", media="print")

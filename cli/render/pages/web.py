@@ -1,6 +1,7 @@
 """Fills in the templates of the web pages."""
 
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -16,14 +17,19 @@ def _plain(value: object) -> object:
     return "\n".join(map(printable, value.split("\n")))
 
 
-def render(template: str, **values: object) -> Iterator[str]:
-    """In pieces, since a long session's page has a hundred megabytes."""
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).with_name("templates")),
+@cache
+def environment(*folders: Path) -> Environment:
+    """Templates in these folders may use the pages' own."""
+    return Environment(
+        loader=FileSystemLoader([*folders, Path(__file__).with_name("templates")]),
         autoescape=True,
         undefined=StrictUndefined,
         finalize=_plain,
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    return environment.get_template(template).generate(values)
+
+
+def render(template: str, **values: object) -> Iterator[str]:
+    """In pieces, since a long session's page has a hundred megabytes."""
+    return environment().get_template(template).generate(values)
