@@ -9,8 +9,11 @@ from blotbook.analysis.rules.situation import Situation
 from blotbook.analysis.rules.variants import Rules
 from blotbook.cli.render.svg.layout import (
     BAR_X,
+    BOTTOM,
     LEFT_TRAY,
     MIDDLE,
+    RIGHT_TRAY,
+    TOP,
     WIDTH,
     column,
     die_scale,
@@ -65,8 +68,9 @@ def _trays(side: Side, player: Player) -> str:
     off, colour = side.counts[OFF], player.letter
     parts = [use("slab", *slot(OFF, player, index, off), colour) for index in range(off)]
     if off:
-        x, y = slot(OFF, player, off, off)
-        parts.append(label(x, y + (13 if player else 1), off, "number"))
+        # On the frame, where no arrow ends.
+        edge = TOP - 8 if player else BOTTOM + 19
+        parts.append(label(RIGHT_TRAY, edge, f"{off} off", "tray-name"))
     if side.counts[IN]:
         x, y = slot(IN, player, 0, 1)
         parts.append(use("die0" if side.faces else "checker", x, y, colour))
@@ -79,12 +83,33 @@ def _trays(side: Side, player: Player) -> str:
     return "".join(parts)
 
 
+def _cube_height(owner: Player | None) -> int:
+    return MIDDLE if owner is None else MIDDLE + (-110 if owner else 110)
+
+
+def _discards(situation: Situation) -> str:
+    """Dominoes that are set aside fill the cube's tray, highest first, and leave it its place."""
+    aside, cube = situation.holdings.aside, _cube_height(situation.cube.owner)
+    tiles = ["?"] if aside is None else [f"{high}|{low}" for high, low in sorted(aside)[::-1]]
+    parts = [label(LEFT_TRAY, TOP - 8, "aside", "tray-name")] if tiles else []
+    # Beside the cube the tray has room for 380, of which up to one tile's height is wasted.
+    y, height = TOP + 1.0, min(22, round(380 / (len(tiles) + 1), 1))
+    for tile in tiles:
+        if situation.rules.cube and cube - 19 - height < y < cube + 19:
+            y = cube + 19
+        box = f'x="{LEFT_TRAY - 19}" y="{y:g}" width="38" height="{height - 1:g}" rx="3"'
+        parts.append(f'<rect {box} class="discard"/>')
+        parts.append(label(LEFT_TRAY, y + height / 2 + 4.5, tile, "on-pips"))
+        y += height
+    return "".join(parts)
+
+
 def _cube(situation: Situation, *, offered: bool) -> str:
     """A cube that is on offer lies on the felt, turned to its new value."""
     value, owner = situation.cube
     if not situation.rules.cube:
         return ""
-    x, y = LEFT_TRAY, MIDDLE if owner is None else MIDDLE + (-110 if owner else 110)
+    x, y = LEFT_TRAY, _cube_height(owner)
     if offered:
         x, y, value = BAR_X + (154 if situation.player else -154), MIDDLE, 2 * value
     shown = "Cr" if situation.crawford else value
@@ -149,7 +174,7 @@ def draw_position(
     situation: Situation, names: tuple[str, str], *, offered: bool = False
 ) -> Picture:
     table = ['<use href="#table"/>', f'<use href="#numbers-{situation.player.letter}"/>']
-    pieces = [_cube(situation, offered=offered)]
+    pieces = [_cube(situation, offered=offered), _discards(situation)]
     for player, side in zip(Player, situation.sides, strict=True):
         pieces += [_stack(side, place, player) for place in range(1, IN) if side.counts[place]]
         pieces.append(_trays(side, player))

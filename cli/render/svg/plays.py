@@ -10,7 +10,7 @@ from blotbook.analysis.rules.power.family import POWER
 from blotbook.analysis.rules.situation import Situation
 from blotbook.cli.render.svg import checkers, power
 from blotbook.cli.render.svg.board import Picture, draw_position, pair_of_dice
-from blotbook.cli.render.svg.layout import BAR_X, MIDDLE
+from blotbook.cli.render.svg.layout import hand_place
 from blotbook.cli.render.svg.shapes import label
 from blotbook.notation.actions import Action, Roll
 from blotbook.notation.records import Call, CubeAction, Statement, ToPlay, Turn
@@ -50,7 +50,7 @@ def draw_play(
 def draw_statement(
     situation: Situation, names: tuple[str, str], statement: Statement | None
 ) -> Picture:
-    """What a line of the record does, with its re-roll where a roll would lie."""
+    """What a line of the record does, with its re-roll beside the held pairs."""
     if isinstance(statement, CubeAction):
         is_offered = statement.call is Call.DOUBLES or situation.doubler is not None
         return draw_position(situation, names, offered=is_offered)
@@ -59,9 +59,10 @@ def draw_statement(
         return draw_question(situation, names, roll)
     picture = draw_play(situation, names, statement.roll, statement.actions)
     if situation.hand and (statement.reroll or statement.missed):
-        x, player = BAR_X + (-154 if situation.player else 154), situation.player
-        dice = pair_of_dice(
-            statement.reroll, x + 40, MIDDLE, player, domino=situation.rules.dominoes
-        )
-        picture.pieces.append(label(x - 36, MIDDLE + 7, "re-roll", "on-felt") + dice)
+        rules, player = situation.rules, situation.player
+        x, y = hand_place(player, -1, rules.variant.pairs)
+        dice = pair_of_dice(statement.reroll, x - 8, y, player, domino=rules.dominoes)
+        # The outline keeps it from passing for one more held pair.
+        box = f'<rect x="{x - 108}" y="{y - 20}" width="138" height="40" rx="9" class="used"/>'
+        picture.pieces.append(box + label(x - 74, y + 6, "re-roll", "caption") + dice)
     return picture

@@ -26,6 +26,7 @@ COLOUR: dict[str, Paint] = {
     "B": _shape("#22252d", "#9aa1b1", color="#f6f3ea"),
     "red": _shape("#c62f2f", "#f3c1c1", color="#fff"),
     "cube": _shape("#f1dfa6", "#6f6552"),
+    "discard": _shape(_CREAM),
     "used": _shape("none", "#8a8794", stroke_dasharray="3 3"),
     "total": _shape("#173a2f", _CREAM, 1),
     "button": _shape("#6d3fb3", "#e6dafa", 1),
@@ -46,6 +47,7 @@ COLOUR: dict[str, Paint] = {
     "on-felt": _text(_CREAM, 19),
     "name": _text(_INK, 20, 700, "start"),
     "facts": _text("#6b655a", 15, anchor="start"),
+    "caption": _text("#6b655a", 17),
     "letter": _text(_INK, 20, 700) | {"font-style": "italic"},
     "count": _text(_INK, 18, 700),
     "small": {"font-size": "11px"},
@@ -58,10 +60,10 @@ COLOUR: dict[str, Paint] = {
 _BLACK, _WHITE = "#000", "#fff"
 _FOR_PRINT: dict[str, Paint] = {
     **dict.fromkeys(("paper", "on-B", "on-button"), _shape(_WHITE)),
-    **dict.fromkeys(("frame", "tray", "felt", "cube", "pips"), _shape(_WHITE, _BLACK)),
+    **dict.fromkeys(("frame", "tray", "felt", "cube", "discard", "pips"), _shape(_WHITE, _BLACK)),
     **dict.fromkeys(("total", "button"), _shape("#444", _WHITE, 1)),
     **dict.fromkeys(("number", "tray-name", "on-felt", "name", "facts"), _shape(_BLACK)),
-    **dict.fromkeys(("letter", "count", "on-W", "on-pips"), _shape(_BLACK)),
+    **dict.fromkeys(("caption", "letter", "count", "on-W", "on-pips"), _shape(_BLACK)),
     **{name: {"stroke": _BLACK} for name in ("used", "new", "arrow", "ring", "picked")},
     **{name: {"stroke": _BLACK, "stroke-dasharray": "5 4"} for name in ("struck", "hit")},
     "odd": _shape(_WHITE, "#777", 1),
