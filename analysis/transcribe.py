@@ -83,8 +83,10 @@ def as_blot(replay: MatchReplay) -> Match:
     return Match(header, games)
 
 
-def as_question(situation: Situation, names: tuple[str, str], roll: Roll | None) -> Match:
-    """A record that holds nothing but this table, and ends in `to play`. Pairs must be known."""
+def as_question(
+    situation: Situation, names: tuple[str, str], roll: Roll | None, *, doubled: bool = False
+) -> Match:
+    """A record of this table alone, which ends in `to play` or a double. Pairs must be known."""
     rules, holdings = situation.rules, situation.holdings
     tags = {"White": names[WHITE], "Black": names[BLACK]} | rule_tags(rules)
     lines: list[Statement] = []
@@ -98,7 +100,8 @@ def as_question(situation: Situation, names: tuple[str, str], roll: Roll | None)
         lines.append(Discards(NOWHERE, holdings.aside))
     if situation.cube.value > 1:
         lines.append(CubeAt(NOWHERE, *situation.cube))
-    lines.append(ToPlay(NOWHERE, situation.player, roll))
+    double = CubeAction(NOWHERE, situation.player, Call.DOUBLES)
+    lines.append(double if doubled else ToPlay(NOWHERE, situation.player, roll))
     game = Game(Heading(NOWHERE, 1, situation.score, situation.crawford), lines)
     return Match([Tag(NOWHERE, name, value) for name, value in tags.items()], [game])
 

@@ -66,15 +66,16 @@ def _pick_moment(
 
 
 def _with_pairs(match: Match, holds: tuple[str, str]) -> Match:
-    """A position from an ID, in the choice variant that these pairs belong to."""
+    """A position from an ID, with these pairs. They pick its variant, unless it names one."""
     try:
         pairs = [*map(parse_hand, holds)]
-        match.header += tags_for_hands(pairs)
+        match.header += [] if match.tag("Variant") else tags_for_hands(pairs)
     except ValueError as error:
         raise OptionError(
             '--holds takes one to three pairs for each side, as "65 41" "33 21"'
         ) from error
-    statements = match.games[0].statements
+    game = match.games[0]
+    game.statements = statements = [each for each in game.statements if type(each) is not Holds]
     last = statements.pop()
     assert isinstance(last, ToPlay | CubeAction)
     players = (last.player, last.player.opponent)
@@ -94,7 +95,8 @@ def _position(match: Match, holds: tuple[str, str] | None, where: str = "") -> M
 def _replays(source: Position, holds: tuple[str, str] | None, tell: Tell) -> list[MatchReplay]:
     """The replays of a file, or of the positions that an ID or a file of them describes."""
     if isinstance(source, Situation):
-        source = as_question(source, ("White", "Black"), source.roll)
+        doubled = source.doubler is not None
+        source = as_question(source, ("White", "Black"), source.roll, doubled=doubled)
     if isinstance(source, Match):
         return [replay(source)]
     source = os.fspath(source)

@@ -62,8 +62,8 @@ from blotbook.cli.render.text import wrapped
 def hint(ctx: click.Context, /, source: str, steps: bool, form: str, **options: Any) -> None:
     """Rank the plays at a turn, and the cube action.
 
-    FILE is a record, and FILE:LINE picks one of its lines. It may also be an XGID or a GNU
-    Backgammon ID, or a file of such IDs.
+    FILE is a record, and FILE:LINE picks one of its lines. It may also be an XGID, a GNU
+    Backgammon ID or a BLOT ID from a page's "Copy position", or a file of such IDs.
 
     If no turn is picked, it advises wherever a game ends in `to play`, or else at the last turn.
     """

@@ -69,8 +69,8 @@ def moves(
 ) -> None:
     """List the legal plays at a turn, for every held pair.
 
-    FILE is a record, and FILE:LINE picks one of its lines. It may also be an XGID or a GNU
-    Backgammon ID, or a file of such IDs.
+    FILE is a record, and FILE:LINE picks one of its lines. It may also be an XGID, a GNU
+    Backgammon ID or a BLOT ID from a page's "Copy position", or a file of such IDs.
 
     Where the roll is not yet known, every roll is listed. Power-transfer plays are listed without
     charges, and those that transfer the fewest pips come first.

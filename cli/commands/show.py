@@ -109,8 +109,8 @@ def show(
 ) -> None:
     """Draw the board at a turn, from the side of the player on turn.
 
-    FILE is a record, and FILE:LINE picks one of its lines. It may also be an XGID or a GNU
-    Backgammon ID, or a file of such IDs.
+    FILE is a record, and FILE:LINE picks one of its lines. It may also be an XGID, a GNU
+    Backgammon ID or a BLOT ID from a page's "Copy position", or a file of such IDs.
     """
     if steps and svg:
         raise click.UsageError("--steps is for the terminal, and a diagram shows one moment")

@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from urllib.parse import quote_plus, unquote_plus
 
+from blotbook.notation.blot.parser import parse_blot
+from blotbook.notation.blot.writer import quote, statement_text
 from blotbook.notation.diagnostics import Span, UnreadableError
 from blotbook.notation.formats.position_ids import Snapshot, is_position_id, read_position_id
-from blotbook.notation.records import Match
+from blotbook.notation.records import CubeAction, Match, ToPlay
 
 _DIGIT = "[A-Za-z0-9+/]"
 # These are loose on purpose: what has only the look of an ID is named, and not passed over.
 _ID = re.compile(
-    rf"""(?i:xgid)\ *[=:]\ *(?P<xg>(?=[^\s:]*[-:])[-\w:]*\w|[-a-oA-O]+)
+    rf"""(?P<blot>\bBLOT=[-\w%+/=@.~]*\w)
+    | (?i:xgid)\ *[=:]\ *(?P<xg>(?=[^\s:]*[-:])[-\w:]*\w|[-a-oA-O]+)
     | (?<![-\w])(?P<bare>[-a-oA-O]{{18,32}}:[-\w]*:[-\w:]*\w)
     | (?i:position\ *id)\ *[:=]?\ *(?P<position>{_DIGIT}{{10,}}+(?::{_DIGIT}+)?)
     | (?i:match\ *id)\ *[:=]?\ *(?P<match>(?!\d+\b){_DIGIT}{{9,}})
@@ -68,6 +72,32 @@ def has_position_id(text: str) -> bool:
     return is_position_id(text.strip()) or any(_ids(text))
 
 
+def write_blot_id(question: Match) -> str:
+    """A record of one position as a single word, in which no character means anything to a shell.
+
+    Its lines are joined by slashes and escaped as in a URL.
+    """
+    [game] = question.games
+    tags = [f"{tag.name}={quote_plus(tag.value)}" for tag in question.tags.values()]
+    # `6x5` is as good as `6(5)`, and needs no escaping.
+    lines = map(statement_text, (game.heading, *game.statements))
+    words = (quote_plus(re.sub(r"(?<!hl|eo)\((\d+)\)", r"x\1", line), safe="@") for line in lines)
+    return "BLOT=" + "/".join([*tags, *words])
+
+
+def _read_blot_id(written: str, span: Span) -> Match:
+    lines = []
+    for part in written.removeprefix("BLOT=").split("/"):
+        name, is_tag, value = map(unquote_plus, part.partition("="))
+        lines.append(f"[{name} {quote(value)}]" if is_tag else name)
+    matches = list(parse_blot("\n".join(lines), span.line))
+    games = [game.statements for match in matches for game in match.games]
+    if len(games) != 1 or not games[0] or not isinstance(games[0][-1], ToPlay | CubeAction):
+        raise UnreadableError("this is not a whole BLOT ID: copy it again", line=span.line)
+    matches[0].pasted = True
+    return matches[0]
+
+
 def _moment(snapshot: Snapshot) -> object:
     """What both kinds of ID hold."""
     return snapshot._replace(beavers=False, cube_limit=0, jacoby=False)
@@ -78,6 +108,9 @@ def read_pasted(text: str, first_line: int = 1) -> Iterator[Match]:
     twin = None
     for line, written in _ids(text):
         span = Span(first_line + line, 1, 1)
+        if written.startswith("BLOT="):
+            yield _read_blot_id(written, span)
+            continue
         try:
             snapshot = read_position_id(written)
         except UnreadableError as error:
