@@ -22,7 +22,7 @@ LEGEND = {
     ),
     "Rating": "500 times the average loss of a decision. Lower is better.",
 }
-ROUGH = "≈ marks a play that was searched less deeply than the best, since it was well behind."
+ROUGH = "≈ marks a play that was searched less deeply than the best, and so is not ranked."
 AVERAGED = "≈ marks a mean over the re-rolls that a side line leaves unwritten."
 
 

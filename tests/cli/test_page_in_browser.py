@@ -1,5 +1,7 @@
 """Drives the web pages in headless Chromium, where there is one."""
 
+import re
+
 import pytest
 
 from tests.browser import LANDSCAPE, LAPTOP, PHONE, needs_browser
@@ -9,6 +11,11 @@ pytestmark = [needs_browser, pytest.mark.slow]
 FAST = "--level=fast"
 MATCH = random_match(8, games=3, turns=12, Variant="triple-choice", White="Ana", Black="Ben")
 TITLE = "texts('h3')[0]"
+UNCOVERED = """(each) => {
+    const { left, top, right, bottom } = each.getBoundingClientRect();
+    const corners = [[left + 6, top + 3], [right - 6, bottom - 3]];
+    return corners.every((corner) => each.contains(document.elementFromPoint(...corner)));
+}"""
 
 
 @pytest.fixture
@@ -159,8 +166,10 @@ def test_an_unforced_play_has_five_candidates_with_gammons(browser, tmp_path, ta
     tab = browser.open(made, "#g1-t5")
     cells = tab("visible('button.option').map((row) => [...row.children].map((c) => c.innerText))")
     assert len({row[0].removesuffix(" played") for row in cells}) == len(cells) >= 5
-    equities = [float(row[1].removeprefix("≈")) for row in cells]
-    assert equities == sorted(equities, reverse=True)
+    ranks = [("≈" in row[1], -float(row[1].removeprefix("≈"))) for row in cells]
+    assert ranks == sorted(ranks)
+    unranked = tab("texts('.unranked ~ .option > :nth-child(2)')")
+    assert unranked == [row[1] for row in cells if "≈" in row[1]]
     for _, _, _, wins, won, lost in cells:
         assert 0 < float(won[:-1]) <= float(wins[:-1]) <= 100 - float(lost[:-1]) + 0.1
 
@@ -170,7 +179,7 @@ def test_a_double_and_its_answer_show_three_equities_and_the_offered_cube(browse
     advised = [hint["cube"][key] for key in ("no_double", "double_take", "double_pass")]
     for anchor in ("#g1-t6-doubles", "#g1-t6-drops"):
         tab = browser.open(sample, anchor)
-        shown = tab("texts('.cube-actions .option:not(.heads) > :nth-child(2)')")
+        shown = re.findall(r"[-+]\d\.\d+", tab("texts('.outcomes')[0]"))
         assert [*map(float, shown)] == pytest.approx(advised, abs=0.002)
         assert tab("visible('.board .on-cube').map((each) => each.textContent)") == ["2"]
 
@@ -216,7 +225,7 @@ def test_the_copied_position_is_one_that_hint_takes(browser, page, tags):
     tab = browser.open(page(text), "#g1-t4")
     tab("navigator.clipboard.writeText = async (text) => { window.copied = text; }")
     tab.click("[data-copy=position]")
-    [copied] = rows("hint", "-", FAST, stdin=tab("copied"))
+    [copied] = rows("hint", tab("copied"), FAST)
     [recorded] = rows("hint", "-", FAST, "--turn=4", stdin=text)
     assert copied["candidates"][0]["play"] == recorded["candidates"][0]["play"]
     tab.click("[data-copy=link]")
@@ -245,6 +254,9 @@ def test_next_worst_goes_down_the_list_and_back_returns_to_it(browser, sample):
     assert len(places) > 8
     tab("after('hashchange', () => history.back())")
     assert tab("[location.hash, onScreen('.worst [aria-current]')]") == ["#m1-worst", True]
+    assert back(tab) == "g1-t1"
+    assert tab("onScreen('[data-go]')")
+    assert not tab("document.activeElement.closest('.summary')")
 
 
 def test_on_a_phone_the_board_stays_in_view_when_an_alternative_is_tapped(browser, sample):
@@ -273,3 +285,88 @@ def test_the_notes_of_nested_side_lines_are_printed(browser, page):
     body = f"W 31: 8/5 6/5; B 61: 13/7 8/7; (B 42: 8/4 6/4 {{An outer note}}; {inner})"
     printed = browser.open(page(record(body))).as_printed()("texts('.remark')")
     assert printed == ["An outer note", "An inner note"]
+
+
+def test_enter_goes_down_the_list_of_mistakes_and_stops_at_its_end(browser, sample):
+    tab = browser.open(sample)
+    tab.click(".tabs a")
+    count = tab("visible('.worst')[0].children.length")
+    tab.press(*["Enter"] * (count + 2))
+    assert tab("texts('.rank')") == [f"Number {count} of Ada Anchor’s {count}, by loss."]
+
+
+def test_after_back_from_another_page_the_boxes_show_what_is_in_force(browser, sample):
+    tab = browser.open(sample, "#g1-t5")
+    tab.click("[data-view=flipped]")
+    tab.click("[data-view=arrows]")
+    tab("$('.whose').value = 'B', $('.whose').dispatchEvent(new Event('change', {bubbles: true}))")
+    for leave in ("location.href = 'about:blank'", "history.back()"):
+        tab._events.clear()
+        tab(f"setTimeout(() => {leave})")
+        while "Page.loadEventFired" not in tab._events:
+            tab._read()
+    boxes = "all('[data-view]').map((box) => [box.dataset.view, box.checked])"
+    assert dict(tab(boxes)) == tab("views")
+    assert tab("$('.whose').value") == tab("whose")
+
+
+@pytest.mark.parametrize("size", [PHONE, LANDSCAPE, LAPTOP], ids=str)
+def test_the_reply_is_labelled_and_whole(browser, sample, size):
+    tab = browser.open(sample, "#g1-t5", size)
+    assert tab("texts('.reply p')") == ["The likely reply to this play:"]
+    assert tab(f"onScreen('.reply') && visible('.reply li').every({UNCOVERED})")
+
+
+@pytest.mark.parametrize("size", [LANDSCAPE, (667, 320), (900, 500)], ids=str)
+@pytest.mark.parametrize("tags", [{}, POWER], ids=str)
+def test_in_landscape_nothing_covers_the_buttons(browser, page, tags, size):
+    tab = browser.open(page(random_match(8, games=1, turns=12, **tags)), "#g1-t9", size)
+    assert tab("onScreen('.board') && onScreen('.console button')")
+    assert tab(f"visible('.console button').every({UNCOVERED})")
+
+
+def test_a_clicked_play_has_the_colour_of_what_it_is(browser, sample):
+    colour = "getComputedStyle(visible('.board %s')[0]).stroke"
+    tab = browser.open(sample, "#g1-t5")
+    played, best = tab(colour % ".arrow"), tab(colour % ".best .arrow")
+    seen = []
+    for row in (".is-best", "[data-option='2']", "[data-option=played]"):
+        tab.click(f"button{row}")
+        seen.append(tab(colour % ".arrow"))
+    assert seen[::2] == [best, played]
+    assert len(set(seen)) == 3
+
+
+@pytest.mark.parametrize("tags", [{}, {"Variant": "triple-choice"}], ids=str)
+def test_no_arrow_crosses_the_dice_or_the_count_of_checkers_off(browser, page, tags):
+    crossed = """all(".step").flatMap((step) => {
+        show(step);
+        const spots = visible(".board .arrow").flatMap((path) =>
+            [...Array(41).keys()].map((n) =>
+                path.getPointAtLength(path.getTotalLength() * n / 40)));
+        return visible(".board :is(use[href^='#die'], .tray-name)").map((each) => {
+            const { x, y, width, height } = each.getBBox();
+            const isOn = (p) => p.x > x && p.x < x + width && p.y > y && p.y < y + height;
+            return [each.textContent, spots.some(isOn)];
+        });
+    })"""
+    found = browser.open(page(random_match(3, games=1, Cube="off", **tags)))(crossed)
+    assert sum(words.endswith(" off") for words, _ in found) > 3
+    assert [words for words, hit in found if hit] == []
+
+
+def test_print_has_the_hands_and_the_side_lines_whatever_is_on_screen(browser, page):
+    made = page((SAMPLES / "article.blot").read_text("utf-8"))
+    marks = """visible(".board *, .option, .stages li").map((each) => {
+        const { stroke, background, transform } = getComputedStyle(each);
+        return [each.tagName, each.getAttribute("d"), stroke, background, transform];
+    })"""
+    tab = browser.open(made, "#g1-t7").as_printed()
+    assert tab("texts('.setup')") == ["W holds 51 41 63 · B holds 64 66 32"]
+    assert tab("visible('#g1-t7-s1-t7 .board').length") == 1
+    expected = tab(marks)
+    tab = browser.open(made, "#g1-t7")
+    tab.click("button.option:last-child")
+    for keys in ("", "v", "abf"):
+        tab.press(*keys)
+        assert tab.as_printed()(marks) == expected

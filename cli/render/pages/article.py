@@ -19,9 +19,11 @@ _ARROWS = "Arrows show what was played."
 
 
 def _options(decision: Decision) -> str:
+    notes = {str(option): " (not ranked)" for option in decision.listed if option.is_rough}
+    notes[str(decision.played)] = " (played)"
     rows = [
         (
-            f"{option} (played)" if option is decision.played else str(option),
+            f"{option}{notes.get(str(option), '')}",
             option.equity_text,
             f"{option.chances.win:.1%}",
         )
@@ -99,7 +101,8 @@ class Article:
             is_key = scene.wants_diagram or (scene.is_notable if main else bool(scene.faults))
             if scene.statement:
                 passage.append(_move(scene) if main else _move(scene) + _equity(scene))
-            stops = is_key or scene.remarks or scene.branches or scene is scenes[-1]
+            told = [*scene.remarks, scene.aid_note] if scene.aid_note else scene.remarks
+            stops = is_key or told or scene.branches or scene is scenes[-1]
             if passage and stops:
                 yield "\n".join(f"    {printable(line)}" for line in passage)
                 passage = []
@@ -110,7 +113,7 @@ class Article:
                 if scene.caution:
                     yield f"*{markdown(scene.caution)}*"
             yield from (f"**{scene.mark.title()}:** {markdown(f.message)}." for f in scene.faults)
-            yield from map(markdown, scene.remarks)
+            yield from map(markdown, told)
             if is_key and main:
                 yield from self._verdicts(scene, names)
             for branch in scene.branches:

@@ -21,6 +21,8 @@ class Frame(NamedTuple):
     # What happens, in a frame that shows a single stage.
     action: str = ""
     sentence: str = ""
+    # It shows the opponent's likely reply, and no part of the play.
+    is_reply: bool = False
 
 
 def _stages(
@@ -33,7 +35,7 @@ def _after(situation: Situation, play: Play) -> Situation:
     """The opponent is on turn, and any re-roll is still unknown."""
     player, holdings = situation.player, situation.holdings
     if situation.hand:
-        holdings = holdings.picked(player, play.roll.pair)
+        holdings = holdings.picked(player, play.roll.pair).put_back(situation.rules, play.roll.pair)
         holdings = holdings.with_hand(player, (*holdings.hands[player], None))
     table = situation.with_position(play.after)
     return table._replace(player=player.opponent, holdings=holdings, first_turn=False)
@@ -55,8 +57,8 @@ def _refutation(decision: Decision, names: tuple[str, str]) -> Iterator[Frame]:
     after = draw_question(reached, names, None)
     picture = draw_play(faced, names, reply.roll, faced.rules.notate(faced.position, reply))
     picture.table[1] = after.table[1]
-    yield Frame("played", picture, "", found.reply_words)
-    yield Frame("played", after, "", f"{names[situation.player]} is on turn again.")
+    yield Frame("played", picture, "", found.reply_words, is_reply=True)
+    yield Frame("played", after, "", f"{names[situation.player]} is on turn again.", is_reply=True)
 
 
 def named_candidates(decision: Decision) -> list[tuple[str, Option]]:

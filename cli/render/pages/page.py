@@ -11,7 +11,7 @@ from blotbook.cli.render.pages.story import GameStory, MatchStory
 from blotbook.cli.render.reviews import played_equity_text, players_table
 from blotbook.cli.render.svg.layout import WIDTH
 from blotbook.cli.render.tables import Section
-from blotbook.notation.blot.writer import write_blot
+from blotbook.notation.formats.pasted import write_blot_id
 from blotbook.notation.formats.position_ids import write_xgid
 from blotbook.notation.records import Player, ToPlay, Turn
 from blotbook.notation.wording import counted
@@ -61,15 +61,17 @@ def _ranks(story: MatchStory) -> dict[str, tuple[int, int, str]]:
 
 
 def _position(scene: Scene, names: tuple[str, str]) -> str:
-    """As `hint` takes it: an XGID if that can say it all, or else a record."""
+    """As `hint` takes it: an XGID if that can say it all, or else a BLOT ID."""
     table, turn = scene.situation, scene.drawn
     if table is None or not table.holdings.known or any(side.all_off for side in table.sides):
         return ""
     roll = turn.roll if isinstance(turn, Turn | ToPlay) and not table.hand else None
-    snapshot = table._replace(roll=roll).snapshot
+    # A record may go on from a double that it leaves unanswered.
+    doubler = None if isinstance(turn, Turn) else table.doubler
+    snapshot = table._replace(roll=roll, doubler=doubler).snapshot
     if snapshot and not table.hand and sum(table.sides[0].counts) == _CHECKERS_IN_AN_ID:
         return write_xgid(snapshot)
-    return write_blot([as_question(table, names, roll)])
+    return write_blot_id(as_question(table, names, roll, doubled=doubler is not None))
 
 
 def render_page(stories: list[MatchStory], home: str = "") -> Iterator[str]:

@@ -16,9 +16,11 @@ from blotbook.notation.records import (
     Statement,
     Turn,
     Unreadable,
+    aid_of,
 )
 
 LOST = "The replay has lost the position. This is the last board that it knew."
+_AIDED = {"hint": "had a hint", "retry": "was played again after an undo"}
 
 
 class Branch(NamedTuple):
@@ -82,7 +84,13 @@ class Scene:
 
     @property
     def loss(self) -> float:
-        return sum(decision.loss for decision in self.decisions)
+        """Of the action itself, and not of a turn's decision against doubling."""
+        return self.decisions[-1].loss if self.decisions else 0.0
+
+    @property
+    def aid_note(self) -> str:
+        aid = aid_of(self.statement) if self.statement else ""
+        return f"This turn {_AIDED[aid]}, so it does not count in the rating." if aid else ""
 
     @property
     def mark(self) -> str:

@@ -9,7 +9,7 @@ from blotbook.analysis.decisions import Decision, GameReview, MatchReview, Tally
 from blotbook.analysis.identity.summary import summarize
 from blotbook.analysis.replay.results import MatchReplay
 from blotbook.analysis.review.candidates import with_runners_up
-from blotbook.analysis.review.side_lines import grade_side_lines
+from blotbook.analysis.review.side_lines import grade_side_lines, reconciled
 from blotbook.analysis.transcribe import as_blot
 from blotbook.cli.render.figures import AVERAGED, ROUGH
 from blotbook.cli.render.pages.scenes import Scene, every_scene
@@ -94,8 +94,8 @@ def _decisions(review: MatchReview, only: Container[int] | None) -> Iterator[Dec
     games = zip(review.replay.games, review.games, strict=True)
     for number, (game, graded) in enumerate(games, 1):
         if review.level and (only is None or number in only):
-            for decision in (*graded.decisions, *grade_side_lines(game, review.level)):
-                yield with_runners_up(decision, review.level)
+            decisions = *graded.decisions, *grade_side_lines(game, review.level)
+            yield from reconciled(with_runners_up(each, review.level) for each in decisions)
 
 
 def tell(

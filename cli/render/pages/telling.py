@@ -15,6 +15,7 @@ from blotbook.notation.blot.numbering import counted_turns
 from blotbook.notation.blot.writer import statement_text
 from blotbook.notation.diagnostics import Diagnostic
 from blotbook.notation.records import (
+    AIDS,
     Closing,
     CubeAction,
     Game,
@@ -38,7 +39,8 @@ def _annotations(statement: Statement) -> list[str]:
 
 
 def paragraphs(statement: Statement) -> list[str]:
-    blocks = (block for text in _annotations(statement) for block in _BREAK.split(text))
+    texts = (AIDS.sub("", text) for text in _annotations(statement))
+    blocks = (block for text in texts for block in _BREAK.split(text))
     return [words for block in blocks if (words := " ".join(_DIAGRAM.sub("", block).split()))]
 
 
@@ -58,7 +60,9 @@ def _missed_double(turn: Scene, names: tuple[str, str]) -> Iterator[Scene]:
         turn.decisions = [each for each in turn.decisions if each.kind == "play"]
         turn.mistakes = [each for each in turn.mistakes if each.kind == "play"]
         title = f"Turn {turn.turn}: {names[turn.statement.player]} does not double"
-        statement = ToPlay(turn.statement.span, turn.statement.player)
+        statement = ToPlay(
+            turn.statement.span, turn.statement.player, remarks=turn.statement.remarks
+        )
         scene = Scene(f"{turn.anchor}-cube", title, "no double", statement, turn.turn)
         scene.situation, scene.caution = turn.situation, turn.caution
         scene.decisions = scene.mistakes = cubes
@@ -94,7 +98,8 @@ class Teller:
     def __init__(self, replay: MatchReplay, decisions: Iterable[Decision], min_loss: float) -> None:
         self.replay, self.min_loss = replay, max(min_loss, LEAST_LOSS)
         self.decisions: dict[object, list[Decision]] = defaultdict(list)
-        for decision in decisions:
+        # A turn's cube decision comes before its play.
+        for decision in sorted(decisions, key=lambda each: each.kind == "play"):
             self.decisions[decision.event.statement.span[:2], decision.player].append(decision)
         self.faults: dict[int, list[Diagnostic]] = defaultdict(list)
         for fault in filter(is_fault, replay.diagnostics):

@@ -11,4 +11,6 @@ function drawFrame(scene, number) {
   for (const row of all("button.option", scene)) {
     row.setAttribute("aria-pressed", row.dataset.option === playOf(optionsOf(scene)[number]));
   }
+  const other = scene.querySelector("[aria-pressed=true]:not([data-option=played])");
+  scene.dataset.shows = other ? (other.matches(".is-best") ? "best" : "other") : "";
 }

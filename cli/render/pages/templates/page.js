@@ -16,9 +16,11 @@ function draw(step, number) {
   drawFrame(step, number);
   const options = optionsOf(step);
   for (const stage of all("[data-frame]", step)) {
-    stage.hidden = options[stage.dataset.frame] !== playOf(options[number]);
+    // The reply stays, or the plays under it would move as they are clicked.
+    stage.hidden = !stage.closest(".reply") && options[stage.dataset.frame] !== playOf(options[number]);
     stage.ariaCurrent = +stage.dataset.frame === number ? "step" : null;
   }
+  if (step.querySelector(".reply [aria-current]")) step.dataset.shows = "other";
   const stages = all("[data-frame]:not([hidden])", step);
   const at = stages.findIndex((stage) => stage.ariaCurrent);
   const whole = stages.length ? `Step through it: ${stages.length} step${stages[1] ? "s" : ""}.` : "";
@@ -41,7 +43,10 @@ function neighbour(by) {
 function stage(by) {
   const options = optionsOf(current);
   if (options[frame].endsWith("+")) frame = options.indexOf(playOf(options[frame]));
-  if (options[frame + by] === options[frame]) return draw(current, frame + by);
+  if (options[frame + by] === options[frame]) {
+    draw(current, frame + by);
+    return current.querySelector(".reply [aria-current]")?.scrollIntoView({ block: "nearest" });
+  }
   const step = neighbour(by);
   go(step, false);
   if (step && by < 0) draw(step, optionsOf(step).lastIndexOf("played"));
@@ -72,10 +77,10 @@ function fit() {
   part(".viewer").style.setProperty("--above", `${above < innerHeight / 4 && !isLow() ? above : 8}px`);
 }
 
-// Scrolls no further than it takes to see the board, the buttons, the play and the verdict.
+// Scrolls no further than it takes to see the board, the buttons, the play, the verdict and the reply.
 function reveal() {
   const box = (element) => element.getBoundingClientRect();
-  const wanted = [part(".console"), ...all("h3, .played, .fault, .caution, .verdict", current)];
+  const wanted = [part(".console"), ...all(".board, h3, .played, .fault, .caution, .verdict, .reply, .rank", current)];
   const bottom = Math.max(...wanted.map((element) => box(element).bottom)) + 6;
   const astray = part(".astray");
   const top = box(astray.hidden ? part(".viewer") : astray).top;
@@ -102,8 +107,10 @@ function show(step) {
   const list = game.querySelector(".transcript");
   list.scrollTop = list.querySelector("[aria-current]").offsetTop - list.clientHeight / 2;
   game.querySelector(".cursor")?.setAttribute("transform", `translate(${step.dataset.x} 0)`);
-  // What had the focus may have gone with its step or its match.
-  if (focused !== document.body && !focused.getClientRects().length) {
+  // What had the focus may have gone with its step, its match or the list of mistakes.
+  if (focused.matches(".next-worst, .worst a")) {
+    (step.querySelector(".next-worst") ?? step.querySelector("h3 a")).focus({ preventScroll: true });
+  } else if (focused !== document.body && !focused.getClientRects().length) {
     part(`[data-go="${focused.dataset.go ?? "next"}"]`).focus({ preventScroll: true });
   }
 }
@@ -172,8 +179,9 @@ if (steps.length) {
   history.scrollRestoration = "manual";
   follow();
   // The browser scrolls to a link's target by itself, once the page is there.
-  addEventListener("load", () => location.hash && (scrollTo(0, 0), follow()));
-  addEventListener("hashchange", follow);
+  const arrive = () => (scrollTo(0, 0), follow());
+  addEventListener("load", () => location.hash && arrive());
+  addEventListener("hashchange", arrive);
   addEventListener("resize", fit);
   addEventListener("beforeprint", () => all(".notice").forEach((notice) => (notice.open = true)));
   addEventListener("keydown", (event) => {
