@@ -1,6 +1,7 @@
 """The engine as a player: what it does next, as statements for the referee."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from random import Random
 
 from blotbook.analysis.engine.engine import Engine
@@ -27,7 +28,9 @@ from blotbook.notation.records import (
     Wins,
 )
 
-_ANSWERS = {"take": Call.TAKES, "pass": Call.DROPS, "beaver": Call.BEAVERS}
+Actor = Callable[[Situation, Random], Turn | CubeAction]
+
+ANSWERS = {"take": Call.TAKES, "pass": Call.DROPS, "beaver": Call.BEAVERS}
 
 
 def holds_lines(opening: Situation) -> list[Statement]:
@@ -47,7 +50,7 @@ def turn_of(situation: Situation, play: Play, rng: Random) -> Turn:
 def answer_double(engine: Engine, situation: Situation) -> CubeAction:
     """The answer to a double by the player on turn. A double that breaks the rules is taken."""
     advice = engine.cube(situation)
-    call = _ANSWERS[advice.answer] if advice else Call.TAKES
+    call = ANSWERS[advice.answer] if advice else Call.TAKES
     return CubeAction(NOWHERE, situation.player.opponent, call)
 
 
@@ -61,21 +64,20 @@ def take_turn(engine: Engine, situation: Situation, rng: Random) -> Turn | CubeA
     return turn_of(situation, ranking.candidates[0].play, rng)
 
 
-def play_game(
-    engine: Engine, referee: GameReferee, rng: Random, max_turns: int
-) -> Iterator[Statement]:
+def next_action(engine: Engine, situation: Situation, rng: Random) -> Turn | CubeAction:
+    if situation.doubler is not None:
+        return answer_double(engine, situation)
+    return take_turn(engine, situation, rng)
+
+
+def play_game(act: Actor, referee: GameReferee, rng: Random, max_turns: int) -> Iterator[Statement]:
     """The statements of one game, each of which has passed the referee."""
     opening = deal_opening(referee.rules, rng)
     pending = holds_lines(opening)
     while pending or not (referee.is_over or referee.turns >= max_turns):
         situation = referee.situation
         situation = situation.seen_by(opening.player) if situation.first_turn else situation
-        if pending:
-            statement = pending.pop(0)
-        elif situation.doubler is not None:
-            statement = answer_double(engine, situation)
-        else:
-            statement = take_turn(engine, situation, rng)
+        statement = pending.pop(0) if pending else act(situation, rng)
         referee.feed(statement)
         if referee.log.errors:
             raise AssertionError(f"the engine broke a rule: {referee.log.diagnostics[-1].message}")
@@ -92,13 +94,13 @@ def play_match(
     engine: Engine, match: Match, games: int, seed: int, max_turns: int
 ) -> Iterator[Game]:
     """Plays under a match's tags, until it is won or the games run out."""
-    referee = MatchReferee(match)
+    referee, act = MatchReferee(match), partial(next_action, engine)
     for number in range(1, games + 1):
         if match_winner(referee.rules, referee.scores[0]) is not None:
             return
         game = Game(Heading(NOWHERE, number, referee.scores[0]))
         played = referee.begin(game.heading)
-        game.statements += play_game(engine, played, Random(f"{seed} {number}"), max_turns)
+        game.statements += play_game(act, played, Random(f"{seed} {number}"), max_turns)
         referee.end(played, game)
         referee.replay.games.clear()
         yield game

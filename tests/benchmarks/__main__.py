@@ -14,6 +14,7 @@ from tests.benchmarks import (
     events,
     gnubg,
     lore,
+    opponents,
     power,
     power_games,
     power_marks,
@@ -40,7 +41,7 @@ MODULES = (
     gnubg,
     lore,
 )
-MODULES += (power, power_games, power_marks, prompt, saved, curves)
+MODULES += (power, power_games, power_marks, opponents, prompt, saved, curves)
 BENCHMARKS = {
     function.__name__.replace("_", "-"): function
     for module in MODULES
@@ -56,7 +57,9 @@ def main():
     parser.add_argument("--matches", type=Path, help="a folder of real .mat and .txt match files")
     parser.add_argument("--verdicts", type=Path, help="a .jsonl.xz of analysed decisions")
     parser.add_argument("--choices", type=Path, help="a .jsonl.xz of Triple-Choice positions")
-    parser.add_argument("--tuning", action="store_true", help="use the first half of either")
+    parser.add_argument(
+        "--tuning", action="store_true", help="use the first half of either, or other seeds"
+    )
     parser.add_argument("--release", type=Path, help="the Python of an earlier release")
     parser.add_argument("--run", type=Path, help="the folder of a training run, for curves")
     options = parser.parse_args()
