@@ -37,7 +37,7 @@ def _json(found: Located) -> str:
 
 
 def _quiz(positions: list[Located], level: str) -> str:
-    from blotbook.cli.render.pages.study_page import render_quiz
+    from blotbook.cli.render.pages.quiz import render_quiz
 
     return render_quiz(positions, level) if positions else ""
 
