@@ -14,7 +14,14 @@ FORM = {"variant": "backgammon", "mode": "two-players", "level": "casual", "leng
 
 class Server:
     def __init__(self, *arguments, cwd=None):
-        command = [sys.executable, "-m", "blotbook.cli", "play", "--no-browser", *map(str, arguments)]
+        command = [
+            sys.executable,
+            "-m",
+            "blotbook.cli",
+            "play",
+            "--no-browser",
+            *map(str, arguments),
+        ]
         self.process = subprocess.Popen(command, cwd=cwd, stdout=subprocess.PIPE, text=True)
         self.said = ""
         while not (found := re.search(r"http://\S+", self.said)):
@@ -48,7 +55,9 @@ class Page:
         self.board, self.view = board, board.view()
 
     def __call__(self, act, value="", **fields):
-        self.view = self.board.act({"act": act, "value": value, "step": self.view["step"], **fields})
+        self.view = self.board.act(
+            {"act": act, "value": value, "step": self.view["step"], **fields}
+        )
         return self.view["done"]
 
     def start(self, **fields):
@@ -60,22 +69,32 @@ class Page:
         return " ".join(unescape(re.sub("<.*?>", " ", html)).split())
 
     def buttons(self, *regions):
-        html = "".join(self.view["regions"].get(region, "") for region in regions or self.view["regions"])
+        html = "".join(
+            self.view["regions"].get(region, "") for region in regions or self.view["regions"]
+        )
         return [unescape(name) for name in re.findall(r'id="do-(.*?)"', html)]
 
     def targets(self, kind):
-        return re.findall(rf'class="target {kind}" data-point="(.*?)"', self.view["regions"]["board"])
+        return re.findall(
+            rf'class="target {kind}" data-point="(.*?)"', self.view["regions"]["board"]
+        )
 
     def do(self, script):
         """Buttons by name, and a move as its two ends, such as `8/5`."""
         for word in script.split():
-            for act, value in [("point", end) for end in word.split("/")] if "/" in word else [(word, "")]:
+            for act, value in (
+                [("point", end) for end in word.split("/")] if "/" in word else [(word, "")]
+            ):
                 assert self(act, value), (word, self.text("prompt", "news"))
         return self
 
     def whim(self, rng):
         """One action of somebody who points at random, but wants the game to end."""
-        main, choices, landings = self.buttons("main"), self.buttons("choices"), self.targets("lands")
+        main, choices, landings = (
+            self.buttons("main"),
+            self.buttons("choices"),
+            self.targets("lands"),
+        )
         is_whole = "Confirm the" in self.text("prompt") or "to pass" in self.text("prompt")
         if ways := [name for name in choices if name.startswith("way")]:
             return rng.choice(ways), ""

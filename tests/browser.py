@@ -104,7 +104,7 @@ class Browser:
     def type(self, text):
         self._call("Input.insertText", text=text)
 
-    def until(self, condition, seconds=120):
+    def until(self, condition, seconds=100):
         """Waits for an expression to be true."""
         assert self(f"""new Promise((done) => {{
             const holds = () => Boolean({condition}), last = Date.now() + {1000 * seconds};

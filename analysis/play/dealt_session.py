@@ -141,8 +141,12 @@ class DealtSession(Session):
         self._rolled, self._resting = self._rolled or self.stage is Stage.BEFORE_ROLL, False
 
     def _undo(self) -> list[str]:
-        self._rolled = self._resting = False
-        return super()._undo()
+        count, lines = len(self.recording.events), super()._undo()
+        # Taking back a note does not hide the dice again.
+        if len(self.recording.events) < count or not self.recording.finished:
+            self._resting = False
+        self._rolled = self._rolled and len(self.recording.events) == count
+        return lines
 
     def _redo(self) -> list[str]:
         if lines := super()._redo():

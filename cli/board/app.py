@@ -12,12 +12,14 @@ from blotbook.analysis.review.grading import start_engine
 from blotbook.analysis.rules.rulings import Foul
 from blotbook.analysis.running.failures import Failure
 from blotbook.analysis.running.host import Host, hosted_by
+from blotbook.cli.board.boards import film
 from blotbook.cli.board.lesson import LESSONS, Lesson
-from blotbook.cli.board.offers import Offer
+from blotbook.cli.board.offers import panel_of
+from blotbook.cli.board.panel import Offer, Panel
 from blotbook.cli.board.sitting import Job, Sitting
 from blotbook.cli.board.starting import Starter
 from blotbook.cli.board.targets import ENDS
-from blotbook.cli.board.view import Refusal, Screen, film, game_regions, start_regions
+from blotbook.cli.board.view import Refusal, game_regions, start_regions
 
 _STARTING = "The engine is starting."
 _COMPILING = (
@@ -35,7 +37,7 @@ class App(Host):
         self._shown: Sitting | None = None
         self._version, self._status = 0, ""
         self._refusal: Refusal | None = None
-        # The engine's last job failed, and is not tried again until somebody asks.
+        # The record could not be saved, so the engine waits to be asked again.
         self._is_stuck = False
 
     def open(self) -> None:
@@ -58,30 +60,31 @@ class App(Host):
     def _show(self, sitting: Sitting | None) -> None:
         self._shown = sitting
 
-    def _screen(self) -> Screen:
-        if self._shown:
-            screen = Screen.of(self._shown, Offer("new", "New game", partial(self._show, None)))
-            if self._is_stuck:
-                screen.main.append(
-                    Offer("again", "Try again", self._shown.settle, "Enter", "first")
-                )
-            return screen
-        main = [Offer("resume", "Back to the match", partial(self._show, self._match))]
-        lessons = [
-            Offer(f"learn-{name}", title, partial(lambda name: self._show(Lesson(name)), name))
-            for name, title in LESSONS.items()
-        ]
-        return Screen("", main if self._match else [], lessons, [], [])
+    def _panel(self) -> Panel:
+        sitting, new_game = self._shown, Offer("new", "New game", partial(self._show, None))
+        if isinstance(sitting, Lesson):
+            return sitting.panel(new_game)
+        if sitting:
+            panel = panel_of(sitting, new_game)
+            if self._is_stuck and not (panel.main or panel.choices):
+                return panel._replace(main=[Offer("retry", "Try again", sitting.settle)])
+            return panel
+        back = Offer("resume", "Back to the match", partial(self._show, self._match))
+        lessons = (Offer(f"learn-{n}", LESSONS[n], partial(self._learn, n)) for n in LESSONS)
+        return Panel("", [back] if self._match else [], [*lessons])
+
+    def _learn(self, name: str) -> None:
+        self._shown = Lesson(name)
 
     def view(self, after: int | None = None, patience: float = 20) -> dict[str, object]:
         """With `after`, it waits for a later version."""
         with self._changed:
             self._changed.wait_for(lambda: self._version != after, patience)
-            screen, sitting = self._screen(), self._shown
+            panel, sitting = self._panel(), self._shown
             if sitting:
-                regions = game_regions(sitting, screen, self._refusal, self._status)
+                regions = game_regions(sitting, panel, self._refusal, self._status)
             else:
-                regions = start_regions(self._starter.form, screen, self._refusal)
+                regions = start_regions(self._starter.form, panel, self._refusal)
             last = max((number for number, _ in sitting.film), default=0) if sitting else 0
             return {"version": self._version, "step": self._step, "film": last, "regions": regions}
 
@@ -94,7 +97,7 @@ class App(Host):
 
     def _action(self, form: Mapping[str, str]) -> Callable[[], object] | None:
         name, value, sitting = form["act"], form.get("value", ""), self._shown
-        if offer := next((each for each in self._screen().offers if each.name == name), None):
+        if offer := next((each for each in self._panel().offers if each.name == name), None):
             return offer.do
         if sitting is None:
             return partial(self._start, form) if name == "start" else None
@@ -114,8 +117,6 @@ class App(Host):
             action = self._action(form) if form.get("step") == self._step else None
             if action:
                 self._refusal, self._is_stuck = None, False
-                if self._shown:
-                    self._shown.asked = None
                 self._attempt(action)
             is_done = bool(action) and not self._refusal
         return self.view() | {"done": is_done}
@@ -124,7 +125,10 @@ class App(Host):
         try:
             action()
         except _REFUSALS as error:
-            self._refusal = Refusal.of(error, self._shown)
+            self._refusal, self._is_stuck = (
+                Refusal.of(error, self._shown),
+                isinstance(error, Failure),
+            )
 
     def _say(self, status: str) -> None:
         if status != self._status:
@@ -158,12 +162,7 @@ class App(Host):
                     self._do(job)
 
     def _do(self, job: Job) -> None:
-        try:
-            result = job.work()
-            with self._changing():
-                self._status = ""
-                job.then(result)
-        except _REFUSALS as error:
-            with self._changing():
-                self._refusal = Refusal.of(error, self._shown)
-                self._is_stuck = isinstance(error, Failure)
+        result = job.work()
+        with self._changing():
+            self._status = ""
+            self._attempt(partial(job.then, result))

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from blotbook.analysis.decisions import Decision, GameReview, Tally
+from blotbook.analysis.decisions import LEAST_LOSS, Decision, GameReview, Tally
 from blotbook.analysis.hints.advice import Question
 from blotbook.analysis.hints.saved import answer
 from blotbook.analysis.reasons.reasons import reason, verdict
@@ -33,12 +33,13 @@ def advise(table: Situation, roll: Roll | None, level: str, names: Names) -> Adv
     if not hint.plays:
         return Advice(" ".join(words))
     words.append(f"{'Then play' if words else 'Play'} {hint.plays[0]}.")
-    if hint.contrast:
-        words.append(
-            reason(hint.contrast, names, "It") or "It is only a little better than the next."
-        )
+    best, *others = hint.plays
+    if rival := next((o for o in others if best.equity - o.equity >= LEAST_LOSS), None):
+        loss = {"play": best.equity - rival.equity}
+        contrast = hint.contrast or Decision(hint.asked.event, table.player, rival, (best,), loss)
+        words.append(reason(contrast, names, "It") or "It is only a little better than the next.")
     else:
-        words.append("The next best is as good." if hint.plays[1:] else "There is no other.")
+        words.append("The next best are as good." if others else "There is no other.")
     return Advice(" ".join(words), hint.plays[0].play_in(table))
 
 

@@ -14,6 +14,9 @@ from blotbook.analysis.play.dealt_session import DealtSession
 from blotbook.analysis.play.recording import Recording
 from blotbook.analysis.play.session import Control, Stage
 from blotbook.cli.board.entry import Entry
+from blotbook.cli.board.offers import next_step
+from blotbook.cli.board.panel import Offer, Panel
+from blotbook.cli.board.pointing import choices
 from blotbook.cli.board.sitting import Sitting
 from blotbook.notation import read, write_blot
 from blotbook.notation.actions import Action, Pair, Roll, pair_name
@@ -70,10 +73,6 @@ class Lesson(Sitting):
         self.has_tutor, self.film = False, []
         self.settle()
 
-    @property
-    def is_last_scene(self) -> bool:
-        return not self._scenes
-
     def new_entry(self) -> Entry:
         entry, line = Entry(self.session.situation), self._script.line
         entry.script = line.actions if isinstance(line, Turn) else ()
@@ -107,6 +106,16 @@ class Lesson(Sitting):
         said = words[done + bool(turn.situation.hand)]
         return (said, "", line.actions[done]) if line.actions[done:] else (said, "confirm", None)
 
-    @property
-    def is_scene_over(self) -> bool:
-        return not isinstance(self._script.line, Turn | CubeAction)
+    def panel(self, leave: Offer) -> Panel:
+        """Only what the guide asks for."""
+        (words, name, action), tools = self.wanted, [leave._replace(label="Leave")]
+        if not isinstance(self._script.line, Turn | CubeAction):
+            onward = Offer("scene", "Go on", self.next_scene)
+            last = onward if self._scenes else leave._replace(label="Play a game")
+            return Panel(words, [last._replace(key="Enter", style="first")])
+        usual = next_step(self)
+        main = [each._replace(style="first") for each in usual.main if each.name == name]
+        others = [each for each in usual.choices if each.name == name]
+        if action and self.entry.turn:
+            others = choices(self.entry, self.entry.turn)
+        return Panel(words, main, others, tools)

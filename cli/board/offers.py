@@ -1,44 +1,17 @@
-"""What the board asks of a person, and the buttons for all that they may do.
+"""What the board asks and offers at each stage of a match."""
 
-An action is taken only if it is on offer, so nothing else needs checking.
-"""
-
-from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import NamedTuple
 
-from blotbook.analysis.play.midway import Midway, Way
+from blotbook.analysis.play.midway import Midway
 from blotbook.analysis.play.session import Stage
-from blotbook.analysis.rules.position import Hop, Lift, Shift
-from blotbook.analysis.rules.power.steps import LETTERS
-from blotbook.cli.board.entry import Entry, place_of
-from blotbook.cli.board.lesson import Lesson
+from blotbook.cli.board.entry import Entry
+from blotbook.cli.board.panel import Offer, Panel
+from blotbook.cli.board.pointing import choices, what_next
 from blotbook.cli.board.sitting import Sitting
 from blotbook.cli.render.summaries import result_text
-from blotbook.notation.actions import BAR, IN, Charge, Piece, Roll, pair_name, play_text
+from blotbook.notation.actions import IN, Roll, pair_name
 from blotbook.notation.records import Call, Turn
-from blotbook.notation.wording import listed
-
-
-class Offer(NamedTuple):
-    name: str
-    label: str
-    do: Callable[[], object]
-    # The key that does the same, as browsers name it.
-    key: str = ""
-    # "first" for the usual next step, "on" for a choice that is in force, or "die".
-    style: str = ""
-    # The dice that are drawn on it in place of its label.
-    faces: tuple[int, ...] = ()
-
-
-class Panel(NamedTuple):
-    prompt: str
-    # The buttons that finish a step, and those that choose among dice or meanings.
-    main: list[Offer]
-    choices: list[Offer] = []  # noqa: RUF012
-
 
 _CALLS = {
     Call.DOUBLES: ("Double", "d"),
@@ -47,7 +20,6 @@ _CALLS = {
     Call.BEAVERS: ("Beaver", ""),
     Call.RACCOONS: ("Raccoon", ""),
 }
-_FITTING = {"high": "High: 4 5 6", "low": "Low: 1 2 3", "even": "Even: 2 4 6", "odd": "Odd: 1 3 5"}
 
 
 def _calls(sitting: Sitting) -> list[Offer]:
@@ -64,7 +36,7 @@ def _calls(sitting: Sitting) -> list[Offer]:
 def _dice(sitting: Sitting) -> list[Offer]:
     faces = range(0 if sitting.entry.table.rules.dice == "dominoes" else 1, 7)
     return [
-        Offer(f"die-{n}", str(n), partial(sitting.enter_die, n), str(n), "die", (n,)) for n in faces
+        Offer(f"die-{n}", "", partial(sitting.enter_die, n), str(n), "die", (n,)) for n in faces
     ]
 
 
@@ -74,7 +46,7 @@ def _pairs(sitting: Sitting) -> list[Offer]:
     return [
         Offer(
             f"pair-{pair_name(pair)}",
-            f"Pick {pair_name(pair)}",
+            "",
             partial(sitting.pick, Roll(pair)),
             str(number) if sitting.session.is_dealt or None not in table.hand else "",
             "die on" if pair == picked else "die",
@@ -116,133 +88,21 @@ def _before_the_moves(sitting: Sitting, name: str) -> Panel:
     return Panel(prompt + _entered(entry), main, [*_pairs(sitting), *_dice(sitting)])
 
 
-def _meaning(way: Way) -> str:
-    turn, step = way.after, way.after.step
-    if isinstance(step, Charge):
-        return _FITTING[step.button]
-    if isinstance(step, Lift):
-        return "Declare the button answered"
-    if isinstance(step, Shift) and isinstance(way.target, Piece):
-        return f"Give the {way.target.face} a pip"
-    if turn.state and isinstance(step, Hop):
-        return f"Enter as a {step.face}"
-    assert turn.before
-    return play_text(turn.actions[len(turn.before.actions) :])
-
-
-def _ways(entry: Entry, ways: list[Way]) -> list[Offer]:
-    return [
-        Offer(f"way-{way.after.actions[-1]}-{n}", _meaning(way), partial(entry.go_to, way.after))
-        for n, way in enumerate(ways)
-    ]
-
-
-def _faces(entry: Entry, turn: Midway, held: Piece) -> Iterator[Offer]:
-    """The other dice of a stack, which may be too small to point at."""
-    faces = sorted({*turn.position.us.faces[held.place]}, reverse=True)
-    if len(faces) > 1:
-        for face in faces:
-            hold = partial(entry.hold, Piece(held.place, face))
-            style = "die on" if face == held.face else "die"
-            yield Offer(f"face-{face}", f"The {face}", hold, str(face), style, (face,))
-
-
-def _amendments(entry: Entry, turn: Midway) -> Iterator[Offer]:
-    """Other ways to take the last step of power-transfer, and a way to repeat it."""
-    step, before = turn.step, turn.before
-    if isinstance(step, Shift):
-        giver, taker = (
-            LETTERS[end] if isinstance(end, int) else Piece(end.place, end.face + change)
-            for end, change in zip(step, (-1, 1), strict=True)
-        )
-        for way in entry.ways:
-            if (way.source, way.target) == (giver, taker):
-                yield Offer("again", "One more pip", partial(entry.go_to, way.after), "+")
-    if not (isinstance(step, Hop) and before and before.state) or entry.script is not None:
-        return
-    carried, state = Counter(step.pickups), before.state
-    for n, piece in enumerate(before.passed(step)):
-        is_carried = carried[piece] > 0
-        carried[piece] -= 1
-        pickups = [*step.pickups, piece]
-        if is_carried:
-            pickups = [*step.pickups]
-            pickups.remove(piece)
-        hop = step._replace(pickups=tuple(pickups))
-        if is_carried or state.allows(hop):
-            label = f"Pick up the {piece.face} on {piece.place}"
-            yield Offer(
-                f"pickup-{n}", label, partial(entry.amend, hop), "", "on" if is_carried else ""
-            )
-    other = step._replace(die=1 - step.die)
-    if (
-        len({*state.dice}) > 1
-        and other._replace(pickups=()) in state.plain_hops()
-        and state.allows(other)
-    ):
-        yield Offer("payer", f"Use die {LETTERS[other.die]} instead", partial(entry.amend, other))
-
-
-def _while_holding(entry: Entry, turn: Midway) -> str:
-    held, ways = entry.held, [way for way in entry.ways if way.source == entry.held]
-    moves = any(isinstance(way.after.step, Hop) for way in ways)
-    partners = any(isinstance(way.after.step, Shift) for way in ways)
-    if entry.by_hand or not turn.state:
-        return "Point at where it goes."
-    if isinstance(held, str):
-        uses = ["its point, to enter"] if moves else []
-        uses += ["another of your dice, to give that a pip"] if partners else []
-    else:
-        uses = ["where it lands"] if moves else []
-        uses += ["a thrown die, to give that a pip"] if partners else []
-    return f"Point at {', or at '.join(uses)}." if uses else "This die cannot move."
-
-
-def _what_next(entry: Entry, turn: Midway, name: str) -> str:
-    if entry.choices:
-        is_charge = isinstance(entry.choices[0].after.step, Charge)
-        return "Which charge? The stack is stuck until all its dice fit." if is_charge else "Which?"
-    if entry.held:
-        return _while_holding(entry, turn)
-    if entry.by_hand:
-        return "Move the pieces as they were moved, whatever the dice allow."
-    if turn.ruling.play:
-        return "Confirm the turn." if turn.actions else "Nothing can move. Confirm to pass."
-    if not turn.state:
-        must = "enter from the bar" if turn.position.us.counts[BAR] else "move"
-        return f"{name}{must} {listed(turn.dice)}."
-    if not any(way.source for way in entry.ways):
-        return "A die that has passed pips must be played, and this one cannot be: take back."
-    if turn.position.us.counts[BAR]:
-        return f"{name}enter from the bar first. Point at a die there, or at a thrown die."
-    return f"{name}point at a thrown die or one of your own. To charge a stack, point at it."
-
-
 def _under_way(sitting: Sitting, turn: Midway, name: str) -> Panel:
-    entry, table = sitting.entry, sitting.entry.table
-    prompt, main = _what_next(entry, turn, name), _take_back(sitting)
-    choices = _ways(entry, entry.choices)
-    if turn.state and isinstance(held := entry.held, Piece) and held.place != IN and not choices:
-        lifts = [w for w in entry.ways if w.source is None and place_of(w.target) == held.place]
-        choices = [*_faces(entry, turn, held), *_ways(entry, lifts)]
-    elif not (choices or entry.held):
-        choices = [*_amendments(entry, turn)]
-    is_whole = turn.ruling.play is not None
-    may_end = is_whole or entry.by_hand
-    rerolls = table.hand and not (sitting.session.is_dealt or turn.position.us.all_off)
-    if rerolls and may_end and not entry.held:
+    entry, table, is_whole = sitting.entry, sitting.entry.table, turn.ruling.play is not None
+    prompt, main = what_next(entry, turn, name), [*_calls(sitting), *_take_back(sitting)]
+    may_end, pairs = is_whole or entry.by_hand, _pairs(sitting)
+    others = [*choices(entry, turn), *(pairs if len({*table.hand}) > 1 else ())]
+    needs_reroll = table.hand and not (sitting.session.is_dealt or turn.position.us.all_off)
+    if needs_reroll and may_end and not entry.held:
         prompt = f"Enter the re-roll to finish the turn.{_entered(entry)}"
-        choices += _dice(sitting)
+        others = [*_dice(sitting), *(each._replace(key="") for each in others)]
         if not sitting.session.is_played:
-            missed = lambda: sitting.commit(f"{entry.line} -> xx")  # noqa: E731
-            main.append(Offer("missed", "Re-roll not seen", missed))
-    elif len({*table.hand}) > 1:
-        choices += _pairs(sitting)
-    if not rerolls or entry.corrects:
+            main.append(Offer("missed", "Re-roll not seen", partial(sitting.confirm, "xx")))
+    if not needs_reroll or entry.corrects:
         label = "Let it stand" if entry.by_hand and not is_whole else "Confirm"
-        confirm = lambda: sitting.commit(entry.line)  # noqa: E731
-        main.append(Offer("confirm", label, confirm, "Enter", "first" if may_end else ""))
-    return Panel(prompt, [*_calls(sitting), *main], choices)
+        main.append(Offer("confirm", label, sitting.confirm, "Enter", "first" if may_end else ""))
+    return Panel(prompt, main, others)
 
 
 def _looking_back(sitting: Sitting, index: int) -> Panel:
@@ -252,12 +112,12 @@ def _looking_back(sitting: Sitting, index: int) -> Panel:
     if not sitting.session.is_played and isinstance(event.statement, Turn):
         main.append(Offer("correct", "Correct this turn", partial(sitting.correct, event), "c"))
     steps = (("earlier", "‹ Earlier", -1, "ArrowLeft"), ("later", "Later ›", 1, "ArrowRight"))
-    choices = [
+    others = [
         Offer(name, label, partial(sitting.view, index + by), key)
         for name, label, by, key in steps
         if 0 <= index + by < len(events)
     ]
-    return Panel(f"Game {game}, turn {event.turn}.", main, choices)
+    return Panel(f"Game {game}, turn {event.turn}.", main, others)
 
 
 def _resting(sitting: Sitting) -> Panel:
@@ -271,7 +131,7 @@ def _resting(sitting: Sitting) -> Panel:
     return Panel(prompt, [Offer("next", "Next game", sitting.next_game, "Enter", "first")])
 
 
-def panel(sitting: Sitting) -> Panel:
+def next_step(sitting: Sitting) -> Panel:
     session, entry = sitting.session, sitting.entry
     if sitting.viewed is not None:
         return _looking_back(sitting, sitting.viewed)
@@ -279,7 +139,7 @@ def panel(sitting: Sitting) -> Panel:
         heed = Offer("heed", "Think again", sitting.heed_tutor, "Backspace", "first")
         return Panel(
             "The tutor calls this a blunder.",
-            [heed, Offer("anyway", "Play it anyway", sitting.doubted)],
+            [Offer("anyway", "Play it anyway", sitting.doubted), heed],
         )
     stage = Stage.TURN if entry.corrects else session.stage
     speaker = entry.table.player if stage is Stage.TURN else session.speaker
@@ -288,6 +148,8 @@ def panel(sitting: Sitting) -> Panel:
         name = f"Correcting turn {entry.corrects.turn}: "
     elif sitting.is_resting:
         return _resting(sitting)
+    elif sitting.is_waiting or (stage is Stage.DEALING and session.is_dealt):
+        return Panel("One moment.", [])
     elif not sitting.is_persons_turn:
         return Panel(f"{session.names[speaker]} is thinking.", [])
     if stage is Stage.DEALING:
@@ -304,34 +166,11 @@ def panel(sitting: Sitting) -> Panel:
     return _under_way(sitting, entry.turn, name) if entry.turn else _before_the_moves(sitting, name)
 
 
-def guided(lesson: Lesson, leave: Offer) -> Panel:
-    """Only what the guide asks for, and a way back."""
-    words, name, _ = lesson.wanted
-    if lesson.is_scene_over:
-        onward = Offer("scene", "Go on", lesson.next_scene)
-        last = leave._replace(label="Play a game") if lesson.is_last_scene else onward
-        return Panel(words, [last._replace(key="Enter", style="first")])
-    _, main, choices = panel(lesson)
-    main = [each._replace(style="first") for each in main if each.name == name]
-    is_pair = name.startswith("pair")
-    return Panel(
-        words,
-        main,
-        [
-            c
-            for c in choices
-            if c.name == name
-            or (lesson.entry.turn and not is_pair and not c.name.startswith("pair"))
-        ],
-    )
-
-
 def _toggle(owner: object, name: str, value: object) -> Callable[[], None]:
     return partial(setattr, owner, name, value)
 
 
-def tools(sitting: Sitting) -> Iterator[Offer]:
-    """What can be done beside the next step."""
+def _tools(sitting: Sitting) -> Iterator[Offer]:
     session, entry = sitting.session, sitting.entry
     is_live = sitting.viewed is None and not (sitting.doubted or entry.corrects)
     is_deciding = is_live and sitting.is_persons_turn and session.stage is not Stage.DEALING
@@ -339,9 +178,9 @@ def tools(sitting: Sitting) -> Iterator[Offer]:
     if entry.corrects:
         yield Offer("cancel", "Leave it as it was", sitting.refresh)
     if is_deciding and sitting.advice and (play := sitting.advice.play):
-        yield Offer(
-            "advised", "Make that play", partial(entry.go_to, Midway.of(entry.table, play)), "h"
-        )
+        advised = Midway.of(entry.table, play)
+        if not entry.turn or (entry.turn.roll, entry.turn.position) != (advised.roll, play.after):
+            yield Offer("advised", "Make that play", partial(entry.go_to, advised), "h")
     elif is_deciding and has_question and entry.table.holdings.known:
         yield Offer("hint", "Hint", sitting.ask_hint, "h")
     has_played = any(e.statement.player in sitting.people for _, e in sitting.recording.events)
@@ -357,8 +196,7 @@ def tools(sitting: Sitting) -> Iterator[Offer]:
         )
 
 
-def settings(sitting: Sitting) -> Iterator[Offer]:
-    """What is seldom wanted."""
+def _settings(sitting: Sitting) -> Iterator[Offer]:
     tutor = _toggle(sitting, "has_tutor", not sitting.has_tutor)
     yield Offer("tutor", "Tutor", tutor, "", "on" if sitting.has_tutor else "")
     yield Offer("flip", "Flip board", _toggle(sitting, "bottom", sitting.bottom.opponent), "f")
@@ -366,3 +204,10 @@ def settings(sitting: Sitting) -> Iterator[Offer]:
         for what in ("", "gammon", "backgammon"):
             label = f"Resign a {what or 'game'}"
             yield Offer(f"resign-{what or 'game'}", label, partial(sitting.resign, what))
+
+
+def panel_of(sitting: Sitting, new_game: Offer) -> Panel:
+    panel = next_step(sitting)
+    if sitting.recording.winner is not None and not panel.main:
+        panel = panel._replace(main=[new_game._replace(style="first")])
+    return panel._replace(tools=[*_tools(sitting)], settings=[*_settings(sitting), new_game])

@@ -13,7 +13,7 @@ from blotbook.cli.render.narration import Narrator
 from blotbook.cli.render.svg.board import Picture, draw_position
 from blotbook.cli.render.svg.layout import BAR_X, HEIGHT, MIDDLE, WIDTH, slot
 from blotbook.cli.render.svg.plays import draw_play, draw_question, draw_statement, drawing
-from blotbook.cli.render.svg.power import _thrown_dice
+from blotbook.cli.render.svg.power import thrown_dice
 from blotbook.cli.render.svg.shapes import use
 from blotbook.notation.actions import IN, OFF, Action, Roll, pair_name
 from blotbook.notation.records import CubeAction, Player, Turn
@@ -58,7 +58,7 @@ class Artist(NamedTuple):
         table = turn.situation.with_position(turn.position)
         if turn.state:
             picture = draw_position(table, self.names)
-            picture.pieces.extend(_thrown_dice(turn.situation, turn.state))
+            picture.pieces.extend(thrown_dice(turn.situation, turn.state))
             return picture
         picture = draw_play(table, self.names, turn.roll, ())
         if dice_left and not turn.is_illegal:
@@ -69,15 +69,15 @@ class Artist(NamedTuple):
                 )
         return picture
 
-    def _narrator(self, table: Situation) -> Narrator:
-        return Narrator(turned=self.numbered_for not in (None, table.player))
+    def narrator(self, table: Situation) -> Narrator:
+        return Narrator(turned=self.numbered_for not in (None, table.player), die="die")
 
     def sentences(self, table: Situation, play: Play) -> list[str]:
         """Only a turn of power-transfer needs telling."""
         if not table.rules.family.has_transfers:
             return []
         return [
-            *map(self._narrator(table).sentence, stages(table.position, play, table.rules.house))
+            *map(self.narrator(table).sentence, stages(table.position, play, table.rules.house))
         ]
 
     def headline(self, event: Event) -> str:
@@ -112,7 +112,7 @@ class Artist(NamedTuple):
             steps = stages(table.position, play, table.rules.house)
             for (picture, *_), stage in zip(drawn, steps, strict=True):
                 after = table.with_position(stage.after.position)
-                yield self.svg(picture, after), self._narrator(table).sentence(stage)
+                yield self.svg(picture, after), self.narrator(table).sentence(stage)
         else:
             for count in range(len(play.steps) + 1):
                 turn = Midway.of(table, play._replace(steps=play.steps[:count]))

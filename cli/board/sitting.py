@@ -13,7 +13,7 @@ from blotbook.analysis.play.session import Control, InputError, Session, Stage, 
 from blotbook.analysis.play.tutor import blunders, missed_double
 from blotbook.analysis.replay.results import Event
 from blotbook.analysis.review.gradable import gradable
-from blotbook.analysis.running.failures import Failure, as_failure
+from blotbook.analysis.running.failures import Failure
 from blotbook.cli.board.coach import Advice, Grades, advise, tutor_on
 from blotbook.cli.board.entry import Entry
 from blotbook.cli.interactive.open_record import OpenRecord
@@ -47,13 +47,15 @@ class Sitting:
         """Sets the table for what comes next."""
         # A click that was made before this is not for this table.
         self.step = next(_STEPS)
-        self.entry = self.new_entry()
         self.advice: Advice | None = None
         # The action that the tutor has spoken up about.
         self.doubted: Callable[[], None] | None = None
         self.asked: Job | None = None
+        # An action has been taken, and waits for the engine's word on it.
+        self.is_waiting = False
         # The earlier action that is being looked at, by its place among the events.
         self.viewed: int | None = None
+        self.entry = self.new_entry()
 
     def new_entry(self) -> Entry:
         session, entry = self.session, Entry(self.session.situation)
@@ -70,7 +72,8 @@ class Sitting:
 
     @property
     def is_persons_turn(self) -> bool:
-        return not self.is_resting and self.session.speaker is not self.session.engine_side
+        is_idle = self.is_resting or self.is_waiting
+        return not is_idle and self.session.speaker is not self.session.engine_side
 
     @property
     def takes_pointing(self) -> bool:
@@ -122,6 +125,9 @@ class Sitting:
         self.keep(partial(self.session.take, line), is_decision=True)
         self.settle()
 
+    def _wait_for(self, job: Job) -> None:
+        self.asked, self.is_waiting = job, True
+
     def _ask_tutor(self, ask: Callable[[], Advice | None], act: Callable[[], None]) -> None:
         def hear(advice: Advice | None) -> None:
             if advice:
@@ -130,7 +136,7 @@ class Sitting:
                 act()
 
         if self.has_tutor and self.is_engine_ready:
-            self.asked = Job(ask, hear)
+            self._wait_for(Job(ask, hear))
         else:
             act()
 
@@ -144,6 +150,9 @@ class Sitting:
         self._ask_tutor(
             lambda: tutor_on(blunders(session, events), session.names), partial(self.play, line)
         )
+
+    def confirm(self, reroll: str = "") -> None:
+        self.commit(f"{self.entry.line} -> {reroll}" if reroll else self.entry.line)
 
     def heed_tutor(self) -> None:
         self.session.note_hint()
@@ -173,8 +182,10 @@ class Sitting:
         self._ask_tutor(ask, self.go_on)
 
     def pick(self, roll: Roll) -> None:
-        with as_failure():
+        try:
             self.entry.table.rolls(roll, self.session.names)
+        except ValueError as error:
+            raise InputError(f"Refused: {error}.") from error
         self.entry.begin(roll)
         self.settle()
 
@@ -191,7 +202,7 @@ class Sitting:
         if is_dealing:
             self.play(f"{self.session.speaker.letter} holds {pairs}")
         elif entry.turn:
-            self.commit(f"{entry.line} -> {pairs}")
+            self.confirm(pairs)
         else:
             self.pick(Roll(tuple(digits)))
 
@@ -207,7 +218,7 @@ class Sitting:
         if side is None:
             act()
         else:
-            self.asked = Job(lambda: None, lambda _: act())
+            self._wait_for(Job(lambda: None, lambda _: act()))
 
     def _reload(self) -> None:
         self.is_resting, self.film = self.recording.finished is not None, []
@@ -282,7 +293,7 @@ class Sitting:
 
         def answer(job: Job, result: Any) -> None:
             if self.asked is job:
-                self.asked = None
+                self.asked, self.is_waiting = None, False
                 job.then(result)
 
         if self.asked:

@@ -36,6 +36,7 @@ class Starter(ExitStack):
     def __init__(self, path: Path | None, options: dict[str, Any], players: Players) -> None:
         super().__init__()
         self.options, self.players, self._path = options, players, path
+        self._last_form: dict[str, Any] = {}
 
     def __enter__(self) -> Self:
         self.file = (
@@ -77,7 +78,8 @@ class Starter(ExitStack):
         """What the page's form starts out with."""
         given = {name: value for name, value in self.options.items() if value is not None}
         usual = {"variant": "power-transfer" if "house" in given else "triple-choice", "length": 0}
-        return usual | {"level": self.players.level or "casual"} | given
+        usual |= {"mode": "engine", "level": self.players.level or "casual"}
+        return usual | given | self._last_form
 
     def start(self, form: Mapping[str, str]) -> Sitting:
         """Each new match has its own file, so that any of them can be resumed."""
@@ -115,6 +117,8 @@ class Starter(ExitStack):
             )
         except click.UsageError as error:
             raise Failure(error.message) from error
+        length = recording.game.rules.length
+        self._last_form = {**form, "length": length, "house": chosen["house"]}
         if self.file.data.strip():
             self.file = self._dated(self.file.path.parent)
         return self._seated(Sitting(session_of(recording, Players(), at_board=True), self.file))

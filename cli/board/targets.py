@@ -10,6 +10,7 @@ from blotbook.cli.render.svg.layout import (
     MIDDLE,
     POINT,
     TOP,
+    Spot,
     column,
     die_scale,
     hand_place,
@@ -20,7 +21,8 @@ from blotbook.cli.render.svg.layout import (
 from blotbook.notation.actions import BAR, IN, OFF, Piece, pair_name
 from blotbook.notation.wording import counted
 
-_PLACES = (IN, BAR, *reversed(POINTS), OFF)
+_PLACES = (IN, BAR, *POINTS, OFF)
+_TRAY, _IN_THE_STRIP = 58, (80, 52)
 ENDS: dict[str, End] = {
     str(end): end
     for end in (*LETTERS, *(Piece(place, face) for place in _PLACES for face in range(7)))
@@ -28,9 +30,10 @@ ENDS: dict[str, End] = {
 """By the name that the page knows each by."""
 
 
-def _box(x: float, y: float, width: float, height: float, attributes: str) -> str:
-    size = f'width="{width:g}" height="{height:g}"'
-    return f'<rect x="{x - width / 2:g}" y="{y - height / 2:g}" {size} rx="7" {attributes}/>'
+def _box(centre: Spot, size: Spot, attributes: str) -> str:
+    (x, y), (width, height) = centre, size
+    corner = f'x="{x - width / 2:g}" y="{y - height / 2:g}"'
+    return f'<rect {corner} width="{width:g}" height="{height:g}" rx="7" {attributes}/>'
 
 
 def _described(entry: Entry, place: int) -> str:
@@ -57,15 +60,13 @@ class _Targets:
         is_source = held is None and place in self.sources
         style = "lands" if place in self.landings else "source" if is_source else ""
         style = "held" if place == place_of(held) else style
-        stop = (
-            f' tabindex="0" role="button" aria-label="{label}"'
-            if style or self.entry.by_hand
-            else ""
-        )
-        return f'id="at-{end}" class="target {style}" data-point="{end}" data-piece="{piece}"{stop}'
+        attributes = f'id="at-{end}" class="target {style}" data-point="{end}" data-piece="{piece}"'
+        if style or self.entry.by_hand:
+            return f'{attributes} tabindex="0" role="button" aria-label="{label}"'
+        return attributes
 
     def places(self) -> Iterator[str]:
-        turn, colour = self.entry.turn, self.player.letter
+        turn, colour, half = self.entry.turn, self.player.letter, MIDDLE - TOP
         us = (turn.position if turn else self.entry.table.position).us
         for place in _PLACES:
             x, inwards = column(place, self.player)
@@ -73,43 +74,28 @@ class _Targets:
             shape = f"die{stack[0] if stack else 0}" if us.faces else "checker"
             piece = f"{shape} {colour}" if place and us.counts[place] else ""
             attributes = self._attributes(Piece(place), _described(self.entry, place), piece)
-            half = MIDDLE - TOP
-            yield _box(
-                x,
-                MIDDLE - inwards * half / 2,
-                POINT if place in POINTS or place == BAR else 58,
-                half,
-                attributes,
-            )
+            width = _TRAY if place in (OFF, IN) else POINT
+            yield _box((x, MIDDLE - inwards * half / 2), (width, half), attributes)
             for index, face in enumerate(stack):
-                size = 36 * die_scale(len(stack))
-                die = Piece(place, face)
-                attributes = f'class="target" data-point="{die}" data-piece="die{face} {colour}"'
-                yield _box(
-                    *slot(place, self.player, index, len(stack), dice=True), size, size, attributes
-                )
+                spot = slot(place, self.player, index, len(stack), dice=True)
+                size, end = 36 * die_scale(len(stack)), Piece(place, face)
+                attributes = f'class="target" data-point="{end}" data-piece="die{face} {colour}"'
+                yield _box(spot, (size, size), attributes)
         for index, die in enumerate(turn.state.dice if turn and turn.state else ()):
-            letter, (x, y) = LETTERS[index], thrown_place(self.player, index)
-            piece = f"die{die.value} {colour}" if die.sets else ""
-            yield _box(
-                x - 6,
-                y,
-                78,
-                50,
-                self._attributes(letter, f"Thrown die {letter}, {die.value}", piece),
-            )
+            letter, piece = LETTERS[index], f"die{die.value} {colour}" if die.sets else ""
+            attributes = self._attributes(letter, f"Thrown die {letter}, {die.value}", piece)
+            yield _box(thrown_place(self.player, index), _IN_THE_STRIP, attributes)
 
     def _ring(self, turn: Midway, end: End, style: str) -> str:
         """Round the piece that would move, or the die that would gain a pip."""
         if isinstance(end, str):
-            return _box(*thrown_place(self.player, LETTERS.index(end)), 42, 42, f'class="{style}"')
+            return _box(thrown_place(self.player, LETTERS.index(end)), (42, 42), f'class="{style}"')
         us, place = turn.position.us, end.place
         count = us.counts[place]
         if us.faces and place != IN:
             index, size = us.faces[place][::-1].index(end.face), 38 * die_scale(count)
-            return _box(
-                *slot(place, self.player, index, count, dice=True), size, size, f'class="{style}"'
-            )
+            spot = slot(place, self.player, index, count, dice=True)
+            return _box(spot, (size, size), f'class="{style}"')
         x, y = slot(place, self.player, count - 1, count)
         return f'<circle cx="{x:g}" cy="{y:g}" r="{24 if us.faces else 20}" class="{style}"/>'
 
@@ -118,24 +104,19 @@ class _Targets:
         (us, them), player = turn.position, self.player
         x, y = slot(place, player, us.counts[place], us.counts[place] + 1)
         if us.faces and place != OFF:
-            is_hit = them.counts[opposite(place)]
-            y = (
-                top_of(them, opposite(place), player.opponent)
-                if is_hit
-                else top_of(us, place, player)
-            )
-            y += column(place, player)[1] * (38 if max(is_hit, us.counts[place]) > 1 else 16)
+            stack = (us, place, player)
+            if them.counts[opposite(place)]:
+                stack = (them, opposite(place), player.opponent)
+            has_total = stack[0].counts[stack[1]] > 1
+            y = top_of(*stack) + column(place, player)[1] * (38 if has_total else 16)
         return f'<circle cx="{x:g}" cy="{y:g}" r="10" class="landing"/>'
 
     def marks(self, turn: Midway) -> Iterator[str]:
         if (held := self.entry.held) is not None:
             yield self._ring(turn, held, "in-hand")
         else:
-            movers = (
-                w.source
-                for w in self.entry.ways
-                if isinstance(w.after.step, Hop) or self.entry.script
-            )
+            ways, is_guided = self.entry.ways, self.entry.script is not None
+            movers = (way.source for way in ways if is_guided or isinstance(way.after.step, Hop))
             yield from (self._ring(turn, end, "may-move") for end in dict.fromkeys(movers) if end)
         for _, target, after in self.open:
             if isinstance(after.step, Shift):
@@ -148,6 +129,8 @@ def draw_targets(entry: Entry) -> str:
     targets, table = _Targets(entry), entry.table
     parts = [*(targets.marks(entry.turn) if entry.turn else ()), *targets.places()]
     for index, pair in enumerate(table.hand):
-        x, y = hand_place(table.player, index, len(table.hand))
-        parts.append(_box(x, y, 80, 52, f'class="target" data-act="pair-{pair_name(pair)}"'))
+        attributes = f'class="target" data-act="pair-{pair_name(pair)}"'
+        parts.append(
+            _box(hand_place(table.player, index, len(table.hand)), _IN_THE_STRIP, attributes)
+        )
     return "".join(parts)

@@ -71,7 +71,7 @@ def session_of(recording: Recording, players: Players, *, at_board: bool = False
     seed = seed if players.seed is None else str(players.seed)
     level = players.level or (tag("Level") if tag("Level") in OPPONENTS else "normal")
     depth, is_played = level if level in LEVELS else "normal", tag("Mode") == _TWO_PLAYERS
-    if engine not in ("W", "B") and not (at_board and is_played and seed):
+    if engine not in ("W", "B") and not (at_board and is_played and tag("Seed")):
         return Session(recording, depth, is_played=is_played)
     if not (recording.is_dealing or recording.game.situation.holdings.known):
         raise Failure("the engine must see every held pair, and this record has missed one")

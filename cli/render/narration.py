@@ -16,9 +16,14 @@ _NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "te
 class Narrator(NamedTuple):
     # The reader sees the board from the other side, and so numbers the points the other way.
     turned: bool = False
+    # What comes before a thrown die's letter. Running text needs it, where a list does not.
+    die: str = ""
 
     def _point(self, place: int) -> int:
         return opposite(place) if self.turned else place
+
+    def _thrown(self, index: int) -> str:
+        return f"{self.die} {LETTERS[index]}".lstrip()
 
     def _dice(self, piece: Piece, count: int = 1) -> str:
         where = "on the bar" if piece.place == BAR else f"on {self._point(piece.place)}"
@@ -30,7 +35,7 @@ class Narrator(NamedTuple):
     def _transfer(self, stage: Stage, shift: Shift) -> str:
         (source, target), pips = shift, len(stage.steps)
         amount = counted(pips, "pip")
-        giver, taker = (LETTERS[end] if isinstance(end, int) else self._dice(end) for end in shift)
+        giver, taker = (self._thrown(e) if isinstance(e, int) else self._dice(e) for e in shift)
         if isinstance(source, Piece):
             text = f"{taker} takes {amount} from {giver}, making it a {source.face - pips}"
         elif isinstance(target, Piece):
@@ -47,7 +52,7 @@ class Narrator(NamedTuple):
         return text
 
     def _move(self, stage: Stage, hop: Hop) -> str:
-        letter, mover = LETTERS[hop.die], self._dice(Piece(hop.source, hop.face))
+        letter, mover = self._thrown(hop.die), self._dice(Piece(hop.source, hop.face))
         if hop.target == OFF:
             return f"{letter} bears off {mover}"
         text = f"{letter} moves {mover} to {self._point(hop.target)}"
@@ -65,10 +70,9 @@ class Narrator(NamedTuple):
 
     def sentence(self, stage: Stage) -> str:
         step = stage.steps[0]
-        if isinstance(step, Shift):
-            return f"{self._transfer(stage, step)}."
-        if isinstance(step, Hop):
-            return f"{self._move(stage, step)}."
+        if isinstance(step, Shift | Hop):
+            text = self._move(stage, step) if isinstance(step, Hop) else self._transfer(stage, step)
+            return f"{text[0].upper()}{text[1:]}." if self.die else f"{text}."
         if isinstance(step, Lift):
             return f"The oldest button on {self._point(step.point)} is declared answered."
         wasted = stage.after.position.them.charges == stage.before.position.them.charges

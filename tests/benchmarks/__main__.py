@@ -7,6 +7,7 @@ from pathlib import Path
 from blotbook.analysis.running.workers import core_count
 from tests.benchmarks import (
     agreement,
+    board,
     choice,
     choice_verdicts,
     curves,
@@ -41,7 +42,7 @@ MODULES = (
     gnubg,
     lore,
 )
-MODULES += (power, power_games, power_marks, opponents, prompt, saved, curves)
+MODULES += (power, power_games, power_marks, opponents, prompt, board, saved, curves)
 BENCHMARKS = {
     function.__name__.replace("_", "-"): function
     for module in MODULES

@@ -5,12 +5,12 @@ const all = (selector) => [...document.querySelectorAll(selector)].filter((each)
 const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
 // What had the focus may have been replaced, or may no longer be the next thing to do.
-export function restoreFocus(id) {
+export function restoreFocus(focused, held) {
   if (!usesKeys || document.activeElement !== document.body) return;
-  const same = document.getElementById(id);
-  const wanted = ["#choices [id^=do-way]", ".target.lands", "#main .first", ".target.source", "#choices button", "#main button"];
-  const next = same?.matches("button, .target.lands") ? same : wanted.flatMap(all)[0];
-  next?.focus({ preventScroll: true });
+  const [same, lifted] = [focused, held].map((id) => `[id="${CSS.escape(id ?? "")}"]`);
+  const wanted = [`button${same}`, `.lands${same}`, "[id^=do-way]", ".lands", "#main .first"];
+  wanted.push(`.source${lifted}`, `.source${same}`, ".source", "#choices button");
+  wanted.flatMap(all)[0]?.focus({ preventScroll: true });
 }
 
 addEventListener("pointerdown", () => (usesKeys = false));

@@ -19,7 +19,7 @@ async function fetched(path, options) {
 }
 
 function draw(view) {
-  const focused = document.activeElement.id;
+  const [focused, held] = [document.activeElement.id, document.querySelector(".held")?.id];
   for (const [id, html] of Object.entries(view.regions)) {
     if (html === shown.regions[id]) continue;
     if (id === "board") drawBoard(html);
@@ -28,7 +28,7 @@ function draw(view) {
   }
   shown = { ...view, regions: { ...shown.regions, ...view.regions } };
   document.body.dataset.version = view.version;
-  restoreFocus(focused);
+  restoreFocus(focused, held);
 }
 
 // A film holds the later views back, until it has been shown or skipped.

@@ -42,6 +42,8 @@ export function watchPointer(send) {
     }
     letGo();
   });
+  // A quick drag would otherwise count as a fling, and the next tap would only stop that.
+  board.addEventListener("touchstart", (event) => event.target.dataset.point && event.preventDefault(), { passive: false });
   board.addEventListener("pointercancel", letGo);
   board.addEventListener("keydown", (event) => {
     const { point } = event.target.dataset;

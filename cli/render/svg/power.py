@@ -30,7 +30,7 @@ def _thrown(die: Thrown, index: int, situation: Situation) -> str:
     return "".join(parts)
 
 
-def _thrown_dice(situation: Situation, state: Throw) -> list[str]:
+def thrown_dice(situation: Situation, state: Throw) -> list[str]:
     return [_thrown(die, index, situation) for index, die in enumerate(state.dice)]
 
 
@@ -133,7 +133,7 @@ class _Marks:
 
 
 def draw_roll(situation: Situation, roll: Roll) -> list[str]:
-    return _thrown_dice(situation, throw(situation.position, roll, situation.rules.house))
+    return thrown_dice(situation, throw(situation.position, roll, situation.rules.house))
 
 
 def mark_play(
@@ -159,7 +159,7 @@ def _draw_stage(situation: Situation, names: tuple[str, str], stage: Stage) -> P
     after = situation.with_position(stage.after.position)
     picture, marks = draw_position(after, names), _Marks(after)
     # A die that has entered is still not red, though it may have left the boneyard empty.
-    picture.pieces.extend(_thrown_dice(situation, stage.after))
+    picture.pieces.extend(thrown_dice(situation, stage.after))
     step, action = stage.steps[-1], stage.action
     if isinstance(step, Shift) and isinstance(action, Transfer):
         marks.transfers([action])

@@ -40,7 +40,9 @@ def board(path):
                 path.write_text(text, "utf-8")
             options = play.make_context("play", ["--no-store", "--seed=1", *arguments])
             options.close()
-            given = {k: v for k, v in options.params.items() if k not in ("path", "port", "no_browser")}
+            given = {
+                k: v for k, v in options.params.items() if k not in ("path", "port", "no_browser")
+            }
             players = Players(*map(given.pop, Players._fields))
             app = Patient(files.enter_context(Starter(path, given, players)))
             app.is_asleep = asleep
