@@ -18,7 +18,7 @@ from blotbook.cli.render.pages.blank_sheet import render_blank_sheet
 def sheet(output: str | None, force: bool, **options: Any) -> None:
     """Make a blank score sheet for the table, as a web page to print.
 
-    The players, event, round, date and length are filled in where they are given.
+    Whatever the options give is filled in, such as the players, the round and any other tag.
     """
     match = new_match(options)
     target = Output(output, force, "sheet")

@@ -30,13 +30,13 @@ _LABELS = {
     "Result": "result|final score",
     "House": "house rules?|house",
     "Signed": "signed|signatures?",
-    **{name: name for name in ("Round", "Date", "Variant", "Setup", "Dice", "Stock")},
+    **{name: name for name in ("Round", "Date", "Sheet", "Variant", "Setup", "Dice", "Stock")},
     **{name: name for name in ("White", "Black", "Game", "Score", "Winner", "Points")},
 }
 _PLAYERS, _FOOTER = {"White", "Black"}, {"Winner", "Points", "Signed", "Result"}
 # A field starts a line or follows a gap, unless a colon or a number shows it to be one.
 _GAP = r"(?:^|(?<=\s\s)|(?<=[\t|,;])|(?<=[|,;] )|(?<=^ ))"
-_ENDS = r"(?=\s*$|\s\s|[\t|,;])"
+_ENDS = r"(?=\s*$|\s\s|[\t|,;]|[ ](?:game|sheet)\b)"
 _KNOWN = "|".join(_LABELS.values())
 _FIELD = re.compile(
     rf"""{_GAP}(?P<variant>(?:(?:single|double|triple)[- ]choice|(?:dice[ ])?power[- ]transfer)
@@ -44,7 +44,7 @@ _FIELD = re.compile(
     | {_GAP}(?P<length>\d{{1,3}}[- ]points?[ ]match|money[ ]session){_ENDS}
     | \b(?P<labelled>{_KNOWN.replace(" ", "[ ]")})[ ]*[:=]
     | (?P<bare>{_GAP}(?:{_KNOWN.replace(" ", "[ ]")})(?![^\s|])
-        |\b(?:round|game|score|points|match[ ]to)(?=[ ]\d+(?:\s|$|[|,;]))
+        |\b(?:round|game|sheet|score|points|match[ ]to)(?=[ ]\d+(?:\s|$|[|,;]))
         |(?:(?<=score[ ]\d[ ])|(?<=score[ ]\d\d[ ]))(?:white|black)\b|(?<=\d[ ])(?:date|signed)\b)
     | {_GAP}(?P<other>[^\W\d]\w*(?:[ ]\w+)?):""",
     re.I | re.X,
@@ -148,7 +148,7 @@ def _comment(field: _Field) -> Aside:
 
 
 def _numbers(field: _Field) -> list[int]:
-    return [*map(int, re.findall(r"\d+", field.value))]
+    return [*map(int, re.findall(r"\d{1,9}", field.value))]
 
 
 def _heading(fields: list[_Field], written: Heading | None, number: int) -> Heading | None:
@@ -187,9 +187,19 @@ def _footer(fields: list[_Field], text: str, scribe: Scribe) -> Iterator[Stateme
     yield from (_comment(values[name]) for name in ("Signed", "") if name in values)
 
 
-def _goes_on(match: Match, tags: list[Tag], heading: Heading | None) -> bool:
+def _is_mid_game(match: Match, fields: list[_Field]) -> bool:
+    """Whether this is a later sheet of the game that the last one left unfinished."""
+    numbers = {f.name: _numbers(f)[:1] for f in fields if f.name in ("Game", "Sheet")}
+    if not match.games or numbers.get("Sheet", []) <= [1]:
+        return False
+    last = match.games[-1]
+    is_same = numbers.get("Game") == [last.heading.number]
+    return is_same and not isinstance(last_said(last.statements), Wins)
+
+
+def _goes_on(match: Match, tags: list[Tag], heading: Heading | None, is_mid_game: bool) -> bool:
     """Whether this header is on the next sheet of the same match."""
-    is_later = heading and (heading.number > 1 or any(heading.score or ()))
+    is_later = is_mid_game or (heading and (heading.number > 1 or any(heading.score or ())))
     agreed = (match.tag(tag.name).casefold() in ("", tag.value.casefold()) for tag in tags)
     return bool(match.games and is_later and all(agreed))
 
@@ -243,13 +253,15 @@ class Paper:
         written = match.games.pop().heading if has_empty_game else None
         heading = _heading(fields, written, len(match.games) + 1)
         filled = [field for field in fields if field.value and field.name not in ("Game", "Score")]
-        is_remark = ("", "Signed", "Winner", "Points")
+        is_remark = ("", "Sheet", "Signed", "Winner", "Points")
         tags = [Tag(f.span, f.name, f.value) for f in filled if f.name not in is_remark]
         winners = (Scribe(Match([*tags])).called(f.value) for f in filled if f.name == "Winner")
         if (winner := next(winners, None)) is not None and all(t.name != "Result" for t in tags):
             tags.append(Tag(filled[-1].span, "Result", f"{winner.letter} wins"))
-        if _goes_on(match, tags, heading):
+        is_mid_game = _is_mid_game(match, fields)
+        if _goes_on(match, tags, heading, is_mid_game):
             match.header += [tag for tag in tags if not match.tag(tag.name)]
+            heading = None if is_mid_game else heading
         else:
             yield from tags
         yield from (_comment(field) for field in filled if field.name in is_remark)

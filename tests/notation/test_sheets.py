@@ -169,6 +169,14 @@ def test_a_blank_sheet_has_the_players_as_text_and_a_two_line_guide():
     assert "holds 44 61" in page
 
 
+@pytest.mark.parametrize(("game", "turns"), [(1, [3]), (2, [2, 1])])
+def test_a_second_sheet_of_the_same_game_carries_it_on(game, turns):
+    header = "Backgammon Game {} Sheet {}\nMatch to 3\nWhite Ada   Score   Black Bo   Score\n"
+    first = header.format(1, 1) + "1) 31 8/5 6/5      42 8/4 6/4\n"
+    replay = replayed(first + header.format(game, 2) + "1) 21 13/10      resign\n")
+    assert [each.turns for each in replay.games] == turns
+
+
 def winner(text):
     sheet = replayed(text)
     assert sheet.diagnostics == []

@@ -8,6 +8,11 @@ from blotbook.notation.records import Match
 
 _CALLS = "No move: the roll and `pass`. `double`, `take`, `drop` and `resign` each get a cell."
 _MOVES = "Count from your own side. `*` hits and `(2)` repeats."
+# These tags are in the title, or have a place of their own.
+_PLACED = {
+    *("variant", "setup", "dice", "house"),
+    *("event", "round", "date", "length", "game", "sheet", "white", "black"),
+}
 
 
 def _guide(rules: Rules) -> tuple[str, str]:
@@ -32,6 +37,7 @@ def render_blank_sheet(match: Match, rules: Rules) -> Iterator[str]:
         "sheet.html",
         title=rules.title,
         tag=match.tag,
+        others=[tag for name, tag in match.tags.items() if name not in _PLACED],
         rules=rules,
         guide=_guide(rules),
         roll="Dice" if long else "Pair" if rules.variant.pairs else "Roll",
