@@ -16,6 +16,7 @@ from blotbook.analysis.replay.results import MatchReplay
 from blotbook.analysis.studies.filter_options import Several
 from blotbook.analysis.tournament.dice_audit import SIGNIFICANCE, DiceCount, count_dice
 from blotbook.analysis.tournament.dice_audit import audit as tested
+from blotbook.analysis.tournament.elo import START, Step, rate
 from blotbook.analysis.tournament.event import Played, Tournament
 from blotbook.analysis.tournament.rounds import Meeting
 from blotbook.analysis.tournament.standings import Standing
@@ -31,6 +32,14 @@ class Entry(NamedTuple):
     play: tuple[float | None, float] | None
     # The player's matches in each round, if a crosstable is wanted.
     rounds: dict[str, list[Meeting]] | None
+    # The player's matches in the order in which they are rated, if Elo ratings are wanted.
+    history: list[Step] | None
+
+    @property
+    def elo(self) -> float | None:
+        if self.history is None:
+            return None
+        return self.history[-1].elo if self.history else START
 
     @property
     def verdict(self) -> str:
@@ -48,7 +57,9 @@ class Table(Outcome):
     remarks: list[Note] = field(default_factory=list)
     # Each name that is not on the roster, with its place.
     strangers: list[str] = field(default_factory=list)
-    # For each round, the players who have no result in it.
+    # The rounds in order, each with its usual spelling.
+    rounds: dict[str, str] = field(default_factory=dict)
+    # For each round, the players who should have a result in it and have none.
     missing: dict[str, list[str]] = field(default_factory=dict)
     matches: list[MatchSummary] = field(default_factory=list)
 
@@ -79,6 +90,7 @@ def standings(
     alias: Several = (),
     aliases: File | None = None,
     crosstable: bool = False,
+    elo: bool = False,
     analyze: bool = False,
     audit: bool = True,
     level: str = "normal",
@@ -110,17 +122,21 @@ def standings(
             )
 
     event = Tournament(played, names, players)
-    tests, stages = tested(event.dice), event.rounds.names
+    tests, rounds = tested(event.dice), event.timeline.rounds
+    ties, assumed = event.timeline.ties() if elo else ([], [])
+    histories, unrated = rate(ties)
     for row in event.standings.ranked():
         tally = event.tallies[row.name]
         play = (tally.rating, tally.luck) if analyze else None
         dice = event.dice[row.name] if audit else None
-        rounds = {name: event.rounds.of(row.name, name) for name in stages} if crosstable else None
-        table.entries.append(Entry(row, dice, tests.get(row.name), play, rounds))
+        met = {name: rounds.of(row.name, name) for name in rounds.names} if crosstable else None
+        history = histories.get(row.name, []) if elo else None
+        table.entries.append(Entry(row, dice, tests.get(row.name), play, met, history))
     table.title = max(event.titles, key=event.titles.__getitem__, default="Standings")
-    table.missing = event.rounds.without_result(entry.standing.name for entry in table.entries)
+    table.rounds = {name: rounds.spelling(name) for name in rounds.names}
+    table.missing = rounds.without_result(entry.standing.name for entry in table.entries)
     table.matches, table.strangers = [one.summary for one in played], event.strangers
-    table.remarks += event.notes
+    table.remarks += (*event.notes, *unrated, *assumed)
     table.notes += pairing_note(event.matches)
     table.has_errors |= event.has_errors or (strict and bool(table.remarks))
     return table

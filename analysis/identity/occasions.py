@@ -10,24 +10,9 @@ from itertools import product
 from typing import NamedTuple
 
 from blotbook.analysis.identity.names import name_key, words_of
+from blotbook.analysis.identity.round_names import round_name
 from blotbook.analysis.identity.summary import MatchSummary
 from blotbook.notation.dates import possible_dates, read_date
-
-_STAGES = {
-    "final": r"f|(the )?finals?",
-    "semi-final": r"sf|semis?|semi[- ]?finals?|1/2( finals?)?",
-    "quarter-final": r"qf|quarters|quarter[- ]?finals?|1/4( finals?)?",
-}
-
-
-@lru_cache(1024)
-def round_name(written: str) -> str:
-    """`Round 2`, `R2`, `2nd round` and `02` are all round 2."""
-    key = name_key(written)
-    if numbered := re.fullmatch(r"(?:round|rnd|rd|r)?\W*0*(\d+)(?:st|nd|rd|th|\.)?( round)?", key):
-        return numbered[1]
-    key = key.removeprefix("round").strip()
-    return next((name for name, shape in _STAGES.items() if re.fullmatch(shape, key)), key)
 
 
 def _day(written: str, known: Collection[date]) -> str:

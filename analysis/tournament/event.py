@@ -11,8 +11,9 @@ from blotbook.analysis.identity.names import Aliases, Roster, look_alike, name_k
 from blotbook.analysis.identity.notes import Note, Place, grouped
 from blotbook.analysis.identity.summary import MatchSummary
 from blotbook.analysis.tournament.dice_audit import DiceCount
-from blotbook.analysis.tournament.rounds import Rounds
+from blotbook.analysis.tournament.rounds import Tie
 from blotbook.analysis.tournament.standings import Standings
+from blotbook.analysis.tournament.timeline import Timeline
 from blotbook.notation.wording import counted, listed
 
 _NAMELESS = "it does not name its players"
@@ -61,7 +62,7 @@ class Tournament:
 
     def __init__(self, matches: Iterable[Played], aliases: Aliases, roster: Roster | None) -> None:
         self.roster = roster
-        self.standings, self.rounds = Standings(roster.names if roster else None), Rounds()
+        self.standings = Standings(roster.names if roster else None)
         # Names that are not on the roster.
         self.strangers: list[str] = []
         self.titles: Counter[str] = Counter()
@@ -80,10 +81,13 @@ class Tournament:
             for number, _, note, _ in self._disagreements.faults
         ]
         self._awaited: list[Note] = []
+        # By the number of the record that says where each is written.
+        self._ties: dict[int, tuple[Tie, list[MatchSummary]]] = {}
         for record in records:
             self._check_roster(record)
         for match in self.matches.matches:
             self.notes += (_about(match.summary, note) for note in self._add(match))
+        self.timeline = Timeline([self._ties[number] for number in sorted(self._ties)])
         self.notes += [*grouped(self._awaited), *self._look_alikes()]
         self.notes.sort(key=lambda note: not note.is_error)
         faulty = (*(each.errors for each in records), *(note.is_error for note in self.notes))
@@ -132,7 +136,7 @@ class Tournament:
         transcript = self._add_play(match)
         if reason != _NAMELESS:
             (self.standings.add if counts else self.standings.leave_open)(summary)
-            self.rounds.add(summary, transcript, counted=counts)
+            self._add_tie(match, Tie.of(summary, transcript, counts=counts))
         if summary.event:
             self.titles[summary.event] += 1
 
@@ -153,6 +157,16 @@ class Tournament:
             yield Note((note,))
         if len(match.records) > 1:
             yield from self._other_names(match)
+
+    def _add_tie(self, match: OneMatch, tie: Tie) -> None:
+        """A list of results gives the order of play better than the names of files do."""
+        numbers = sorted(match.records, key=lambda n: (self.matches.records[n].is_transcript, n))
+        records = [self.matches.records[number] for number in numbers]
+        summary = tie.summary._replace(
+            length=tie.summary.length or max(record.length for record in records),
+            date=next((record.date for record in records if record.date), ""),
+        )
+        self._ties[numbers[0]] = tie._replace(summary=summary), records
 
     def _add_play(self, match: OneMatch) -> str:
         """Adds the dice and the decisions. Returns the place of the transcript, if there is one."""

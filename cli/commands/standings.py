@@ -28,7 +28,7 @@ def _rendered(report: Report, form: str) -> str:
     if form == "html":
         from blotbook.cli.render.pages.standings_page import render_standings_page
 
-        return "".join(render_standings_page(report, {}))
+        return "".join(render_standings_page(report, {}, {}))
     return render_standings(report, form) + "\n"
 
 
@@ -57,8 +57,11 @@ def _rendered(report: Report, form: str) -> str:
 @click.option(
     "--crosstable", is_flag=True, help="Add each player's opponents and results by round."
 )
+@click.option(
+    "--elo", is_flag=True, help="Add each player's Elo rating, and on a site a page for each."
+)
 @alias_options
-@click.option("--analyze", is_flag=True, help="Add each player's rating and luck.")
+@click.option("--analyze", is_flag=True, help="Add each player's rating of play, and luck.")
 @click.option("--no-audit", is_flag=True, help="Leave out the dice audit.")
 @level_option
 @store_option
@@ -95,7 +98,7 @@ def standings(
     notes, target.matches = table.remarks, table.matches
     is_public = form in ("html", "markdown")
     shown = [n.public if is_public else f"error: {n.text}" if n.is_error else n.text for n in notes]
-    report = Report(table.title, table.entries, shown, table.missing)
+    report = Report(table.title, table.entries, shown, table.missing, table.rounds)
     if table.entries and site:
         site.write(report, table.matches)
     elif table.entries:

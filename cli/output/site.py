@@ -1,4 +1,4 @@
-"""The folder that `standings --site` writes: the table, and a page for each transcript."""
+"""The folder that `standings --site` writes: the table, and the pages that it leads to."""
 
 import re
 import zlib
@@ -12,18 +12,20 @@ from typing import NamedTuple
 import click
 
 from blotbook.analysis.decisions import ERROR, MatchReview
+from blotbook.analysis.identity.names import name_key
 from blotbook.analysis.identity.overlap import share_a_match
 from blotbook.analysis.identity.summary import MatchSummary
 from blotbook.analysis.running.writing import make_folder
 from blotbook.cli.output.outputs import Output
 from blotbook.cli.output.receipts import Receipt, content_hash
 from blotbook.cli.render.pages.page import render_page
+from blotbook.cli.render.pages.player_page import render_player_page
 from blotbook.cli.render.pages.standings_page import render_standings_page
 from blotbook.cli.render.pages.story import tell
 from blotbook.cli.render.standings import Report
 from blotbook.cli.render.text import printable
 from blotbook.notation.records import Tag
-from blotbook.notation.wording import counted, folded, listed_briefly
+from blotbook.notation.wording import counted, folded, listed, listed_briefly
 
 _INDEX = "index.html"
 _LONGEST_NAME = 80
@@ -37,10 +39,25 @@ class _Page(NamedTuple):
     packed: bytes
 
 
+def _hyphenated(text: str) -> str:
+    return "-".join(re.findall("[a-z0-9]+", folded(text)))[:_LONGEST_NAME]
+
+
 def _slug(match: MatchSummary) -> str:
     stage = f"round {match.round}" if match.round.isdecimal() else match.round
-    words = re.findall("[a-z0-9]+", folded(" ".join((stage, match.names[0], "v", match.names[1]))))
-    return "-".join(words)[:_LONGEST_NAME]
+    return _hyphenated(" ".join((stage, match.names[0], "v", match.names[1])))
+
+
+def _players_page(name: str) -> str:
+    """It depends on the name alone, so it never changes or passes to somebody else.
+
+    A name that the file's cannot spell out gets a hash too. No match's page starts like this.
+    """
+    key = name_key(name)
+    slug, digest = _hyphenated(key), sha256(key.encode(errors="replace")).hexdigest()[:12]
+    return (
+        f"player_{slug}.html" if slug.replace("-", " ") == key else f"player_{slug}_{digest}.html"
+    )
 
 
 def _renamed(review: MatchReview, names: tuple[str, str]) -> MatchReview:
@@ -92,6 +109,13 @@ class Site:
                 pages[self._name(page, pages)] = page
         return pages
 
+    def _players_output(self, name: str) -> Output:
+        """The index shows that the event is the same, though a player's matches may all be new."""
+        receipt = Receipt.of(self.folder / name)
+        is_ours = receipt is not None and receipt.command == self.index.command
+        force = self.index.force or is_ours
+        return Output(str(self.folder / name), force, self.index.command, self.index.inputs)
+
     def _remove_all_but(self, kept: Container[str]) -> list[str]:
         """Only pages that are still as this site wrote them."""
         removed = []
@@ -105,17 +129,29 @@ class Site:
     def write(self, report: Report, matches: list[MatchSummary]) -> None:
         pages = self._linked(report)
         links = {page.match.place: name for name, page in pages.items()}
-        index = "".join(render_standings_page(report, links))
+        rated = {each.standing.name: each for each in report.entries if each.history is not None}
+        players = {player: _players_page(player) for player in rated}
+        index = "".join(render_standings_page(report, links, players))
         # Each is checked before any is written.
         self.index.matches = matches
         self.index.require_replaceable(sha256(index.encode()).hexdigest())
         outputs = [self.index.beside(self.folder / n, [page.match]) for n, page in pages.items()]
         for output, page in zip(outputs, pages.values(), strict=True):
             output.require_replaceable(page.content)
+        personal = {player: self._players_output(name) for player, name in players.items()}
+        contents = {name: page.content for name, page in pages.items()}
         for output, page in zip(outputs, pages.values(), strict=True):
             output.write(zlib.decompress(page.packed).decode())
-        self.index.write(index, self._earlier | {n: page.content for n, page in pages.items()})
-        written = counted(len(pages), "annotated match", "annotated matches")
-        click.echo(printable(f"Wrote {self.folder / _INDEX} and {written}."), err=True)
-        if removed := self._remove_all_but(pages):
-            click.echo(f"Removed {listed_briefly(removed)}, to which no result leads.", err=True)
+        for player, output in personal.items():
+            text = "".join(render_player_page(report, rated[player], _INDEX, links, players))
+            output.write(text)
+            contents[players[player]] = sha256(text.encode()).hexdigest()
+        self.index.write(index, self._earlier | contents)
+        written = [
+            self.folder / _INDEX,
+            counted(len(pages), "annotated match", "annotated matches"),
+        ]
+        written += [counted(len(players), "player's page", "players' pages")] if players else []
+        click.echo(printable(f"Wrote {listed(written)}."), err=True)
+        if removed := self._remove_all_but(contents):
+            click.echo(f"Removed {listed_briefly(removed)}, to which nothing leads.", err=True)

@@ -12,6 +12,21 @@ from blotbook.notation.wording import listed
 
 _MOST_NAMED = 40
 CROSSTABLE_KEY = "W is a win, L a loss and D a draw. The player's own points come first."
+_TERMS = {
+    "Rank": "by wins, then fewer losses, results among the tied, Buchholz and points difference.",
+    "For and Against": "points won and lost, up to the match length, so 4-2 in a match to 3 "
+    "counts as 3-2.",
+    "Buchholz": "the sum of the opponents’ wins.",
+    "Elo": "strength by results, so higher is better. Everyone starts at 1500, and a winner takes "
+    "points from the loser.",
+    "Rating": "500 times the equity that an average decision loses by the engine’s analysis, so "
+    "lower is better.",
+    "Luck": "how much better than average the player’s rolls were in all, where +1 is worth a "
+    "single game.",
+    "not counted": "matches that have no result yet, or none that is sure.",
+    "with errors": "matches whose record has a fault, such as an illegal or miswritten move. It "
+    "does not mean bad play.",
+}
 
 
 class Report(NamedTuple):
@@ -20,6 +35,19 @@ class Report(NamedTuple):
     notes: list[str]
     # For each round, the players who have no result in it.
     missing: dict[str, list[str]]
+    # The rounds in order, each with its usual spelling.
+    rounds: dict[str, str]
+
+    def title_of(self, name: str) -> str:
+        written = self.rounds[name]
+        if written.isdecimal() or not written:
+            return f"Round {written}" if written else "No round"
+        is_initials = sum(map(str.isalpha, written)) <= 2 and written[0].isalpha()
+        return (
+            written.upper()
+            if is_initials and written.islower()
+            else written[0].upper() + written[1:]
+        )
 
     @property
     def missing_lines(self) -> list[str]:
@@ -28,20 +56,16 @@ class Report(NamedTuple):
             named = players[:_MOST_NAMED]
             if len(players) > _MOST_NAMED:
                 named.append(f"{len(players) - _MOST_NAMED} more")
-            lines.append(f"{title_of(name)} has no result for {listed(named)}")
+            lines.append(f"{self.title_of(name)} has no result for {listed(named)}")
         return lines
-
-
-def title_of(name: str) -> str:
-    return f"Round {name}" if name.isdecimal() else name.capitalize() or "No round"
 
 
 def result_of(meeting: Meeting) -> str:
     if meeting.result not in ("win", "loss", "draw"):
         return meeting.result
     letter = meeting.result[0].upper()
-    if meeting.score:
-        return "{} {}-{}".format(letter, *meeting.score)
+    if meeting.full_score:
+        return "{} {}-{}".format(letter, *meeting.full_score)
     return f"{letter} forfeit" if meeting.forfeit else letter
 
 
@@ -61,6 +85,8 @@ def _fields(entry: Entry) -> dict[str, Any]:
     ):
         fields[name] = getattr(row, name)
     fields["matches_with_errors"] = row.flagged
+    if entry.elo is not None:
+        fields["elo"] = round(entry.elo, 2)
     if entry.play:
         rating, luck = entry.play
         fields |= {"rating": None if rating is None else round(rating, 2), "luck": round(luck, 3)}
@@ -92,18 +118,28 @@ def _remarks(row: Standing) -> str:
 def ranking(report: Report) -> Section:
     entries = report.entries
     analysed = ["Rating", "Luck"] if entries[0].play else []
-    headers = ["Rank", "Player", "Won", "Lost", "For", "Against", "Buchholz", *analysed, "Notes"]
+    rated = [] if entries[0].elo is None else ["Elo"]
+    headers = ["Rank", "Player", "Won", "Lost", "For", "Against", "Buchholz"]
+    headers += [*rated, *analysed, "Notes"]
     rows: list[Row] = []
-    for row, _, _, play, _ in entries:
+    for entry in entries:
+        row, play, elo = entry.standing, entry.play, [f"{entry.elo:.1f}"] if rated else []
         figures = ["-" if play[0] is None else f"{play[0]:.1f}", f"{play[1]:+.2f}"] if play else []
         record = (row.wins, row.losses, row.points_for, row.points_against, row.buchholz)
-        rows.append([row.rank, row.name, *record, *figures, _remarks(row)])
+        rows.append([row.rank, row.name, *record, *elo, *figures, _remarks(row)])
     align = "rl" + "r" * (len(headers) - 3) + "l"
     return Section("Standings", headers, rows, align, points=report.notes + report.missing_lines)
 
 
-def _crosstable(entries: list[Entry]) -> Section:
-    headers = ["Rank", "Player", *map(title_of, entries[0].rounds or ())]
+def legend(report: Report) -> dict[str, str]:
+    """What the table's columns and notes mean, for those that it has."""
+    shown = ranking(report)
+    words = " ".join((*shown.headers, *(str(row[-1]) for row in shown.rows)))
+    return {term: meaning for term, meaning in _TERMS.items() if term.split(" and ")[0] in words}
+
+
+def _crosstable(report: Report) -> Section:
+    entries, headers = report.entries, ["Rank", "Player", *map(report.title_of, report.rounds)]
     rows: list[Row] = [
         [
             e.standing.rank,
@@ -148,8 +184,10 @@ def _json_rounds(entry: Entry) -> dict[str, Any]:
     return {} if entry.rounds is None else {"rounds": met}
 
 
-def _csv_rounds(entry: Entry) -> dict[str, Any]:
-    return {title_of(name): _meetings(some) for name, some in (entry.rounds or {}).items()}
+def _csv_rounds(entry: Entry) -> list[str]:
+    """With the points that count, as in JSON, so that they add up to the player's totals."""
+    rounds = (entry.rounds or {}).values()
+    return [_meetings([each._replace(full_score=each.score) for each in some]) for some in rounds]
 
 
 def render_standings(report: Report, form: str) -> str:
@@ -158,9 +196,13 @@ def render_standings(report: Report, form: str) -> str:
     if form == "jsonl":
         return "\n".join(json.dumps(_fields(entry) | _json_rounds(entry)) for entry in entries)
     if form == "csv":
-        rows = [_fields(entry) | _csv_rounds(entry) for entry in entries]
-        return "\n".join(csv_row(list(row)) for row in [rows[0], *(row.values() for row in rows)])
+        header = [*_fields(entries[0]), *map(report.title_of, entries[0].rounds or ())]
+        rows = ([*_fields(entry).values(), *_csv_rounds(entry)] for entry in entries)
+        return "\n".join(map(csv_row, (header, *rows)))
     sections = [ranking(report)]
-    sections += [_crosstable(entries)] if entries[0].rounds else []
+    if form == "markdown":
+        key = " ".join(f"**{term}**: {meaning}" for term, meaning in legend(report).items())
+        sections[0] = sections[0]._replace(below=key)
+    sections += [_crosstable(report)] if entries[0].rounds else []
     sections += [audit_table(entries)] if entries[0].dice else []
     return "\n\n".join(section.text(form) for section in sections)

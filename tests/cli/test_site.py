@@ -20,7 +20,7 @@ def evening(tmp_path):
 
 
 def links_in(page):
-    return re.findall(r'<a href="([^"#]+)">(.*?)</a>', page.read_text("utf-8"))
+    return re.findall(r'<a href="([^"#]+)">(.*?)</a>', page.read_text("utf-8"), re.S)
 
 
 def test_each_result_with_a_transcript_leads_to_its_match(evening, tmp_path):
@@ -188,10 +188,27 @@ def test_on_a_phone_the_names_stay_in_view(browser, table):
 
 
 @needs_browser
+def test_on_a_phone_a_finger_can_hit_each_link(browser, evening, tmp_path):
+    run("standings", evening, "--site", tmp_path / "site", "--elo", FAST)
+    tab = browser.open(tmp_path / "site" / "index.html", size=PHONE, touch=True)
+    assert tab("Math.min(...visible('a').flatMap((a) => [a.offsetHeight, a.offsetWidth]))") >= 44
+
+
+@needs_browser
+def test_a_score_sheet_shows_every_tag_unbroken_and_has_a_box_for_its_number(browser, tmp_path):
+    options = "--round=Consolation semi-final", "--site=Fictional Arms", "--tag=Table=<b>4"
+    run("sheet", *options, "--event=Spring Open", "--cube=off", "-o", tmp_path / "s.html")
+    tab = browser.open(tmp_path / "s.html")
+    shown = {" ".join(text.split()) for text in tab("texts('.field, .number')")}
+    assert shown >= {"Site: Fictional Arms", "Table: <b>4", "Cube: off", "Sheet"}
+    assert tab("Math.max(...visible('.field span').map((each) => each.offsetHeight))") < 25
+
+
+@needs_browser
 @pytest.mark.parametrize("variant", ["backgammon", "triple-choice", "power-transfer"])
 def test_a_score_sheet_with_long_names_prints_on_one_sheet(browser, tmp_path, variant):
     long = "Wolfeschlegel-Steinhausen of the Fictional Backgammon Society"
-    tags = (f"--{tag}={long}" for tag in ("white", "black", "event"))
+    tags = (f"--{tag}={long}" for tag in ("white", "black", "event", "round", "site"))
     run("sheet", f"--variant={variant}", *tags, "-o", tmp_path / "s.html")
     tab = browser.open(tmp_path / "s.html")
     assert [tab.sheets_of(A4), tab.sheets_of(LETTER)] == [1, 1]
