@@ -20,6 +20,7 @@ from blotbook.cli.render.text import printable
 
 COMMANDS = (
     *("check", "explain", "show", "moves", "hint", "analyze", "annotate", "study", "find"),
+    "drill",
     *("convert", "fmt", "sheet", "standings", "play", "record", "lsp", "selfplay", "train"),
     "cache",
 )

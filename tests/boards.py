@@ -13,16 +13,16 @@ FORM = {"variant": "backgammon", "mode": "two-players", "level": "casual", "leng
 
 
 class Server:
-    def __init__(self, *arguments, cwd=None):
-        command = [
+    def __init__(self, *arguments, command="play", cwd=None):
+        words = [
             sys.executable,
             "-m",
             "blotbook.cli",
-            "play",
+            command,
             "--no-browser",
             *map(str, arguments),
         ]
-        self.process = subprocess.Popen(command, cwd=cwd, stdout=subprocess.PIPE, text=True)
+        self.process = subprocess.Popen(words, cwd=cwd, stdout=subprocess.PIPE, text=True)
         self.said = ""
         while not (found := re.search(r"http://\S+", self.said)):
             line = self.process.stdout.readline()

@@ -15,6 +15,7 @@ from blotbook.notation.blot.parser import parse_blot
 from blotbook.notation.blot.writer import statement_text
 from blotbook.notation.records import THE_MATCH, WIN_NAMES, Player, Resigns
 
+ENGINE_NAME = "Engine"
 WEAKER = ("beginner", "casual", "club")
 """The opponents that err on purpose."""
 

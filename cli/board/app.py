@@ -13,6 +13,7 @@ from blotbook.analysis.rules.rulings import Foul
 from blotbook.analysis.running.failures import Failure
 from blotbook.analysis.running.host import Host, hosted_by
 from blotbook.cli.board.boards import film
+from blotbook.cli.board.drilling import Drilling
 from blotbook.cli.board.lesson import LESSONS, Lesson
 from blotbook.cli.board.offers import panel_of
 from blotbook.cli.board.panel import Offer, Panel
@@ -30,7 +31,8 @@ _REFUSALS = (Foul, RefusedError, InputError, Failure)
 
 
 class App(Host):
-    def __init__(self, starter: Starter) -> None:
+    def __init__(self, starter: Starter | None = None) -> None:
+        """Without a starter, it has no form for a new game."""
         self._starter, self._changed = starter, threading.Condition()
         # The match, and what the board shows: that match, a guided game, or nothing but the form.
         self._match: Sitting | None = None
@@ -40,9 +42,9 @@ class App(Host):
         # The record could not be saved, so the engine waits to be asked again.
         self._is_stuck = False
 
-    def open(self) -> None:
+    def open(self, first: Sitting | None) -> None:
         with self._changing():
-            self._match = self._shown = self._starter.first()
+            self._match = self._shown = first
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
@@ -62,7 +64,7 @@ class App(Host):
 
     def _panel(self) -> Panel:
         sitting, new_game = self._shown, Offer("new", "New game", partial(self._show, None))
-        if isinstance(sitting, Lesson):
+        if isinstance(sitting, Lesson | Drilling):
             return sitting.panel(new_game)
         if sitting:
             panel = panel_of(sitting, new_game)
@@ -84,6 +86,7 @@ class App(Host):
             if sitting:
                 regions = game_regions(sitting, panel, self._refusal, self._status)
             else:
+                assert self._starter
                 regions = start_regions(self._starter.form, panel, self._refusal)
             last = max((number for number, _ in sitting.film), default=0) if sitting else 0
             return {"version": self._version, "step": self._step, "film": last, "regions": regions}
@@ -93,6 +96,7 @@ class App(Host):
             return {"frames": film(self._shown, after) if self._shown else []}
 
     def _start(self, form: Mapping[str, str]) -> None:
+        assert self._starter
         self._match = self._shown = self._starter.start(form)
 
     def _action(self, form: Mapping[str, str]) -> Callable[[], object] | None:
@@ -107,7 +111,11 @@ class App(Host):
             return partial(pointing[name], ENDS[value])
         if name == "release":
             return partial(entry.go_to, entry.turn)
-        if name == "view" and value in map(str, range(len(sitting.recording.events))):
+        if (
+            name == "view"
+            and sitting.file
+            and value in map(str, range(len(sitting.recording.events)))
+        ):
             return partial(sitting.view, int(value))
         return partial(sitting.note, value) if name == "note" and sitting.file else None
 

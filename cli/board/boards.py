@@ -1,7 +1,5 @@
 """Chooses what the board shows just now, and which marks lie on it."""
 
-
-
 from blotbook.analysis.replay.results import Event
 from blotbook.analysis.rules.situation import Situation
 from blotbook.cli.board.lesson import Lesson
@@ -14,8 +12,7 @@ from blotbook.notation.records import Score, Turn
 
 
 def artist_of(sitting: Sitting) -> Artist:
-    person = None if sitting.session.engine_side is None else sitting.people[0]
-    return Artist(sitting.session.names, sitting.bottom, person)
+    return Artist(sitting.session.names, sitting.bottom, sitting.numbered_for)
 
 
 def film(sitting: Sitting, after: int) -> list[tuple[str, str]]:
@@ -47,7 +44,7 @@ def live_board(sitting: Sitting) -> str:
         table = _at_the_end(
             sitting.recording.finished.situation, sitting.recording.referee.scores[0]
         )
-    if turn and sitting.doubted:
+    if turn and sitting.shows_whole_turn:
         # Two turns of power-transfer would not fit in one picture.
         picture = draw_play(table, artist.names, turn.roll, () if turn.state else turn.actions)
     elif turn:
@@ -55,7 +52,7 @@ def live_board(sitting: Sitting) -> str:
     else:
         picture = draw_position(table, artist.names, offered=table.doubler is not None)
     # Pips and faces change as a turn of power-transfer goes on, so its marks would no longer fit.
-    if best and (sitting.doubted or not (turn and turn.state and turn.actions)):
+    if best and (sitting.shows_whole_turn or not (turn and turn.state and turn.actions)):
         picture.over.append(artist.advised(entry.table, best))
     elif isinstance(sitting, Lesson) and turn and (action := sitting.wanted[2]):
         picture.over.append(artist.marks(table, turn.roll, (action,), "best"))

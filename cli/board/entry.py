@@ -64,16 +64,23 @@ class Entry:
         return bool(self.turn and self.turn.actions)
 
     @property
-    def line(self) -> str:
-        """Without its re-roll. Raises `Foul` if the turn is not over."""
+    def play(self) -> Play:
+        """Raises `Foul` if the turn is not over."""
         assert self.turn
         play, _, foul, _ = self.turn.ruling
-        lead = f"{self.table.player.letter} {self.turn.roll}:"
-        if play:
-            return f"{lead} {self.table.play_text(play)}"
-        if not self.by_hand and foul:
+        if play is None:
+            assert foul
             raise foul
-        return f"{lead} {play_text(self.turn.actions)} stands"
+        return play
+
+    @property
+    def line(self) -> str:
+        """Without its re-roll."""
+        assert self.turn
+        lead = f"{self.table.player.letter} {self.turn.roll}:"
+        if self.by_hand and not self.turn.ruling.play:
+            return f"{lead} {play_text(self.turn.actions)} stands"
+        return f"{lead} {self.table.play_text(self.play)}"
 
     def _own(self, end: End) -> End | None:
         """The mover's piece or thrown die that is pointed at. Of several faces, the highest."""

@@ -40,7 +40,7 @@ def _dice(sitting: Sitting) -> list[Offer]:
     ]
 
 
-def _pairs(sitting: Sitting) -> list[Offer]:
+def pairs(sitting: Sitting) -> list[Offer]:
     table, turn = sitting.entry.table, sitting.entry.turn
     picked = turn and turn.roll.pair
     return [
@@ -76,7 +76,7 @@ def _before_the_moves(sitting: Sitting, name: str) -> Panel:
     entry, table = sitting.entry, sitting.entry.table
     main = [*_take_back(sitting), *_calls(sitting)]
     if table.hand and None not in table.hand:
-        return Panel(f"{name}pick a pair to play.", main, _pairs(sitting))
+        return Panel(f"{name}pick a pair to play.", main, pairs(sitting))
     prompt = f"{name}enter the dice."
     if table.first_turn and table.rules.variant.white_opens:
         prompt = f"{name}enter the one die of the first turn."
@@ -85,14 +85,14 @@ def _before_the_moves(sitting: Sitting, name: str) -> Panel:
     if sitting.session.is_anyones_turn and not entry.corrects:
         other = sitting.session.names[table.player.opponent]
         main.append(Offer("starter", f"{other} starts", sitting.change_starter, "s"))
-    return Panel(prompt + _entered(entry), main, [*_pairs(sitting), *_dice(sitting)])
+    return Panel(prompt + _entered(entry), main, [*pairs(sitting), *_dice(sitting)])
 
 
 def _under_way(sitting: Sitting, turn: Midway, name: str) -> Panel:
     entry, table, is_whole = sitting.entry, sitting.entry.table, turn.ruling.play is not None
     prompt, main = what_next(entry, turn, name), [*_calls(sitting), *_take_back(sitting)]
-    may_end, pairs = is_whole or entry.by_hand, _pairs(sitting)
-    others = [*choices(entry, turn), *(pairs if len({*table.hand}) > 1 else ())]
+    may_end = is_whole or entry.by_hand
+    others = [*choices(entry, turn), *(pairs(sitting) if len({*table.hand}) > 1 else ())]
     needs_reroll = table.hand and not (sitting.session.is_dealt or turn.position.us.all_off)
     if needs_reroll and may_end and not entry.held:
         prompt = f"Enter the re-roll to finish the turn.{_entered(entry)}"
@@ -153,8 +153,8 @@ def next_step(sitting: Sitting) -> Panel:
     elif not sitting.is_persons_turn:
         return Panel(f"{session.names[speaker]} is thinking.", [])
     if stage is Stage.DEALING:
-        pairs = "pair" if entry.table.rules.variant.pairs == 1 else "pairs"
-        prompt = f"{name}enter the opening {pairs}, a die at a time.{_entered(entry)}"
+        held = "pair" if entry.table.rules.variant.pairs == 1 else "pairs"
+        prompt = f"{name}enter the opening {held}, a die at a time.{_entered(entry)}"
         return Panel(prompt, _take_back(sitting), _dice(sitting))
     if stage is Stage.ANSWER:
         stake, doubler = entry.table.betting.stake, session.names[speaker.opponent]

@@ -6,18 +6,21 @@ alone, needs the secret of its link, checks `Host` and `Origin`, and changes not
 
 import secrets
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+import webbrowser
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from socketserver import TCPServer, ThreadingMixIn
 from typing import Any
 from urllib.parse import parse_qsl
 from wsgiref.simple_server import WSGIRequestHandler, WSGIServer
 
+import click
 from bottle import Bottle, HTTPError, abort, request, response, static_file
 
 from blotbook.analysis.running.failures import Failure
 from blotbook.analysis.running.windows import is_windows
 from blotbook.cli.board.app import App
+from blotbook.cli.board.sitting import Sitting
 from blotbook.cli.board.view import TEMPLATES, page
 
 MOST_BYTES = 32_000
@@ -128,3 +131,15 @@ def serving(app: App, port: int) -> Iterator[str]:
             yield f"http://127.0.0.1:{server.server_port}/{secret}/"
         finally:
             server.shutdown()
+
+
+def run(app: App, first: Callable[[], Sitting | None], port: int, no_browser: bool) -> None:
+    """Serves the board until Ctrl-C. `first` is called only once the port is had."""
+    with serving(app, port) as link, suppress(KeyboardInterrupt):
+        app.open(first())
+        click.echo(f"The board is at {link}")
+        click.echo("Press Ctrl-C here to stop.")
+        if not no_browser:
+            # Some browsers do not return until they are closed.
+            threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+        app.think()

@@ -80,6 +80,16 @@ class Sitting:
         is_turn = self.is_persons_turn and self.session.stage is Stage.TURN
         return bool(self.entry.corrects or is_turn) and self.viewed is None and not self.doubted
 
+    @property
+    def shows_whole_turn(self) -> bool:
+        """Whether the turn is drawn as arrows on the position before it, beside the best."""
+        return bool(self.doubted)
+
+    @property
+    def numbered_for(self) -> Player | None:
+        """Whose numbers the points have, unless they are the mover's."""
+        return None if self.session.engine_side is None else self.people[0]
+
     def change(self, act: Callable[[], Any]) -> Any:
         """Changes the record and saves it, or else leaves both as they were."""
         session, text = copy(self.session), self.recording.text
@@ -125,7 +135,7 @@ class Sitting:
         self.keep(partial(self.session.take, line), is_decision=True)
         self.settle()
 
-    def _wait_for(self, job: Job) -> None:
+    def wait_for(self, job: Job) -> None:
         self.asked, self.is_waiting = job, True
 
     def _ask_tutor(self, ask: Callable[[], Advice | None], act: Callable[[], None]) -> None:
@@ -136,7 +146,7 @@ class Sitting:
                 act()
 
         if self.has_tutor and self.is_engine_ready:
-            self._wait_for(Job(ask, hear))
+            self.wait_for(Job(ask, hear))
         else:
             act()
 
@@ -218,7 +228,7 @@ class Sitting:
         if side is None:
             act()
         else:
-            self._wait_for(Job(lambda: None, lambda _: act()))
+            self.wait_for(Job(lambda: None, lambda _: act()))
 
     def _reload(self) -> None:
         self.is_resting, self.film = self.recording.finished is not None, []

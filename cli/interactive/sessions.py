@@ -8,7 +8,7 @@ import click
 
 from blotbook.analysis.play.dealer import Dealer
 from blotbook.analysis.play.dealt_session import DealtSession
-from blotbook.analysis.play.engine_session import EngineSession
+from blotbook.analysis.play.engine_session import ENGINE_NAME, EngineSession
 from blotbook.analysis.play.recording import Recording
 from blotbook.analysis.play.session import Session
 from blotbook.analysis.referee import replay
@@ -55,7 +55,7 @@ def started(options: dict[str, Any], players: Players, mode: str = "") -> Record
     extra = {"Mode": _TWO_PLAYERS} if mode else {}
     if engine:
         side = "white" if engine == "W" else "black"
-        options = {**options, side: options[side] or "Engine"}
+        options = {**options, side: options[side] or ENGINE_NAME}
         extra = {"Engine": engine, "Level": level or "normal"}
     if engine or mode == _TWO_PLAYERS:
         extra["Seed"] = str(secrets.randbelow(10**9) if seed is None else seed)

@@ -1,11 +1,11 @@
-"""The options that say who plays, for `record` and `play`."""
+"""The options that say who plays, and where the board is served."""
 
 from typing import NamedTuple
 
 import click
 
 from blotbook.analysis.play.engine_session import WEAKER
-from blotbook.cli.options.common import LEVELS, Command
+from blotbook.cli.options.common import LEVELS, Command, Number
 
 OPPONENTS = (*WEAKER, *LEVELS)
 
@@ -32,3 +32,9 @@ def playing_options(command: Command) -> Command:
         help="Let the engine play White or Black. The program then rolls the dice.",
     )
     return engine(level(seed(command)))
+
+
+def server_options(command: Command) -> Command:
+    meaning = "The board's port.  [default: any that is free]"
+    port = click.option("--port", type=Number(0, 65535), default=0, help=meaning)
+    return port(click.option("--no-browser", is_flag=True, help="Only print its link.")(command))

@@ -62,6 +62,10 @@ def finding(options):
                 f"find {' '.join(query) or 'with no filter'}: {whole.seconds:.1f} s and "
                 f"{whole.megabytes:.0f} MB; half the matches take {small.seconds:.1f} s"
             )
+        # With no answers to read, it ends as soon as it has asked.
+        log = Path(folder, "log.jsonl")
+        asked = measure(*BLOTBOOK, "drill", "--level=fast", half, rest, "--log", log, store=store)
+        yield f"drill: its first question after {asked.seconds:.1f} s, in {asked.megabytes:.0f} MB"
 
 
 BENCHMARKS = (second_run, finding)

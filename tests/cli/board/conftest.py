@@ -44,9 +44,9 @@ def board(path):
                 k: v for k, v in options.params.items() if k not in ("path", "port", "no_browser")
             }
             players = Players(*map(given.pop, Players._fields))
-            app = Patient(files.enter_context(Starter(path, given, players)))
+            app = Patient(starter := files.enter_context(Starter(path, given, players)))
             app.is_asleep = asleep
-            app.open()
+            app.open(starter.first())
             app.work()
             return Page(app)
 

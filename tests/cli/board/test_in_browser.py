@@ -1,5 +1,6 @@
 """The board in headless Chromium, with real clicks, drags, touches and keys."""
 
+import json
 from contextlib import ExitStack
 from random import Random
 
@@ -105,7 +106,7 @@ def test_a_whole_turn_by_keyboard_alone(opened, path):
     says(tab, "move 3 and 1")
     for key in (" ", " ", " ", " ", "Enter"):
         answered(tab, tab.press, key)
-    assert path.read_text() == PLAIN + "1. W 31: 24/20\n"
+    assert path.read_text() == PLAIN.rstrip() + "\n1. W 31: 8/7 8/5\n"
 
 
 def test_a_double_click_confirms_one_turn_and_does_not_roll_for_the_next(opened, path):
@@ -165,3 +166,24 @@ def test_names_and_notes_stay_text(opened, path):
     click(tab, "live", "resign-game")
     says(tab, f"{HOSTILE} rates")
     assert tab("[document.title, $('img')]") == ["blotbook", None]
+
+
+def test_a_drill_is_answered_by_moving_the_pieces(browser, write, tmp_path):
+    text = record("B to play 31") + record("W has 6(2); B has 6(4); W doubles", Beavers="off")
+    log = tmp_path / "log.jsonl"
+    with Server(write("p.blot", text), "--board", "--log", log, command="drill") as server:
+        tab = browser.open(server.link)
+        says(tab, "Question 1 of 2, new. How should Black play 31?")
+        click(tab, "#at-8", "#at-5", "confirm")
+        says(tab, "As many dice as possible")
+        click(tab, "#at-5", "#at-4", "confirm")
+        says(tab, "Wrong: 31: 8/4 loses")
+        assert tab("[visible('.best .arrow').length, visible('.target').length]") == [2, 0]
+        click(tab, "next", "pass")
+        says(tab, "Right: pass")
+        click(tab, "next")
+        says(tab, "You got 1 of 2 right. The next sitting is tomorrow")
+    assert [json.loads(line)["answer"] for line in log.read_text().splitlines()] == [
+        "31: 8/4",
+        "pass",
+    ]

@@ -270,7 +270,7 @@ def test_the_engine_refuses_too_small_a_resignation(board, path):
 
 
 def test_undoing_resuming_and_notes_change_no_dice(board, path):
-    page = board().start(mode="engine", level="club").do("tutor")
+    page = board().start(mode="two-players")
     rng, prompts = Random(1), []
     while len(prompts) < 3:
         if "roll" in page.buttons():

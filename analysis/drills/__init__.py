@@ -1,0 +1,1 @@
+"""Asks a player's mistakes again, and remembers the answers."""
