@@ -65,7 +65,8 @@ def hint(ctx: click.Context, /, source: str, steps: bool, form: str, **options: 
     FILE is a record, and FILE:LINE picks one of its lines. It may also be an XGID, a GNU
     Backgammon ID or a BLOT ID from a page's "Copy position", or a file of such IDs.
 
-    If no turn is picked, it advises wherever a game ends in `to play`, or else at the last turn.
+    If no turn is picked, it advises wherever a game ends in `to play` or a position in a double,
+    or else at the last turn.
     """
     gap = ""
 
@@ -82,7 +83,7 @@ def hint(ctx: click.Context, /, source: str, steps: bool, form: str, **options: 
             return
         text = hint_text(advice, names, steps=steps)
         click.echo(gap, nl=False)
-        echo_moment(moment)
+        echo_moment(moment, advice.asked.roll)
         if text:
             click.echo(f"\n{wrapped(text)}")
         if not (advice.plays or advice.doubled or advice.asked.action or advice.scores):

@@ -27,7 +27,7 @@ def _list_plays(
         raise Failure("the record does not say which pairs are held: name one with --roll")
     limit = limit or rules.family.most_listed
     if form == "text":
-        echo_moment(moment)
+        echo_moment(moment, roll)
     for each in rolls or moment.situation.possible_rolls():
         plays = list(islice(rules.legal_plays(position, each), limit and limit + 1))
         cut = f"stopped at {limit}: there are more" if limit and len(plays) > limit else ""

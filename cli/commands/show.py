@@ -128,7 +128,8 @@ def show(
                 f"a diagram shows one of the {len(moments)} positions: pick it with --match"
             )
         names, drawn = moment.replay.names, _drawn(moment, play)
-        diagram = draw_diagram(moment.situation, names, drawn, caption(moment), look)
+        title = caption(moment, drawn.roll if play and isinstance(drawn, Turn) else None)
+        diagram = draw_diagram(moment.situation, names, drawn, title, look)
         target = Output(svg, force, "show", [split_address(source)[0]])
         target.made_from(moment.replay)
         target.write(diagram)

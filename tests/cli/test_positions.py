@@ -93,3 +93,20 @@ def test_a_rollout_gives_standard_errors():
 def test_hint_says_what_its_power_search_did_not_cover():
     shown = run("hint", "-", "--level=fast", stdin=FACES).stdout
     assert "not exhaustive" in shown
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ("hint", "--roll=66", "--level=fast"),
+        ("hint", "--play=66: 24/18(2) 13/7(2)", "--level=fast"),
+        ("moves", "--roll=66"),
+        ("show", "--svg", "--play=66: 24/18(2) 13/7(2)"),
+    ],
+    ids=str,
+)
+def test_the_heading_names_the_roll_that_was_asked_for(write, words):
+    path = write("m.blot", record("W 31: 8/5 6/5; B 52: 13/8 13/11"))
+    text = run(words[0], path, "--turn=2", *words[1:]).stdout
+    assert "Black to play 66" in text
+    assert "to play 52" not in text

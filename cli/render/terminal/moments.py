@@ -6,9 +6,11 @@ from blotbook.analysis.replay.moments import Moment
 from blotbook.cli.render.summaries import result_text
 from blotbook.cli.render.terminal.board import draw_board
 from blotbook.cli.render.text import printable
+from blotbook.notation.actions import Roll
 
 
-def caption(moment: Moment) -> str:
+def caption(moment: Moment, asked: Roll | None = None) -> str:
+    """A roll that was asked for takes the place of the recorded one."""
     names, situation = moment.replay.names, moment.situation
     if moment.is_over:
         return printable(f"Game {moment.game}: {result_text(moment.game_replay, names)}")
@@ -22,10 +24,10 @@ def caption(moment: Moment) -> str:
     if moment.is_doubled:
         doubler, taker = names[situation.player], names[situation.player.opponent]
         return printable(f"{where}: {doubler} has doubled, {taker} to take or drop")
-    roll = f" {moment.roll}" if moment.roll and not situation.hand else ""
-    return printable(f"{where}: {names[situation.player]} to play{roll}")
+    roll = asked or (None if situation.hand else moment.roll)
+    return printable(f"{where}: {names[situation.player]} to play" + (f" {roll}" if roll else ""))
 
 
-def echo_moment(moment: Moment) -> None:
-    click.secho(caption(moment), bold=True)
+def echo_moment(moment: Moment, asked: Roll | None = None) -> None:
+    click.secho(caption(moment, asked), bold=True)
     click.echo(draw_board(moment.situation, moment.replay.names))
