@@ -115,6 +115,7 @@ class GameReferee(GameState):
             # The rest of the game may lie in a side line that was left open.
             or any(type(s) is SideLine and not s.is_closed for s in game.statements[-1:])
             or (replay.question and (self.native or not self.turns))
+            or replay.asks_for_a_take
         ):
             message = f"game {game.heading.number} stops here, with no result"
             self.log.diagnostics.append(Diagnostic(Code.UNFINISHED, last.span, message))

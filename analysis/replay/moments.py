@@ -154,10 +154,10 @@ def last_decision(moment: Moment) -> Moment:
 
 
 def questions(replays: list[MatchReplay]) -> list[Moment]:
-    """Every game that ends in `to play`."""
+    """Every game that ends in `to play`, and every position that ends in a double."""
     return [
         _at(replays, m, g, None)
         for m, replay in enumerate(replays, 1)
         for g, record in enumerate(replay.games, 1)
-        if record.question
+        if record.question or record.asks_for_a_take
     ]

@@ -86,6 +86,11 @@ class GameReplay:
         last = self.events[-1] if self.events and self.end and not self.result else None
         return last if last and isinstance(last.statement, ToPlay) else None
 
+    @property
+    def asks_for_a_take(self) -> bool:
+        """Whether it is only a position, with a double that awaits its answer."""
+        return not (self.turns or self.result) and bool(self.end and self.end.doubler is not None)
+
 
 @dataclass(slots=True)
 class MatchReplay:
