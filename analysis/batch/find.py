@@ -17,6 +17,7 @@ from blotbook.analysis.hints.positions import Position, load_moments
 from blotbook.analysis.identity.names import official_names
 from blotbook.analysis.identity.summary import MatchSummary, summarize
 from blotbook.analysis.identity.transcripts import Transcripts
+from blotbook.analysis.replay.moments import Moment
 from blotbook.analysis.replay.results import Event, MatchReplay
 from blotbook.analysis.review.gradable import gradable
 from blotbook.analysis.review.grading import Job, grade_each
@@ -94,17 +95,17 @@ class _Query(NamedTuple):
             like and like.rules.family is not replay.rules.family
         ):
             return []
-        found = [
-            _Wanted(like and distance(like.position, table_for(event).position), index, event)
-            for index, game in enumerate(replay.games)
-            for event in gradable(game.events, players)
-            if self.wanted.takes_event(event)
-        ]
-        return (
-            nsmallest(self.nearest, found, key=lambda each: each.pips or 0)
-            if self.nearest
-            else found
-        )
+        found = []
+        for index, game in enumerate(replay.games):
+            events = [
+                _Wanted(like and distance(like.position, table_for(event).position), index, event)
+                for event in gradable(game.events, players)
+                if self.wanted.takes_event(event)
+            ]
+            found += (
+                nsmallest(1, events, key=lambda each: each.pips or 0) if self.nearest else events
+            )
+        return found
 
     def findings(
         self, each: _Wanted, decisions: list[Decision], locator: Locator
@@ -175,8 +176,8 @@ class Found(Outcome):
 
 
 class _Finder:
-    def __init__(self, batch: Batch, query: _Query, jobs: int | None) -> None:
-        self.batch, self.query, self.jobs = batch, query, jobs
+    def __init__(self, batch: Batch, query: _Query, jobs: int | None, like: Moment | None) -> None:
+        self.batch, self.query, self.jobs, self.like = batch, query, jobs, like
         self.transcripts, self.undated = Transcripts(), list[str]()
         # Each match's number in its file, and how each finding sorts and where it is spooled.
         self._numbers: list[int] = []
@@ -221,13 +222,30 @@ class _Finder:
                 yield len(self._numbers) - 1, scanned
         outcome.has_errors, outcome.assumed = bool(outcome.faults), assumptions(assumed)
 
+    def _own_game(self) -> tuple[int, int] | None:
+        """The game that the position of `like` is from, in whichever record it was first seen."""
+        if not self.like:
+            return None
+        own, transcripts = summarize("", self.like.replay), self.transcripts
+        own = own._replace(names=official_names(own.names, self.query.subjects.aliases, None))
+        game, seen = self.like.game - 1, transcripts.first_seen
+        # A game without a roll has no copies, so its own record is looked for too.
+        places = [
+            (n, game) for n, each in enumerate(transcripts.records) if each._replace(path="") == own
+        ]
+        places += (
+            (c.original, c.games[game]) for c in transcripts.copies_of(own) if game in c.games
+        )
+        return min((seen[record].games[at] for record, at in places), default=None)
+
     def _search(self) -> None:
         with closing(_Spool()) as left:
             places, events = [], list[tuple[int, int, int]]()
             for match, scanned in self._scan():
                 places.append(left.add(pickle.dumps((match, scanned.left, scanned.locator))))
                 events += ((match, each.game, each.pips or 0) for each in scanned.left)
-            counted = {game for _, game in self._fullest.values()}
+            own = self._own_game()
+            counted = {game for first, (_, game) in self._fullest.items() if first != own}
             self._index = [each for each in self._index if (each[1], each[3]) in counted]
             distances = [pips for match, game, pips in events if (match, game) in counted]
             furthest = max(nsmallest(self.query.nearest or len(distances), distances), default=0)
@@ -249,16 +267,23 @@ class _Finder:
         with closing(self._found):
             self._search()
             self._index.sort()
+            if self.like:
+                nearest = {(each[1], each[3]): each for each in reversed(self._index)}
+                self._index = sorted(nearest.values())
             for _, match, _, _, at in self._index[: self.query.top]:
                 kept = self._found.read(at)
                 yield kept if isinstance(kept, str) else kept._replace(match=self._numbers[match])
 
 
-def _position(source: Position) -> Situation:
-    """As the player who decides there sees it."""
+def _moment(source: Position) -> Moment:
     moment, *others = load_moments(source, undecided=True, every_question=True).moments
     if others:
         raise Failure(f"{source} has {len(others) + 1} positions: give --like one, as FILE:LINE")
+    return moment
+
+
+def _position(moment: Moment) -> Situation:
+    """As the player who decides there sees it."""
     table = moment.decision
     return table.seen_by(table.player.opponent) if moment.is_doubled else table
 
@@ -285,9 +310,10 @@ def find(
     """
     wanted, batch = read_filter(filters), Batch(inputs, found := Found())
     subjects = Subjects(several(player), read_aliases(alias, aliases, found.notes))
-    near = None if like is None else _position(like)
+    moment = None if like is None else _moment(like)
+    near = _position(moment) if moment else None
     query = _Query(wanted, subjects, level, near, top or (NEAREST if near else None), describe)
-    finder = _Finder(batch, query, jobs)
+    finder = _Finder(batch, query, jobs, moment)
     keep: Callable[[Any], object] = each or found.decisions.append
     with saving(store):
         for decision in finder.found():

@@ -176,14 +176,18 @@ class Transcripts:
         self.first_seen: list[FirstSeen] = []
         self._by_key: dict[int, tuple[int, ...]] = {}
 
-    def add(self, match: MatchSummary) -> list[Copy]:
-        """Gives the earlier records of the same match. Two parts of it may both be among them."""
-        number, players = len(self.records), match.players
-        self.records.append(match)
+    def copies_of(self, match: MatchSummary) -> list[Copy]:
+        """The records so far of the same match. Two parts of it may both be among them."""
+        players = match.players
         sought = (key for game in match.games for key in _sought_keys(game, players))
         candidates = sorted({other for key in sought for other in self._by_key.get(key, ())})
         found = (_as_copy(match, self.records[other], other) for other in candidates)
-        copies = [copy for copy in found if copy]
+        return [copy for copy in found if copy]
+
+    def add(self, match: MatchSummary) -> list[Copy]:
+        """Gives its copies among the earlier records."""
+        number, players, copies = len(self.records), match.players, self.copies_of(match)
+        self.records.append(match)
         self.first_seen.append(self._first_seen(copies))
         if not any(self.records[copy.original].turns >= match.turns for copy in copies):
             for key in {key for game in match.games for key in _keys(game, players)}:

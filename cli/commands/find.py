@@ -54,7 +54,7 @@ def _quiz(positions: list[Located], level: str) -> str:
 @click.option(
     "--like",
     metavar="POSITION",
-    help="List those nearest to this position: an ID, a file, or FILE:LINE.",
+    help="List each other game's nearest to this position: an ID, a file, or FILE:LINE.",
 )
 @click.option(
     "--top",
