@@ -8,8 +8,16 @@ from blotbook.analysis.decisions import LEAST_LOSS, Decision
 from blotbook.analysis.replay.results import Event, MatchReplay
 from blotbook.analysis.rules.position import Position, Side, opposite
 from blotbook.analysis.rules.situation import Situation
-from blotbook.analysis.themes.kinds import KINDS, aways_of, kinds_of, pick_of, score_kind, table_for
-from blotbook.analysis.themes.plans import plan_of
+from blotbook.analysis.themes.kinds import (
+    KINDS,
+    aways_of,
+    kind_of,
+    kinds_of,
+    pick_of,
+    score_kind,
+    table_for,
+)
+from blotbook.analysis.themes.plans import BOTH, plan_of
 from blotbook.notation.actions import OFF, Pair
 from blotbook.notation.dates import read_date
 from blotbook.notation.records import Call, CubeAction, Has
@@ -79,6 +87,11 @@ class Filter:
     def needs_a_loss(self) -> bool:
         return bool(self.min_loss) or not {*self.kinds}.isdisjoint(MISTAKES)
 
+    @property
+    def decisions(self) -> tuple[str, ...]:
+        """The kinds, with the decision in which it is made for each kind of mistake."""
+        return tuple(dict.fromkeys(_MADE_IN.get(each, each) for each in self.kinds))
+
     def lacks_its_date(self, replay: MatchReplay) -> bool:
         return self.needs_a_date and bool(replay.games) and not read_date(replay.match.tag("Date"))
 
@@ -94,7 +107,7 @@ class Filter:
         """One of "play", "double" and "take"."""
         if (self.rolls or self.picks) and kind != "play":
             return False
-        wanted = [_MADE_IN.get(each, each) for each in self.kinds]
+        wanted = self.decisions
         return not wanted or kind in wanted or (kind != "play" and "cube" in wanted)
 
     def _takes_action(self, event: Event) -> bool:
@@ -129,7 +142,7 @@ class Filter:
         if not (self.plans or self.side):
             return True
         name, side = plan_of(table)
-        return (not self.plans or name in self.plans) and self.side in (None, side)
+        return (not self.plans or name in self.plans) and self.side in (None, side or BOTH)
 
     def takes_event(self, event: Event) -> bool:
         """Whether it may hold a decision that is wanted."""
@@ -138,19 +151,13 @@ class Filter:
 
     def takes(self, decision: Decision) -> bool:
         """For a decision of an event that is taken, whatever it loses."""
-        return self._takes_kind(_kind_of(decision))
+        return self._takes_kind(kind_of(decision))
 
     def takes_loss(self, decision: Decision) -> bool:
         if round(decision.loss, 4) < self.min_loss:
             return False
-        kind = _kind_of(decision)
+        kind = kind_of(decision)
         if not self.kinds or kind in self.kinds or decision.kind in self.kinds:
             return True
         losses, least = kinds_of(decision), max(self.min_loss, LEAST_LOSS)
         return any(round(losses.get(each, 0), 4) >= least for each in self.kinds)
-
-
-def _kind_of(decision: Decision) -> str:
-    if decision.kind == "play":
-        return "play"
-    return "double" if decision.player is decision.event.before.player else "take"

@@ -24,6 +24,19 @@ class Sample:
     loss: float = 0.0
     squares: float = 0.0
 
+    def add(self, counts: bool, loss: float) -> None:
+        self.decisions += counts
+        self.loss += loss
+        self.squares += loss**2
+
+    @classmethod
+    def total(cls, samples: list["Sample"]) -> "Sample":
+        """Of one variant."""
+        decisions, loss = sum(s.decisions for s in samples), sum(s.loss for s in samples)
+        return cls(
+            samples[0].variant, samples[0].day, decisions, loss, sum(s.squares for s in samples)
+        )
+
 
 class Rating(NamedTuple):
     value: float | None

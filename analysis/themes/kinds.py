@@ -1,23 +1,19 @@
-"""What sort of mistake a loss is, and in which phase, at which score and with which pair."""
+"""What sort of mistake a loss is, and at which score and with which pair."""
 
 from blotbook.analysis.decisions import Decision
 from blotbook.analysis.replay.results import Event
 from blotbook.analysis.rules.situation import Situation
-from blotbook.analysis.themes.prospects import has_contact
 
 KINDS = (
     *("pair", "play", "transfer", "charge"),
     *("missed double", "wrong double", "wrong take", "wrong pass"),
 )
-PHASES = ("opening", "middle game", "race", "bear-off")
 SCORES = (
     *("money", "double match point", "crawford", "post-crawford"),
     *("2-away", "tied", "leading", "trailing"),
 )
 PICKS = ("spends double", "keeps double", "largest", "smallest")
 _CUBE_KINDS = {"no double": "missed double", "double": "wrong double", "pass": "wrong pass"}
-# Five turns of each player.
-_OPENING_TURNS = 10
 
 
 def kinds_of(decision: Decision) -> dict[str, float]:
@@ -27,14 +23,11 @@ def kinds_of(decision: Decision) -> dict[str, float]:
     return {"play" if part == "move" else part: loss for part, loss in decision.parts.items()}
 
 
-def phase_of(decision: Decision, *, from_setup: bool) -> str:
-    """A game that is taken up from a position has no opening."""
-    position = decision.event.before.seen_by(decision.player).position
-    if position.us.all_home:
-        return "bear-off"
-    if not has_contact(position):
-        return "race"
-    return "opening" if from_setup and decision.event.turn <= _OPENING_TURNS else "middle game"
+def kind_of(decision: Decision) -> str:
+    """One of "play", "double" and "take"."""
+    if decision.kind == "play":
+        return "play"
+    return "double" if decision.player is decision.event.before.player else "take"
 
 
 def table_for(event: Event) -> Situation:

@@ -12,7 +12,11 @@ from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.actions import BAR, IN, OFF
 from blotbook.notation.boards import SETUPS
 
-PLAYING, AGAINST = SIDES = ("playing", "against")
+PLAYING, AGAINST, BOTH = SIDES = ("playing", "against", "both")
+# The last point on a player's own side of the board.
+_OUTER = 12
+# In pips.
+_CLEAR_LEAD = 20
 
 
 class Plan(NamedTuple):
@@ -58,8 +62,16 @@ _Test = Callable[[_Features, _Features], bool]
 """Whether the first side is playing a plan."""
 
 
+def _has_hit_late(us: _Features, them: _Features) -> bool:
+    return us.rear > HOME and them.counts[OFF] > 0 and them.rear > _OUTER
+
+
 def _contains(us: _Features, them: _Features) -> bool:
-    return them.counts[OFF] > 0 and them.rear > HOME
+    """A straggler that only waits for a last shot is not being contained."""
+    far, outside = sum(them.counts[_OUTER + 1 :]), sum(them.counts[HOME + 1 :])
+    is_straggling = them.rear >= 18 and far <= 2 and outside <= 4 and not them.anchors
+    is_kept = not us.counts[BAR] and (us.pips > them.pips or us.has_prime(them))
+    return _has_hit_late(us, them) or (us.rear > HOME and is_straggling and is_kept)
 
 
 def _plays_a_backgame(us: _Features, them: _Features) -> bool:
@@ -68,18 +80,35 @@ def _plays_a_backgame(us: _Features, them: _Features) -> bool:
 
 
 def _bears_off(us: _Features, them: _Features) -> bool:
-    return us.rear <= HOME
+    return us.rear <= (_OUTER if us.counts[OFF] else HOME)
 
 
 def _blitzes(us: _Features, them: _Features) -> bool:
-    if not them.counts[BAR] or max(them.anchors, default=0) > 18 or HOME not in us.made:
+    if max(them.anchors, default=0) > 18 or HOME not in us.made:
         return False
-    needed = 4 if them.back > 1 else 5
-    return sum(us.counts[1:12]) >= 9 and us.home_points + them.counts[BAR] >= needed
+    zone, barred = sum(us.counts[1:12]), them.counts[BAR]
+    if barred > 1 and us.home_points > 2:
+        return True
+    if barred:
+        return zone >= 9 and us.home_points + barred >= (4 if them.back > 1 else 5)
+    # The attack goes on after the checkers have come in.
+    is_strong = zone >= 10 and us.home_points > 2 and not us.counts[BAR]
+    return is_strong and them.back > 1 and not us.has_prime(them)
+
+
+def _has_a_high_anchor(us: _Features, them: _Features) -> bool:
+    return them.rear < 18 and min(us.anchors, default=24) <= 22
 
 
 def _holds(us: _Features, them: _Features) -> bool:
-    return them.rear < 18 and min(us.anchors, default=24) <= 22
+    """It is the side behind in the race that waits for a shot."""
+    if _has_a_high_anchor(us, them):
+        return us.pips >= them.pips
+    return _has_a_high_anchor(them, us) and us.pips >= them.pips + _CLEAR_LEAD
+
+
+def _breaks_contact(us: _Features, them: _Features) -> bool:
+    return us.rear < 18 or _has_a_high_anchor(us, them)
 
 
 def _holds_a_low_anchor(us: _Features, them: _Features) -> bool:
@@ -112,11 +141,11 @@ _RULES: dict[Family, tuple[_Rule, ...]] = {
         _Rule(
             "mutual holding game", lambda us, _: min(us.anchors, default=24) <= 21, is_mutual=True
         ),
-        _Rule("breaking contact", lambda us, _: us.rear < 18, is_mutual=True),
+        _Rule("breaking contact", _breaks_contact, is_mutual=True),
         _Rule("one checker back", _is_one_back),
     ),
     POWER: (
-        _Rule("containment", _contains),
+        _Rule("containment", _has_hit_late),
         _Rule("bearing off against contact", _bears_off),
         _Rule("attack", lambda _, them: them.counts[BAR] > 1),
         _Rule("charging game", lambda _, them: bool(them.side.charges)),
@@ -124,8 +153,11 @@ _RULES: dict[Family, tuple[_Rule, ...]] = {
         _Rule("opening", lambda us, _: us.counts[IN] > 2, is_mutual=True),
     ),
 }
-_NAMES = (rule.name for rules in _RULES.values() for rule in rules)
-PLANS = (*dict.fromkeys(("opening", *_NAMES)), "middle game", "race", "bear-off")
+_EVERY_RULE = [rule for rules in _RULES.values() for rule in rules]
+PHASES = ("opening", "middle game", "race", "bear-off")
+"""The plans that any game may have. The others are kinds of middle game and of ending."""
+PLANS = tuple(dict.fromkeys(("opening", *(rule.name for rule in _EVERY_RULE), *PHASES)))
+ONE_SIDED = {rule.name for rule in _EVERY_RULE if not rule.is_mutual}
 # In the opening, neither side's pip count is further than this from where it started.
 _OPENING_PIPS = 40
 

@@ -9,7 +9,7 @@ import click
 from blotbook.analysis.batch import study as library
 from blotbook.analysis.decisions import ERROR
 from blotbook.analysis.studies.filter_options import FilterOptions
-from blotbook.analysis.studies.leaks import Theme
+from blotbook.analysis.studies.leaks import Weakness
 from blotbook.analysis.studies.study import Study
 from blotbook.cli.options.common import (
     Number,
@@ -21,10 +21,7 @@ from blotbook.cli.options.common import (
     paths_argument,
     store_option,
 )
-from blotbook.cli.options.filters import (
-    filter_options,
-    find_command,
-)
+from blotbook.cli.options.filters import command_line, filter_options
 from blotbook.cli.output.outcomes import finish, tell_faults
 from blotbook.cli.output.practice import outputs_option, practice_target, write_practice
 from blotbook.cli.render.studies import study_json
@@ -59,8 +56,8 @@ def study(
 ) -> None:
     """Report on a player over many matches.
 
-    It gives the rating and its trend, the leaks, and the worst mistakes. The filters are those of
-    `find`. --min-loss narrows only the list of mistakes.
+    It gives the rating, its trend and the worst mistakes, and ends with three themes to work on.
+    The filters are those of `find`. --min-loss narrows only the list of mistakes.
     """
     targets, level = (
         [practice_target(path, force, "study", paths) for path in outputs],
@@ -69,18 +66,13 @@ def study(
     studied = library.study(paths, **options)
     tell_faults(studied)
 
-    def command(study: Study, theme: Theme) -> str:
-        names = {name: options[name] for name in ("alias", "aliases")}
-        filters = {
-            name: value for name, value in options.items() if name in FilterOptions.__annotations__
-        }
-        how = {
-            "min_loss": options["min_loss"] or ERROR,
-            "level": None if level == "normal" else level,
-        }
-        return find_command(
-            paths, {"player": study.name} | names | filters | dict(theme.options) | how
-        )
+    def command(name: str, study: Study, weakness: Weakness) -> str:
+        who = {"player": study.name, "alias": options["alias"], "aliases": options["aliases"]}
+        filters = {key: options[key] for key in FilterOptions.__annotations__}
+        # A theme is made of whole decisions, whatever they lose.
+        filters |= {"kind": study.wanted.decisions, "min_loss": ERROR if name == "find" else None}
+        how = {"level": None if level == "normal" else level}
+        return command_line(name, paths, who | how | filters | weakness.filters)
 
     if studies := studied.studies:
         if form == "jsonl":
@@ -91,5 +83,6 @@ def study(
         for target in targets:
             from blotbook.cli.render.pages.study_page import render_study
 
-            write_practice(target, studied.matches, mistakes, partial(render_study, studies, level))
+            page = partial(render_study, studies, level, command)
+            write_practice(target, studied.matches, mistakes, page)
     finish(studied)

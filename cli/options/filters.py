@@ -20,7 +20,7 @@ class Words(click.Choice[str]):
 
 
 def _option(
-    name: str, meaning: str, *, many: bool = False, metavar: str = ""
+    name: str, meaning: str, *other_names: str, many: bool = False, metavar: str = ""
 ) -> Callable[[Command], Command]:
     kind = Words([*WORDS[name]]) if name in WORDS else None
     shown = (
@@ -30,6 +30,7 @@ def _option(
     )
     return click.option(
         f"--{name}",
+        *other_names,
         type=kind,
         multiple=many,
         metavar=metavar or name.split("-")[-1].upper(),
@@ -41,8 +42,10 @@ def filter_options(command: Command) -> Command:
     options: tuple[Callable[[Command], Command], ...] = (
         min_loss_option("Only decisions that lose at least this much."),
         _option("kind", "A kind of decision or of mistake", many=True),
-        _option("plan", "A game plan", many=True),
-        _option("side", "Whether the player is playing that plan, or is against it"),
+        _option("plan", "A game plan or phase", "--phase", many=True),
+        _option(
+            "side", "Whether the player is playing that plan, is against it, or both sides have it"
+        ),
         _option(
             "away",
             "The points that the player and the opponent need, as 2-4, 2 or any-2.",
@@ -65,9 +68,13 @@ def filter_options(command: Command) -> Command:
     return command
 
 
-def find_command(paths: Iterable[str], options: Mapping[str, Any]) -> str:
+def command_line(command: str, paths: Iterable[str], options: Mapping[str, Any]) -> str:
     """As it would be typed. An option's value may be a tuple of several, or None."""
-    words = ["blotbook", "find", *paths]
+    words = [
+        "blotbook",
+        command,
+        *(f"./{path}" if path[:1] == "-" and path[1:] else path for path in paths),
+    ]
     for name, given in options.items():
         for value in given if isinstance(given, tuple) else () if given is None else (given,):
             text = (

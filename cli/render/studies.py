@@ -3,10 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from blotbook.analysis.decisions import Located
-from blotbook.analysis.studies.leaks import FEWEST_DECISIONS, Leak, Theme
-from blotbook.analysis.studies.ratings import Rating, change, periods
+from blotbook.analysis.decisions import BLUNDER, ERROR, Located
+from blotbook.analysis.reasons.reasons import verdict
+from blotbook.analysis.store.answers import table_of
+from blotbook.analysis.studies.leaks import LEAK, SUSPECTED, UNSURE, Weakness
+from blotbook.analysis.studies.ratings import Rating, Sample, change, periods
 from blotbook.analysis.studies.study import Study
+from blotbook.analysis.themes.kinds import kind_of
+from blotbook.analysis.themes.plans import PLAYING
 from blotbook.analysis.transcribe import as_question
 from blotbook.cli.render.figures import rounded
 from blotbook.cli.render.rows import decision_json
@@ -15,11 +19,16 @@ from blotbook.cli.render.text import printable
 from blotbook.notation.actions import pair_name
 from blotbook.notation.blot.writer import write_blot
 from blotbook.notation.records import Remark
-from blotbook.notation.wording import counted, listed_briefly
+from blotbook.notation.wording import counted, listed, listed_briefly
 
-FindCommand = Callable[[Study, Theme], str]
-"""Gives the command that lists a player's mistakes of one theme."""
+Command = Callable[[str, Study, Weakness], str]
+"""Gives the `find` or the `drill` command for a player's mistakes of one theme."""
 
+_SURENESS = {
+    LEAK: "This is a leak: the excess is very unlikely to be chance.",
+    SUSPECTED: "The excess stands out, but among so many themes one may do so by chance.",
+    UNSURE: "The excess may be chance.",
+}
 GUESSED = "The position rests on a guess at an error in the record."
 
 
@@ -32,26 +41,40 @@ def rating_text(rating: Rating) -> str:
 def totals_text(study: Study) -> str:
     tally = study.tally
     return (
-        f"{counted(tally.decisions, 'decision')} in {counted(len(study.games), 'game')} of "
-        f"{counted(study.matches, 'match', 'matches')}, with {counted(tally.errors, 'error')} and "
-        f"{counted(tally.blunders, 'blunder')}, lose {tally.loss:.3f} in all."
+        f"{counted(tally.decisions, 'unforced decision')} in {counted(len(study.games), 'game')} "
+        f"of {counted(study.matches, 'match', 'matches')} "
+        f"{'loses' if tally.decisions == 1 else 'lose'} {tally.loss:.3f} in all, with "
+        f"{counted(tally.errors + tally.blunders, 'mistake')}: {counted(tally.errors, 'error')} "
+        f"and {counted(tally.blunders, 'blunder')}."
     )
 
 
-def trend_text(study: Study, *, with_paths: bool = False) -> str:
-    if moved := change(study.games):
-        size = f"{moved.value:+.1f} ± {moved.error:.1f} from the first date to the last"
-        if len(study.variants) > 1:
-            size += ", comparing each variant with itself"
-        way = "Getting worse" if moved.value > 0 else "Getting better"
-        text = f"{way if moved.is_clear else 'No clear trend'}: {size}."
-    else:
-        text = "There is no trend yet: it takes three dates, with two in one variant."
-    if study.undated:
-        undated = counted(len(study.undated), "match", "matches")
-        where = f", in {listed_briefly([*dict.fromkeys(study.undated)])}" if with_paths else ""
-        text += f' Left out: {undated} without a date such as [Date "2026-03-14"]{where}.'
-    return text
+def worst_title(study: Study) -> str:
+    shown, made = len(study.worst), study.tally.errors + study.tally.blunders
+    if shown == made:
+        return "The one mistake" if made == 1 else f"All {made} mistakes"
+    if study.wanted.needs_a_loss:
+        return f"The worst mistakes that fit the filters: {shown} of {made:,}"
+    return f"The worst mistakes: {shown} of {made:,}"
+
+
+def trend_text(games: list[Sample]) -> str:
+    """For the games of one variant."""
+    if not (moved := change(games)):
+        return "There is no trend yet: it takes three dates."
+    way = "Getting worse" if moved.value > 0 else "Getting better"
+    return (
+        f"{way if moved.is_clear else 'No clear trend'}: along a fitted line, the rating moves by "
+        f"{moved.value:+.1f} ± {moved.error:.1f} from the first date to the last."
+    )
+
+
+def undated_text(study: Study, *, with_paths: bool = False) -> str:
+    if not study.undated:
+        return ""
+    undated = counted(len(study.undated), "match", "matches")
+    where = f", in {listed_briefly([*dict.fromkeys(study.undated)])}" if with_paths else ""
+    return f'Left out of the trend: {undated} without a date such as [Date "2026-03-14"]{where}.'
 
 
 def _share(loss: float, study: Study) -> str:
@@ -59,45 +82,83 @@ def _share(loss: float, study: Study) -> str:
     return f"{loss / total:.0%}" if total else "-"
 
 
-def _ratings(name: str, ratings: dict[str, Rating], study: Study, below: str = "") -> Section:
+def _ratings(
+    title: str, name: str, ratings: dict[str, Rating], study: Study, below: str = ""
+) -> Section:
     rows: list[Row] = [
         [key, rating_text(each), each.decisions, f"{each.loss:.3f}", _share(each.loss, study)]
         for key, each in ratings.items()
     ]
-    headers = (name.title(), "Rating", "Decisions", "Loss", "Share")
-    return Section(f"By {name}", headers, rows, "lrrrr", below)
+    return Section(title, (name, "Rating", "Decisions", "Loss", "Share"), rows, "lrrrr", below)
 
 
 def sections(study: Study) -> Iterator[Section]:
-    """The trend comes last."""
     rows: list[Row] = [
         [kind, cost.mistakes, f"{cost.loss:.3f}", _share(cost.loss, study)]
         for kind, cost in sorted(study.kinds.items(), key=lambda item: -item[1].loss)
         if cost.loss or kind == "play"
     ]
-    yield Section("By kind", ("Kind", "Mistakes", "Loss", "Share"), rows, "lrrr")
-    yield _ratings("phase", study.phases, study)
+    counting = (
+        f"A mistake surely loses {ERROR} or more, and is a blunder from {BLUNDER}. It counts once, "
+        "under the kind that cost most. Loss takes in smaller and doubtful losses too, and Share "
+        "is the part of the whole loss."
+    )
+    yield Section("By kind", ("Kind", "Mistakes", "Loss", "Share"), rows, "lrrr", counting)
+    plans = {plan: each for plan, each in study.plans.items() if each.decisions or each.loss}
+    yield _ratings("By game plan", "Plan", plans, study, "A plan counts whichever side had it.")
     if len(study.variants) > 1:
-        yield _ratings("variant", study.variants, study, "Ratings compare only within a variant.")
-    if dates := {period.name: period.rating for period in periods(study.games)}:
-        yield _ratings("date", dates, study)
+        caution = "Ratings compare only within a variant."
+        yield _ratings("By variant", "Variant", study.variants, study, caution)
 
 
-def leak_text(leak: Leak) -> str:
-    name = leak.theme.name
-    return (
-        f"{name[0].upper()}{name[1:]}: the rating is {rating_text(leak.rating)} over "
-        f"{leak.rating.decisions} decisions, against {leak.usual:.1f} on average."
+def trends(study: Study) -> Iterator[tuple[Section, list[Sample]]]:
+    """Each variant that has dates, with its games. They are not equally hard, so none is joined."""
+    for variant, games in study.by_variant.items():
+        if dates := {period.name: period.rating for period in periods(games)}:
+            title = f"By date, in {variant}" if len(study.variants) > 1 else "By date"
+            yield _ratings(title, "Date", dates, study, trend_text(games)), games
+
+
+def theme_title(weakness: Weakness) -> str:
+    name, direction = weakness.name, weakness.direction
+    if weakness.filters.get("side") == PLAYING:
+        name += " (as the side that plays it)"
+    return f"{name[0].upper()}{name[1:]}" + (f", mostly {direction}" if direction else "")
+
+
+def theme_text(weakness: Weakness) -> str:
+    """What it costs, and how sure that is."""
+    rating, usual = weakness.rating, f"{weakness.usual:.1f}"
+    usual = f"an even share of the usual, {usual}" if weakness.theme.part else f"the usual {usual}"
+    cost = (
+        f"It costs {rating.loss:.3f} over {counted(rating.decisions, 'decision')}: a rating of "
+        f"{rating_text(rating)}, against {usual}."
     )
+    if weakness.overlaps:
+        cost += " Most of that excess comes from the themes above."
+    if round(weakness.gain, 3):
+        gain = f"Mending it would gain an estimated {weakness.gain:.3f}."
+        return f"{cost} {gain} {_SURENESS[weakness.sureness]}"
+    return f"{cost} There is no sign of {'more' if weakness.overlaps else 'much'} to gain."
 
 
-def no_leak_text(study: Study) -> str:
+def example_text(weakness: Weakness) -> str:
+    decision, names = weakness.example.decision, weakness.example.names
+    text = f"{names[decision.player]} chose {decision.played}. {verdict(decision, names)}"
+    if weakness.example.after_guess:
+        text += f" {GUESSED}"
+    return text if decision.is_mistake else f"{text} The theme has no sure mistake to drill yet."
+
+
+def leaks_text(study: Study) -> str:
+    """What the three themes leave unsaid."""
+    if not study.themes:
+        return "No decision loses anything, so there is nothing to work on."
     if study.leaks is None:
-        count = study.rating.decisions
-        return f"Too few decisions to name a leak: it takes {FEWEST_DECISIONS}, not {count}."
-    return (
-        "No game plan, kind of score or habit with the pairs loses clearly more than the average."
-    )
+        return "There are too few decisions to call any theme a leak."
+    if others := [leak.name for leak in study.leaks if leak not in study.themes]:
+        return f"Besides these three, there is a leak in {listed(others)}."
+    return "" if study.leaks else "No theme is clearly a leak."
 
 
 def _rating_json(rating: Rating) -> dict[str, Any]:
@@ -106,13 +167,31 @@ def _rating_json(rating: Rating) -> dict[str, Any]:
     return {"rating": value, "rating_error": error, "decisions": rating.decisions, "loss": loss}
 
 
-def _leak_json(leak: Leak, find: str) -> dict[str, Any]:
-    named = {"leak": leak.theme.name, **dict(leak.theme.options)}
-    return named | _rating_json(leak.rating) | {"average": round(leak.usual, 2), "find": find}
+def _theme_json(weakness: Weakness, study: Study, command: Command) -> dict[str, Any]:
+    return {
+        "theme": weakness.name,
+        "direction": weakness.direction,
+        **_rating_json(weakness.rating),
+        "average": round(weakness.usual, 2),
+        "gain": rounded(weakness.gain),
+        "sureness": weakness.sureness,
+        "filters": weakness.filters,
+        "find": command("find", study, weakness),
+        "drill": command("drill", study, weakness),
+        "example": decision_json(weakness.example),
+    }
 
 
-def study_json(study: Study, command: FindCommand) -> dict[str, Any]:
-    moved, leaks = change(study.games), study.leaks
+def _change_json(games: list[Sample]) -> dict[str, Any]:
+    moved = change(games)
+    return {
+        "change": moved and round(moved.value, 2),
+        "change_error": moved and round(moved.error, 2),
+    }
+
+
+def study_json(study: Study, command: Command) -> dict[str, Any]:
+    leaks, variants = study.leaks, study.by_variant.items()
     return {
         "player": study.name,
         **_rating_json(study.rating),
@@ -120,18 +199,30 @@ def study_json(study: Study, command: FindCommand) -> dict[str, Any]:
         "games": len(study.games),
         "errors": study.tally.errors,
         "blunders": study.tally.blunders,
-        "leaks": leaks and [_leak_json(leak, command(study, leak.theme)) for leak in leaks],
+        "leaks": leaks
+        and [
+            {"leak": leak.name} | leak.filters | _theme_json(leak, study, command) for leak in leaks
+        ],
         "kinds": {
             kind: {"mistakes": cost.mistakes, "loss": rounded(cost.loss)}
             for kind, cost in study.kinds.items()
         },
-        "phases": {phase: _rating_json(each) for phase, each in study.phases.items()},
-        "variants": {variant: _rating_json(each) for variant, each in study.variants.items()},
-        "trend": [{"date": each.name} | _rating_json(each.rating) for each in periods(study.games)],
-        "change": moved and round(moved.value, 2),
-        "change_error": moved and round(moved.error, 2),
+        "phases": {plan: _rating_json(each) for plan, each in study.plans.items()},
+        "variants": {
+            name: _rating_json(Rating.of(games)) | _change_json(games) for name, games in variants
+        },
+        "trend": sorted(
+            (
+                {"date": each.name, "variant": name} | _rating_json(each.rating)
+                for name, games in variants
+                for each in periods(games)
+            ),
+            key=lambda row: str(row["date"]),
+        ),
+        **_change_json(study.games),
         "undated": len(study.undated),
         "worst": [*map(decision_json, study.worst)],
+        "themes": [_theme_json(each, study, command) for each in study.themes],
     }
 
 
@@ -149,15 +240,26 @@ def task_text(mistake: Located) -> str:
 
 
 def drills_text(mistakes: Iterable[Located]) -> str:
-    """Each mistake as a match of its own, with where it comes from and without its answer."""
-    drills = []
+    """Each question once, as a match of its own, with its places and without its answer."""
+    questions: dict[object, list[Located]] = {}
     for mistake in mistakes:
         decision = mistake.decision
-        drill = as_question(decision.event.before, mistake.names, decision.roll)
-        source = printable(f" From {mistake.place}. {GUESSED if mistake.after_guess else ''}")
-        drill.games[0].heading.remarks = (Remark(source[-1000:]),)
+        table = decision.event.before._replace(doubler=None, raiser=None, idle=0)
+        # The score of a money session makes no difference.
+        table = table if table.rules.length else table._replace(score=(0, 0))
+        key = repr(table_of(table)), decision.roll and decision.roll.pair, kind_of(decision)
+        questions.setdefault(key, []).append(mistake)
+    drills = []
+    for same in questions.values():
+        decision, table = same[0].decision, same[0].decision.event.before
+        is_take = decision.player is not table.player
+        drill = as_question(table, same[0].names, decision.roll, doubled=is_take)
+        sources = (f" From {each.place}. {GUESSED if each.after_guess else ''}" for each in same)
+        drill.games[0].heading.remarks = tuple(
+            Remark(printable(each)[-1000:]) for each in dict.fromkeys(sources)
+        )
         drill.games[0].statements[-1].remarks = (
-            Remark(f" {printable(task_text(mistake))}"[:1000]),
+            Remark(f" {printable(task_text(same[0]))}"[:1000]),
         )
         drills.append(drill)
     return write_blot(drills)

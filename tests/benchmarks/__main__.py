@@ -14,6 +14,7 @@ from tests.benchmarks import (
     editor,
     events,
     gnubg,
+    habits,
     lore,
     opponents,
     power,
@@ -42,7 +43,7 @@ MODULES = (
     gnubg,
     lore,
 )
-MODULES += (power, power_games, power_marks, opponents, prompt, board, saved, curves)
+MODULES += (power, power_games, power_marks, opponents, prompt, board, saved, habits, curves)
 BENCHMARKS = {
     function.__name__.replace("_", "-"): function
     for module in MODULES

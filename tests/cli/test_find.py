@@ -1,19 +1,12 @@
-"""`find`, the filters that `study` shares with it, and the leaks."""
+"""`find`, the filters that `study` shares with it, and the game plans."""
 
 import re
 import shlex
-import sys
-from random import Random
 
 import pytest
 
-from blotbook.analysis.engine.engine import engine_for
-from blotbook.analysis.play.selfplay import holds_lines, turn_of
 from blotbook.analysis.themes.plans import PLANS, plan_of
-from blotbook.notation import parse, write_blot
-from blotbook.notation.records import NOWHERE, WHITE, Game, Heading
-from tests.benchmarks.duels import EnginePlayer, rules_of, turns
-from tests.support import POWER, ROOT, SAMPLES, random_match, record, rows, run, situation
+from tests.support import CASES, POWER, ROOT, SAMPLES, random_match, record, rows, run, situation
 
 FAST = "--level=fast"
 TRIPLE, PLAIN = SAMPLES / "triple-choice.blot", SAMPLES / "backgammon.mat"
@@ -158,29 +151,36 @@ def test_each_place_leads_to_its_position_even_in_the_right_cell():
         assert rows("hint", address, FAST)[0]["turn"] == row["turn"]
 
 
-def test_the_nearest_positions_come_first_and_only_they_are_analysed(store, analysed):
+def test_like_gives_the_nearest_of_each_other_game_and_only_they_are_analysed(store, analysed):
     row = next(row for row in analysed if row["turn"] == 9)
-    found = rows(
-        "find", TRIPLE, FAST, "--like", f"{TRIPLE}:{row['line']}", "--top=4", "--kind=play"
-    )
-    assert (found[0]["line"], found[0]["pips_away"]) == (row["line"], 0)
+    found = rows("find", TRIPLE, FAST, "--like", f"{TRIPLE}:{row['line']}", "--kind=play")
+    others = {each["game"] for each in analysed} - {row["game"]}
+    assert sorted(each["game"] for each in found) == sorted(others)
     assert [each["pips_away"] for each in found] == sorted(each["pips_away"] for each in found)
-    assert len(found) == 4
-    assert rows("cache")[0]["answers"] <= 8
+    assert rows("cache")[0]["answers"] <= 2 * len(others)
+
+
+@pytest.mark.parametrize("options", [[], ["--min-loss=0.001"], ["--kind=cube"], ["--top=1"]])
+def test_like_leaves_out_its_own_game_in_any_record(options):
+    like = ("--like", f"{PLAIN}:15", *options)
+    for paths in ([PLAIN], [SAMPLES / "backgammon.blot"], [SAMPLES / "backgammon.blot", PLAIN]):
+        games = [row["game"] for row in rows("find", *paths, FAST, *like)]
+        assert games
+        assert 1 not in games
+        assert len({*games}) == len(games)
+
+
+def test_like_leaves_out_its_own_game_even_without_a_roll(write):
+    path = write("take.blot", record("W has 1(6); B has 1(6); W doubles; B drops"))
+    assert rows("find", path, FAST, "--like", f"{path}:4") == []
 
 
 def test_the_distance_is_in_pips():
     opening = "XGID=-b----E-C---eE---c-e----B-:0:0:1:00:0:0:0:0:10"
-    found = rows(
-        "find",
-        "-",
-        FAST,
-        "--like",
-        opening,
-        "--kind=play",
-        stdin=record("W 31: 8/5 6/5; B 65: 24/13"),
-    )
-    assert [row["pips_away"] for row in found] == [0, 4]
+    text = record("W 31: 8/5 6/5; B 65: 24/13")
+    for player, pips in (("White", 0), ("Black", 4)):
+        [row] = rows("find", "-", FAST, "--like", opening, "--player", player, stdin=text)
+        assert row["pips_away"] == pips
 
 
 def test_workers_give_the_same_and_number_the_matches_of_a_log(write, store):
@@ -227,6 +227,14 @@ def test_study_takes_the_same_filters():
         ("13(2) 8(4) 6(5) 5(4)", "13(6) 8(4) 6(5)", "breaking contact"),
         ("6(5) 5(5) 4(5)", "24 6(5) 5(5) 4(4)", "bearing off against contact"),
         ("13(5) 6(5) 5(5)", "bar 2(3) 1(3)", "containment"),
+        ("24(2) 13(5) 8 6(3) 3(2) 1(2)", "bar(2) 13(4) 9 8(3) 6(5)", "blitz"),
+        ("24(2) 13(2) 8(2) 6(3) 4(2) 3(2) 1(2)", "23 20 13(5) 8(3) 6(5)", "blitz"),
+        ("18 14 8(2) 6(3) 5(2) 4(2) 3(2) 2(2)", "bar 3(4) 2(5) 1(5)", "containment"),
+        ("20 13(2) 8(2) 6(4) 5(2) 4(2) 3(2)", "bar 23 7 4(2) 3(3) 2(4) 1(3)", "containment"),
+        ("6(3) 5(3) 4(3) 3(2) 2(2) 1(2)", "bar 2(4) 1(5)", "bearing off against contact"),
+        ("13(6) 8(5) 6(4)", "18(2) 8(2) 6(3) 5(3) 4(3) 3(2)", "holding game"),
+        ("13(6) 8(5) 6(4)", "20(2) 8(2) 6(3) 5(3) 4(3) 3(2)", "holding game"),
+        ("13(2) 8(5) 6(6) 4(2)", "18(2) 8(2) 6(3) 5(3) 4(3) 3(2)", "breaking contact"),
         ("22(2) 13(3) 8(4) 6(6)", "24 21 13(3) 8(3) 6(2) 5(2) 4(3)", "middle game"),
         ("12 6(14)", "8 6(14)", "race"),
     ],
@@ -254,79 +262,23 @@ def test_power_transfer_has_plans_of_its_own(white, black, plan):
     assert plan_of(situation(f"W has {white}; B has {black}; W to play", **POWER)).name == plan
 
 
+def test_a_blitz_a_late_shot_and_a_leader_on_an_anchor_are_named_in_a_record():
+    found = rows("find", CASES / "analysis" / "plans.blot", FAST, "--kind=play")
+    assert {row["name"]: (row["plan"], row["side"]) for row in found} == {
+        "Ana": ("blitz", "playing"),
+        "Cleo": ("containment", "playing"),
+        "Eda": ("holding game", "against"),
+    }
+
+
+def test_find_lists_the_decisions_of_each_phase_of_a_study():
+    [study] = rows("study", PLAIN, FAST, "--player=Ada Anchor")
+    assert {"opening", "middle game", "race", "bear-off"} <= study["phases"].keys()
+    for phase, figures in study["phases"].items():
+        found = rows("find", PLAIN, FAST, "--player=Ada Anchor", "--phase", phase)
+        assert sum(row["counts"] for row in found) == figures["decisions"]
+
+
 def test_the_manual_defines_every_plan():
     manual = (ROOT / "docs" / "study.md").read_text("utf-8")
     assert [plan for plan in PLANS if f"| {plan.capitalize()} |" not in manual] == []
-
-
-def season(variant, games, errs):
-    """White takes the second-best play now and then, and a poor one wherever `errs` names it."""
-    rules, engine = rules_of(variant), EnginePlayer("fast")
-
-    def white(table, roll, rng):
-        if table.player is WHITE and (poor := errs(table, roll, rng)):
-            return poor
-        ranked = engine_for(rules.variant, "fast").rank(table, roll, count=2).candidates
-        return ranked[-1 if len(ranked) == 2 and rng.random() < 0.3 else 0].play
-
-    texts = []
-    for seed in range(games):
-        [match] = parse(f'[White "Ada"]\n[Black "Bo"]\n[Variant "{variant}"]\n[Cube "off"]')
-        played = [
-            *turns(
-                rules,
-                (lambda *args: (white if args[0].player is WHITE else engine)(*args),) * 2,
-                seed,
-            )
-        ]
-        lines = holds_lines(played[0][0])
-        for table, play, pair in played:
-            lines.append(turn_of(table, play, Random(0)))
-            lines[-1].reroll = None if play.after.us.all_off else pair
-        match.games.append(Game(Heading(NOWHERE, 1), lines))
-        texts.append(write_blot([match]))
-    return "\n".join(texts)
-
-
-def leaks_of(path):
-    return rows("study", path, FAST, "--player=Ada", "--top=0")[0]["leaks"]
-
-
-def words_of(command):
-    """On Windows a backslash is part of a path, and escapes nothing."""
-    return shlex.split(command.replace("\\", "/") if sys.platform == "win32" else command)
-
-
-@pytest.mark.slow
-def test_a_planted_weakness_in_a_plan_is_named_with_a_command_that_lists_it(write):
-    def errs(table, roll, rng):
-        is_weak = plan_of(table) == ("holding game", "against") and rng.random() < 0.5
-        return is_weak and rng.choice([*table.legal_plays(roll)])
-
-    path = write("a season.blot", season("backgammon", 60, errs))
-    [leak] = leaks_of(path)
-    assert leak["leak"] == "against holding game"
-    assert leak["rating"] - 2 * leak["rating_error"] > leak["average"]
-    listed = rows(*words_of(leak["find"])[1:])
-    assert {(row["name"], row["plan"], row["side"]) for row in listed} == {
-        ("Ada", "holding game", "against")
-    }
-    assert leak["find"] in run("study", path, FAST).stdout
-
-
-@pytest.mark.slow
-def test_spending_doubles_too_early_is_named(write):
-    def errs(table, roll, rng):
-        ranked = engine_for(table.rules.variant, "fast").rank(table).candidates
-        return next((each.play for each in ranked if each.play.roll.is_double), None)
-
-    leaks = leaks_of(write("m.blot", season("triple-choice", 40, errs)))
-    assert leaks[0]["pick"] == "spends double"
-
-
-@pytest.mark.slow
-def test_a_player_with_no_weakness_has_no_leak_and_a_short_record_says_so(write):
-    assert leaks_of(write("m.blot", season("backgammon", 60, lambda *_: None))) == []
-    short = write("short.blot", season("backgammon", 1, lambda *_: None))
-    assert leaks_of(short) is None
-    assert "Too few decisions" in run("study", short, FAST).stdout

@@ -9,7 +9,7 @@ import pytest
 
 from blotbook.analysis.studies.ratings import Rating, Sample, change, periods
 from blotbook.notation.dates import read_date
-from tests.support import EVERY_KIND, POWER, random_match, record, replayed, rows, run
+from tests.support import CASES, EVERY_KIND, POWER, random_match, record, replayed, rows, run
 
 FAST = "--level=fast"
 CLUB = {
@@ -37,6 +37,9 @@ def test_a_study_adds_up_to_the_rows_of_analyze(club):
     assert study["rating"] == pytest.approx(500 * loss / count, abs=0.05)
     for split in ("kinds", "phases", "variants"):
         assert sum(each["loss"] for each in study[split].values()) == pytest.approx(loss, abs=0.01)
+    assert sum(each["decisions"] for each in study["phases"].values()) == count
+    mistakes = sum(each["mistakes"] for each in study["kinds"].values())
+    assert mistakes == study["errors"] + study["blunders"]
     assert study["worst"] == sorted(own, key=lambda row: -row["loss"])[:4]
     dates = [each["date"] for each in study["trend"]]
     assert (dates, study["undated"]) == (["2026-01-05", "2026-02-05", "2026-03-05"], 1)
@@ -50,16 +53,24 @@ def test_without_a_player_it_covers_everyone_and_a_copy_counts_once(club):
     assert "is counted once" in run("study", club, FAST).stderr
 
 
+def figures(*paths):
+    """Without the commands, which repeat the paths."""
+    found = rows("study", *paths, FAST)
+    for theme in (theme for study in found for theme in study["themes"]):
+        del theme["find"], theme["drill"]
+    return found
+
+
 def test_of_two_records_of_a_game_the_longer_and_dated_one_counts(club, write):
-    whole, text = rows("study", club / "c.blot", FAST), (club / "c.blot").read_text()
+    whole, text = figures(club / "c.blot"), (club / "c.blot").read_text()
     write("parts/a.blot", "".join(text.splitlines(keepends=True)[:20]))
     write("parts/b.blot", text.replace("[Date", "# "))
     run("annotate", club / "c.blot", "--game=2", "--no-engine", "-o", club.parent / "parts/z.blot")
-    assert rows("study", club.parent / "parts/a.blot", club / "c.blot", FAST) == whole
-    assert rows("study", club.parent / "parts/b.blot", club / "c.blot", FAST) == whole
-    assert rows("study", club / "c.blot", club.parent / "parts", FAST) == whole
+    assert figures(club.parent / "parts/a.blot", club / "c.blot") == whole
+    assert figures(club.parent / "parts/b.blot", club / "c.blot") == whole
+    assert figures(club / "c.blot", club.parent / "parts") == whole
     misdated = write("again.blot", text.replace("5 March", "6 March"))
-    assert rows("study", club / "c.blot", misdated, FAST) == whole
+    assert figures(club / "c.blot", misdated) == whole
 
 
 def test_a_name_that_is_not_there_fails_with_the_nearest(club):
@@ -80,7 +91,7 @@ def test_a_name_that_is_not_there_fails_with_the_nearest(club):
             "W has 24 8(4); B has 13(2) 6(3); W doubles; B drops",
             "Black",
             "wrong pass",
-            "middle game",
+            "containment",
         ),
     ],
 )
@@ -112,6 +123,37 @@ def test_drills_are_answered_by_hint_and_are_not_replaced_once_edited(club):
     drills.write_text(edited := drills.read_text() + "# I would run.\n")
     assert run("study", club, FAST, "-o", drills).exit_code == 2
     assert drills.read_text() == edited
+
+
+def test_a_take_is_drilled_as_a_take_among_other_drills(tmp_path):
+    drills, cases = tmp_path / "drills.blot", CASES / "analysis"
+    run("study", cases / "take-drill.blot", cases / "plans.blot", FAST, "-o", drills)
+    assert run("check", "--strict", drills).exit_code == 0
+    assert [hint.get("doubled", False) for hint in rows("hint", drills, FAST)] == [True, False]
+    assert "Ana has doubled, Ben to take or drop" in run("show", drills, "--match=1").stdout
+
+
+def test_a_position_that_was_missed_twice_is_one_drill_with_both_places(write, tmp_path):
+    body = "W 31: 24/20; B 42: 8/4 6/4; W wins 1 by settlement; Game 2; B 13: 24/20"
+    run("find", write("m.blot", record(body)), FAST, "--min-loss=0.1", "-o", tmp_path / "d.blot")
+    text = (tmp_path / "d.blot").read_text()
+    assert text.count("to play") == 1
+    assert re.findall(r"game (\d), turn", text) == ["1", "2"]
+
+
+def test_each_variant_has_a_trend_of_its_own(club, write):
+    write("club/e.blot", random_match(5, turns=24, **CLUB["a.blot"] | {"Date": "2026-03-05"}))
+    [study] = rows("study", club, FAST, "--player=Ana", "-o", club / "page.html")
+    variants = [each["variant"] for each in study["trend"] if each["date"] == "2026-03-05"]
+    assert sorted(variants) == ["backgammon", "triple-choice"]
+    assert study["variants"]["backgammon"]["change"] is None
+    page = (club / "page.html").read_text("utf-8")
+    assert page.count('<svg class="trend"') == 2
+    [(start, end)] = re.findall(r'class="fitted" d="M\S+ (\S+)L\S+ (\S+)"', page)
+    [stated] = re.findall(r"the rating moves by (\S+)", page)
+    assert float(stated) == pytest.approx(study["variants"]["triple-choice"]["change"], abs=0.06)
+    # Heights are measured downwards.
+    assert (float(end) < float(start)) == (float(stated) > 0)
 
 
 def test_users_text_stays_text_in_the_page_and_the_drills(write, tmp_path):
