@@ -1,7 +1,9 @@
 """`blotbook study`"""
 
 import json
+from collections.abc import Callable
 from functools import partial
+from pathlib import PurePath
 from typing import Any
 
 import click
@@ -26,6 +28,11 @@ from blotbook.cli.output.outcomes import finish, tell_faults
 from blotbook.cli.output.practice import outputs_option, practice_target, write_practice
 from blotbook.cli.render.studies import study_json
 from blotbook.cli.render.terminal.study import study_text
+
+
+def _for_a_page(path: str) -> str:
+    """A page gets passed around, and a full path tells of its writer's machine."""
+    return PurePath(path).name if PurePath(path).is_absolute() else path
 
 
 @click.command()
@@ -66,13 +73,16 @@ def study(
     studied = library.study(paths, **options)
     tell_faults(studied)
 
-    def command(name: str, study: Study, weakness: Weakness) -> str:
-        who = {"player": study.name, "alias": options["alias"], "aliases": options["aliases"]}
+    def command(
+        name: str, study: Study, weakness: Weakness, shown: Callable[[str], str] = str
+    ) -> str:
+        aliases = options["aliases"] and shown(options["aliases"])
+        who = {"player": study.name, "alias": options["alias"], "aliases": aliases}
         filters = {key: options[key] for key in FilterOptions.__annotations__}
         # A theme is made of whole decisions, whatever they lose.
         filters |= {"kind": study.wanted.decisions, "min_loss": ERROR if name == "find" else None}
         how = {"level": None if level == "normal" else level}
-        return command_line(name, paths, who | how | filters | weakness.filters)
+        return command_line(name, map(shown, paths), who | how | filters | weakness.filters)
 
     if studies := studied.studies:
         if form == "jsonl":
@@ -83,6 +93,6 @@ def study(
         for target in targets:
             from blotbook.cli.render.pages.study_page import render_study
 
-            page = partial(render_study, studies, level, command)
+            page = partial(render_study, studies, level, partial(command, shown=_for_a_page))
             write_practice(target, studied.matches, mistakes, page)
     finish(studied)

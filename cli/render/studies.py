@@ -126,10 +126,12 @@ def theme_title(weakness: Weakness) -> str:
     return f"{name[0].upper()}{name[1:]}" + (f", mostly {direction}" if direction else "")
 
 
-def theme_text(weakness: Weakness) -> str:
+def theme_text(weakness: Weakness, study: Study) -> str:
     """What it costs, and how sure that is."""
     rating, usual = weakness.rating, f"{weakness.usual:.1f}"
     usual = f"an even share of the usual, {usual}" if weakness.theme.part else f"the usual {usual}"
+    if len(study.variants) > 1:
+        usual += " in the same variants"
     cost = (
         f"It costs {rating.loss:.3f} over {counted(rating.decisions, 'decision')}: a rating of "
         f"{rating_text(rating)}, against {usual}."
@@ -142,11 +144,10 @@ def theme_text(weakness: Weakness) -> str:
     return f"{cost} There is no sign of {'more' if weakness.overlaps else 'much'} to gain."
 
 
-def example_text(weakness: Weakness) -> str:
-    decision, names = weakness.example.decision, weakness.example.names
-    text = f"{names[decision.player]} chose {decision.played}. {verdict(decision, names)}"
-    if weakness.example.after_guess:
-        text += f" {GUESSED}"
+def example_text(example: Located) -> str:
+    decision, names = example.decision, example.names
+    text = f"For example, at {example.place}, {names[decision.player]} chose {decision.played}."
+    text += f" {verdict(decision, names)}" + (f" {GUESSED}" if example.after_guess else "")
     return text if decision.is_mistake else f"{text} The theme has no sure mistake to drill yet."
 
 

@@ -80,8 +80,9 @@ def test_one_huge_blunder_is_no_leak(write):
     assert study["leaks"] == []
 
 
-def test_one_match_ends_with_three_themes_in_every_form(tmp_path):
-    options = (PLAIN, FAST, "--player=Ada Anchor")
+def test_one_match_ends_with_three_themes_in_every_form(tmp_path, monkeypatch):
+    monkeypatch.chdir(SAMPLES)
+    options = (PLAIN.name, FAST, "--player=Ada Anchor")
     [study] = rows("study", *options, "-o", tmp_path / "s.html")
     commands = [theme["drill"] for theme in study["themes"]]
     assert len({*commands}) == 3

@@ -1,8 +1,10 @@
 """A study as one web page: the themes, each variant's trend as a graph, and a quiz."""
 
 import math
+from pathlib import PurePath
 from typing import NamedTuple
 
+from blotbook.analysis.decisions import Located
 from blotbook.analysis.studies.ratings import Rating, Sample, change, periods
 from blotbook.analysis.studies.study import Study
 from blotbook.cli.render import studies
@@ -71,9 +73,19 @@ def _trend(games: list[Sample]) -> Trend:
     return Trend(points, grid, tuple(map(height, fitted)), found[0].name, found[-1].name)
 
 
+def _without_folders(example: Located) -> Located:
+    return example._replace(path=PurePath(example.path).name)
+
+
 def render_study(players: list[Study], level: str, command: studies.Command) -> str:
     subject = f"{len(players)} players" if players[1:] else players[0].name
     title = f"A study of {subject}"
     return render_with_quiz(
-        "study.html", title, level, studies=players, trend_of=_trend, command=command
+        "study.html",
+        title,
+        level,
+        studies=players,
+        trend_of=_trend,
+        command=command,
+        without_folders=_without_folders,
     )

@@ -16,13 +16,11 @@ def _item(head: str, lines: list[str]) -> str:
     return "\n".join([style(printable(head), bold=True), *indented])
 
 
-def _theme_text(place: int, weakness: Weakness, drill: str) -> str:
-    example = f"For example, at {weakness.example.place}: {studies.example_text(weakness)}"
-    text = _item(
-        f"{place:>2}. {studies.theme_title(weakness)}", [studies.theme_text(weakness), example]
-    )
+def _theme_text(place: int, weakness: Weakness, study: Study, command: studies.Command) -> str:
+    lines = [studies.theme_text(weakness, study), studies.example_text(weakness.example)]
+    text = _item(f"{place:>2}. {studies.theme_title(weakness)}", lines)
     # The command is not wrapped, so that it can be copied.
-    return f"{text}\n    {printable(drill)}"
+    return f"{text}\n    {printable(command('drill', study, weakness))}"
 
 
 def _mistake_text(place: int, mistake: Located) -> str:
@@ -49,5 +47,5 @@ def study_text(study: Study, command: studies.Command) -> str:
         ]
     blocks += ["What to work on", wrapped(studies.leaks_text(study))]
     for place, weakness in enumerate(study.themes, 1):
-        blocks.append(_theme_text(place, weakness, command("drill", study, weakness)))
+        blocks.append(_theme_text(place, weakness, study, command))
     return "\n\n".join(filter(None, blocks))
