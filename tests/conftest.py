@@ -18,9 +18,10 @@ def _tracebacks(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def _own_receipts(monkeypatch, tmp_path_factory):
+def _own_receipts_and_log(monkeypatch, tmp_path_factory):
     folder = tmp_path_factory.getbasetemp() / "state"
     monkeypatch.setattr("blotbook.cli.output.receipts.user_state_path", lambda *_, **__: folder)
+    monkeypatch.setattr("blotbook.analysis.drills.log.user_data_path", lambda *_, **__: folder)
 
 
 @pytest.fixture(autouse=True, scope="session")

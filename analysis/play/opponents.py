@@ -71,8 +71,8 @@ OPPONENTS = ("beginner", "casual", "club")
 # Each variant's, in that order, tuned with the benchmark `opponent-ratings`. In the variants `fast`
 # already loses too much for the better opponents, so they search further.
 SKILLS = {
-    "backgammon": (Skill(0.145), Skill(0.093), Skill(0.057)),
-    "single-choice": (Skill(0.14), Skill(0.1, "normal", 1), Skill(0.073, "normal", 2)),
+    "backgammon": (Skill(0.16), Skill(0.093), Skill(0.057)),
+    "single-choice": (Skill(0.18), Skill(0.112, "normal", 1), Skill(0.078, "normal", 2)),
     "double-choice": (Skill(0.145), Skill(0.1, "normal", 1), Skill(0.082, "normal", 2)),
     "triple-choice": (Skill(0.11), Skill(0.065, "normal", 1), Skill(0.064, "normal", 2)),
     "power-transfer": (Skill(1.2), Skill(0.12), Skill(0.26, "normal")),

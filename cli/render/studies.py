@@ -4,19 +4,18 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from blotbook.analysis.decisions import BLUNDER, ERROR, Located
+from blotbook.analysis.drills.questions import Question, merged
 from blotbook.analysis.reasons.reasons import verdict
-from blotbook.analysis.store.answers import table_of
 from blotbook.analysis.studies.leaks import LEAK, SUSPECTED, UNSURE, Weakness
 from blotbook.analysis.studies.ratings import Rating, Sample, change, periods
 from blotbook.analysis.studies.study import Study
-from blotbook.analysis.themes.kinds import kind_of
 from blotbook.analysis.themes.plans import PLAYING
 from blotbook.analysis.transcribe import as_question
+from blotbook.cli.render.drills import GUESSED, task_text
 from blotbook.cli.render.figures import rounded
 from blotbook.cli.render.rows import decision_json
 from blotbook.cli.render.tables import Row, Section
 from blotbook.cli.render.text import printable
-from blotbook.notation.actions import pair_name
 from blotbook.notation.blot.writer import write_blot
 from blotbook.notation.records import Remark
 from blotbook.notation.wording import counted, listed, listed_briefly
@@ -29,7 +28,6 @@ _SURENESS = {
     SUSPECTED: "The excess stands out, but among so many themes one may do so by chance.",
     UNSURE: "The excess may be chance.",
 }
-GUESSED = "The position rests on a guess at an error in the record."
 
 
 def rating_text(rating: Rating) -> str:
@@ -227,40 +225,18 @@ def study_json(study: Study, command: Command) -> dict[str, Any]:
     }
 
 
-def task_text(mistake: Located) -> str:
-    """What the player has to decide, without a word on the answer."""
-    decision, names = mistake.decision, mistake.names
-    situation, name = decision.event.before, names[decision.player]
-    if decision.player is not situation.player:
-        return f"{names[situation.player]} doubles. What should {name} do?"
-    if decision.kind == "cube":
-        return f"Should {name} {'double' if situation.cube.owner is None else 'redouble'}?"
-    if len(situation.hand) > 1:
-        return f"Which pair should {name} play, and how?"
-    return f"How should {name} play {decision.roll or pair_name(situation.hand[0])}?"
-
-
 def drills_text(mistakes: Iterable[Located]) -> str:
     """Each question once, as a match of its own, with its places and without its answer."""
-    questions: dict[object, list[Located]] = {}
-    for mistake in mistakes:
-        decision = mistake.decision
-        table = decision.event.before._replace(doubler=None, raiser=None, idle=0)
-        # The score of a money session makes no difference.
-        table = table if table.rules.length else table._replace(score=(0, 0))
-        key = repr(table_of(table)), decision.roll and decision.roll.pair, kind_of(decision)
-        questions.setdefault(key, []).append(mistake)
     drills = []
-    for same in questions.values():
-        decision, table = same[0].decision, same[0].decision.event.before
-        is_take = decision.player is not table.player
-        drill = as_question(table, same[0].names, decision.roll, doubled=is_take)
+    for question in merged(map(Question.of, mistakes)).values():
+        kind, table, roll, names, _, same = question
+        drill = as_question(table, names, roll, doubled=kind == "take")
         sources = (f" From {each.place}. {GUESSED if each.after_guess else ''}" for each in same)
         drill.games[0].heading.remarks = tuple(
             Remark(printable(each)[-1000:]) for each in dict.fromkeys(sources)
         )
         drill.games[0].statements[-1].remarks = (
-            Remark(f" {printable(task_text(same[0]))}"[:1000]),
+            Remark(f" {printable(task_text(question))}"[:1000]),
         )
         drills.append(drill)
     return write_blot(drills)

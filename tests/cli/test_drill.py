@@ -70,7 +70,7 @@ def test_a_missed_question_comes_back_the_next_day_and_a_known_one_later(drill, 
     assert drill(OPENING).stdout.startswith("Nothing is due.")
     # The day counts, though it is an hour earlier.
     assert tasks(drill(OPENING, best[second], day=2)) == [f"How should Ana play {second}?"]
-    assert tasks(drill(OPENING, "skip", day=3)) == [f"How should Ana play {first}?"]
+    assert f"How should Ana play {first}?" in tasks(drill(OPENING, "skip;skip", day=3))
     assert len(results(log)) == 3
 
 

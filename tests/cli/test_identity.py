@@ -218,9 +218,8 @@ def test_a_ladder_gets_one_note_and_one_line():
     assert "(and 17 more like it)" in listed[1]
 
 
-@pytest.mark.parametrize("options", [(), ("--like", EVENTS / "two-formats" / "m.blot")], ids=bool)
+@pytest.mark.parametrize("options", [(), ("--like", "4HPwATDgc/ABMA:cAkAAAAAAAAA")], ids=bool)
 def test_find_lists_a_decision_once_however_often_it_is_recorded(options):
-    options = [f"{each}:5" if number else each for number, each in enumerate(options)]
     for _ in ("analysed", "saved"):
         done = run("find", EVENTS / "two-formats", "--level=fast", *options)
         assert "Listed 1 decision from 1 match." in done.stderr

@@ -7,6 +7,7 @@ from blotbook.analysis.reasons.reasons import verdict
 from blotbook.analysis.studies.leaks import Weakness
 from blotbook.analysis.studies.study import Study
 from blotbook.cli.render import studies
+from blotbook.cli.render.drills import GUESSED
 from blotbook.cli.render.reviews import holding_text
 from blotbook.cli.render.text import printable, wrapped
 
@@ -28,7 +29,7 @@ def _mistake_text(place: int, mistake: Located) -> str:
     against = f"Against {names[decision.player.opponent]}{holding_text(decision)}"
     lines = [f"{against}: {decision.played} {decision.mark}", verdict(decision, names)]
     if mistake.after_guess:
-        lines.append(studies.GUESSED)
+        lines.append(GUESSED)
     return _item(f"{place:>2}. {decision.loss:.3f}  {mistake.place}", lines)
 
 
