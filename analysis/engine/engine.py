@@ -109,8 +109,9 @@ class Engine:
         self._check(situation)
         cube_info = cube_info_of(situation, self.model)
         usual, for_a_list = _SOLVER_BUDGETS[self.level]
-        budget = for_a_list if listing else usual
-        return Lookahead(self._game(situation), cube_info, self.level, budget, self._recent)
+        game = self._game(situation)
+        solver = game.solver(situation, cube_info, for_a_list if listing else usual)
+        return Lookahead(game, cube_info, self.level, solver, self._recent)
 
     def _rank(
         self,

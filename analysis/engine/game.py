@@ -161,7 +161,7 @@ class Game(Protocol):
     def certain_points(self, after: Array) -> int:
         """The mover's result if nothing can change it, and otherwise 0."""
 
-    def solver(self, cube_info: CubeInfo, budget: int) -> Solve | None:
+    def solver(self, situation: Situation, cube_info: CubeInfo, budget: int) -> Solve | None:
         """For the endings of one decision, in which it may look at this many plays."""
 
     def trial_player(self, after: Array, cube_info: CubeInfo, mover: int) -> Callable[[Trial], int]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import THEM, US, VALUE_SIZE, CubeInfo, expect, prefer, slot
-from blotbook.analysis.engine.game import Depth, Game, Level, Replies
+from blotbook.analysis.engine.game import Depth, Game, Level, Replies, Solve
 
 Recent = dict[Hashable, tuple[CubeInfo, Replies]]
 
@@ -23,19 +23,16 @@ class Lookahead:
         game: Game,
         cube_info: CubeInfo,
         level: Level = Level.FAST,
-        budget: int = 0,
+        solver: Solve | None = None,
         recent: Recent | None = None,
     ) -> None:
-        """It may look at `budget` plays to solve an ending.
-
-        A turn's cube, play and luck need some of the same searches, and share them in `recent`.
-        """
+        """A turn's cube, play and luck need some of the same searches, which `recent` keeps."""
         self.game, self.cube_info, self.level = game, cube_info, level
         self.filters = game.filters[level]
         # The depth at which luck is measured, and a cube is first looked at.
         self.shallowest = Depth.ONE_PLY if self.filters else Depth.NARROW_ONE_PLY
         self.now = slot(0, cube_info.owner)
-        self.solver = game.solver(cube_info, budget) if budget else None
+        self.solver = solver
         self._recent = {} if recent is None else recent
 
     def replies(self, after: Array, replier: int, depth: Depth = Depth.ONE_PLY) -> Replies:

@@ -103,5 +103,5 @@ class CheckersGame:
     def borne_off(self, after: Array) -> int:
         return int(after[OFF])
 
-    def solver(self, cube_info: CubeInfo, budget: int) -> Solve:
-        return Solver(self.evaluator.tables, cube_info, budget).outcomes
+    def solver(self, situation: Situation, cube_info: CubeInfo, budget: int) -> Solve | None:
+        return Solver(self.evaluator.tables, cube_info, budget).outcomes if budget else None

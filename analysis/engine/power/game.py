@@ -279,7 +279,7 @@ class PowerGame:
     def borne_off(self, after: Array) -> int:
         return int(after[COUNT + OFF])
 
-    def solver(self, cube_info: CubeInfo, budget: int) -> None:
+    def solver(self, situation: Situation, cube_info: CubeInfo, budget: int) -> None:
         return None
 
     def trial_player(self, after: Array, cube_info: CubeInfo, mover: int) -> Callable[[Trial], int]:

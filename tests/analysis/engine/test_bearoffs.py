@@ -5,6 +5,7 @@ import pytest
 
 from blotbook.analysis.engine.checkers.endings import bearoffs
 from blotbook.analysis.engine.engine import engine_for
+from blotbook.analysis.engine.match_equity import cube_model, match_chance
 from blotbook.analysis.rules.variants import BACKGAMMON, DICE, Rules
 from blotbook.notation.actions import Roll
 from tests.support import situation
@@ -55,6 +56,59 @@ def test_a_three_roll_take_has_gnu_backgammons_exact_figures(level):
     assert (found.no_double, found.take, found.chances.win) == pytest.approx(
         (0.487, 0.824, 0.736), abs=6e-4
     )
+
+
+@cache
+def match_won(position, needs, cube, owner, *, may_double=True):
+    """The chance that the player on turn wins the match. The owner is as in `undoubled`."""
+    chance = match_chance(cube_model("backgammon"), 25, cube=True, crawford_ahead=True)
+    won = chance(needs[0] - cube, needs[1])
+
+    def after(play):
+        return 1 - match_won(play.after.flipped(), needs[::-1], cube, -owner)
+
+    held = sum(
+        (2 - (a == b)) * max(won if play.after.us.all_off else after(play) for play in plays) / 36
+        for (a, b), plays in plays_of(position)
+    )
+    if owner == -1 or cube >= needs[0] or not may_double:
+        return held
+    return max(held, min(won, match_won(position, needs, 2 * cube, -1)))
+
+
+@cache
+def plays_of(position):
+    return [(pair, [*Rules().legal_plays(position, Roll(pair))]) for pair in DICE["dice"]]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_bearoffs_at_a_match_score_equal_a_brute_force_search(seed):
+    rng, engine = Random(seed), engine_for(BACKGAMMON, "normal")
+    count, rear = rng.choice([(3, 5), (4, 3), (7, 1)])
+    white, black = (" ".join(str(rng.randint(1, rear)) for _ in range(count)) for _ in "WB")
+    owner, needs = seed % 2, (rng.randint(3, 25), rng.randint(2, 9))
+    body = f"W has {white}; B has {black}; {'cube 2 W; ' * owner}W to play"
+    table, cube = situation(body).at_score(*needs), 1 + owner
+    chance = match_chance(cube_model("backgammon"), 25, cube=True, crawford_ahead=True)
+    won, lost = chance(needs[0] - cube, needs[1]), chance(needs[0], needs[1] - cube)
+
+    def equity(match):
+        return pytest.approx((2 * match - won - lost) / (won - lost), abs=1e-4)
+
+    found, position = engine.cube(table), table.position
+    assert found.no_double == equity(match_won(position, needs, cube, owner, may_double=False))
+    assert found.take == equity(match_won(position, needs, 2 * cube, -1))
+    for play in engine.rank(table, Roll((2, 1)), count=3).candidates:
+        assert play.exact
+        assert play.equity == equity(
+            1 - match_won(play.play.after.flipped(), needs[::-1], cube, -owner)
+        )
+
+
+def test_a_five_roll_position_at_a_score_has_gnu_backgammons_exact_figures():
+    table = situation("W has 1(10); B has 1(10); W to play").at_score(3, 4)
+    found = engine_for(BACKGAMMON, "normal").cube(table)
+    assert (found.no_double, found.take) == pytest.approx((0.762, 1.165), abs=6e-4)
 
 
 @pytest.mark.slow

@@ -120,7 +120,9 @@ def solved_races(variant):
     while len(found) < 4:
         seed = next(seeds)
         for table, play, _ in [*turns(rules_of(variant, cube=True), (player, player), seed)][-7:-2]:
-            search = Lookahead(engine.game, cube_info_of(table, engine.model), budget=100_000)
+            cube_info = cube_info_of(table, engine.model)
+            solver = engine.game.solver(table, cube_info, 100_000)
+            search = Lookahead(engine.game, cube_info, solver=solver)
             after = engine.game.after(table, play)
             exact = None if engine.game.is_exact(after, search.cube_info) else search.solve(after)
             if exact is not None and 0.05 < exact[WIN] < 0.95:

@@ -4,16 +4,18 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
+from blotbook.analysis.engine.checkers.endings.at_score import TableAtScore, table_size
 from blotbook.analysis.engine.checkers.expectimax.search import Searcher, play_on, search
 from blotbook.analysis.engine.checkers.game import CheckersGame
 from blotbook.analysis.engine.checkers.kinds import is_race
-from blotbook.analysis.engine.checkers.state import TILES
+from blotbook.analysis.engine.checkers.state import SIDE, TILES
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import VALUE_SIZE, CubeInfo, expect
-from blotbook.analysis.engine.game import Depth, Level, MoveFilter, Replies
+from blotbook.analysis.engine.game import Depth, Level, MoveFilter, Replies, Solve
 from blotbook.analysis.engine.nets.file import Nets
 from blotbook.analysis.engine.nets.forward import uncertainty
 from blotbook.analysis.engine.trials import Trial
+from blotbook.analysis.rules.situation import Situation
 
 _FILTERS = {
     Level.FAST: (),
@@ -50,6 +52,8 @@ _ERRORS = {
     Depth.THREE_PLY: 0.008,
 }
 _SCALE_IN_A_RACE = 0.3
+# A bear-off table costs about as much for this many entries as the solver of races for one play.
+_ENTRIES_FOR_A_PLAY, _MOST_ENTRIES = 4, 2_500_000
 
 
 class PlainGame(CheckersGame):
@@ -62,6 +66,25 @@ class PlainGame(CheckersGame):
             _OTHER_SETUPS_FILTERS if other_setups else _FILTERS
         )
         self.searcher = Searcher.new(self.evaluator, self.scratch)
+        # A turn's cube and its play need the same one.
+        self._table: TableAtScore | None = None
+
+    def solver(self, situation: Situation, cube_info: CubeInfo, budget: int) -> Solve | None:
+        position = situation.position
+        most = min(_ENTRIES_FOR_A_PLAY * budget, _MOST_ENTRIES)
+        # As for money, six checkers a side are always solved.
+        if budget and all(sum(side.counts[1:]) <= 6 for side in position):
+            most = _MOST_ENTRIES
+        if not budget or table_size(position) > most:
+            return super().solver(situation, cube_info, budget)
+
+        def solve(after: Array, mover: int) -> Replies:
+            table = self._table
+            if not (table and table.cube_info is cube_info and table.position == position):
+                table = self._table = TableAtScore(position, cube_info)
+            return table.outcomes(after, after[SIDE:], mover)
+
+        return solve
 
     def error_scale(self, state: Array, chances: Array, cube_info: CubeInfo) -> float:
         return min(uncertainty(chances), 1) * (_SCALE_IN_A_RACE if is_race(state) else 1)
