@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from blotbook.analysis.decisions import Decision, GameReview, MatchReview, Tally
-from blotbook.analysis.reasons.reasons import verdict
+from blotbook.analysis.reasons.wording import verdict
 from blotbook.analysis.replay.results import GameReplay, MatchReplay
 from blotbook.analysis.transcribe import as_blot
 from blotbook.notation.diagnostics import Span
@@ -17,6 +17,7 @@ from blotbook.notation.records import (
     Match,
     Player,
     Remark,
+    Resigns,
     SideLine,
     Statement,
     Tag,
@@ -61,6 +62,11 @@ def authors(statement: Statement) -> Statement:
 def _annotated(
     statement: Statement, decisions: list[Decision], names: tuple[str, str]
 ) -> Statement:
+    if isinstance(statement, Resigns):
+        notes = (
+            _note(f"{names[d.player]} chose to {d.played}. {verdict(d, names)}") for d in decisions
+        )
+        return replace(statement, remarks=(*statement.remarks, *notes))
     if not isinstance(statement, Turn | CubeAction):
         return statement
     for decision in decisions:
@@ -99,7 +105,7 @@ def _annotated_game(
 ) -> Game:
     names = whole.replay.names
     mistakes: dict[Span, list[Decision]] = {}
-    for decision in review.decisions:
+    for decision in review.rows:
         if decision.loss >= min_loss and decision.loss > 0:
             mistakes.setdefault(decision.event.statement.span, []).append(decision)
     statements = [

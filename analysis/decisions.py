@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from blotbook.analysis.engine.advice import Candidate, Chances, CubeAdvice
+from blotbook.analysis.engine.advice import NO_LOSS, Candidate, Chances, CubeAdvice
 from blotbook.analysis.replay.results import Event, MatchReplay
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.actions import Action, Roll
 from blotbook.notation.blot.lines import parse_play
-from blotbook.notation.records import Player, Turn, aid_of
+from blotbook.notation.records import WHITE, Player, Turn, aid_of
 
 ERROR, BLUNDER = 0.02, 0.08
 GRADES = {"": "slip", "?!": "doubtful", "?": "error", "??": "blunder"}
@@ -26,12 +26,28 @@ def equity_text(equity: float, *, rough: bool) -> str:
     return f"≈{equity:+.3f}" if rough else f"{equity:+.3f}"
 
 
-def mark_of(loss: float, significant_loss: float) -> str:
+def mark_of(loss: float, error: float) -> str:
+    """A mistake is sure if something is still lost once the error is taken off."""
     if loss < ERROR:
         return ""
-    if loss < significant_loss:
+    if loss - error < NO_LOSS:
         return "?!"
     return "??" if loss >= BLUNDER else "?"
+
+
+class Stakes(NamedTuple):
+    """What winning and losing a single game would leave: a chance in the match, or else points."""
+
+    won: float = 1.0
+    lost: float = -1.0
+
+    @property
+    def unit(self) -> float:
+        """What one point of equity comes to."""
+        return (self.won - self.lost) / 2
+
+    def worth(self, equity: float) -> float:
+        return self.lost + (equity + 1) * self.unit
 
 
 class Option(NamedTuple):
@@ -82,7 +98,7 @@ class Decision(NamedTuple):
     own: Option | None
     # Best first: the best play of each held pair, other good plays, or every cube action.
     options: tuple[Option, ...]
-    # The loss, split by what went wrong: "pair", "play", "cube", "transfer", "move" or "charge".
+    # The loss, split by what went wrong: "pair", "play", "cube", "charge" and so on.
     parts: dict[str, float]
     # A choice among equal plays, or a cube nowhere near a double, says nothing about the player.
     counts: bool = True
@@ -91,16 +107,19 @@ class Decision(NamedTuple):
     forced: bool = False
     # A held pair is unknown, so there is no grade: the play's figures are a mean over the pairs.
     averaged: bool = False
-    # The least loss that the search is sure of.
-    significant_loss: float = 0.0
+    # The standard error of the loss.
+    error: float = 0.0
     # The next best plays, which make up the candidates.
     runners_up: tuple[Option, ...] = ()
     # The doubler's equity without a double, after a take and after a pass.
     cube_equities: tuple[float, ...] = ()
+    stakes: Stakes = Stakes()
 
     @property
     def kind(self) -> str:
-        return "play" if self.best.roll else "cube"
+        if self.best.roll:
+            return "play"
+        return "resignation" if "resignation" in self.parts else "cube"
 
     @property
     def played(self) -> Option:
@@ -130,7 +149,15 @@ class Decision(NamedTuple):
 
     @property
     def mark(self) -> str:
-        return mark_of(self.loss, self.significant_loss)
+        return mark_of(self.loss, self.error)
+
+    @property
+    def loss_text(self) -> str:
+        """With its error, where that leaves the mark in doubt."""
+        loss, error = self.loss, self.error
+        is_near = any(abs(loss - limit) < error for limit in (ERROR, BLUNDER))
+        is_shown = error >= LEAST_LOSS and (is_near or self.mark == "?!")
+        return f"{loss:.3f} ± {error:.3f}" if is_shown else f"{loss:.3f}"
 
     @property
     def grade(self) -> str:
@@ -165,9 +192,7 @@ def cube_decision(event: Event, chosen: str, advice: CubeAdvice, *, answering: b
     played = next(option for option in options if option.text == chosen)
     loss = max(options[0].equity - played.equity, 0.0)
     player, parts = event.statement.player, {"cube": loss}
-    decision = Decision(
-        event, player, played, tuple(options), parts, significant_loss=advice.significant_loss
-    )
+    decision = Decision(event, player, played, tuple(options), parts, error=advice.error)
     return decision._replace(cube_equities=(advice.no_double, advice.take, advice.drop))
 
 
@@ -214,13 +239,20 @@ class Locator:
         (line, column, _), guessed_from = decision.event.statement.span, self._guessed_from[game]
         after_guess = guessed_from is not None and line >= guessed_from
         where = self.path, self.number, game + 1, self.names, self.date
-        return Located(decision, *where, after_guess, column > self._starts[line])
+        return Located(decision, *where, after_guess, column > self._starts.get(line, column))
 
 
 class GameReview(NamedTuple):
     decisions: list[Decision]
     # Turns that were illegal, unchecked, or played with a pair in hand that the record never shows.
     ungraded: int
+    # It is kept apart from the decisions, since people also resign because they must leave.
+    resignation: Decision | None = None
+
+    @property
+    def rows(self) -> list[Decision]:
+        """All that a report lists."""
+        return [*self.decisions, self.resignation] if self.resignation else self.decisions
 
 
 @dataclass
@@ -233,14 +265,19 @@ class Tally:
     losses: dict[str, float] = field(default_factory=dict)
     # How many decisions had an error or a blunder in each part.
     mistakes: dict[str, int] = field(default_factory=dict)
+    # The loss and the luck again, in match-winning chances or else in points.
+    staked_loss: float = 0.0
+    staked_luck: float = 0.0
 
     @classmethod
     def of(cls, games: Iterable[GameReview], player: Player) -> "Tally":
         tally = cls()
         for decision in (d for game in games for d in game.decisions if d.player is player):
+            tally.staked_luck += decision.luck * decision.stakes.unit
             if decision.aid:
                 tally.luck += decision.luck
                 continue
+            tally.staked_loss += decision.loss * decision.stakes.unit
             sure = decision.is_mistake
             mistakes = {part: int(sure and loss >= ERROR) for part, loss in decision.parts.items()}
             marks = decision.mark == "?!", decision.mark == "?", decision.mark == "??"
@@ -253,6 +290,8 @@ class Tally:
         self.errors += other.errors
         self.blunders += other.blunders
         self.luck += other.luck
+        self.staked_loss += other.staked_loss
+        self.staked_luck += other.staked_luck
         for part, loss in other.losses.items():
             self.losses[part] = self.losses.get(part, 0.0) + loss
             self.mistakes[part] = self.mistakes.get(part, 0) + other.mistakes[part]
@@ -278,6 +317,26 @@ class MatchReview(NamedTuple):
         return [Tally.of(self.games, player) for player in Player]
 
     @property
+    def luck_adjusted(self) -> tuple[float, float] | None:
+        """Each player's result less the luck of both: a chance in the match, or else points.
+
+        It takes the result, and the luck of every turn.
+        """
+        replay, games = self.replay, [*zip(self.replay.games, self.games, strict=True)]
+        if not games or any(b.ungraded or (a.turns and not b.decisions) for a, b in games):
+            return None
+        white, black = self.tallies
+        luck = white.staked_luck - black.staked_luck
+        if replay.rules.length:
+            won = float(replay.winner is WHITE)
+            return None if replay.winner is None else (won - luck, 1 - won + luck)
+        if not all(game.is_over and not game.disputed for game, _ in games):
+            return None
+        results = (game.result for game, _ in games if game.result)
+        points = sum(each.points if each.winner is WHITE else -each.points for each in results)
+        return points - luck, luck - points
+
+    @property
     def parts(self) -> tuple[str, ...]:
         rules = self.replay.rules
         # With one pair or none there is no choice of pair.
@@ -286,10 +345,10 @@ class MatchReview(NamedTuple):
         return (*plays, "cube") if rules.cube else plays
 
     def located(self, path: str, number: int) -> Iterator[Located]:
-        """Each decision, where this is the file's match of that number."""
+        """Each row, where this is the file's match of that number."""
         locator = Locator(self.replay, path, number)
         for index, graded in enumerate(self.games):
-            yield from (locator.at(index, decision) for decision in graded.decisions)
+            yield from (locator.at(index, decision) for decision in graded.rows)
 
     def __repr__(self) -> str:
         return f"<MatchReview {' v '.join(self.replay.names)}, {self.level}>"

@@ -16,6 +16,7 @@ from blotbook.notation.blot.lines import parse_line
 from blotbook.notation.diagnostics import Span
 from blotbook.notation.records import (
     BLACK,
+    IMPLIED,
     NOWHERE,
     WHITE,
     Blank,
@@ -130,7 +131,10 @@ def _spelled_out(game: GameReplay, statement: Statement, event: Event | None) ->
         resigned = any(isinstance(s, Resigns) for s in game.game.statements)
         if result.ending != "resignation" or resigned:
             return [wins]
-        return [Resigns(statement.span, result.winner.opponent, result.multiple), wins]
+        resigns = Resigns(statement.span, result.winner.opponent, result.multiple)
+        return [resigns if wins.resigned else replace(resigns, remarks=(IMPLIED,)), wins]
+    if isinstance(statement, Resigns) and statement.implied:
+        return [replace(statement, remarks=(*statement.remarks, IMPLIED))]
     if not isinstance(statement, Turn):
         return _tidied(game, statement, event)
     turn = replace(statement, number=None)

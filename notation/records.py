@@ -232,6 +232,12 @@ class Resigns(Statement):
 
     player: Player
     multiple: int = 1
+    # The reader has put it for something else, such as a loss on time.
+    implied: bool = False
+
+
+IMPLIED = Remark(" implied by the original record")
+"""The comment with which `.blot` says the same of a resignation."""
 
 
 @dataclass(slots=True)
@@ -244,6 +250,8 @@ class Wins(Statement):
     settled: bool = False
     # Without them, the line only names the winner.
     has_points: bool = True
+    # The record says that the loser resigned them.
+    resigned: bool = False
 
 
 def last_said(statements: list[Statement]) -> Statement | None:

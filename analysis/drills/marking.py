@@ -24,8 +24,8 @@ class Result(StrEnum):
     WRONG = "wrong"
 
     @classmethod
-    def of(cls, loss: float, significant_loss: float) -> "Result":
-        return {"": cls.RIGHT, "?!": cls.DOUBTFUL}.get(mark_of(loss, significant_loss), cls.WRONG)
+    def of(cls, loss: float, error: float) -> "Result":
+        return {"": cls.RIGHT, "?!": cls.DOUBTFUL}.get(mark_of(loss, error), cls.WRONG)
 
 
 class Marked(NamedTuple):
@@ -65,7 +65,7 @@ def _unplayed(question: Question, level: str) -> tuple[Option, Decision | None]:
 
 def mark(question: Question, answer: Answer, level: str) -> Marked:
     given = None if answer is None else _graded(question, answer, level)
-    result = Result.of(given.loss, given.significant_loss) if given else Result.WRONG
+    result = Result.of(given.loss, given.error) if given else Result.WRONG
     if given and result is not Result.RIGHT:
         return Marked(question, result, given, given.best, given)
     if given and given.kind == "cube":

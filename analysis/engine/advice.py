@@ -7,6 +7,9 @@ from blotbook.analysis.rules.position import Play
 if TYPE_CHECKING:
     from blotbook.analysis.engine.compiling import Array
 
+NO_LOSS = 0.01
+"""A play that loses less than this is as good as the best."""
+
 
 class Chances(NamedTuple):
     """Each includes the larger wins or losses after it."""
@@ -66,8 +69,10 @@ class CubeAdvice(NamedTuple):
     # The standard errors of `no_double` and `take`, after a rollout.
     errors: tuple[float, float] | None = None
     plies: int = 0
-    # The least loss that is significant. A smaller one is within the error of the search.
-    significant_loss: float = 0.0
+    # The standard error of the difference between two actions.
+    error: float = 0.0
+    # The ending was solved, so the figures do not come from a net.
+    exact: bool = False
 
     @property
     def beaver(self) -> float:
@@ -117,8 +122,8 @@ class Ranking(NamedTuple):
     cube: CubeAdvice | None
     # Whether no play is better than any other.
     all_equal: bool = False
-    # The least loss that is significant. A smaller one is within the error of the search.
-    significant_loss: float = 0.0
+    # The standard error of the played move's loss.
+    error: float = 0.0
     # More plays, if they were asked for, which the search gave up on early.
     runners_up: tuple[Candidate, ...] = ()
 

@@ -46,9 +46,7 @@ def cube_advice(
         situation.rules.beavers,
         cubeless_equity(value, cube_info),
         plies=depth.plies,
-        significant_loss=search.significant_loss(
-            depth, _CUBE_ERROR_SCALE * error_scale, waiting, US
-        ),
+        error=search.error(depth, _CUBE_ERROR_SCALE * error_scale, waiting, US),
     )
 
 
@@ -62,7 +60,7 @@ def cube_before_rolling(
     solved = search.solver(waiting, THEM) if search.solver and not is_known else None
     value = mean_value(*(solved or search.replies(waiting, US, depth)))
     if is_known or solved:
-        return cube_advice(search, situation, value, depth, 0.0)
+        return cube_advice(search, situation, value, depth, 0.0)._replace(exact=True)
     error_scale = game.error_scale(waiting, value[:CHANCES], search.cube_info)
     advice = cube_advice(search, situation, value, depth, error_scale, [waiting])
     for move_filter in search.filters[1:]:

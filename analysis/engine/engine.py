@@ -189,6 +189,20 @@ class Engine:
             return self.best(situation).cube
         return cube_before_rolling(search, situation, unless_clear=unless_clear)
 
+    def outlook(self, situation: Situation) -> tuple[float, Chances, float]:
+        """The equity of the player on turn if both play on well, the chances, and the error."""
+        if situation.hand or situation.roll:
+            ranking = self.rank(situation)
+            best, cube = ranking.candidates[0], ranking.cube
+            if not cube or situation.roll:
+                return best.equity, best.chances, ranking.error
+        else:
+            cube = cube_before_rolling(self._search(situation), situation, unless_clear=False)
+        is_doubled = situation.doubler is not None or (
+            situation.is_cube_alive and cube.should_double
+        )
+        return cube.double if is_doubled else cube.no_double, cube.chances, cube.error
+
     def take_point(self, situation: Situation, chances: Chances, taken: float) -> float:
         """The least winning chance with which a double can be taken, at this rate of gammons.
 
@@ -267,9 +281,7 @@ class Engine:
         mean, errors = roll_out(search.game, after, search.cube_info, mover, trials, seed)
         no_double, taken = errors[[search.now, slot(1, THEM)]].tolist()
         advice = cube_advice(search, situation, mean, Depth.STATIC, 0.0)
-        return advice._replace(
-            errors=(no_double, taken), significant_loss=2 * max(no_double, taken)
-        )
+        return advice._replace(errors=(no_double, taken), error=max(no_double, taken))
 
 
 @cache

@@ -11,8 +11,6 @@ from blotbook.analysis.engine.game import Depth, Game, Level, Replies, Solve
 Recent = dict[Hashable, tuple[CubeInfo, Replies]]
 
 _RECENT_SEARCHES = 128
-# A loss is significant if, even allowing for the search's error, it exceeds this.
-_NO_LOSS = 0.01
 
 
 class Lookahead:
@@ -73,11 +71,11 @@ class Lookahead:
         weights, values = self.replies(after, replier, self.shallowest)
         return float(np.cov(values[:, self.now], aweights=weights, ddof=0) ** 0.5)
 
-    def significant_loss(
+    def error(
         self, depth: Depth, error_scale: float, afters: Iterable[Array] = (), replier: int = THEM
     ) -> float:
-        """The least loss between these states that is significant at this depth."""
-        loss = _NO_LOSS + error_scale * self.game.errors[depth]
+        """The standard error of a loss between these states, at this depth."""
+        loss = error_scale * self.game.errors[depth]
         if self.game.volatility_error and depth > Depth.STATIC:
             going_on = (after for after in afters if not self.game.is_exact(after, self.cube_info))
             loss += self.game.volatility_error * sum(self._volatility(a, replier) for a in going_on)

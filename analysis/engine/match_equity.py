@@ -68,6 +68,7 @@ def _extended(known: tuple[tuple[float, ...], ...], points: tuple[float, ...], s
     return table
 
 
+@lru_cache(maxsize=16)
 def match_chance(model: CubeModel, length: int, *, cube: bool, crawford_ahead: bool) -> Chance:
     """The chances at the start of the next game."""
     if cube:
@@ -108,6 +109,17 @@ def match_results(chance: Chance, needs: tuple[int, int], cube: int) -> tuple[Ar
 def money_cube_info(efficiencies: Iterable[float] = (0.0,), *, cube: bool = False) -> CubeInfo:
     results = np.outer(2.0 ** np.arange(LEVELS), [1, 2, 3, -1, -2, -3]).reshape(LEVELS, 2, 3)
     return CubeInfo(results, np.full((LEVELS, 2), cube), CENTRED, np.array([*efficiencies]), False)
+
+
+def worth_of(situation: Situation, model: CubeModel, points: int) -> float:
+    """What these points would leave the player on turn: a chance in the match, or points."""
+    rules, score, player = situation.rules, situation.score, situation.player
+    if not rules.length:
+        return points
+    ours, theirs = max(rules.length - score[player], 1), max(rules.length - score[1 - player], 1)
+    ahead = rules.crawford and min(ours, theirs) > 1
+    chance = match_chance(model, rules.length, cube=rules.cube, crawford_ahead=ahead)
+    return chance(ours - max(points, 0), theirs + min(points, 0))
 
 
 def cube_info_of(situation: Situation, model: CubeModel) -> CubeInfo:

@@ -69,14 +69,14 @@ def _are_all_equal(root: RootSearch, equities: dict[int, float]) -> bool:
     return bool(max(static) - min(static) < _ALL_EQUAL)
 
 
-def _significant_loss(root: RootSearch, best: int) -> float:
+def _error(root: RootSearch, best: int) -> float:
     """The error of a loss is that of the shallower search. An exact value has none."""
     rows = best, best if root.move_list.played is None else root.move_list.played
     depths = [root.plays[row].depth for row in rows if not root.plays[row].is_exact]
     if not depths:
         return 0.0
     afters = (root.move_list.states[row] for row in rows)
-    return root.search.significant_loss(min(depths), root.error_scale, afters)
+    return root.search.error(min(depths), root.error_scale, afters)
 
 
 def _candidate(play: Play, searched: SearchedPlay, equity: float) -> Candidate:
@@ -118,6 +118,7 @@ def rank_plays(
         value = search.best([play.value for play in plays if not play.is_shallower(leader)])
         error_scale = 0.0 if leader.is_exact else root.error_scale
         cube = cube_advice(search, situation, value, leader.depth, error_scale)
+        cube = cube._replace(exact=all(play.is_exact for play in root.plays.values()))
     is_forced = moves.exhaustive and _is_forced(root)
     all_equal = moves.exhaustive and _are_all_equal(root, equities)
     ours = None if moves.played is None else found[moves.played]
@@ -127,5 +128,5 @@ def rank_plays(
         candidate = _candidate(game.play(state, moves.states[row]), searched, equity)
         is_rough = searched.is_shallower(leader)
         runners_up.append(candidate._replace(estimate=equity) if is_rough else candidate)
-    facts = is_forced, moves.exhaustive, cube, all_equal, _significant_loss(root, rows[0])
+    facts = is_forced, moves.exhaustive, cube, all_equal, _error(root, rows[0])
     return Ranking([*found.values()], ours, *facts, tuple(runners_up))

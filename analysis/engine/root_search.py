@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from blotbook.analysis.engine.advice import NO_LOSS
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import US
 from blotbook.analysis.engine.game import Depth, MoveFilter, MoveList
@@ -154,7 +155,7 @@ class RootSearch:
         leader, wanted, depth = self.leader, self.wanted, move_filter.depth
         behind = {row: play.behind(leader, self.search.now) for row, play in self.plays.items()}
         widest = max(
-            move_filter.played, self.search.significant_loss(leader.depth, self.error_scale)
+            move_filter.played, NO_LOSS + self.search.error(leader.depth, self.error_scale)
         )
 
         def is_due(row: int, loss: float) -> bool:

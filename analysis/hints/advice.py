@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from blotbook.analysis.decisions import Decision, Option, cube_decision
 from blotbook.analysis.engine.advice import CubeAdvice
-from blotbook.analysis.reasons.reasons import reason
+from blotbook.analysis.reasons.wording import reason
 from blotbook.analysis.replay.results import Event
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation

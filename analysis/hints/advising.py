@@ -30,9 +30,7 @@ def _rolled_out(
             advance(1)
     rolled.sort(key=lambda candidate: -candidate.equity)
     if played and played.errors and rolled[0].errors:
-        ranking = ranking._replace(
-            significant_loss=2 * hypot(rolled[0].errors[0], played.errors[0])
-        )
+        ranking = ranking._replace(error=hypot(rolled[0].errors[0], played.errors[0]))
     return ranking._replace(candidates=rolled, played=played)
 
 
@@ -57,13 +55,13 @@ def _with_plays(engine: Engine, asked: Question) -> Hint:
         options,
         parts,
         exhaustive=ranking.exhaustive,
-        significant_loss=ranking.significant_loss,
+        error=ranking.error,
     )
     rival = played if played and played.equity < shown[0].equity else next(iter(shown[1:]), None)
     contrast = None
     if rival and shown[0].equity - rival.equity >= LEAST_LOSS:
         beaten, lost = Option.of(rival, situation), split_loss(situation, shown, rival)
-        contrast = Decision(event, situation.player, beaten, (options[0], beaten), lost)
+        contrast = Decision(event, situation.player, beaten, options, lost)
     return Hint(asked, None if asked.before_double else ranking.cube, None, decision, contrast)
 
 

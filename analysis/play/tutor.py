@@ -16,4 +16,4 @@ def missed_double(table: Situation, level: str) -> float | None:
     """What rolling would lose, if it would be a blunder."""
     advice = start_engine(table.rules.variant, level).cube(table, unless_clear=True)
     loss = advice.double - advice.no_double if advice else 0.0
-    return loss if advice and mark_of(loss, advice.significant_loss) == "??" else None
+    return loss if advice and mark_of(loss, advice.error) == "??" else None

@@ -2,35 +2,31 @@
 
 from collections.abc import Iterator
 
+from blotbook.analysis.reasons.claims import Claim, Fact, Gain, Sequel
 from blotbook.analysis.reasons.replies import Line, effects
 from blotbook.analysis.rules.position import POINTS, Play, Position
 from blotbook.analysis.rules.situation import Situation
-from blotbook.analysis.themes.prospects import Threat, can_move, has_escaped, pips_of, threats
-from blotbook.notation.actions import BAR, Pair, pair_name
-from blotbook.notation.wording import counted, listed
+from blotbook.analysis.themes.prospects import Deed, Threat, can_move, has_escaped, pips_of, threats
+from blotbook.notation.actions import BAR, Pair
+from blotbook.notation.records import Player
 
 # A reason names a reply only if the engine makes it after this share of the re-rolls.
 _MOSTLY = 0.65
 # An average roll moves 8 pips.
 _SMALL, _LARGE = 5, 10
-_ANYWHERE = {"hit": "hit", "make": "make a key point"}
 
 
-def _left(situation: Situation, play: Play) -> list[Pair]:
+def _left(situation: Situation, play: Play) -> tuple[Pair, ...]:
     """The pairs that stay in hand."""
     left = situation.holdings.picked(situation.player, play.roll.pair).hands[situation.player]
-    return [*dict.fromkeys(filter(None, left))]
+    return tuple(dict.fromkeys(filter(None, left)))
 
 
-def _first_step(position: Position) -> str:
-    return "enter" if position.us.counts[BAR] else "move"
-
-
-def _cannot_move(holder: str, pairs: list[Pair], position: Position) -> str:
-    """A clause, if none of these pairs has a move."""
+def _stuck(kind: Gain | Sequel, pairs: tuple[Pair, ...], position: Position) -> Claim | None:
+    """If none of these pairs has a move."""
     if not pairs or any(can_move(position, pair) for pair in pairs):
-        return ""
-    return f"{holder}'s {listed(map(pair_name, pairs))} cannot {_first_step(position)}"
+        return None
+    return Claim(kind, pairs=pairs, deed=Deed.ENTER if position.us.counts[BAR] else None)
 
 
 def _next_turn(situation: Situation, line: Line) -> list[tuple[Pair, Threat]]:
@@ -39,96 +35,92 @@ def _next_turn(situation: Situation, line: Line) -> list[tuple[Pair, Threat]]:
     return [(pair, each) for pair in _left(situation, line.play) for each in threats(reached, pair)]
 
 
-def _only_after(situation: Situation, better: Line, poor: Line) -> list[tuple[Pair, Threat]]:
+def _only_after(kind: Gain, situation: Situation, better: Line, poor: Line) -> Iterator[Claim]:
     """What a kept pair can do next turn after the better play, and none can after the other."""
     reached, theirs = poor.reached, {threat for _, threat in _next_turn(situation, poor)}
     # It is no gain if the other play has achieved the same by then, or does not need to.
-    theirs |= {Threat("make", point) for point in POINTS if reached.us.counts[point] > 1}
-    if has_escaped(poor.play.after):
-        theirs.add(Threat("escape"))
+    theirs |= {Threat(Deed.MAKE, (point,)) for point in POINTS if reached.us.counts[point] > 1}
+    if has_escaped(poor.play.after) or Threat(Deed.ESCAPE) in theirs:
+        theirs |= {Threat(Deed.ESCAPE), Threat(Deed.RUN)}
     if not reached.us.counts[BAR]:
-        theirs.add(Threat("enter"))
+        theirs.add(Threat(Deed.ENTER))
     # Any hit is like any other.
-    if any(threat.kind == "hit" for threat in theirs):
-        theirs |= {Threat("hit", point) for point in POINTS}
-    return [(pair, each) for pair, each in _next_turn(situation, better) if each not in theirs]
+    if any(threat.deed is Deed.HIT for threat in theirs):
+        theirs |= {Threat(Deed.HIT, (point,)) for point in POINTS}
+    is_hit = better.reached.us.counts[BAR] > better.play.after.us.counts[BAR]
+    for pair, threat in _next_turn(situation, better):
+        if threat not in theirs:
+            deed, points, number = threat
+            yield Claim(kind, points, number, pairs=(pair,), deed=deed, if_hit=is_hit)
 
 
-def _when(line: Line, opponent: str) -> str:
-    is_hit = line.reached.us.counts[BAR] > line.play.after.us.counts[BAR]
-    return f"if {opponent} hits" if is_hit else "next turn"
-
-
-def kept(situation: Situation, better: Line, poor: Line, opponent: str) -> Iterator[str]:
+def kept(situation: Situation, better: Line, poor: Line) -> Claim | None:
     """What the better play gains by its choice of pair."""
     spent, pair = better.play.roll.pair, poor.play.roll.pair
     if spent == pair:
-        return
-    name = f"{'another' if pair in _left(situation, poor.play) else 'the'} {pair_name(pair)}"
-    uses = [threat for user, threat in _only_after(situation, better, poor) if user == pair]
-    if uses:
-        yield f"keeps {name} to {uses[0]} {_when(better, opponent)}"
-    elif pips_of(pair) >= max(_LARGE, pips_of(spent) + 2) and can_move(better.reached, pair):
-        yield f"saves {name} for later"
-    elif pips_of(spent) <= _SMALL < pips_of(pair):
-        yield f"trades the small {pair_name(spent)} for a new pair"
+        return None
+    for claim in _only_after(Gain.KEEPS_PAIR, situation, better, poor):
+        if claim.pairs == (pair,):
+            return claim
+    if pips_of(pair) >= max(_LARGE, pips_of(spent) + 2) and can_move(better.reached, pair):
+        return Claim(Gain.SAVES_PAIR, pairs=(pair,))
+    if pips_of(spent) <= _SMALL < pips_of(pair):
+        return Claim(Gain.TRADES_PAIR, pairs=(spent,))
+    return None
 
 
-def prepared(situation: Situation, better: Line, poor: Line, opponent: str) -> Iterator[str]:
+def prepared(situation: Situation, better: Line, poor: Line) -> Claim | None:
     """What the better play prepares for a pair that both plays keep."""
-    for pair, threat in _only_after(situation, better, poor):
-        if better.replies and pair in _left(situation, poor.play):
-            yield f"lets the {pair_name(pair)} {threat} {_when(better, opponent)}"
+    claims = _only_after(Gain.PREPARES, situation, better, poor) if better.replies else ()
+    return next((each for each in claims if each.pairs[0] in _left(situation, poor.play)), None)
 
 
-def shut_out(situation: Situation, better: Line, poor: Line, opponent: str) -> str:
-    """A clause, if only the better play leaves the opponent no pair to play."""
-    pairs = [*dict.fromkeys(filter(None, situation.holdings.hands[situation.player.opponent]))]
-    if _cannot_move(opponent, pairs, poor.faced):
-        return ""
-    return _cannot_move(opponent, pairs, better.faced)
+def shut_out(situation: Situation, better: Line, poor: Line) -> Claim | None:
+    """If only the better play leaves the opponent no pair to play."""
+    pairs = tuple(dict.fromkeys(filter(None, situation.holdings.hands[situation.player.opponent])))
+    if _stuck(Gain.SHUTS_OUT, pairs, poor.faced):
+        return None
+    return _stuck(Gain.SHUTS_OUT, pairs, better.faced)
 
 
-def refutation(
-    situation: Situation, better: Line, poor: Line, name: str, opponent: str
-) -> tuple[str, Play | None]:
-    """What follows the poor play and not the better one, with the reply that it tells of."""
-    reply, stuck = poor.likeliest, ""
+def refutation(situation: Situation, better: Line, poor: Line) -> list[Claim]:
+    """What follows the poor play's likeliest reply, and not the better play's."""
+    reply, stuck = poor.likeliest, None
     if reply is None:
-        return "", None
+        return []
     if any(can_move(better.reached, pair) for pair in _left(situation, better.play)):
-        stuck = _cannot_move(name, _left(situation, poor.play), poor.reached)
-    for kind, words in effects(poor.faced, reply).items():
-        is_new = kind != "enters" and better.share_of(kind) <= 1 - _MOSTLY
-        shuts_out = stuck and kind in ("hits", "attacks")
-        if poor.share_of(kind) >= _MOSTLY and (is_new or shuts_out):
-            clause = f"{opponent} {words} with {reply.roll}"
-            return (f"{clause}, and {stuck}" if stuck else clause), reply
-    return stuck, reply if stuck else None
+        stuck = _stuck(Sequel.STUCK, _left(situation, poor.play), poor.reached)
+    found = [stuck] if stuck else []
+    for deed, points in effects(poor.faced, reply).items():
+        is_new = deed is not Deed.ENTER and better.share_of(deed) <= 1 - _MOSTLY
+        shuts_out = stuck and deed in (Deed.HIT, Deed.ATTACK)
+        if poor.share_of(deed) >= _MOSTLY and (is_new or shuts_out):
+            return [Claim(Sequel.REPLY, points, pairs=(reply.roll.pair,), deed=deed), *found]
+    return found
 
 
-def _nature(position: Position, pair: Pair, *, good: bool) -> str:
-    if good and (threat := next(threats(position, pair), None)):
-        return f"can {_ANYWHERE.get(threat.kind, threat)}"
-    if not can_move(position, pair):
-        return f"cannot {_first_step(position)}"
-    only = "only " if not good and pips_of(pair) <= _SMALL else ""
-    return f"is worth {only}{counted(pips_of(pair), 'pip')}"
+def _with_its_use(claim: Claim, table: Situation) -> Claim:
+    """A good pair's deed or a bad one's lack of a move, or else pips that speak the same way."""
+    [pair], position, pips = claim.pairs, table.position, pips_of(claim.pairs[0])
+    if claim.share < 0:
+        if not can_move(position, pair):
+            return claim._replace(deed=Deed.ENTER if position.us.counts[BAR] else Deed.MOVE)
+        return claim._replace(against=pips) if pips <= _SMALL else claim
+    others = (each for each in table.hand if each and each != pair)
+    common = {threat for each in others for threat in threats(position, each)}
+    # What another pair in the hand can do as well does not make this one matter.
+    for deed, _, number in (each for each in threats(position, pair) if each not in common):
+        return claim._replace(deed=deed, number=number)
+    return claim._replace(against=pips) if pips >= _LARGE else claim
 
 
-def deciding_pair(situation: Situation, for_doubler: bool, names: tuple[str, str]) -> Iterator[str]:
+def deciding_pair(situation: Situation, helped: Player, decider: Player) -> Iterator[Claim]:
     """The pair, in either hand, that does most for one side against an average pair."""
     from blotbook.analysis.engine.engine import engine_for
 
     values = engine_for(situation.rules.variant, "fast").pair_values(situation)
-    helped = situation.player if for_doubler else situation.player.opponent
     gains = {held: value if held[0] is helped else -value for held, value in values.items()}
-    (holder, pair), gain = max(gains.items(), key=lambda item: item[1])
-    if gain >= 0.01:
-        good = holder is helped
-        yield (
-            f"The pair that matters most is {names[holder]}'s {pair_name(pair)}, which "
-            f"{_nature(situation.seen_by(holder).position, pair, good=good)}: "
-            f"{names[holder]} wins about {gain:.0%} {'more' if good else 'fewer'} games "
-            "with it than with an average pair."
-        )
+    holder, pair = held = max(gains, key=gains.__getitem__)
+    if gains[held] >= 0.01:
+        claim = Claim(Fact.KEY_PAIR, share=values[held], pairs=(pair,), is_theirs=holder != decider)
+        yield _with_its_use(claim, situation.seen_by(holder))

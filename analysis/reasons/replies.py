@@ -1,58 +1,42 @@
-"""What the opponent does after a poor play, and could not do after the better one.
-
-The replies are the engine's. Every point is numbered as the player who decides sees it.
-"""
+"""What the opponent does after a poor play, and could not do after the better one."""
 
 from collections import Counter
 from typing import NamedTuple
 
 from blotbook.analysis.engine.advice import Reply
+from blotbook.analysis.reasons.claims import FAIR_PART, Claim, Sequel
 from blotbook.analysis.rules.position import HOME, Play, Position, opposite
-from blotbook.analysis.themes.prospects import KEY_POINTS, has_contact, has_escaped
-from blotbook.notation.actions import BAR, OFF, Pair, pair_name
-from blotbook.notation.wording import counted, listed, the_points
+from blotbook.analysis.themes.prospects import KEY_POINTS, Deed, has_contact, has_escaped
+from blotbook.notation.actions import BAR, OFF, Pair
 
 # A few rolls are blamed if they account for this share of the loss.
 _MOST_OF_IT = 0.6
-_MOST_NAMED = 4
-# What a reply can achieve, the weightiest first, with the words to use where no point is named.
-_KINDS = {
-    "wins": "bears off the rest",
-    "hits": "hits",
-    "attacks": "attacks",
-    "enters": "enters",
-    "anchors": "anchors",
-    "points": "makes a key point",
-    "escapes": "escapes",
-    "saves": "saves the gammon",
-}
+MOST_NAMED = 4
 
 
-def effects(before: Position, reply: Play) -> dict[str, str]:
-    """What a reply achieves, by kind, the weightiest first. `before` is as the replier sees it."""
-    after, found = reply.after, {}
+def effects(before: Position, reply: Play) -> dict[Deed, tuple[int, ...]]:
+    """What a reply achieves and where, the weightiest first. `before` is as the replier sees it."""
+    after, found = reply.after, dict[Deed, tuple[int, ...]]()
     if after.us.all_off:
-        found["wins"] = _KINDS["wins"]
-    # A hit in the replier's own home costs the other few pips, and so is of another kind.
+        found[Deed.WIN] = ()
     if hits := before.points_hit_in(after):
-        kind = "hits" if max(hits) > HOME else "attacks"
-        found[kind] = f"hits on {the_points([*map(opposite, hits)])}"
+        found[Deed.HIT if max(hits) > HOME else Deed.ATTACK] = tuple(map(opposite, hits))
     if not has_contact(before):
         return found
     if before.us.counts[BAR] and not after.us.counts[BAR]:
-        found["enters"] = _KINDS["enters"]
+        found[Deed.ENTER] = ()
     # In power-transfer a point is held by its power, and not by two pieces.
     if before.us.faces:
         return found
     made = [point for point in KEY_POINTS if before.us.counts[point] < 2 <= after.us.counts[point]]
     if anchors := [point for point in made if point >= opposite(HOME + 1)]:
-        found["anchors"] = f"anchors on {the_points([opposite(anchors[0])])}"
+        found[Deed.ANCHOR] = (opposite(anchors[0]),)
     elif made:
-        found["points"] = f"makes {the_points([opposite(made[0])])}"
+        found[Deed.MAKE] = (opposite(made[0]),)
     if has_escaped(after) and not has_escaped(before):
-        found["escapes"] = _KINDS["escapes"]
+        found[Deed.ESCAPE] = ()
     if after.us.counts[OFF] > before.us.counts[OFF] == 0 and before.them.counts[OFF]:
-        found["saves"] = _KINDS["saves"]
+        found[Deed.SAVE_GAMMON] = ()
     return found
 
 
@@ -82,9 +66,8 @@ class Line(NamedTuple):
         reply = self.likeliest
         return reply.after.flipped() if reply else self.play.after
 
-    def share_of(self, kind: str) -> float:
-        """Of the replies that have an effect of this kind."""
-        doing = (each.weight for each in self.replies if kind in effects(self.faced, each.play))
+    def share_of(self, deed: Deed) -> float:
+        doing = (each.weight for each in self.replies if deed in effects(self.faced, each.play))
         return sum(doing) / max(sum(each.weight for each in self.replies), 1)
 
 
@@ -94,8 +77,8 @@ class _Roll(NamedTuple):
     ways: float
     cost: float
     # The effects after the poor play, and after the better one.
-    does: dict[str, str]
-    would_do: dict[str, str]
+    does: dict[Deed, tuple[int, ...]]
+    would_do: dict[Deed, tuple[int, ...]]
 
 
 def _rolls(better: Line, poor: Line) -> list[_Roll]:
@@ -109,51 +92,39 @@ def _rolls(better: Line, poor: Line) -> list[_Roll]:
     return sorted(rolls, key=lambda roll: -roll.cost / roll.ways)
 
 
-def _names(rolls: list[_Roll]) -> list[str]:
-    """Such as "any 6", "51" and "42"."""
-    pairs = [*dict.fromkeys(roll.pair for roll in rolls)]
-    dice = [d for d in range(6, 0, -1) if all((max(d, e), min(d, e)) in pairs for e in range(1, 7))]
-    rest = [pair_name(pair) for pair in pairs if {*pair}.isdisjoint(dice)]
-    return [*(f"any {die}" for die in dice), *rest]
+def _pairs(rolls: list[_Roll]) -> tuple[Pair, ...]:
+    return tuple(dict.fromkeys(roll.pair for roll in rolls))
 
 
-def _more_often(kind: str, rolls: list[_Roll], total: float) -> str:
-    """A clause, if the poor play allows more effects of this kind, and they explain its loss."""
-    new = [roll for roll in rolls if kind in roll.does and kind not in roll.would_do]
-    lost = [roll for roll in rolls if kind in roll.would_do and kind not in roll.does]
+def _more_often(deed: Deed, rolls: list[_Roll], total: float) -> Claim | None:
+    """If the poor play allows this deed more often, and that explains its loss."""
+    new = [roll for roll in rolls if deed in roll.does and deed not in roll.would_do]
+    lost = [roll for roll in rolls if deed in roll.would_do and deed not in roll.does]
     more = sum(roll.ways for roll in new) - sum(roll.ways for roll in lost)
-    if more <= 0 or sum(roll.cost for roll in new + lost) < total * max(0.5, 1.5 * more / 36):
-        return ""
-    doing = [roll for roll in rolls if kind in roll.does]
-    places = {roll.does[kind] for roll in doing}
-    effect = places.pop() if len(places) == 1 else _KINDS[kind]
-    ways = sum(roll.ways for roll in doing)
-    often, names = f"{counted(round(ways), 'roll')} in 36", _names(new)
-    if otherwise := round(ways - more):
-        return f"{effect} with {often} instead of {otherwise}, among them {listed(names[:3])}"
-    if len(names) > _MOST_NAMED:
-        return f"{effect} with {often}, such as {listed(names[:3])}"
-    return f"{effect} with {listed(names, 'or')}, which is {often}"
+    if more < 0.9 or sum(roll.cost for roll in new + lost) < total * max(0.5, 1.5 * more / 36):
+        return None
+    doing = [roll for roll in rolls if deed in roll.does]
+    places, ways = {roll.does[deed] for roll in doing}, sum(roll.ways for roll in doing)
+    points, counts = places.pop() if len(places) == 1 else (), (round(ways), round(ways - more))
+    return Claim(Sequel.MORE_ROLLS, points, *counts, pairs=_pairs(new), deed=deed)
 
 
-def telling_rolls(better: Line, poor: Line, opponent: str, loss: float) -> str:
-    """Names the rolls that make most of the difference, to follow "After the poor play,"."""
+def telling_rolls(better: Line, poor: Line, loss: float) -> Claim | None:
+    """The rolls that make most of the difference."""
     if not (poor.replies and better.replies):
-        return ""
+        return None
     rolls = _rolls(better, poor)
     total = sum(roll.cost for roll in rolls)
-    # If the replies account for little of the loss, they do not explain it.
-    if total < loss / 3:
-        return ""
-    for kind in _KINDS:
+    if total < FAIR_PART * loss:
+        return None
+    for deed in Deed:
         # To enter is no gain for an opponent whom only the poor play has hit.
-        if kind == "enters" and poor.faced.us.counts[BAR] > better.faced.us.counts[BAR]:
+        if deed is Deed.ENTER and poor.faced.us.counts[BAR] > better.faced.us.counts[BAR]:
             continue
-        if clause := _more_often(kind, rolls, total):
-            return f"{opponent} {clause}"
+        if claim := _more_often(deed, rolls, total):
+            return claim
     lost = sum(max(roll.cost, 0.0) for roll in rolls)
-    for count in range(1, _MOST_NAMED + 1):
-        few = rolls[:count]
-        if sum(roll.cost for roll in few) >= _MOST_OF_IT * max(lost, loss):
-            return f"most of the loss comes when {opponent} rolls {listed(_names(few), 'or')}"
-    return ""
+    for count in range(1, MOST_NAMED + 1):
+        if sum(roll.cost for roll in rolls[:count]) >= _MOST_OF_IT * max(lost, loss):
+            return Claim(Sequel.COSTLY_ROLLS, pairs=_pairs(rolls[:count]))
+    return None

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from blotbook.analysis.replay.results import Event, GameReplay, MatchReplay
 from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.actions import Roll
-from blotbook.notation.records import CubeAction
+from blotbook.notation.records import CubeAction, ToPlay, Turn
 from blotbook.notation.wording import counted
 
 _LOST = "the replay loses the position before then: run `blotbook check`"
@@ -34,7 +34,7 @@ class Moment(NamedTuple):
 
     @property
     def roll(self) -> Roll | None:
-        if not self.event or isinstance(self.event.statement, CubeAction):
+        if not (self.event and isinstance(self.event.statement, Turn | ToPlay)):
             return None
         return self.event.statement.roll
 

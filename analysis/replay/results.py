@@ -10,14 +10,25 @@ from blotbook.analysis.rules.situation import Situation
 from blotbook.analysis.rules.variants import Rules
 from blotbook.notation.blot.writer import statement_text
 from blotbook.notation.diagnostics import Code, Diagnostic, Span
-from blotbook.notation.records import CubeAction, Game, Match, Player, Score, ToPlay, Turn
+from blotbook.notation.records import (
+    IMPLIED,
+    CubeAction,
+    Game,
+    Match,
+    Player,
+    Resigns,
+    Score,
+    ToPlay,
+    Turn,
+    Wins,
+)
 from blotbook.notation.wording import counted
 
 
 class Event(NamedTuple):
-    """A turn, a cube action or a question. `play` is set for a legal turn."""
+    """A turn, a cube action, a question or a resignation. `play` is set for a legal turn."""
 
-    statement: Turn | CubeAction | ToPlay
+    statement: Turn | CubeAction | ToPlay | Resigns
     before: Situation
     # The number of the roll that is being played or comes next, counting both players from 1.
     turn: int
@@ -85,6 +96,24 @@ class GameReplay:
         """The `to play` that the record ends with, if it does."""
         last = self.events[-1] if self.events and self.end and not self.result else None
         return last if last and isinstance(last.statement, ToPlay) else None
+
+    @property
+    def resignation(self) -> Event | None:
+        """One that the record states, with the table that was given up. `events` does not have it.
+
+        A bare result in the middle of a game is none, since the record may have been cut short.
+        """
+        result, table, last = self.result, self.end, next(reversed(self.events), None)
+        if not (result and result.ending == "resignation" and table and last and last.sound):
+            return None
+        if isinstance(last.statement, ToPlay):
+            table = last.before._replace(roll=None if table.hand else last.statement.roll)
+        for said in self.game.statements:
+            is_stated = isinstance(said, Resigns) and not (said.implied or IMPLIED in said.remarks)
+            if is_stated or (isinstance(said, Wins) and said.resigned):
+                resigns = Resigns(said.span, result.winner.opponent, result.multiple)
+                return Event(resigns, table, self.turns + 1)
+        return None
 
     @property
     def asks_for_a_take(self) -> bool:

@@ -47,7 +47,7 @@ def _wrong_answers(decision: Decision, level: str) -> bytes:
         ranking = engine.rank(situation, roll, played=favourite.play)
         assert ranking.played
         loss = ranking.candidates[0].equity - ranking.played.equity
-        if mark_of(loss, ranking.significant_loss) in ("?", "??"):
+        if mark_of(loss, ranking.error) in ("?", "??"):
             option = Option.of(ranking.played, situation)
             wrong.append(option._replace(equity=decision.best.equity - loss))
     others = [option for option in wrong if option is not decision.played]

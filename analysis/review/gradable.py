@@ -46,7 +46,10 @@ def game_review(
         return GameReview([], 0)
     turns = (event.statement for event in game.events if isinstance(event.statement, Turn))
     theirs = sum(turn.player not in players for turn in turns)
-    return GameReview(decisions, game.turns - theirs - sum(d.kind == "play" for d in decisions))
+    ungraded = game.turns - theirs - sum(each.kind == "play" for each in decisions)
+    if decisions and decisions[-1].kind == "resignation":
+        return GameReview(decisions[:-1], ungraded, decisions[-1])
+    return GameReview(decisions, ungraded)
 
 
 def with_known_pairs(moment: Moment) -> Moment:

@@ -1,12 +1,20 @@
 """Grades each decision of a game against its alternatives."""
 
-from blotbook.analysis.decisions import CANDIDATES, Decision, Option, cube_decision
-from blotbook.analysis.engine.advice import Candidate, CubeAdvice, Ranking
+from blotbook.analysis.decisions import (
+    CANDIDATES,
+    LEAST_LOSS,
+    Decision,
+    Option,
+    Stakes,
+    cube_decision,
+)
+from blotbook.analysis.engine.advice import NO_LOSS, Candidate, CubeAdvice, Ranking
 from blotbook.analysis.engine.engine import Engine
 from blotbook.analysis.engine.game import Level
+from blotbook.analysis.engine.match_equity import worth_of
 from blotbook.analysis.replay.results import Event
 from blotbook.analysis.rules.situation import Situation
-from blotbook.notation.records import Call, CubeAction, Turn
+from blotbook.notation.records import THE_MATCH, WIN_NAMES, Call, CubeAction, Player, Resigns, Turn
 
 # Not doubling is a decision only when doubling would have cost less than this.
 _CLOSE_CUBE = 0.2
@@ -76,7 +84,7 @@ def grade_play(
         luck,
         ranking.exhaustive,
         ranking.forced,
-        significant_loss=ranking.significant_loss,
+        error=ranking.error,
         runners_up=tuple(Option.of(each, situation) for each in others),
     )
     return decision, ranking.cube
@@ -89,9 +97,50 @@ def grade_double(event: Event, advice: CubeAdvice, *, doubled: bool) -> Decision
     return decision._replace(counts=doubled or decision.loss > 1e-6 or close)
 
 
+def _stakes(engine: Engine, situation: Situation, player: Player) -> Stakes:
+    table, cube = situation.seen_by(player), situation.cube.value
+    return Stakes(worth_of(table, engine.model, cube), worth_of(table, engine.model, -cube))
+
+
+def _grade_resignation(engine: Engine, event: Event, resigns: Resigns) -> list[Decision]:
+    """It is the resigner's decision, unless the other player lost by accepting it."""
+    table, player, rules = event.before, resigns.player, event.before.rules
+    stakes = _stakes(engine, table, player)
+    if table.raiser is not None or not stakes.unit:
+        return []
+    equity, chances, error = engine.outlook(table)
+    if player is not table.player:
+        equity, chances = -equity, chances.flipped()
+    is_whole = resigns.multiple == THE_MATCH
+    points = rules.length if is_whole else table.cube.worth(rules, resigns.multiple)
+    left = worth_of(table.seen_by(player), engine.model, -points)
+    given_up = (left - stakes.lost) / stakes.unit - 1
+    size = f"{'the' if is_whole else 'a'} {WIN_NAMES[resigns.multiple]}"
+    own, other = Option(f"resign {size}", given_up, chances), Option("play on", equity, chances)
+    loss = abs(equity - given_up)
+    # Only a solved ending can show so small a loss.
+    if loss < (NO_LOSS if error else LEAST_LOSS):
+        loss = 0.0
+    elif given_up > equity:
+        player, chances = player.opponent, chances.flipped()
+        own, other = (
+            Option(f"accept {size}", -given_up, chances),
+            Option("play on", -equity, chances),
+        )
+    options = (other, own) if loss else (own, other._replace(equity=given_up))
+    return [Decision(event, player, own, options, {"resignation": loss}, False, error=error)]
+
+
 def grade_event(engine: Engine, event: Event) -> list[Decision]:
     """The decisions in one legal action: a turn may also be a decision not to double."""
+    decisions = _decisions(engine, event)
+    return [each._replace(stakes=_stakes(engine, event.before, each.player)) for each in decisions]
+
+
+def _decisions(engine: Engine, event: Event) -> list[Decision]:
     statement, situation = event.statement, event.before
+    if isinstance(statement, Resigns):
+        return _grade_resignation(engine, event, statement)
     if isinstance(statement, CubeAction):
         advice = engine.cube(situation)
         if advice is None:

@@ -150,6 +150,10 @@ class ToGrade(NamedTuple):
     ) -> "ToGrade":
         games = zip(replay.games, players, strict=True)
         events = [[*filter(wanted, gradable(game.events, whose))] for game, whose in games]
+        for game, whose, graded in zip(replay.games, players, events, strict=True):
+            resigned = None if wanted or len(whose) < len(BOTH) else game.resignation
+            if resigned and resigned.before.holdings.known:
+                graded.append(resigned)
         return cls(replay, players, events)
 
     def job(self, label: Label, share: int) -> Job[Label]:

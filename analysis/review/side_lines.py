@@ -75,11 +75,12 @@ def _with_the_firsts_cube(first: Decision, *others: Decision) -> Iterator[Decisi
     held, taken, passed = first.cube_equities
     chances = chances if first.player is table.player else chances.flipped()
     advice = CubeAdvice(held, taken, passed, chances, table.rules.beavers)
-    advice = advice._replace(significant_loss=first.significant_loss)
+    advice = advice._replace(error=first.error)
     yield first
     for each in others:
         answering = each.player is not table.player
-        yield cube_decision(each.event, each.played.text, advice, answering=answering)
+        found = cube_decision(each.event, each.played.text, advice, answering=answering)
+        yield found._replace(stakes=each.stakes)
 
 
 def _with_the_firsts_plays(first: Decision, *others: Decision) -> Iterator[Decision]:

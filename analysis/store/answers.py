@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from functools import cache
 from typing import Any
 
-from blotbook.analysis.decisions import Decision, Option
+from blotbook.analysis.decisions import Decision, Option, Stakes
 from blotbook.analysis.engine.advice import Chances
 from blotbook.analysis.replay.results import Event
 from blotbook.analysis.rules.position import Play
@@ -18,7 +18,7 @@ from blotbook.analysis.rules.situation import Situation
 from blotbook.analysis.rules.variants import Rules
 from blotbook.analysis.store.database import Store, key_of, store_path
 from blotbook.notation.actions import Roll
-from blotbook.notation.records import CubeAction, Turn, aid_of
+from blotbook.notation.records import CubeAction, Resigns, Turn, aid_of
 
 # In this version of the format, equal values always give equal bytes.
 _MARSHAL = 2
@@ -82,6 +82,8 @@ def grading_question(event: Event, level: str) -> bytes:
     statement, action, turn = event.statement, None, None
     if isinstance(statement, CubeAction):
         action = str(statement.call), statement.player is event.before.player
+    if isinstance(statement, Resigns):
+        action = f"resigns {statement.multiple}", statement.player is event.before.player
     if event.play and isinstance(statement, Turn):
         turn = play_of(event.play), statement.reroll
     return question(level, table_of(event.before), action, turn)
@@ -105,7 +107,8 @@ def packed(decisions: list[Decision]) -> bytes:
     for each in decisions:
         losses = {part: float(loss) for part, loss in each.parts.items()}
         flags = [*map(bool, (each.counts, each.exhaustive, each.forced, each.averaged))]
-        figures = [*map(float, (each.luck, each.significant_loss, *each.cube_equities))]
+        flags.insert(0, each.player is each.event.statement.player)
+        figures = [*map(float, (each.luck, each.error, *each.stakes, *each.cube_equities))]
         listed = [None if one is each.own else packed_option(one) for one in each.options]
         others = [*map(packed_option, each.runners_up)]
         rows.append((losses, figures, flags, each.own and packed_option(each.own), listed, others))
@@ -127,12 +130,15 @@ def option_from(packed: Any, roll: Roll | None) -> Option:
 def unpacked(data: bytes, event: Event, min_loss: float = 0.0) -> list[Decision]:
     """The played roll is the event's own, since it may be written in another order."""
     decisions, is_aided = [], event.statement.remarks and aid_of(event.statement)
-    for parts, (luck, sure, *cube), (counts, *flags), own, listed, others in marshal.loads(data):
+    for parts, figures, (is_own, counts, *flags), own, listed, others in marshal.loads(data):
         if not min_loss or round(sum(parts.values()), 4) >= min_loss:
             played = own and option_from(own, event.play.roll if event.play else None)
             options = tuple([option_from(each, None) if each else played for each in listed])
             runners_up = tuple([option_from(each, None) for each in others])
             counts = counts and not is_aided
-            graded = event, event.statement.player, played, options, parts, counts, luck
-            decisions.append(Decision._make((*graded, *flags, sure, runners_up, tuple(cube))))
+            luck, error, won, lost, *cube = figures
+            player = event.statement.player if is_own else event.statement.player.opponent
+            graded = event, player, played, options, parts, counts, luck
+            rest = error, runners_up, tuple(cube), Stakes(won, lost)
+            decisions.append(Decision._make((*graded, *flags, *rest)))
     return decisions

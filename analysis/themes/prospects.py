@@ -1,6 +1,7 @@
 """What a pair of dice can do for the player on turn, by its legal plays."""
 
 from collections.abc import Iterator
+from enum import StrEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,14 +13,27 @@ from blotbook.notation.actions import BAR, OFF, Pair, Roll
 # Points that players fight for: the home board, the bar point and the advanced anchors.
 KEY_POINTS = (5, 4, 7, 20, 21, 6, 3, 18)
 _DEEP = 2
-_THREATS = {
-    "win": "bear off all that is left",
-    "hit": "hit on the {}-point",
-    "enter": "enter",
-    "make": "make the {}-point",
-    "escape": "free the last back checker",
-    "bear off": "bear off {}",
-}
+# A checker from here on has yet to pass the opponent's 8-point, where a blockade ends.
+BACK = opposite(8)
+# With so many of the six points ahead of it taken, a back checker needs the right pair to run.
+_BLOCKADE = 3
+
+
+class Deed(StrEnum):
+    """What a roll or a pair can achieve, the weightiest first."""
+
+    WIN = auto()
+    HIT = auto()
+    # A hit in the hitter's own home costs the other few pips.
+    ATTACK = auto()
+    ENTER = auto()
+    ANCHOR = auto()
+    MAKE = auto()
+    ESCAPE = auto()
+    RUN = auto()
+    SAVE_GAMMON = auto()
+    BEAR_OFF = auto()
+    MOVE = auto()
 
 
 def _points_hit(position: Position, pairs: list[Pair]) -> list[list[int]]:
@@ -34,8 +48,7 @@ def has_contact(position: Position) -> bool:
 
 
 def has_escaped(position: Position) -> bool:
-    """Whether our last checker is past the opponent's 8-point, where a blockade ends."""
-    return position.us.rearmost < opposite(8)
+    return position.us.rearmost < BACK
 
 
 def pips_of(pair: Pair) -> int:
@@ -72,28 +85,34 @@ def shots(position: Position) -> int:
 class Threat(NamedTuple):
     """What a pair can do as the board stands."""
 
-    # "win", "hit", "enter", "make", "escape" or "bear off".
-    kind: str
-    # The point, or how many checkers come off.
+    deed: Deed
+    points: tuple[int, ...] = ()
+    # How many checkers come off.
     number: int = 0
 
-    def __str__(self) -> str:
-        """To follow "can"."""
-        return _THREATS[self.kind].format(self.number)
+
+def _is_blocked(position: Position) -> bool:
+    rear = min(position.us.rearmost, BAR)
+    taken = (position.them.counts[opposite(rear - pips)] > 1 for pips in range(1, 7))
+    return sum(taken) >= _BLOCKADE
 
 
 def threats(position: Position, pair: Pair) -> Iterator[Threat]:
     """The strongest comes first."""
     afters = results(position, pair)
     if any(after.us.all_off for after in afters):
-        yield Threat("win")
-    if has_contact(position):
-        # A hit deep in our own board is seldom a threat.
-        yield from (Threat("hit", point) for point in hits(position, pair) if point > _DEEP)
-        if position.us.counts[BAR] and can_move(position, pair):
-            yield Threat("enter")
-        yield from (Threat("make", point) for point in key_points(position, pair))
-        if not has_escaped(position) and any(map(has_escaped, afters)):
-            yield Threat("escape")
-    elif (off := max(after.us.counts[OFF] for after in afters) - position.us.counts[OFF]) > 1:
-        yield Threat("bear off", off)
+        yield Threat(Deed.WIN)
+    if not has_contact(position):
+        if (off := max(after.us.counts[OFF] for after in afters) - position.us.counts[OFF]) > 1:
+            yield Threat(Deed.BEAR_OFF, number=off)
+        return
+    # A hit deep in our own board is seldom a threat.
+    yield from (Threat(Deed.HIT, (point,)) for point in hits(position, pair) if point > _DEEP)
+    if position.us.counts[BAR] and can_move(position, pair):
+        yield Threat(Deed.ENTER)
+    yield from (Threat(Deed.MAKE, (point,)) for point in key_points(position, pair))
+    was, fewest = sum(position.us.counts[BACK:]), min(sum(a.us.counts[BACK:]) for a in afters)
+    if fewest < was and not fewest:
+        yield Threat(Deed.ESCAPE)
+    elif fewest < was and _is_blocked(position):
+        yield Threat(Deed.RUN)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from blotbook.analysis.decisions import LEAST_LOSS, Decision, GameReview, Tally
 from blotbook.analysis.hints.advice import Question
 from blotbook.analysis.hints.saved import answer
-from blotbook.analysis.reasons.reasons import reason, verdict
+from blotbook.analysis.reasons.wording import reason, verdict
 from blotbook.analysis.replay.results import Event
 from blotbook.analysis.review.grading import saved_grades
 from blotbook.analysis.rules.position import Play
@@ -36,7 +36,9 @@ def advise(table: Situation, roll: Roll | None, level: str, names: Names) -> Adv
     best, *others = hint.plays
     if rival := next((o for o in others if best.equity - o.equity >= LEAST_LOSS), None):
         loss = {"play": best.equity - rival.equity}
-        contrast = hint.contrast or Decision(hint.asked.event, table.player, rival, (best,), loss)
+        contrast = hint.contrast or Decision(
+            hint.asked.event, table.player, rival, hint.plays, loss
+        )
         words.append(reason(contrast, names, "It") or "It is only a little better than the next.")
     else:
         words.append("The next best are as good." if others else "There is no other.")

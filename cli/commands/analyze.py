@@ -21,9 +21,9 @@ from blotbook.cli.options.common import (
 )
 from blotbook.cli.output.console import echo
 from blotbook.cli.output.outcomes import finish
-from blotbook.cli.render.rows import decision_json
+from blotbook.cli.render.rows import decision_json, totals_json
 from blotbook.cli.render.summaries import match_line
-from blotbook.cli.render.terminal.analysis import full_report, short_report
+from blotbook.cli.render.terminal.analysis import full_report, players_text, short_report
 from blotbook.cli.render.terminal.diagnostics import brief, headline, render_diagnostic
 from blotbook.cli.render.text import wrapped
 
@@ -42,6 +42,7 @@ from blotbook.cli.render.text import wrapped
 @click.option("--every-mistake", is_flag=True, help="List every mistake instead, game by game.")
 @min_loss_option("List every decision that loses at least this much instead.")
 @click.option("--all", "show_all", is_flag=True, help="List every decision instead.")
+@click.option("--totals", is_flag=True, help="Give only each player's totals.")
 @format_option("text", "jsonl")
 @strict_option
 @jobs_option
@@ -51,6 +52,7 @@ def analyze(
     worst: int,
     every_mistake: bool,
     show_all: bool,
+    totals: bool,
     min_loss: float | None,
     form: str,
     strict: bool,
@@ -70,19 +72,22 @@ def analyze(
         if isinstance(found, Fault):
             echo(headline(found.path, found.diagnostic), err=form != "text")
             return
-        path, _, review = found
+        path, number, review = found
         replay = review.replay
         faults = replay.diagnostics if strict else replay.errors
         if form == "jsonl":
             for fault in faults:
                 echo(brief(path, fault), err=True)
             rows = (row for row in found.decisions if round(row.decision.loss, 4) >= (shown or 0))
-            if lines := [json.dumps(decision_json(row)) for row in rows]:
+            objects = totals_json(path, number, review) if totals else map(decision_json, rows)
+            if lines := [*map(json.dumps, objects)]:
                 echo("\n".join(lines))
             return
         blocks = [click.style(wrapped(match_line(summarize(path, replay))), bold=True)]
         blocks += (render_diagnostic(path, fault, replay, wrap=True) for fault in faults)
-        if review.games:
+        if review.games and totals:
+            blocks.append(players_text(review))
+        elif review.games:
             is_short = shown is None and not show_all
             blocks.append(short_report(review, worst) if is_short else full_report(review, shown))
         echo(gap + "\n\n".join(blocks))

@@ -280,7 +280,7 @@ class Prompt:
 
     def _speaks_up(self, line: str) -> bool:
         from blotbook.analysis.play.tutor import blunders
-        from blotbook.analysis.reasons.reasons import verdict
+        from blotbook.analysis.reasons.wording import verdict
 
         found = blunders(self.session, self.session.events_of(line))
         for decision in found:

@@ -6,7 +6,7 @@ from blotbook.analysis.decisions import LEAST_LOSS
 from blotbook.analysis.drills.drill import Drill
 from blotbook.analysis.drills.marking import Marked, Result
 from blotbook.analysis.drills.questions import Question
-from blotbook.analysis.reasons.reasons import reason
+from blotbook.analysis.reasons.wording import reason
 from blotbook.notation.actions import pair_name
 from blotbook.notation.wording import counted
 

@@ -11,7 +11,8 @@ LEGEND = {
     ),
     "Loss": (
         "the equity given up against the best choice. 0.02 is an error (?) and 0.08 a blunder "
-        "(??). A loss that the engine is not sure of is only doubtful (?!)."
+        "(??). A loss that the engine is not sure of is only doubtful (?!). Where the mark is "
+        "in doubt, ± gives the standard error."
     ),
     "Wins": "that player's chance of winning this game, if it is played to the end.",
     "G won": "the chance of winning a gammon.",
@@ -54,5 +55,6 @@ def losses_json(parts: dict[str, float]) -> dict[str, float]:
     split = {f"{part}_loss": rounded(loss) for part, loss in parts.items()}
     choice = split.pop("pair_loss", 0.0)
     play = rounded(sum(split.values()))
-    split.pop("cube_loss", None)
+    for whole in ("cube_loss", "resignation_loss"):
+        split.pop(whole, None)
     return {"loss": rounded(choice + play), "choice_loss": choice, "play_loss": play} | split

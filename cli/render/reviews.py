@@ -48,6 +48,28 @@ def players_table(review: MatchReview) -> tuple[list[str], list[Row], str]:
     return headers, rows, "l" + "r" * (len(headers) - 1)
 
 
+def stakes_text(review: MatchReview) -> str:
+    """What the mistakes cost in all, and the result with the luck taken out."""
+    (white, black), names, adjusted = review.tallies, review.replay.names, review.luck_adjusted
+    if not (white.decisions or black.decisions):
+        return ""
+    if review.replay.rules.length:
+        text = (
+            f"In match-winning chances, {names[0]} lost {white.staked_loss:.1%} and {names[1]} "
+            f"{black.staked_loss:.1%}."
+        )
+        result = (
+            adjusted and f"{adjusted[0]:.1%} for {names[0]} and {adjusted[1]:.1%} for {names[1]}"
+        )
+    else:
+        text = (
+            f"At the stakes of the cube, {names[0]} lost {white.staked_loss:.2f} points and "
+            f"{names[1]} {black.staked_loss:.2f}."
+        )
+        result = adjusted and f"{adjusted[0]:+.2f} points for {names[0]}"
+    return f"{text} With the luck taken out, the result is {result}." if result else text
+
+
 def review_notes(review: MatchReview) -> list[str]:
     if not review.level:
         return []
@@ -60,6 +82,8 @@ def review_notes(review: MatchReview) -> list[str]:
         )
     if aided := len({d.line for game in review.games for d in game.decisions if d.aid}):
         notes.append(f"{counted(aided, 'turn')} not rated: played after a hint or an undo.")
+    if any(game.resignation and game.resignation.mark for game in review.games):
+        notes.append("A resignation is graded, but counts in no rating or total.")
     if ungraded := sum(game.ungraded for game in review.games):
         notes.append(
             f"{counted(ungraded, 'turn')} not graded: illegal, "

@@ -1,11 +1,12 @@
 """A graded decision or a hint, as a JSON object that needs no other."""
 
+from collections.abc import Iterator
 from typing import Any
 
-from blotbook.analysis.decisions import LEAST_LOSS, Located, Option
+from blotbook.analysis.decisions import LEAST_LOSS, Located, MatchReview, Option
 from blotbook.analysis.engine.advice import CubeAdvice
 from blotbook.analysis.hints.advice import Hint
-from blotbook.analysis.reasons.reasons import reason
+from blotbook.analysis.reasons.wording import reason
 from blotbook.analysis.themes.plans import plan_of
 from blotbook.analysis.transcribe import as_question
 from blotbook.cli.render.figures import caveats, chances_json, losses_json, rounded
@@ -28,7 +29,7 @@ def decision_json(located: Located) -> dict[str, Any]:
     decision, names = located.decision, located.names
     situation, (value, owner) = decision.event.before, decision.event.before.cube
     snapshot = situation._replace(roll=decision.roll).snapshot
-    plan = plan_of(situation.seen_by(decision.player))
+    plan, is_match = plan_of(situation.seen_by(decision.player)), situation.rules.length
     return {
         "path": located.path,
         "match": located.match,
@@ -52,7 +53,10 @@ def decision_json(located: Located) -> dict[str, Any]:
         "best": _option_json(decision.best),
         "alternatives": [_option_json(option) for option in decision.options],
         **losses_json(decision.parts),
+        "error": rounded(decision.error),
         "mark": decision.mark,
+        "mwc": rounded(decision.stakes.worth(decision.played.equity)) if is_match else None,
+        "mwc_loss": rounded(decision.loss * decision.stakes.unit) if is_match else None,
         "reason": reason(decision, names) if decision.loss >= LEAST_LOSS else "",
         "luck": rounded(decision.luck),
         "forced": decision.forced,
@@ -61,6 +65,28 @@ def decision_json(located: Located) -> dict[str, Any]:
         "after_guess": located.after_guess,
         "position": write_blot([as_question(situation, names, decision.roll)]),
     } | ({"xgid": write_xgid(snapshot)} if snapshot else {})
+
+
+def totals_json(path: str, number: int, review: MatchReview) -> Iterator[dict[str, Any]]:
+    """For each player of a match."""
+    adjusted, unit = review.luck_adjusted, "mwc" if review.replay.rules.length else "points"
+    for player, tally in zip(Player, review.tallies, strict=True):
+        yield {
+            "path": path,
+            "match": number,
+            "player": player.letter,
+            "name": review.replay.names[player],
+            "rating": None if tally.rating is None else round(tally.rating, 2),
+            "decisions": tally.decisions,
+            "doubtful": tally.doubtful,
+            "errors": tally.errors,
+            "blunders": tally.blunders,
+            "loss": rounded(tally.loss),
+            "luck": rounded(tally.luck),
+            f"{unit}_loss": rounded(tally.staked_loss),
+            f"{unit}_luck": rounded(tally.staked_luck),
+            "luck_adjusted": adjusted and rounded(adjusted[player]),
+        }
 
 
 def _play_json(option: Option) -> dict[str, Any]:
@@ -83,6 +109,8 @@ def _cube_json(cube: CubeAdvice | None, take_point: float | None = None) -> dict
         "double_pass": rounded(cube.drop),
         "cubeless": rounded(cube.cubeless),
         "plies": cube.plies,
+        "error": rounded(cube.error),
+        "exact": cube.exact,
         **chances_json(cube.chances),
     }
     if take_point is not None:
@@ -106,7 +134,7 @@ def hint_json(hint: Hint, names: tuple[str, str]) -> dict[str, Any]:
     if graded := hint.graded:
         own = graded.played
         found["played"] = _play_json(own) if own.roll else {"action": own.text}
-        found |= losses_json(graded.parts) | {"mark": graded.mark}
+        found |= losses_json(graded.parts) | {"error": rounded(graded.error), "mark": graded.mark}
     if hint.scores:
         found["scores"] = [
             {"doubler_away": ours, "taker_away": theirs}

@@ -5,7 +5,7 @@ from typing import Any
 
 from blotbook.analysis.decisions import BLUNDER, ERROR, Located
 from blotbook.analysis.drills.questions import Question, merged
-from blotbook.analysis.reasons.reasons import verdict
+from blotbook.analysis.reasons.wording import verdict
 from blotbook.analysis.studies.leaks import LEAK, SUSPECTED, UNSURE, Weakness
 from blotbook.analysis.studies.ratings import Rating, Sample, change, periods
 from blotbook.analysis.studies.study import Study

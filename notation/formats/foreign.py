@@ -39,7 +39,7 @@ def close_game(game: Game) -> None:
         ) as refused:
             # Some programs let a beaver be refused, which gives up the game at the stake before it.
             refused.call, refused.value = Call.TAKES, None
-            statements[statements.index(drop)] = Resigns(drop.span, drop.player)
+            statements[statements.index(drop)] = Resigns(drop.span, drop.player, implied=True)
 
 
 def change_sides(game: Game) -> None:

@@ -267,6 +267,7 @@ class _Reader:
                 cell = self.match.lines[resigns.span.line][resigns.span.column - 1 :]
                 if resigns.player is not wins.player or re.match("losses|resigned", cell, re.I):
                     wins.and_match |= resigns.multiple == THE_MATCH
+                    wins.resigned = not resigns.implied
                     statements.remove(resigns)
 
     def _credit_the_finisher(self, game: Game, following: Heading | None) -> None:

@@ -122,9 +122,10 @@ def _call(cell: str, span: Span, player: Player) -> Statement:
     if verb == "wins" and value is not None:
         return Wins(span, player, value, bool(words and words[3]))
     if resigned := _RESIGNATION.fullmatch(" ".join(cell.split())):
-        return Resigns(span, player, _MULTIPLES.get((resigned[1] or "").lower(), 1))
+        multiple = _MULTIPLES.get((resigned[1] or "").lower(), 1)
+        return Resigns(span, player, multiple, implied=verb == "forfeits")
     if verb in ("losses", "loses", "resign", "resigns"):
-        return Resigns(span, player)
+        return Resigns(span, player, implied=verb in ("losses", "loses"))
     message = f"expected a roll and its moves, a cube action or a result, but found `{cell[:30]}`"
     return syntax_error(span, cell, message)
 

@@ -138,17 +138,17 @@ class _MatchReader:
     def _result(self, tree: Tree, game: Game) -> list[Statement]:
         span = tree.main.nodes[-1][1]
         written = value_of(tree.main.nodes[0][0], "RE").upper()
-        result = re.match(r"([WB])\+(?:([0-9]{1,7})|([RTF]))", written)
+        result = re.match(r"([WB])\+(?:([0-9]{1,7})|([RTF]))(R?)", written)
         last = last_said(game.statements)
         if not result or isinstance(last, Wins):
             return []
         if result[3] and isinstance(last, CubeAction) and last.call is Call.DROPS:
             return []
         if result[2]:
-            return [Wins(span, PLAYERS[result[1]], int(result[2]))]
+            return [Wins(span, PLAYERS[result[1]], int(result[2]), resigned=bool(result[4]))]
         # A loss on time or by forfeit is of the whole match.
         whole = result[3] != "R" and self.match.tag("Length") != "0"
-        return [Resigns(span, PLAYERS[result[1]].opponent, THE_MATCH if whole else 1)]
+        return [Resigns(span, PLAYERS[result[1]].opponent, THE_MATCH if whole else 1, implied=True)]
 
     def finish(self) -> Match:
         match = self.match

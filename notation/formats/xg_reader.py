@@ -46,7 +46,7 @@ _BOARD = {Kind.CUBE.value: 36, Kind.MOVE.value: 9}
 _CUBE = {Kind.CUBE.value: 32, Kind.MOVE.value: 108}
 _COMMENT = {Kind.CUBE.value: 292, Kind.MOVE.value: 2524}
 
-_MONEY, _SETTLED, _USUAL_LIMIT = 99999, 1000, 10
+_MONEY, _RESIGNED, _SETTLED, _USUAL_LIMIT = 99999, 100, 1000, 10
 _SETUPS = {0: "", 1: "nackgammon", 2: "hypergammon", 3: "longgammon"}
 
 
@@ -145,6 +145,7 @@ def read_xg(data: bytes) -> Iterator[Match]:
             elif record.number(_WINNER) and (points := record.number(_POINTS)) >= 0:
                 settled = record.number(_ENDING) >= _SETTLED
                 wins = Wins(record.span, _player(record.number(_WINNER)), points, settled=settled)
+                wins.resigned = _RESIGNED <= record.number(_ENDING) < _SETTLED
                 if points or settled:
                     game.statements.append(wins)
         game.statements[:0] = comment(header, _GAME_COMMENTS[0])

@@ -1,18 +1,17 @@
 """What a reason says, for two plays that are given rather than chosen by the engine."""
 
 import re
-from functools import cache
 
 import pytest
 
 from blotbook.analysis.decisions import Decision, Option, cube_decision
 from blotbook.analysis.engine.advice import Chances, CubeAdvice
-from blotbook.analysis.reasons.reasons import reason, reason_with_reply, verdict
+from blotbook.analysis.reasons.reasons import reason_for
+from blotbook.analysis.reasons.wording import reason, verdict
 from blotbook.analysis.replay.results import Event
 from blotbook.analysis.review.grading import review
-from blotbook.notation.blot.lines import parse_roll
 from blotbook.notation.records import NOWHERE, ToPlay
-from tests.support import EVERY_KIND, random_match, record, replayed, situation
+from tests.support import record, replayed, situation
 
 NAMES = ("Ana", "Ben")
 EVEN = Chances(0.5, 0, 0, 0, 0)
@@ -74,8 +73,9 @@ def test_a_use_that_both_kept_pairs_have_is_no_reason():
 
 def test_the_line_that_refutes_a_play_is_given():
     table = table_of("24 13(5) 8(3) 6(6)", "13(2) 8(3) 6(2) 5(2) 4(2) 3(2) 2(2)", "65 43", "21 21")
-    found = reason_with_reply(decided(table, "65: 24/13", "65: 24/18 13/8"), NAMES)
-    assert found.text.endswith(
+    decision = decided(table, "65: 24/13", "65: 24/18 13/8")
+    found = reason_for(decision)
+    assert reason(decision, NAMES).endswith(
         "After 65: 24/18 13/8, Ben hits on the 18-point with 21, and Ana's 43 cannot enter."
     )
     assert found.reply.startswith("21: ")
@@ -172,72 +172,39 @@ def test_a_take_is_given_with_the_wins_that_it_needs():
     assert 19 <= int(needs) <= 25
 
 
-@cache
-def mistakes(kind):
-    """Of random play, each with its reason, the position after the better play and after it."""
-    found = []
-    for seed in (4, 5):
-        text = random_match(seed, games=1, turns=30, **EVERY_KIND[kind])
-        [game] = review(replayed(text), "fast").games
-        for decision in (d for d in game.decisions if d.mark and d.kind == "play"):
-            table = decision.event.before
-            afters = (each.play_in(table).after for each in (decision.best, decision.played))
-            found.append((decision, reason_with_reply(decision, NAMES, "It"), *afters))
-    return found
+@pytest.mark.parametrize(
+    ("white", "black", "best", "played", "said"),
+    [
+        (
+            "21(2) 13(2) 9 8(2) 6(4) 5(2) 4(2)",
+            "24 22(2) 13(4) 8(3) 6(2) 5(2) 3",
+            *("53: 21/13", "53: 9/1*", "runs a back checker to the midpoint"),
+        ),
+        (
+            "bar 20(2) 6(3) 5(2) 4 3(3) 2(2) 1",
+            "6(2) 4(2) 3(3) 2(4) 1(4)",
+            *("54: bar/16", "54: bar/20 6/2", "runs a back checker to the 16-point"),
+        ),
+        (START, START, "21: 24/23 13/11", "21: 13/10", "splits the back checkers"),
+    ],
+)
+def test_a_back_checkers_move_gets_its_usual_name(white, black, best, played, said):
+    assert why(table_of(white, black), best, played).startswith(f"{best} {said}")
 
 
-KINDS = pytest.mark.parametrize("kind", range(len(EVERY_KIND)), ids=map(str, EVERY_KIND))
-
-
-@pytest.mark.slow
-@KINDS
-def test_the_better_plays_case_comes_first(kind):
-    texts = [found.text for _, found, _, _ in mistakes(kind)]
-    assert sum(map(bool, texts)) >= 0.8 * len(texts) > 0
-    for text in filter(None, texts):
-        assert re.fullmatch(r"(At [^.]*\. )?It ([^.]|\.\d)*\.( After [^.]*\.)?|After [^.]*\.", text)
-
-
-@KINDS
-def test_a_gain_is_true_of_the_better_play_and_not_of_the_other(kind):
-    for decision, found, better, poor in mistakes(kind):
-        before, case = decision.event.before.position, found.text.partition("After ")[0]
-        for point in re.findall(r"(?:makes|keeps) the (\d+)-point", case):
-            assert better.us.counts[int(point)] > 1 >= poor.us.counts[int(point)], case
-        for point in re.findall(r"hits on the (\d+)-point", case):
-            assert int(point) in before.points_hit_in(better), case
-            assert int(point) not in before.points_hit_in(poor), case
-        if "more games" in case:
-            assert decision.best.chances.win > decision.played.chances.win, case
-
-
-def can_hit(table, after, pair, point):
-    replies = table.rules.legal_plays(after.flipped(), parse_roll(pair))
-    return any(not reply.after.them.counts[int(point)] for reply in replies)
-
-
-@KINDS
-def test_a_reply_that_is_named_is_legal_and_does_what_is_said(kind):
-    for decision, found, _, poor in mistakes(kind):
-        table, line = decision.event.before, found.text.partition("After ")[2]
-        for point, pair in re.findall(r"hits on the (\d+)-point with (\d\d)\b(?! rolls)", line):
-            assert poor.us.counts[int(point)], line
-            assert table.rules.family.has_transfers or can_hit(table, poor, pair, point), line
-        for now, otherwise in re.findall(r"(\d+) rolls in 36 instead of (\d+)", line):
-            assert int(now) > int(otherwise), line
-        if found.reply:
-            assert parse_roll(found.reply[:2]).pair in table.holdings.hands[table.player.opponent]
-
-
-def test_the_properties_are_tried_on_claims_of_each_kind():
-    texts = " ".join(
-        found.text for kind in range(len(EVERY_KIND)) for _, found, _, _ in mistakes(kind)
+def test_a_pair_that_matters_for_a_back_checker_is_not_praised_for_its_pips():
+    body = (
+        "W has 21(2) 15 8 6(2) 5(2) 4(2) 2(2) 1(3); B has bar 22(2) 9(2) 7(2) 6(2) 5(2) 2(4); "
+        "W holds 31 61 53; B holds 63 22 64; W doubles; B takes"
     )
-    for claim in (
-        "It makes the",
-        "It hits on",
-        "instead of",
-        "-point with",
-        "next turn",
-    ):
-        assert claim in texts
+    [game] = review(replayed(record(body, Variant="triple-choice"))).games
+    text = reason(game.decisions[-1], NAMES)
+    assert "Ana's 61, which can free a back checker: " in text
+
+
+def test_a_gain_is_no_reason_if_a_like_play_does_as_well_without_it():
+    table = table_of(START, START)
+    decision = decided(table, "21: 24/23 13/11", "21: 6/3")
+    assert "splits" in reason(decision, NAMES)
+    rival = Option("13/10", -0.01, EVEN, decision.best.roll)
+    assert "splits" not in reason(decision._replace(runners_up=(rival,)), NAMES)

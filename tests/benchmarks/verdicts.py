@@ -38,7 +38,7 @@ def _judged(level, row):
         unlisted = plays[0][1] - plays[:5][-1][1]
         found["play"] = losses.get(best.play.after, unlisted)
         found["charged"] = best.equity - ranking.played.equity
-        found["mark"] = mark_of(found["charged"], ranking.significant_loss)
+        found["mark"] = mark_of(found["charged"], ranking.error)
         found["true"] = losses.get(played.after, unlisted)
     return found
 

@@ -252,11 +252,11 @@ def test_a_close_cube_is_a_decision_however_few_the_wins():
 
 
 @pytest.mark.parametrize(
-    ("loss", "significant_loss", "mark"),
+    ("loss", "error", "mark"),
     [(0.019, 0, ""), (0.03, 0.04, "?!"), (0.05, 0.04, "?"), (0.1, 0.2, "?!"), (0.1, 0.04, "??")],
 )
-def test_only_a_loss_that_is_sure_is_an_error(loss, significant_loss, mark):
-    assert mark_of(loss, significant_loss) == mark
+def test_only_a_loss_that_is_sure_is_an_error(loss, error, mark):
+    assert mark_of(loss, error) == mark
 
 
 def test_a_shallow_search_is_sure_of_less_and_counts_only_that_as_errors():
@@ -302,4 +302,4 @@ def test_hint_says_when_it_is_not_sure_of_a_loss():
 def test_a_loss_in_a_solved_ending_is_sure():
     table = situation("W has 6 3; B has 1(3); W to play", Cube="off")
     engine, roll = engine_for(table.rules.variant, "normal"), Roll((2, 1))
-    assert engine.rank(table, roll, played=table.parse_play("3/off", roll)).significant_loss == 0
+    assert engine.rank(table, roll, played=table.parse_play("3/off", roll)).error == 0

@@ -5,11 +5,11 @@ from urllib.parse import quote
 
 from blotbook.analysis.annotating import tally_text
 from blotbook.analysis.decisions import Decision
-from blotbook.analysis.reasons.reasons import verdict
+from blotbook.analysis.reasons.wording import verdict
 from blotbook.cli.render.figures import LEGEND
 from blotbook.cli.render.pages.scenes import Branch, Scene, repairs_text
 from blotbook.cli.render.pages.story import GameStory, MatchStory
-from blotbook.cli.render.reviews import played_equity_text, players_table
+from blotbook.cli.render.reviews import played_equity_text, players_table, stakes_text
 from blotbook.cli.render.svg.diagram import Look, draw_diagram
 from blotbook.cli.render.tables import table
 from blotbook.cli.render.text import markdown, printable
@@ -29,7 +29,7 @@ def _options(decision: Decision) -> str:
         )
         for option in decision.listed
     ]
-    heading = "Play" if decision.kind == "play" else "Cube action"
+    heading = "Cube action" if decision.kind == "cube" else decision.kind.title()
     return table((heading, "Equity", "Wins"), rows, "lrr", form="markdown")
 
 
@@ -72,6 +72,7 @@ class Article:
             yield f"**Line {fault.span.line}:** {markdown(text)}"
         if story.games and story.review.level:
             yield table(*players_table(story.review), form="markdown")
+            yield markdown(stakes_text(story.review))
         for game in story.games:
             yield from self._game(game, story.names)
         if story.games:

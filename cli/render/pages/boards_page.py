@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
-from blotbook.analysis.reasons.reasons import verdict
+from blotbook.analysis.reasons.wording import verdict
 from blotbook.cli.render.figures import LEGEND
 from blotbook.cli.render.pages.frames import named_candidates, overlaid
 from blotbook.cli.render.pages.web import render

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from blotbook.analysis.decisions import Decision, Option
-from blotbook.analysis.reasons.reasons import reason_with_reply
+from blotbook.analysis.reasons.reasons import reason_for
+from blotbook.analysis.reasons.wording import sequel_text
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.cli.render.pages.scenes import Scene
@@ -48,7 +49,7 @@ def _result(situation: Situation, names: tuple[str, str], option: str, play: Pla
 
 def _refutation(decision: Decision, names: tuple[str, str]) -> Iterator[Frame]:
     """The reply that a reason tells of, and the board after it, numbered as the reason has them."""
-    situation, found = decision.event.before, reason_with_reply(decision, names, "It")
+    situation, found = decision.event.before, reason_for(decision)
     if not (found.reply and decision.event.play):
         return
     faced = _after(situation, decision.event.play)
@@ -57,7 +58,9 @@ def _refutation(decision: Decision, names: tuple[str, str]) -> Iterator[Frame]:
     after = draw_question(reached, names, None)
     picture = draw_play(faced, names, reply.roll, faced.rules.notate(faced.position, reply))
     picture.table[1] = after.table[1]
-    yield Frame("played", picture, "", found.reply_words, is_reply=True)
+    yield Frame(
+        "played", picture, "", f"{sequel_text(found.claims, decision, names)}.", is_reply=True
+    )
     yield Frame("played", after, "", f"{names[situation.player]} is on turn again.", is_reply=True)
 
 

@@ -8,12 +8,12 @@ from blotbook.cli.render.pages.boards_page import render_boards
 from blotbook.cli.render.pages.frames import frames
 from blotbook.cli.render.pages.scenes import Scene, repairs_text
 from blotbook.cli.render.pages.story import GameStory, MatchStory
-from blotbook.cli.render.reviews import played_equity_text, players_table
+from blotbook.cli.render.reviews import played_equity_text, players_table, stakes_text
 from blotbook.cli.render.svg.layout import WIDTH
 from blotbook.cli.render.tables import Section
 from blotbook.notation.formats.pasted import write_blot_id
 from blotbook.notation.formats.position_ids import write_xgid
-from blotbook.notation.records import Player, ToPlay, Turn
+from blotbook.notation.records import BLACK, Player, ToPlay, Turn
 from blotbook.notation.wording import counted
 
 _CHECKERS_IN_AN_ID = 15
@@ -40,6 +40,32 @@ def _graph(game: GameStory) -> Graph:
     points = zip((0, *xs, width), (ys[0], *ys, ys[-1]), strict=True)
     line = " ".join(f"{x} {y}" for x, y in points) if game.review.decisions else ""
     return Graph(width, height, step, xs, ys, line)
+
+
+class MatchGraph(NamedTuple):
+    width: int
+    height: int
+    line: str
+    # Each game, with where its stretch starts and how wide it is.
+    games: list[tuple[GameStory, float, float]]
+
+
+def _match_graph(story: MatchStory) -> MatchGraph | None:
+    """White's chance in the match after each decision, and at its end."""
+    games, replay = [game for game in story.games if game.review.decisions], story.review.replay
+    if not (games and replay.rules.length):
+        return None
+    width, height, chances, stretches = WIDTH, 160, list[float](), []
+    step = width / sum(len(game.review.decisions) for game in games)
+    for game in games:
+        stretches.append((game, step * len(chances), step * len(game.review.decisions)))
+        for each in game.review.decisions:
+            chance = each.stakes.worth(each.played.equity)
+            chances.append(min(max(1 - chance if each.player is BLACK else chance, 0), 1))
+    is_won = replay.winner is not None and games[-1].number == len(replay.games)
+    chances.append(float(replay.winner is not BLACK) if is_won else chances[-1])
+    points = (f"{n * step:.1f} {(1 - chance) * height:.1f}" for n, chance in enumerate(chances))
+    return MatchGraph(width, height, " ".join(points), stretches)
 
 
 def _players(story: MatchStory) -> Section:
@@ -86,6 +112,8 @@ def render_page(stories: list[MatchStory], home: str = "") -> Iterator[str]:
         equity_text=played_equity_text,
         frames_of=frames,
         graph_of=_graph,
+        match_graph_of=_match_graph,
+        stakes_of=stakes_text,
         players_of=_players,
         ranks_of=_ranks,
         position_of=_position,

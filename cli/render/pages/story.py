@@ -113,6 +113,8 @@ def tell(
             anchor, (white, black) = f"{prefix}g{index}", replayed.score
             title = f"Game {index} ({white}–{black}): {result_text(replayed, names)}"
             scenes = teller.scenes(game, replayed, anchor)
+            if resigned := graded.resignation:
+                teller.add_resignation(scenes[-1], resigned)
             games.append(GameStory(index, anchor, title, scenes, graded, _setup(game)))
     if games and any(map(asks_for_diagram, match.header)):
         games[0].scenes[0].wants_diagram = True

@@ -123,6 +123,11 @@ class Teller:
             [start, *scenes] if start.remarks or start.wants_diagram or start.branches else scenes
         )
 
+    def add_resignation(self, end: Scene, decision: Decision) -> None:
+        end.title = f"The end: {self.replay.names[decision.player]} chose to {decision.played}"
+        end.decisions = [decision]
+        end.mistakes = [decision] if decision.loss >= self.min_loss else []
+
     def _line(
         self,
         statements: list[Statement],

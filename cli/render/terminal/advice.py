@@ -9,7 +9,7 @@ from click import style
 from blotbook.analysis.decisions import Decision
 from blotbook.analysis.engine.advice import CubeAdvice
 from blotbook.analysis.hints.advice import MOST_AWAY, AtScore, Hint
-from blotbook.analysis.reasons.reasons import named_losses
+from blotbook.analysis.reasons.wording import named_losses
 from blotbook.cli.render.figures import caveats
 from blotbook.cli.render.narration import turn_text
 from blotbook.cli.render.tables import Row, fitted_table, table
@@ -27,7 +27,7 @@ def _cube_text(hint: Hint, cube: CubeAdvice) -> str:
     )
     held, taken = (f" ±{error:.3f}" for error in cube.errors) if cube.errors else ("", "")
     lines = (
-        style(f"Cube{earlier}: {action}", bold=True),
+        style(f"Cube{earlier}: {action}", bold=True) + (" (solved)" if cube.exact else ""),
         f"no double {cube.no_double:+.3f}{held}, double and take {cube.take:+.3f}{taken}, "
         f"pass {cube.drop:+.3f}; wins {cube.chances.win:.1%}",
         f"cubeless {cube.cubeless:+.3f}; "
@@ -98,7 +98,7 @@ def _plays_table(decision: Decision) -> str:
 
 
 def _verdict(graded: Decision) -> str:
-    loss, split = f"loses {graded.loss:.3f}", ", ".join(named_losses(graded.parts))
+    loss, split = f"loses {graded.loss_text}", ", ".join(named_losses(graded.parts))
     if graded.kind == "cube":
         text = f"{graded.played.text.capitalize()} {loss if round(graded.loss, 3) else 'is right'}."
     else:

@@ -12,10 +12,10 @@ from blotbook.analysis.decisions import (
     MatchReview,
     Tally,
 )
-from blotbook.analysis.reasons.reasons import reason, verdict
+from blotbook.analysis.reasons.wording import reason, verdict
 from blotbook.analysis.replay.results import GameReplay
 from blotbook.cli.render.figures import ROUGH
-from blotbook.cli.render.reviews import holding_text, players_table, review_notes
+from blotbook.cli.render.reviews import holding_text, players_table, review_notes, stakes_text
 from blotbook.cli.render.summaries import result_text
 from blotbook.cli.render.tables import Row, fitted_table
 from blotbook.cli.render.terminal.board import draw_board
@@ -48,24 +48,26 @@ def _losses_text(name: str, tally: Tally, parts: tuple[str, ...]) -> str:
     return printable(f"{name} lost {listed(losses or ['nothing'])}.")
 
 
-def _players_text(review: MatchReview) -> str:
+def players_text(review: MatchReview) -> str:
     headers, rows, _ = players_table(review)
     shown = [n for n, header in enumerate(headers) if header.lower() not in review.parts]
     cells: list[Row] = [[row[n] for n in shown] for row in rows]
     table = fitted_table([headers[n] for n in shown], cells, "l" + "r" * (len(shown) - 1), long=0)
     players = zip(review.replay.names, review.tallies, strict=True)
     losses = (_losses_text(*each, review.parts) for each in players if each[1].decisions)
-    return f"{table}\n\n" + wrapped("\n".join([_KEY, *losses]))
+    return f"{table}\n\n" + wrapped(
+        "\n".join([_KEY, *losses, printable(stakes_text(review))]).strip()
+    )
 
 
 def _loss_text(decision: Decision) -> str:
     parts = [(part, loss) for part, loss in decision.parts.items() if loss >= LEAST_LOSS]
     if not parts:
         return "forced" if decision.forced else "best"
-    text = f"{decision.mark} loses {decision.loss:.3f}".strip()
+    text = f"{decision.mark} loses {decision.loss_text}".strip()
     if len(parts) > 1:
         text += f": {listed(f'{loss:.3f} by {_PARTS[part]}' for part, loss in parts)}"
-    elif parts[0][0] not in ("play", "cube"):
+    elif parts[0][0] not in ("play", "cube", "resignation"):
         text += f" by {_PARTS[parts[0][0]]}"
     return style(text, fg=COLOURS.get(decision.mark))
 
@@ -121,19 +123,19 @@ def _notes(review: MatchReview, shown: list[Decision]) -> list[str]:
 def full_report(review: MatchReview, min_loss: float | None) -> str:
     """Game by game. With no `min_loss`, every decision is shown."""
     shown = [
-        [d for d in game.decisions if min_loss is None or d.loss >= max(min_loss, 1e-9)]
+        [d for d in game.rows if min_loss is None or d.loss >= max(min_loss, 1e-9)]
         for game in review.games
     ]
     notes = wrapped("\n".join(_notes(review, [each for game in shown for each in game])))
-    return "\n\n".join(filter(None, [_players_text(review), *_game_by_game(review, shown), notes]))
+    return "\n\n".join(filter(None, [players_text(review), *_game_by_game(review, shown), notes]))
 
 
 def short_report(review: MatchReview, count: int) -> str:
     """With only so many of the worst mistakes, each with its board."""
     games = enumerate(review.games, 1)
-    marked = [(n, each) for n, game in games for each in game.decisions if each.mark]
+    marked = [(n, each) for n, game in games for each in game.rows if each.mark]
     worst = sorted(marked, key=lambda each: (not each[1].is_mistake, -each[1].loss))[:count]
-    blocks = [_players_text(review), *(_with_board(review, *each) for each in worst)]
+    blocks = [players_text(review), *(_with_board(review, *each) for each in worst)]
     notes = _notes(review, [decision for _, decision in worst])
     for number, game in enumerate(review.replay.games, 1):
         if game.guessed_from is not None:

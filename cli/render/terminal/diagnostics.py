@@ -15,7 +15,7 @@ from blotbook.cli.render.terminal.board import draw_board
 from blotbook.cli.render.text import columns, printable, width, wrapped
 from blotbook.notation.actions import Roll
 from blotbook.notation.diagnostics import Diagnostic, Fix, Trait
-from blotbook.notation.records import CubeAction
+from blotbook.notation.records import ToPlay, Turn
 
 _SHOWN_PLAYS = 6
 _SHOWN_FIXES = 3
@@ -79,7 +79,7 @@ def _remark(label: str, text: str) -> str:
 
 def _alternatives(scene: Event) -> list[str]:
     """Some legal plays of the roll or, where that pair is not held, of the pairs that are."""
-    if isinstance(scene.statement, CubeAction) or not scene.statement.roll:
+    if not (isinstance(scene.statement, Turn | ToPlay) and scene.statement.roll):
         return []
     situation, rolls = scene.before, [scene.statement.roll]
     if situation.hand and None not in situation.hand and rolls[0].pair not in situation.hand:

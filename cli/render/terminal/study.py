@@ -3,7 +3,7 @@
 from click import style
 
 from blotbook.analysis.decisions import Located
-from blotbook.analysis.reasons.reasons import verdict
+from blotbook.analysis.reasons.wording import verdict
 from blotbook.analysis.studies.leaks import Weakness
 from blotbook.analysis.studies.study import Study
 from blotbook.cli.render import studies

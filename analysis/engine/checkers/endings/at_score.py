@@ -71,10 +71,13 @@ def _count_ahead(side: int) -> int:
 
 
 def table_size(position: Position) -> float:
-    """Infinite unless both sides are bearing off, and neither can lose a gammon."""
+    """Infinite unless both sides are bearing off, and neither can lose a gammon.
+
+    It goes by the longer side alone, since listing a side's plays costs more than an entry does.
+    """
     if not all(side.all_home and side.counts[OFF] for side in position):
         return np.inf
-    return _count_ahead(_packed(position.us.counts)) * _count_ahead(_packed(position.them.counts))
+    return max(_count_ahead(_packed(side.counts)) for side in position) ** 2
 
 
 class _Reach(NamedTuple):
