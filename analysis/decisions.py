@@ -192,7 +192,8 @@ def cube_decision(event: Event, chosen: str, advice: CubeAdvice, *, answering: b
     played = next(option for option in options if option.text == chosen)
     loss = max(options[0].equity - played.equity, 0.0)
     player, parts = event.statement.player, {"cube": loss}
-    decision = Decision(event, player, played, tuple(options), parts, error=advice.error)
+    error = advice.answer_error if answering else advice.error
+    decision = Decision(event, player, played, tuple(options), parts, error=error)
     return decision._replace(cube_equities=(advice.no_double, advice.take, advice.drop))
 
 

@@ -69,8 +69,9 @@ class CubeAdvice(NamedTuple):
     # The standard errors of `no_double` and `take`, after a rollout.
     errors: tuple[float, float] | None = None
     plies: int = 0
-    # The standard error of the difference between two actions.
+    # The standard error of what a double gains, and of what one answer gains over the other.
     error: float = 0.0
+    answer_error: float = 0.0
     # The ending was solved, so the figures do not come from a net.
     exact: bool = False
 

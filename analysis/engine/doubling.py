@@ -1,7 +1,5 @@
 """Advises on a double and on the answer to it."""
 
-from collections.abc import Iterable
-
 from blotbook.analysis.engine.advice import Chances, CubeAdvice
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import (
@@ -13,28 +11,18 @@ from blotbook.analysis.engine.cube import (
     slot,
 )
 from blotbook.analysis.engine.game import Depth
-from blotbook.analysis.engine.lookahead import Lookahead
+from blotbook.analysis.engine.lookahead import CUBE_ERROR_SCALE, Lookahead
 from blotbook.analysis.engine.nets.forward import CHANCES
 from blotbook.analysis.rules.situation import Situation
 
 # If a double would lose more than this, `unless_clear` stops the search.
 _NO_CUBE = 0.06
-# The errors of two plays partly cancel in their difference. Those of a cube decision do not.
-_CUBE_ERROR_SCALE = 1.5
 
 
 def cube_advice(
-    search: Lookahead,
-    situation: Situation,
-    value: Array,
-    depth: Depth,
-    error_scale: float,
-    waiting: Iterable[Array] = (),
+    search: Lookahead, situation: Situation, value: Array, depth: Depth, errors: tuple[float, float]
 ) -> CubeAdvice:
-    """From the value of the player on turn, before deciding on the cube.
-
-    `waiting` has the state before the roll, if the value depends on one.
-    """
+    """From the value of the player on turn, before deciding on the cube."""
     cube_info, taken = search.cube_info, value[slot(1, THEM)]
     if not (cube_info.alive[0, US] or cube_info.alive[0, THEM]):
         taken = cubeful_equity(value, 0.0, cube_info, 1, THEM)
@@ -46,7 +34,8 @@ def cube_advice(
         situation.rules.beavers,
         cubeless_equity(value, cube_info),
         plies=depth.plies,
-        error=search.error(depth, _CUBE_ERROR_SCALE * error_scale, waiting, US),
+        error=errors[0],
+        answer_error=errors[1],
     )
 
 
@@ -60,14 +49,16 @@ def cube_before_rolling(
     solved = search.solver(waiting, THEM) if search.solver and not is_known else None
     value = mean_value(*(solved or search.replies(waiting, US, depth)))
     if is_known or solved:
-        return cube_advice(search, situation, value, depth, 0.0)._replace(exact=True)
-    error_scale = game.error_scale(waiting, value[:CHANCES], search.cube_info)
-    advice = cube_advice(search, situation, value, depth, error_scale, [waiting])
+        return cube_advice(search, situation, value, depth, (0.0, 0.0))._replace(exact=True)
+    error_scale = CUBE_ERROR_SCALE * game.error_scale(waiting, value[:CHANCES], search.cube_info)
+    error = search.error(depth, error_scale, [waiting], US)
+    advice = cube_advice(search, situation, value, depth, (error, error))
     for move_filter in search.filters[1:]:
         is_clear = advice.no_double - advice.double > _NO_CUBE and not advice.too_good
         if (unless_clear and is_clear) or not search.is_close_cube(value, move_filter.cube):
             break
         deeper = mean_value(*search.replies(waiting, US, move_filter.depth))
         value = deeper + move_filter.cube_shallower_weight * (value - deeper)
-        advice = cube_advice(search, situation, value, move_filter.depth, error_scale)
+        error = search.error(move_filter.depth, error_scale)
+        advice = cube_advice(search, situation, value, move_filter.depth, (error, error))
     return advice

@@ -280,8 +280,8 @@ class Engine:
             return advice and advice._replace(errors=(0.0, 0.0))
         mean, errors = roll_out(search.game, after, search.cube_info, mover, trials, seed)
         no_double, taken = errors[[search.now, slot(1, THEM)]].tolist()
-        advice = cube_advice(search, situation, mean, Depth.STATIC, 0.0)
-        return advice._replace(errors=(no_double, taken), error=max(no_double, taken))
+        advice = cube_advice(search, situation, mean, Depth.STATIC, (no_double, taken))
+        return advice._replace(errors=(no_double, taken))
 
 
 @cache

@@ -66,17 +66,13 @@ class MoveFilter(NamedTuple):
     # A play passes if it is among the best `most`, and within `margin` of the best.
     most: int
     margin: float
-    # So do the best few of a group that is within `group_margin`, because the net is better at
-    # ranking the plays of one pair than at ranking the pairs.
-    most_of_group: int = 1
+    # So does the best of a group that is within `group_margin`.
     group_margin: float = 0.0
-    # The played move is searched if its loss is at most `played` or is not yet significant, but
-    # not if the loss is below `unmarked`, which is too little to be marked.
+    # The played move is searched if its loss is at most `played`, or is not yet sure.
     played: float = inf
-    unmarked: float = -inf
     # A play that is only there to be listed is searched if it is this close.
     reported: float = inf
-    # A play with no rival is still searched if a cube decision is this close.
+    # A cube decision is searched if it is this close.
     cube: float = inf
     # The weight of the 0-ply equity when plays are filtered, and of the shallower search in the
     # result. Different depths make different errors, so a blend beats either.
@@ -100,9 +96,9 @@ class Game(Protocol):
     sees_dice: bool
     # Each level's move filters, shallowest first.
     filters: Mapping[Level, tuple[MoveFilter, ...]]
-    # The margin of error of a loss at each depth, where `error_scale` is 1.
+    # The standard error of a loss at each depth, where `error_scale` is 1.
     errors: Mapping[Depth, float]
-    # That margin grows by this multiple of each play's volatility.
+    # That error grows by this multiple of each play's volatility.
     volatility_error: float
     # Of the plays that are this close to the best, the one with the fewest actions is preferred.
     simpler_within: float

@@ -11,6 +11,8 @@ from blotbook.analysis.engine.game import Depth, Game, Level, Replies, Solve
 Recent = dict[Hashable, tuple[CubeInfo, Replies]]
 
 _RECENT_SEARCHES = 128
+CUBE_ERROR_SCALE = 1.5
+"""The errors of two plays partly cancel in their difference. Those of a cube decision do not."""
 
 
 class Lookahead:

@@ -3,6 +3,8 @@
 from blotbook.analysis.engine.advice import Candidate, Chances, Ranking
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.doubling import cube_advice
+from blotbook.analysis.engine.filtering import FilteredSearch
+from blotbook.analysis.engine.halving import HalvingSearch
 from blotbook.analysis.engine.lookahead import Lookahead
 from blotbook.analysis.engine.nets.forward import cubeless_points
 from blotbook.analysis.engine.root_search import RootSearch, SearchedPlay, Wanted
@@ -69,16 +71,6 @@ def _are_all_equal(root: RootSearch, equities: dict[int, float]) -> bool:
     return bool(max(static) - min(static) < _ALL_EQUAL)
 
 
-def _error(root: RootSearch, best: int) -> float:
-    """The error of a loss is that of the shallower search. An exact value has none."""
-    rows = best, best if root.move_list.played is None else root.move_list.played
-    depths = [root.plays[row].depth for row in rows if not root.plays[row].is_exact]
-    if not depths:
-        return 0.0
-    afters = (root.move_list.states[row] for row in rows)
-    return root.search.error(min(depths), root.error_scale, afters)
-
-
 def _candidate(play: Play, searched: SearchedPlay, equity: float) -> Candidate:
     chances = Chances.of(searched.value)
     return Candidate(play, equity, chances, searched.is_exact, plies=searched.depth.plies)
@@ -90,7 +82,8 @@ def rank_plays(
     game, now = search.game, search.now
     state = game.on_turn(situation, roll)
     moves = game.root_moves(state, search.cube_info, search.level, played=played)
-    root = RootSearch(search, state, moves, wanted)
+    kind = HalvingSearch if game.sees_dice and search.filters else FilteredSearch
+    root = kind(search, state, moves, wanted)
     root.run()
 
     leader, equities = root.leader, {}
@@ -116,8 +109,7 @@ def rank_plays(
     if wanted.cube:
         plays = (root.plays[row] for row in rows)
         value = search.best([play.value for play in plays if not play.is_shallower(leader)])
-        error_scale = 0.0 if leader.is_exact else root.error_scale
-        cube = cube_advice(search, situation, value, leader.depth, error_scale)
+        cube = cube_advice(search, situation, value, leader.depth, root.cube_errors())
         cube = cube._replace(exact=all(play.is_exact for play in root.plays.values()))
     is_forced = moves.exhaustive and _is_forced(root)
     all_equal = moves.exhaustive and _are_all_equal(root, equities)
@@ -128,5 +120,6 @@ def rank_plays(
         candidate = _candidate(game.play(state, moves.states[row]), searched, equity)
         is_rough = searched.is_shallower(leader)
         runners_up.append(candidate._replace(estimate=equity) if is_rough else candidate)
-    facts = is_forced, moves.exhaustive, cube, all_equal, _error(root, rows[0])
+    error = root.error(rows[0], rows[0] if moves.played is None else moves.played)
+    facts = is_forced, moves.exhaustive, cube, all_equal, error
     return Ranking([*found.values()], ours, *facts, tuple(runners_up))

@@ -16,6 +16,7 @@ _WORTH_KEEPING = (*KEY_POINTS, 22)
 _ADVANCED_ANCHORS = (20, 21, 18, 22)
 # A lead of this many pips is a reason to run.
 _RACE_LEAD = 8
+_DEEP = 2
 
 
 def _made(side: Side) -> list[int]:
@@ -46,7 +47,9 @@ def _lead(position: Position) -> int:
 
 def _points_gained(before: Position, ours: Position, theirs: Position) -> list[tuple[int, ...]]:
     """Those that only our play makes, and those that only it keeps."""
-    extra = [point for point in _made(ours.us) if theirs.us.counts[point] < 2]
+    # A deep point takes checkers out of play, and helps only against one on the bar.
+    deepest = 1 if ours.them.counts[BAR] else _DEEP + 1
+    extra = [p for p in _made(ours.us) if theirs.us.counts[p] < 2 and p >= deepest]
     new = tuple(point for point in extra if before.us.counts[point] < 2)
     return [new, tuple(point for point in extra if point not in new)]
 
@@ -67,7 +70,9 @@ def gains(situation: Situation, play: Play, other: Play) -> Iterator[Claim]:
         yield Claim(Gain.BUILDS_PRIME if prime > _prime(before) else Gain.KEEPS_PRIME, number=prime)
     elif key := tuple(point for point in KEY_POINTS if point in new and point in useful):
         yield Claim(Gain.MAKES, key)
-    if key := tuple(point for point in held if point in _WORTH_KEEPING and point in useful):
+    has_no_anchor = max(theirs.us.counts[BACK + 1 : BAR]) < 2
+    worthy = (*_WORTH_KEEPING, 23, 24) if has_no_anchor and not _lead(ours) else _WORTH_KEEPING
+    if key := tuple(point for point in held if point in worthy and point in useful):
         yield Claim(Gain.KEEPS, key)
     if has_escaped(ours) and not has_escaped(theirs):
         yield Claim(Gain.FREES, number=sum(before.us.counts[BACK:]), against=_lead(ours))
@@ -105,7 +110,8 @@ def _building(before: Side, ours: Side, theirs: Side) -> Iterator[Claim]:
     for point in (5, 4, 7):
         if ours.counts[point] == 1 and before.counts[point] == theirs.counts[point] == 0:
             yield Claim(Gain.SLOTS, (point,))
-    if _builders(ours) > max(_builders(before), _builders(theirs)):
+    has_points_to_make = any(ours.counts[point] < 2 for point in (5, 4))
+    if has_points_to_make and _builders(ours) > max(_builders(before), _builders(theirs)):
         yield Claim(Gain.ADDS_BUILDER)
     if sum(ours.counts[OFF + 1 : 3]) < sum(theirs.counts[OFF + 1 : 3]):
         yield Claim(Gain.BURIES_FEWER)

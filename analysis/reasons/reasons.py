@@ -83,13 +83,21 @@ def _rivals(decision: Decision) -> list[Option]:
 
 
 def _that_account(gains: Gains, decision: Decision, better: Play, poor: Play) -> Iterator[Claim]:
-    """A gain explains little if a play does about as well without it, and with no other idea."""
-    situation, weighty = decision.event.before, _REASONS[decision.event.before.rules.family].gains
-    rivals = (each.play_in(situation) for each in _rivals(decision))
-    alike = [each for each in rivals if not any(weighty(situation, each, better))]
-    shared = [{claim.kind for claim in gains(situation, each, poor)} for each in alike]
+    """A gain explains little if another play does about as well without it.
+
+    A weighty gain stands if that play has a weighty idea of its own.
+    """
+
+    def idea(claim: Claim) -> object:
+        return claim[:2] if claim.kind in (Gain.MAKES, Gain.KEEPS) else claim.kind
+
+    situation = decision.event.before
+    rivals = [each.play_in(situation) for each in _rivals(decision)]
+    if gains == _REASONS[situation.rules.family].gains:
+        rivals = [each for each in rivals if not any(gains(situation, each, better))]
+    shared = [{*map(idea, gains(situation, each, poor))} for each in rivals]
     for claim in gains(situation, better, poor):
-        if all(claim.kind in kinds for kinds in shared):
+        if all(idea(claim) in ideas for ideas in shared):
             yield claim
 
 

@@ -12,6 +12,8 @@ from blotbook.notation.actions import BAR, OFF, Pair
 # A few rolls are blamed if they account for this share of the loss.
 _MOST_OF_IT = 0.6
 MOST_NAMED = 4
+# Something is said to happen more often only if this share of the rolls that do it are new.
+_CLEARLY_MORE = 0.2
 
 
 def effects(before: Position, reply: Play) -> dict[Deed, tuple[int, ...]]:
@@ -101,10 +103,12 @@ def _more_often(deed: Deed, rolls: list[_Roll], total: float) -> Claim | None:
     new = [roll for roll in rolls if deed in roll.does and deed not in roll.would_do]
     lost = [roll for roll in rolls if deed in roll.would_do and deed not in roll.does]
     more = sum(roll.ways for roll in new) - sum(roll.ways for roll in lost)
-    if more < 0.9 or sum(roll.cost for roll in new + lost) < total * max(0.5, 1.5 * more / 36):
+    if more < 0.5 or sum(roll.cost for roll in new + lost) < total * max(0.5, 1.5 * more / 36):
         return None
     doing = [roll for roll in rolls if deed in roll.does]
     places, ways = {roll.does[deed] for roll in doing}, sum(roll.ways for roll in doing)
+    if more < _CLEARLY_MORE * ways:
+        return None
     points, counts = places.pop() if len(places) == 1 else (), (round(ways), round(ways - more))
     return Claim(Sequel.MORE_ROLLS, points, *counts, pairs=_pairs(new), deed=deed)
 

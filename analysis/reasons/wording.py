@@ -32,7 +32,7 @@ _WORDS: dict[Gain | Sequel | Fact, str] = {
     Gain.HITS: "hits on {points}",
     Gain.HITS_TOO: "hits on {points} as well",
     Gain.KEEPS_CONTACT: "keeps contact{race}",
-    Gain.BREAKS_CONTACT: "makes it a race{race}",
+    Gain.BREAKS_CONTACT: "breaks contact{race}",
     Gain.BUILDS_PRIME: "builds a {number}-point prime",
     Gain.KEEPS_PRIME: "keeps a {number}-point prime",
     Gain.MAKES: "makes {anchor}{points}",

@@ -75,7 +75,7 @@ def _with_the_firsts_cube(first: Decision, *others: Decision) -> Iterator[Decisi
     held, taken, passed = first.cube_equities
     chances = chances if first.player is table.player else chances.flipped()
     advice = CubeAdvice(held, taken, passed, chances, table.rules.beavers)
-    advice = advice._replace(error=first.error)
+    advice = advice._replace(error=first.error, answer_error=first.error)
     yield first
     for each in others:
         answering = each.player is not table.player

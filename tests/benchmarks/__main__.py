@@ -15,6 +15,7 @@ from tests.benchmarks import (
     events,
     gnubg,
     habits,
+    judge,
     lore,
     opponents,
     power,
@@ -36,6 +37,7 @@ MODULES = (
     events,
     editor,
     choice,
+    judge,
     choice_verdicts,
     release,
     agreement,
@@ -59,6 +61,7 @@ def main():
     parser.add_argument("--matches", type=Path, help="a folder of real .mat and .txt match files")
     parser.add_argument("--verdicts", type=Path, help="a .jsonl.xz of analysed decisions")
     parser.add_argument("--choices", type=Path, help="a .jsonl.xz of Triple-Choice positions")
+    parser.add_argument("--judge", type=Path, help="the .jsonl.xz that `judge` writes")
     parser.add_argument(
         "--tuning", action="store_true", help="use the first half of either, or other seeds"
     )

@@ -1,12 +1,11 @@
-"""Verdicts in the choice variants, scored against far deeper searches."""
+"""Verdicts in the choice variants, scored against the judge and against far deeper searches."""
 
 import time
-from functools import cache, partial
+from functools import partial
 from itertools import count, islice
 from statistics import fmean, stdev
 
-from blotbook.analysis.engine.engine import Engine, engine_for
-from blotbook.analysis.engine.game import Depth, Level, MoveFilter
+from blotbook.analysis.engine.engine import engine_for
 from blotbook.analysis.referee import replay
 from blotbook.analysis.review.grades import grade_play
 from blotbook.analysis.running.workers import in_order
@@ -19,14 +18,15 @@ _CLOSE_CUBE, _CLEAR_CUBE = 0.15, 0.05
 
 
 def _graded(level, row):
-    """For each listed play: its mark, its stated loss, its true loss, and the seconds taken."""
-    found = []
+    """For each listed play: its mark, its stated loss, its true loss, the error and the seconds."""
+    found, (position, asks, player) = [], row["position"].rpartition(" to play\n")
+    position, player = (position[:-1], position[-1]) if asks else (player, "W")
     for text, equity, *_ in row["plays"]:
-        [event] = replay(next(parse(f"{row['position']}W {text} -> xx\n"))).games[0].events
+        [event] = replay(next(parse(f"{position}{player} {text} -> xx\n"))).games[0].events
         began = time.process_time()
         decision, _ = grade_play(engine_for(event.before.rules.variant, level), event)
-        true = row["plays"][0][1] - equity
-        found.append((decision.mark, decision.loss, true, time.process_time() - began))
+        true, seconds = row["plays"][0][1] - equity, time.process_time() - began
+        found.append((decision.mark, decision.loss, true, decision.error, seconds))
     return found
 
 
@@ -55,39 +55,37 @@ def _summary(found):
     unmarked = _ratio(
         positions, lambda mark, *_: mark in ("", "?!"), lambda _m, _l, true: true >= 0.05
     )
+    gaps = (second[1] - first[1] - second[2] for first, second, *_ in positions)
+    within = _ratio(found, lambda _, loss, true, error, _s: abs(loss - true) <= error, _is_charged)
     return (
         f"false marks {false}; false ?! {doubtful}; unmarked errors {unmarked}; error of a loss "
-        f"{error:.4f} ± {stdev(squares) / len(squares) ** 0.5 / (2 * error):.4f}; "
-        f"{1000 * fmean(plays[0][3] for plays in found):.0f} ms for a position's first play"
+        f"{error:.4f} ± {stdev(squares) / len(squares) ** 0.5 / (2 * error):.4f}; the best two's "
+        f"gap is off by over 0.05 in {share(abs(gap) > 0.05 for gap in gaps)}; losses within one "
+        f"error {within}; {1000 * fmean(plays[0][4] for plays in found):.0f} ms for a first play"
     )
 
 
-def _against_reference(options, levels):
-    if not options.choices:
-        yield "skipped: it needs --choices"
-        return
-    rows = reference_rows(options.choices, options)
-    for level in levels:
-        _graded(level, rows[-1])
-        found = list(in_order(partial(_graded, level), rows[: sized(200, options)], options.jobs))
-        yield f"{level}, {len(found)} positions: {_summary(found)}"
+def _is_charged(_mark, loss, *_):
+    return loss > 0
+
+
+def _scored(options, levels):
+    if not (options.judge or options.choices):
+        yield "skipped: it needs --judge or --choices"
+    for path in filter(None, (options.judge, options.choices)):
+        rows = reference_rows(path, options)
+        for level in levels:
+            _graded(level, rows[-1])
+            found = [*in_order(partial(_graded, level), rows[: sized(200, options)], options.jobs)]
+            yield f"{path.name}, {level}, {len(found)} positions: {_summary(found)}"
 
 
 def choice_verdicts(options):
-    return _against_reference(options, ("fast", "normal"))
+    return _scored(options, ("fast", "normal"))
 
 
 def deep_choice_verdicts(options):
-    return _against_reference(options, ("deep",))
-
-
-@cache
-def _judge(variant):
-    """`deep`, and then 20 times the samples of the deepest search of `normal`, on other dice."""
-    engine = Engine(variant, "deep")
-    deep = engine.game.filters[Level.DEEP]
-    engine.game.filters = {Level.DEEP: (*deep[:-1], MoveFilter(Depth.SIX_PLY, 2, 0.02))}
-    return engine
+    return _scored(options, ("deep",))
 
 
 def _close_cubes(variant):
@@ -108,7 +106,7 @@ def _margin(advice):
 
 def _both_cubes(table):
     variant = table.rules.variant
-    return engine_for(variant, "normal").cube(table), _judge(variant).cube(table)
+    return engine_for(variant, "normal").cube(table), engine_for(variant, "deep").cube(table)
 
 
 def choice_cubes(options):

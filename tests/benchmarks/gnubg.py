@@ -126,6 +126,45 @@ def rating_correlation(options):
     )
 
 
+def _both_chances(folder, path):
+    """In points of match-winning chance: each player's loss, and White's result without luck."""
+    ours = review(replay(read(path)[0]))
+    text = run(
+        folder, [*_analysis(2), f"import mat {path}", "analyse match", "show statistics match"]
+    )
+    percent = r"([-+]?\d+\.\d+)%"
+    *_, losses = re.findall(rf"Error total EMG \(MWC\).*?{percent}.*?{percent}", text)
+    [adjusted] = re.findall(rf"Luck adjusted result\s+{percent}", text)
+    figures = (*(tally.staked_loss for tally in ours.tallies), ours.luck_adjusted[0])
+    theirs = (*(abs(float(loss)) for loss in losses), 50 + float(adjusted))
+    return [(100 * own, other) for own, other in zip(figures, theirs, strict=True)]
+
+
+def match_winning_chances(options):
+    matches = [
+        (path, replayed)
+        for path, replayed in real_matches(options)
+        if replayed.rules.length and replayed.winner is not None and 60 <= turns_of(replayed) <= 200
+    ]
+    if not matches:
+        yield NEEDS_MATCHES
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        paths = _tidy_copies(folder, matches[: sized(20, options)])
+        rows = [*in_order(partial(_both_chances, folder), paths, options.jobs)]
+    for name, pairs in (
+        ("a player's total loss", [pair for row in rows for pair in row[:2]]),
+        ("the result without luck", [row[2] for row in rows]),
+    ):
+        differences = [ours - theirs for ours, theirs in pairs]
+        mean = statistics.fmean(theirs for _, theirs in pairs)
+        yield (
+            f"{name}, in {len(rows)} matches: its mean is {mean:.1f}, "
+            f"ours is above it by {mean_with_error(differences, '+.2f')}, and the two differ by "
+            f"{statistics.fmean(map(abs, differences)):.2f} on average"
+        )
+
+
 def _analysis_speed(level, plies, count, repeats, options, form="text"):
     matches = real_matches(options)[: sized(count, options)]
     if not matches:
@@ -193,4 +232,5 @@ def exchange(options):
             )
 
 
-BENCHMARKS = (plain_error_rate, rating_correlation, fast_analysis, normal_analysis, exchange)
+BENCHMARKS = (plain_error_rate, rating_correlation, match_winning_chances)
+BENCHMARKS += (fast_analysis, normal_analysis, exchange)

@@ -113,6 +113,7 @@ def test_cube_decisions_are_graded():
 
 def test_the_rating_is_500_times_the_average_loss_of_an_unforced_decision():
     anas = [row for row in rows("analyze", "-", FAST, stdin=SLOPPY) if row["player"] == "W"]
+    anas = [row for row in anas if row["kind"] != "resignation"]
     rating = re.search(r"^Ana +([\d.]+)", run("analyze", "-", FAST, stdin=SLOPPY).stdout, re.M)[1]
     assert float(rating) == pytest.approx(
         500 * sum(r["loss"] for r in anas) / sum(not r["forced"] for r in anas), abs=0.1

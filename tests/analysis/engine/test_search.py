@@ -175,7 +175,51 @@ def test_a_search_that_fills_its_tree_stops_there():
     small = game.searcher.tree._replace(nodes=game.searcher.tree.nodes[:12])
     game.searcher = game.searcher._replace(tree=small)
     assert Lookahead(game, MONEY).value(after, Depth.FOUR_PLY)[WIN] == pytest.approx(whole, abs=0.1)
-    assert small.used["nodes"] == 11
+    assert small.nodes["visit_count"][10] > 0
+
+
+def test_a_kept_tree_has_the_figures_of_a_new_one_even_if_room_runs_out():
+    (first, one), *_, (second, other) = early_turns(GAMES[2])[4:8]
+    game = new_game(VARIANTS["triple-choice"])
+    after, rival = game.after(first, one), game.after(second, other)
+    fresh = game.replies(after, MONEY, THEM, Depth.FOUR_PLY)[1]
+    needed = game.searcher.tree.used["nodes"]
+    for room in (None, needed + 3):
+        game = new_game(VARIANTS["triple-choice"])
+        tree = game.searcher.tree
+        game.searcher = game.searcher._replace(tree=tree._replace(nodes=tree.nodes[:room]))
+        for state, depth in ((after, Depth.TWO_PLY), (rival, Depth.THREE_PLY)):
+            game.replies(state, MONEY, THEM, depth)
+        assert (game.replies(after, MONEY, THEM, Depth.FOUR_PLY)[1] == fresh).all()
+
+
+def test_a_dropped_play_comes_back_once_those_ahead_of_it_fall():
+    table, _ = early_turns(GAMES[2])[0]
+    engine = Engine("triple-choice")
+    *favourites, outsider = engine_for(engine.variant, "fast").rank(table, count=5).candidates[:5]
+    doomed = {engine.game.key(engine.game.after(table, each.play)) for each in favourites}
+    replies = engine.game.replies
+
+    def refuted_late(after, cube_info, replier, depth):
+        weights, values = replies(after, cube_info, replier, depth)
+        return weights, values - (engine.game.key(after) in doomed and depth > Depth.ONE_PLY)
+
+    engine.game.replies = refuted_late
+    best = engine.best(table).candidates[0]
+    assert best.play.after not in [each.play.after for each in favourites]
+    assert best.equity > outsider.equity - 0.3
+
+
+def test_a_verdicts_error_comes_from_its_own_position():
+    def error(body, played):
+        table = situation(f"{body}; W to play", Variant="triple-choice", Cube="off")
+        return Engine("triple-choice").rank(table, played=table.parse_play(played)).error
+
+    hands = "W holds 64 62 43; B holds 64 21 21"
+    sharp = "W has 24(2) 13(3) 10(2) 8(4) 6(4); B has 24(2) 13(3) 8(2) 7(2) 6(4) 4(2)"
+    race = "W has 10(5) 8(5) 6(5); B has 10(5) 8(5) 6(5)"
+    calm = error(f"{race}; {hands}", "62: 8/2 6/4")
+    assert error(f"{sharp}; {hands}", "62: 24/16") > 2 * calm > 0
 
 
 @pytest.mark.slow

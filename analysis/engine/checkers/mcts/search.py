@@ -21,7 +21,7 @@ from blotbook.analysis.engine.checkers.kinds import kind_of
 from blotbook.analysis.engine.checkers.mcts.luck_head import add_luck, luck_in_value, reroll_luck
 from blotbook.analysis.engine.checkers.mcts.tree import (
     CUBELESS,
-    ROOT,
+    UNEXPANDED,
     SearchTree,
     add_node,
     add_visit,
@@ -58,20 +58,26 @@ _PICKS_TO_EXPAND = 3
 # A play is evaluated if it may come this close to the best. The second is added each time that
 # the node's visits double.
 _MARGIN, _WIDENING = 0.03, 0.01
+# If the net's favourite replies are refuted, the best may be one that the margin left out. So that
+# widens by this multiple of their fall.
+_FAIL_LOW = 2.0
 # Shrinkage towards zero: a mean error is taken as if this many more visits had found none. The
 # first is for a node's mean over all re-rolls, and the second for each re-roll's deviation from it.
-_PRIOR_VISITS, _PRIOR_VISITS_OF_PAIR = 3.0, 1.5
+_PRIOR_VISITS, _PRIOR_VISITS_OF_PAIR = 1.5, 1.0
 
 _SCRATCH = np.dtype(
     [
         ("after", np.int8, SIZE),
         ("path", np.int64, 16),
-        ("root_visits", np.int64, TILES),
         ("found", np.float64, VALUE_SIZE),
         ("expected", np.float64, VALUE_SIZE),
         ("luck", np.float64, VALUE_SIZE),
     ]
 )
+ROOT = np.dtype(
+    [("node", np.int64), ("replier", np.int64), ("samples", np.int64), ("visits", np.int64, TILES)]
+)
+"""The tree of one play: its first node, how far it has grown, and that node's visit by re-roll."""
 
 
 class Searcher(NamedTuple):
@@ -91,20 +97,34 @@ def _exploration(visits: int) -> float:
 
 
 @kernel
+def _fall(tree: SearchTree, visit: Record) -> float:
+    """How far the search's best equity lies below the net's best equity."""
+    unsearched = -np.inf
+    for index in range(visit.first, visit.end):
+        unsearched = max(unsearched, tree.evaluations[index].equity)
+    return float(max(unsearched - best_evaluation(tree, visit, 0.0)[1], 0.0))
+
+
+@kernel
 def _evaluate_replies(
-    after: Array, replier: int, margin: float, searcher: Searcher, cube_info: CubeInfo
+    after: Array,
+    root: Record,
+    visits: Array,
+    margin: float,
+    searcher: Searcher,
+    cube_info: CubeInfo,
 ) -> None:
     """The full net ranks the replies, since a play whose refutation is pruned would look best."""
-    tree, evaluator, _, scratch = searcher
-    tree.used.nodes, tree.used.plays, tree.used.visits, tree.used.evaluations = ROOT, 0, 0, 0
-    root = tree.nodes[add_node(tree, replier)]
-    usual = -equity_by(evaluator.full, after, evaluator, cube_info, 1 - replier)
+    tree, evaluator = searcher.tree, searcher.evaluator
+    usual = -equity_by(evaluator.full, after, evaluator, cube_info, 1 - root.mover)
+    is_grown = root.visit_count > 0
     for pair in range(TILES):
-        if chance_weight(after, pair):
-            scratch.root_visits[pair] = tree.used.visits
+        if chance_weight(after, pair) and has_room(tree):
+            wider = margin + (_FAIL_LOW * _fall(tree, tree.visits[visits[pair]]) if is_grown else 0)
+            visits[pair] = tree.used.visits
             visit = add_visit(tree, root, pair)
             deal(after, pair, tree.state)
-            evaluate_plays(tree, root, visit, usual, margin, evaluator.full, evaluator, cube_info)
+            evaluate_plays(tree, root, visit, usual, wider, evaluator.full, evaluator, cube_info)
 
 
 @kernel
@@ -112,7 +132,7 @@ def _expand(tree: SearchTree, parent: Record, play: int) -> None:
     """Sibling nodes get the same re-rolls (common random numbers), so luck cancels between them."""
     tree.plays[play].node = add_node(tree, 1 - parent.mover)
     node, after = tree.nodes[tree.plays[play].node], tree.states[play]
-    node.phase = node.next_phase = parent.next_phase
+    node.root, node.phase, node.next_phase = parent.root, parent.next_phase, parent.next_phase
     for index in range(2 * after[HOP_COUNT]):
         node.next_phase += _NEXT_PLAY * after[HOPS + index] * (index + 1)
 
@@ -167,10 +187,12 @@ def _back_up(tree: SearchTree, node: Record) -> None:
 
 
 @kernel
-def _sample(after: Array, number: int, searcher: Searcher, cube_info: CubeInfo) -> None:
+def _sample(
+    after: Array, root: Record, number: int, searcher: Searcher, cube_info: CubeInfo
+) -> None:
     tree, scratch = searcher.tree, searcher.scratch
     pair = draw(after, (0.5 + number * _NEXT_VISIT) % 1)
-    node, visit, length = tree.nodes[ROOT], tree.visits[scratch.root_visits[pair]], 0
+    node, visit, length = tree.nodes[root.node], tree.visits[root.visits[pair]], 0
     visit.exploration = _exploration(number)
     deal(after, pair, tree.state)
     while length < len(scratch.path) and has_room(tree):
@@ -237,43 +259,30 @@ def _back_up_values(tree: SearchTree, node: Record, scratch: Record, cube_info: 
 
 
 @kernel
-def _fall(tree: SearchTree, visit: Record) -> float:
-    """How far the search's best equity lies below the net's best equity."""
-    unsearched = -np.inf
-    for index in range(visit.first, visit.end):
-        unsearched = max(unsearched, tree.evaluations[index].equity)
-    return float(unsearched - best_evaluation(tree, visit, 0.0)[1])
-
-
-@kernel
-def search(
+def grow(
     after: Array,
-    replier: int,
+    root: Record,
     samples: int,
     margin: float,
     searcher: Searcher,
     cube_info: CubeInfo,
     weights: Array,
     values: Array,
-) -> float:
-    """Sets each re-roll's weight, and the value of the best reply to it.
-
-    Returns by how much the search has lowered the replier's cubeless equity.
-    """
+) -> None:
+    """Takes a tree to this many samples. Sets each re-roll's weight, and its best reply's value."""
     tree, scratch = searcher.tree, searcher.scratch
-    _evaluate_replies(after, replier, margin, searcher, cube_info)
-    # A longer search gets other re-rolls, so that it does not repeat the shorter one's noise.
-    tree.nodes[ROOT].next_phase = samples * _NEXT_PLAY
-    for number in range(samples):
-        _sample(after, number, searcher, cube_info)
+    if root.node == UNEXPANDED:
+        root.node = add_node(tree, root.replier)
+        tree.nodes[root.node].root = root.node
+    _evaluate_replies(after, tree.nodes[root.node], root.visits, margin, searcher, cube_info)
+    for number in range(root.samples, samples):
+        _sample(after, root, number, searcher, cube_info)
+    root.samples = samples
     # A node comes after its parent.
-    for index in range(tree.used.nodes - 1, ROOT, -1):
-        _back_up_values(tree, tree.nodes[index], scratch, cube_info)
-    fall = 0.0
+    for index in range(tree.used.nodes - 1, root.node, -1):
+        if tree.nodes[index].root == root.node:
+            _back_up_values(tree, tree.nodes[index], scratch, cube_info)
     for pair in range(TILES):
         weights[pair] = chance_weight(after, pair)
         if weights[pair]:
-            visit = tree.visits[scratch.root_visits[pair]]
-            best_value(tree, visit, cube_info, values[pair])
-            fall += weights[pair] * _fall(tree, visit)
-    return float(fall / weights.sum())
+            best_value(tree, tree.visits[root.visits[pair]], cube_info, values[pair])

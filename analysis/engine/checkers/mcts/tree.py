@@ -25,14 +25,15 @@ from blotbook.analysis.engine.compiling import Array, Record, copy, kernel, new_
 from blotbook.analysis.engine.cube import VALUE_SIZE, CubeInfo
 from blotbook.analysis.engine.nets.forward import CHANCES
 
-UNEXPANDED, ROOT = 0, 1
+UNEXPANDED = 0
 """The first node stands for every play that has not been searched, and has no corrections."""
 CUBELESS = VALUE_SIZE
 """The row of a node's corrections that steers the search. The rows before it correct a value."""
 
 _NODE = np.dtype(
     [
-        # The side that plays next.
+        # The root of its tree, and the side that plays next.
+        ("root", np.int32),
         ("mover", np.int32),
         # By pair: its plays among the tree's, and the one that the net liked best last time.
         ("first", np.int32, TILES),
@@ -86,7 +87,7 @@ _EVALUATION = np.dtype(
 _SIZES = np.dtype([(name, np.int64) for name in ("nodes", "plays", "visits", "evaluations")])
 
 # The bonus for a play that has seldom been searched, and seldom after this re-roll.
-_UNTRIED, _UNTRIED_AFTER_PAIR = 0.09, 0.04
+_UNTRIED, _UNTRIED_AFTER_PAIR = 0.06, 0.03
 # The margin is wider by this much for a play that only the pruning net has seen.
 _PRUNING_ERROR = 0.1
 # If a re-roll leaves each pair's favourite play below the equity before it, a safer play that has
@@ -95,7 +96,7 @@ _FAIL_LOW = 1.2
 
 
 class SearchTree(NamedTuple):
-    """Memory is only taken up as far as a search fills it."""
+    """It has a root for each play that is searched. Memory is only taken up as it is filled."""
 
     nodes: Array
     plays: Array
@@ -112,15 +113,20 @@ class SearchTree(NamedTuple):
     def new(cls) -> "SearchTree":
         plays, (state, work) = 1 << 19, np.zeros((2, SIZE), np.int8)
         return cls(
-            np.zeros(1 << 12, _NODE),
+            np.zeros(1 << 13, _NODE),
             np.zeros(plays, _PLAY),
             np.zeros((plays, SIZE), np.int8),
-            np.zeros(1 << 16, _VISIT),
+            np.zeros(1 << 17, _VISIT),
             np.zeros(1 << 21, _EVALUATION),
             new_record(_SIZES),
             state,
             work,
         )
+
+    def clear(self) -> None:
+        for name in ("plays", "visits", "evaluations"):
+            self.used[name] = 0
+        self.used["nodes"] = UNEXPANDED + 1
 
 
 @kernel

@@ -7,7 +7,7 @@ values and the luck head take the place of a search of every re-roll.
 from blotbook.analysis.engine.checkers.kinds import kind_of
 from blotbook.analysis.engine.checkers.mcts.luck_head import luck_in_value, reroll_luck
 from blotbook.analysis.engine.checkers.mcts.search import Searcher, best_value
-from blotbook.analysis.engine.checkers.mcts.tree import ROOT, add_node, add_visit, evaluate_plays
+from blotbook.analysis.engine.checkers.mcts.tree import add_node, add_visit, evaluate_plays
 from blotbook.analysis.engine.checkers.state import deal, draw
 from blotbook.analysis.engine.compiling import Array, copy, kernel
 from blotbook.analysis.engine.cube import US, CubeInfo, cubeless_equity, fill_equities
@@ -18,12 +18,12 @@ _MARGIN = 0.05
 
 @kernel
 def play_on(
-    start: Array, chances: Array, trial: Trial, searcher: Searcher, cube_info: CubeInfo
+    start: Array, root: int, chances: Array, trial: Trial, searcher: Searcher, cube_info: CubeInfo
 ) -> int:
     """From the state that the tree was searched for, with our chances there. Returns the turns."""
     tree, evaluator, luck_head, scratch = searcher
     after, static, used = scratch.after, scratch.expected, tree.used
-    searched, mover = ROOT, tree.nodes[ROOT].mover
+    searched, mover = root, tree.nodes[root].mover
     copy(start, after)
     static[:] = 0
     copy(chances, static)
