@@ -16,6 +16,7 @@ _WORTH_KEEPING = (*KEY_POINTS, 22)
 _ADVANCED_ANCHORS = (20, 21, 18, 22)
 # A lead of this many pips is a reason to run.
 _RACE_LEAD = 8
+_RACE_LOST = 30
 _DEEP = 2
 
 
@@ -70,8 +71,9 @@ def gains(situation: Situation, play: Play, other: Play) -> Iterator[Claim]:
         yield Claim(Gain.BUILDS_PRIME if prime > _prime(before) else Gain.KEEPS_PRIME, number=prime)
     elif key := tuple(point for point in KEY_POINTS if point in new and point in useful):
         yield Claim(Gain.MAKES, key)
-    has_no_anchor = max(theirs.us.counts[BACK + 1 : BAR]) < 2
-    worthy = (*_WORTH_KEEPING, 23, 24) if has_no_anchor and not _lead(ours) else _WORTH_KEEPING
+    # Even a low anchor is worth keeping as the last one of a player who has lost the race.
+    is_last = max(theirs.us.counts[BACK + 1 : BAR]) < 2 and _lead(ours.flipped()) >= _RACE_LOST
+    worthy = (*_WORTH_KEEPING, 23, 24) if is_last else _WORTH_KEEPING
     if key := tuple(point for point in held if point in worthy and point in useful):
         yield Claim(Gain.KEEPS, key)
     if has_escaped(ours) and not has_escaped(theirs):

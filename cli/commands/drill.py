@@ -36,7 +36,7 @@ _MOST_CARDS = 1000
 
 
 def _write_deck(target: Output, deck: Deck, level: str, top: int | None) -> None:
-    from blotbook.cli.render.anki import anki_deck
+    from blotbook.cli.render.pages.anki import anki_deck
 
     questions = sorted(deck.questions.values(), key=lambda each: -each.cost)[: top or _MOST_CARDS]
     if len(questions) < len(deck.questions) and not top:

@@ -187,7 +187,8 @@ def test_workers_give_the_same_and_number_the_matches_of_a_log(write, store):
     path = write("log.blot", "\n".join(random_match(seed, 1, 8, White="A") for seed in range(3)))
     found = rows("find", path, FAST, "--jobs=2")
     assert rows("find", path, FAST, "--jobs=2") == found
-    assert sorted(found, key=str) == sorted(rows("analyze", path, FAST), key=str)
+    graded = (row for row in rows("analyze", path, FAST) if row["kind"] != "resignation")
+    assert sorted(found, key=str) == sorted(graded, key=str)
 
 
 def test_it_draws_boards_and_writes_drills_and_a_quiz(tmp_path):

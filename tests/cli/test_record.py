@@ -188,7 +188,7 @@ def test_a_match_against_the_engine_ends_with_the_rating_and_the_worst_mistakes(
     text = record(opening + "W 21: 6/3; B 65: 24/13", Engine="B", Seed=1, Length=1, Level="fast")
     path = write("m.blot", text)
     shown = run("record", path, stdin="resigns\n").stdout
-    graded = [row for row in rows("analyze", path, "--level=fast") if row["player"] == "W"]
+    graded = [row for row in rows("analyze", path, "--level=fast")[:-1] if row["player"] == "W"]
     worst = sorted(graded, key=lambda row: -row["loss"])[:3]
     assert f"Your rating is {500 * sum(row['loss'] for row in graded) / 4:.0f}"[:-1] in shown
     assert re.findall(r"(?m)^\d\. Game 1, turn (\d+)", shown) == [str(r["turn"]) for r in worst]

@@ -63,14 +63,16 @@ def test_a_half_filled_store_gives_the_same_at_normal_too(store, write):
 
 def test_a_converted_renamed_or_mirrored_record_is_not_analysed_again(store, write, no_engine):
     path, mat = write("m.blot", TEXTS["plain"]), write("m.mat", "")
-    losses = [row["loss"] for row in rows("analyze", path, FAST)]
+    graded = rows("analyze", path, FAST)
     run("convert", path, "-o", mat, "--force")
     no_engine()
     mirrored = re.sub(r"\b[WB]\b", lambda found: {"W": "B", "B": "W"}[found[0]], TEXTS["plain"])
     mirrored = re.sub(r"\((\d+)-(\d+)\)", r"(\2-\1)", mirrored).replace("Zebedee", "Ada")
     for other in (mat, write("other.blot", mirrored)):
         found = rows("analyze", other, FAST)
-        assert [row["loss"] for row in found] == losses
+        # A .mat file gives a result, and does not say that it was resigned.
+        same = (row for row in graded if other != mat or row["kind"] != "resignation")
+        assert [row["loss"] for row in found] == [row["loss"] for row in same]
     assert not any("Zebedee" in row["reason"] for row in found)
 
 
