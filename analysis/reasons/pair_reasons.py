@@ -6,7 +6,15 @@ from blotbook.analysis.reasons.claims import Claim, Fact, Gain, Sequel
 from blotbook.analysis.reasons.replies import Line, effects
 from blotbook.analysis.rules.position import POINTS, Play, Position
 from blotbook.analysis.rules.situation import Situation
-from blotbook.analysis.themes.prospects import Deed, Threat, can_move, has_escaped, pips_of, threats
+from blotbook.analysis.themes.prospects import (
+    Deed,
+    Threat,
+    can_move,
+    has_contact,
+    has_escaped,
+    pips_of,
+    threats,
+)
 from blotbook.notation.actions import BAR, Pair
 from blotbook.notation.records import Player
 
@@ -92,6 +100,9 @@ def refutation(situation: Situation, better: Line, poor: Line) -> list[Claim]:
         stuck = _stuck(Sequel.STUCK, _left(situation, poor.play), poor.reached)
     found = [stuck] if stuck else []
     for deed, points in effects(poor.faced, reply).items():
+        # A point is nothing to fear if the better play has left contact behind.
+        if deed is Deed.MAKE and not has_contact(better.play.after):
+            continue
         is_new = deed is not Deed.ENTER and better.share_of(deed) <= 1 - _MOSTLY
         shuts_out = stuck and deed in (Deed.HIT, Deed.ATTACK)
         if poor.share_of(deed) >= _MOSTLY and (is_new or shuts_out):

@@ -76,10 +76,11 @@ def _line(decision: Decision, option: Option) -> Line:
 
 
 def _rivals(decision: Decision) -> list[Option]:
-    """The other plays that make up nearly all of the loss."""
-    floor = decision.best.equity - FAIR_PART * decision.loss
-    others = (*decision.options[1:], *decision.runners_up)
-    return [each for each in others if each.equity > floor and each != decision.played]
+    """The other plays of the best roll or pair that make up nearly all of the loss."""
+    best, others = decision.best, (*decision.options[1:], *decision.runners_up)
+    floor, pair = best.equity - FAIR_PART * decision.loss, best.roll and best.roll.pair
+    close = (each for each in others if each.equity > floor and each != decision.played)
+    return [each for each in close if each.roll and each.roll.pair == pair]
 
 
 def _that_account(gains: Gains, decision: Decision, better: Play, poor: Play) -> Iterator[Claim]:
@@ -107,7 +108,7 @@ def _gains(decision: Decision, better: Line, poor: Line) -> list[Claim]:
     found: list[Claim | None] = [*_that_account(gains, decision, better.play, poor.play)]
     if situation.hand and decision.parts.get("pair", 0) >= FAIR_PART * decision.loss:
         found.insert(1, pair_reasons.kept(situation, better, poor))
-    if situation.hand and not any(found):
+    if situation.hand and not (any(found) or any(gains(situation, better.play, poor.play))):
         found.append(pair_reasons.prepared(situation, better, poor))
     return [*filter(None, found)][:2]
 

@@ -126,9 +126,7 @@ def _chances(decision: Decision, name: str, take_point: float, score: str) -> st
 
 
 def _race(lead: int) -> str:
-    if lead < 0:
-        return f" while {-lead} pips behind"
-    return f", with a lead of {lead} pips" if lead else ""
+    return f" while {abs(lead)} pips {'ahead' if lead > 0 else 'behind'}" if lead else ""
 
 
 def words(claim: Claim, decision: Decision, names: tuple[str, str]) -> str:
@@ -144,7 +142,7 @@ def words(claim: Claim, decision: Decision, names: tuple[str, str]) -> str:
             return f"bears off {more} more" if against else f"bears off {more}"
         case Gain.FREES:
             freed = "back checkers" if number > 1 else "last back checker"
-            return f"frees the {freed}{_race(against)}"
+            return f"frees the {freed}" + (f", with a lead of {against} pips" if against else "")
         case Gain.RUNS if claim.points == (_MIDPOINT,):
             return f"runs a back checker to the midpoint{_race(against)}"
         case Gain.FEWER_BLOTS:
