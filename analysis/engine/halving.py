@@ -1,12 +1,12 @@
 """Searches a turn's plays by sequential halving, where each depth adds samples to a kept tree.
 
-Each depth takes half as many plays as the one before. They are chosen afresh after every step, so
-a play that was dropped comes back if those ahead of it fall. A play's error is measured by how far
+Each depth takes half as many plays as the one before, and a play that was dropped comes back if
+those ahead of it fall. A play's error is measured by how far
 its last step moved its figures.
 """
 
 from collections.abc import Callable, Sequence
-from math import hypot
+from math import ceil, hypot
 
 import numpy as np
 
@@ -18,12 +18,13 @@ from blotbook.analysis.engine.root_search import RootSearch, Wanted
 
 # A play goes to the last depth if it is within this many of its errors of the best. Each depth
 # before that is cheaper, and takes twice as many plays within twice the margin.
-_LAST_MARGIN = 0.4
+_LAST_MARGIN = 0.3
 # The weights in a play's error of how far its figures moved, and of the usual error at its depth.
 _OWN, _USUAL = 0.36, 0.15
-# A verdict is in doubt while it is within this many errors of changing. For a play, the change
-# that matters most is at the loss where a mistake begins.
-_IN_DOUBT, _MISTAKE = 0.8, 0.03
+# A mark is in doubt while the loss is within this many errors of where a mistake begins.
+_IN_DOUBT, _MISTAKE = 2.0, 0.03
+# A cube decision is in doubt while it is within this many errors of being another.
+_CLOSE_CUBE = 0.8
 # With a larger error, the best play's own figure is in doubt.
 _UNSETTLED = 0.08
 
@@ -31,7 +32,7 @@ _UNSETTLED = 0.08
 def halving(depths: Sequence[Depth]) -> tuple[MoveFilter, ...]:
     """The filters, whose margins are in errors."""
     steps = zip(depths, reversed(range(len(depths))), strict=True)
-    return tuple(MoveFilter(d, 2 << left, _LAST_MARGIN * 2**left) for d, left in steps)
+    return tuple(MoveFilter(d, ceil(1.5 * 2**left), _LAST_MARGIN * 2**left) for d, left in steps)
 
 
 class HalvingSearch(RootSearch):
@@ -99,7 +100,12 @@ class HalvingSearch(RootSearch):
             if best - self._equities[row] <= move_filter.margin * error:
                 close.append(row)
         # With pairs in view the net can overlook a tactic, so even a clear leader is searched.
-        return close if len(close) > 1 or move_filter.depth <= Depth.TWO_PLY else []
+        if len(close) == 1 and move_filter.depth > Depth.TWO_PLY:
+            return []
+        reached = {row for row, play in self.plays.items() if play.depth >= move_filter.depth}
+        # Once a depth has had its share of plays, only a new leader comes back to it.
+        room = max(move_filter.most - len(reached), rows[0] not in reached)
+        return [row for row in close if row not in reached][:room]
 
     def _compared(self) -> list[int]:
         """The best play, and those that a report sets against it."""
@@ -116,7 +122,7 @@ class HalvingSearch(RootSearch):
         best, equities = rows[0], self._equities
         if self._errors[best][self.search.now] > _UNSETTLED:
             return True
-        margin = _IN_DOUBT * max(self.cube_errors())
+        margin = _CLOSE_CUBE * max(self.cube_errors())
         if self.wanted.cube and self.search.is_close_cube(self.plays[best].value, margin):
             return True
         return any(

@@ -34,8 +34,6 @@ _FIRST_SEED = 370_000
 
 
 class Method(NamedTuple):
-    # The level that chooses the reply to each re-roll.
-    level: str = "normal"
     # The trials for each of the 36 re-rolls, and how many turns each plays after the reply.
     trials: int = 96
     turns: int = 10
@@ -78,7 +76,7 @@ def _rolled_out(search, after, trials, method, rng):
 
 def _judged(table, play, method):
     """A play's value, by all trials and by each half of them. All plays get the same dice."""
-    engine, rules = engine_for(VARIANT, method.level), table.rules
+    engine, rules = engine_for(VARIANT, "normal"), table.rules
     search = Lookahead(engine.game, cube_info_of(table, engine.model))
     game, after = search.game, search.game.after(table, play)
     weights, kept = game.weights(after), table.holdings.picked(table.player, play.roll.pair)
@@ -132,7 +130,7 @@ def _gaps(plays, column=1):
 
 
 def _again(row):
-    texts, longer = [text for text, *_ in row["plays"]], Method("deep", 192, 20, seed=1)
+    texts, longer = [text for text, *_ in row["plays"]], Method(turns=20, seed=1)
     plays = _row(longer, row["position"], texts)["plays"]
     return _gaps(row["plays"]) - _gaps(sorted(plays, key=lambda play: texts.index(play[0])))
 
@@ -146,7 +144,7 @@ def judge_error(options):
     yield f"the noise of the trials in a gap: {fmean(halves**2) ** 0.5 / 2:.4f}"
     moved = np.array([*in_order(_again, rows[: sized(20, options)], options.jobs)])
     yield (
-        f"with `deep` replies and twice the trials and turns, a gap of {len(moved)} positions "
+        f"with other dice and twice the turns, a gap of {len(moved)} positions "
         f"moves by {fmean(moved.ravel() ** 2) ** 0.5:.4f}, and by more than 0.05 in "
         f"{share(abs(moved).max(axis=1) > 0.05)}"
     )
