@@ -17,12 +17,12 @@ from blotbook.analysis.engine.lookahead import Lookahead
 from blotbook.analysis.engine.root_search import RootSearch, Wanted
 
 # A play goes to the last depth if it is within this many of its errors of the best. Each depth
-# before that is cheaper, and takes twice as many plays within twice the margin.
-_LAST_MARGIN = 0.3
+# before that is cheaper, and allows the second figure more.
+_LAST_MARGIN, _MARGIN_STEP = 0.4, 0.9
 # The weights in a play's error of how far its figures moved, and of the usual error at its depth.
 _OWN, _USUAL = 0.36, 0.15
 # A mark is in doubt while the loss is within this many errors of where a mistake begins.
-_IN_DOUBT, _MISTAKE = 2.0, 0.03
+_IN_DOUBT, _MISTAKE = 1.3, 0.03
 # A cube decision is in doubt while it is within this many errors of being another.
 _CLOSE_CUBE = 0.8
 # With a larger error, the best play's own figure is in doubt.
@@ -31,8 +31,10 @@ _UNSETTLED = 0.08
 
 def halving(depths: Sequence[Depth]) -> tuple[MoveFilter, ...]:
     """The filters, whose margins are in errors."""
-    steps = zip(depths, reversed(range(len(depths))), strict=True)
-    return tuple(MoveFilter(d, ceil(1.5 * 2**left), _LAST_MARGIN * 2**left) for d, left in steps)
+    return tuple(
+        MoveFilter(depth, ceil(1.25 * 2**left), _LAST_MARGIN + _MARGIN_STEP * left)
+        for depth, left in zip(depths, reversed(range(len(depths))), strict=True)
+    )
 
 
 class HalvingSearch(RootSearch):
@@ -104,8 +106,10 @@ class HalvingSearch(RootSearch):
             return []
         reached = {row for row, play in self.plays.items() if play.depth >= move_filter.depth}
         # Once a depth has had its share of plays, only a new leader comes back to it.
+        # 1-ply is cheap enough to need no such limit.
         room = max(move_filter.most - len(reached), rows[0] not in reached)
-        return [row for row in close if row not in reached][:room]
+        due = [row for row in close if row not in reached]
+        return due if move_filter.depth == Depth.ONE_PLY else due[:room]
 
     def _compared(self) -> list[int]:
         """The best play, and those that a report sets against it."""
@@ -146,13 +150,15 @@ class HalvingSearch(RootSearch):
     def run(self) -> None:
         for row in self._best(self._least()):
             self._add(row)
+        # The net is better at ranking the plays of one pair than at ranking the pairs.
+        groups = self.move_list.groups
+        self._step([row for group in groups for row in self._best(2, group)], Depth.ONE_PLY)
         while any(self._step(self._passing(each), each.depth) for each in self.search.filters):
             pass
         self._settle(list)
         self.contenders = self._best(1)
         if self.wanted.report:
-            groups = (row for group in self.move_list.groups for row in self._best(2, group))
-            self._step([*groups, *self._best(self.wanted.listed), *self._played], Depth.ONE_PLY)
+            self._step([*self._best(self.wanted.listed), *self._played], Depth.ONE_PLY)
             self._settle(self._compared)
 
     def error(self, best: int, other: int) -> float:

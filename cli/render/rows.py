@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from blotbook.analysis.decisions import LEAST_LOSS, Located, MatchReview, Option
+from blotbook.analysis.decisions import LEAST_LOSS, Decision, Located, MatchReview, Option
 from blotbook.analysis.engine.advice import CubeAdvice
 from blotbook.analysis.hints.advice import Hint
 from blotbook.analysis.reasons.wording import reason
@@ -25,11 +25,16 @@ def _option_json(option: Option) -> dict[str, Any]:
     )
 
 
+def _mwc_json(decision: Decision) -> dict[str, float]:
+    left, loss = decision.stakes.worth(decision.played.equity), decision.loss * decision.stakes.unit
+    return {"mwc": rounded(left), "mwc_loss": rounded(loss)}
+
+
 def decision_json(located: Located) -> dict[str, Any]:
     decision, names = located.decision, located.names
     situation, (value, owner) = decision.event.before, decision.event.before.cube
     snapshot = situation._replace(roll=decision.roll).snapshot
-    plan, is_match = plan_of(situation.seen_by(decision.player)), situation.rules.length
+    plan = plan_of(situation.seen_by(decision.player))
     return {
         "path": located.path,
         "match": located.match,
@@ -55,8 +60,7 @@ def decision_json(located: Located) -> dict[str, Any]:
         **losses_json(decision.parts),
         "error": rounded(decision.error),
         "mark": decision.mark,
-        "mwc": rounded(decision.stakes.worth(decision.played.equity)) if is_match else None,
-        "mwc_loss": rounded(decision.loss * decision.stakes.unit) if is_match else None,
+        **(_mwc_json(decision) if situation.rules.length else {}),
         "reason": reason(decision, names) if decision.loss >= LEAST_LOSS else "",
         "luck": rounded(decision.luck),
         "forced": decision.forced,

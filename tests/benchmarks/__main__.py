@@ -61,7 +61,8 @@ def main():
     parser.add_argument("--matches", type=Path, help="a folder of real .mat and .txt match files")
     parser.add_argument("--verdicts", type=Path, help="a .jsonl.xz of analysed decisions")
     parser.add_argument("--choices", type=Path, help="a .jsonl.xz of Triple-Choice positions")
-    parser.add_argument("--judge", type=Path, help="the .jsonl.xz that `judge` writes")
+    judged = Path(__file__).with_name("judge.jsonl.xz")
+    parser.add_argument("--judge", type=Path, default=judged, help="the file that `judge` writes")
     parser.add_argument(
         "--tuning", action="store_true", help="use the first half of either, or other seeds"
     )

@@ -70,8 +70,6 @@ def _is_charged(_mark, loss, *_):
 
 
 def _scored(options, levels):
-    if not (options.judge or options.choices):
-        yield "skipped: it needs --judge or --choices"
     for path in filter(None, (options.judge, options.choices)):
         rows = reference_rows(path, options)
         for level in levels:

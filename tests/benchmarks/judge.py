@@ -111,9 +111,6 @@ def _row(method, position, texts=None):
 
 def judge(options):
     """Adds to the file that --judge names, so a run that was stopped can go on."""
-    if not options.judge:
-        yield "skipped: it needs --judge"
-        return
     done = 0
     if options.judge.exists():
         done = lzma.decompress(options.judge.read_bytes()).count(b"\n")
@@ -136,9 +133,6 @@ def _again(row):
 
 
 def judge_error(options):
-    if not options.judge:
-        yield "skipped: it needs --judge"
-        return
     rows = reference_rows(options.judge, options)
     halves = np.concatenate([_gaps(row["plays"], 2) - _gaps(row["plays"], 3) for row in rows])
     yield f"the noise of the trials in a gap: {fmean(halves**2) ** 0.5 / 2:.4f}"

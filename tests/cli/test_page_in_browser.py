@@ -79,9 +79,8 @@ def test_the_worst_mistake_is_two_clicks_away(browser, page):
     assert tab(TITLE).startswith(f"Turn {worst['turn']}: Ben")
     assert tab("[$('.game.current').id, onScreen('.board')]") == [f"g{worst['game']}", True]
     shown = float(tab("texts('.tabs a[aria-current] small > span')[1]"))
-    assert shown == pytest.approx(
-        sum(r["loss"] for r in graded if r["game"] == worst["game"]), abs=0.01
-    )
+    counted = (r for r in graded if r["game"] == worst["game"] and r["kind"] != "resignation")
+    assert shown == pytest.approx(sum(row["loss"] for row in counted), abs=0.01)
 
 
 def test_n_in_either_case_goes_to_the_chosen_players_next_mistake(browser, page):

@@ -174,7 +174,8 @@ def test_a_refusal_does_not_show_the_reroll(piped):
 def test_a_refusal_does_not_show_the_roll_of_a_player_who_may_double(piped, line):
     options = "--variant=power-transfer", "--engine=B", "--level=fast", "--seed=7"
     done, _ = piped(f"play; {line}; doubles", *options)
-    assert done.stderr.startswith("You have not rolled yet")
+    said = [line for line in done.stderr.splitlines() if not line.startswith("Compiling")]
+    assert said[0].startswith("You have not rolled yet")
     assert "B takes" in done.stdout or "B beavers" in done.stdout
 
 

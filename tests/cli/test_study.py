@@ -30,6 +30,7 @@ def club(write, tmp_path):
 @pytest.mark.slow
 def test_a_study_adds_up_to_the_rows_of_analyze(club):
     own = [row for row in rows("analyze", club, FAST) if row["name"].lower() == "ana"]
+    own = [row for row in own if row["kind"] != "resignation"]
     [study] = rows("study", club, FAST, "--player", "ANA", "--top=4")
     loss, count = sum(row["loss"] for row in own), sum(row["counts"] for row in own)
     assert (study["player"], study["matches"], study["decisions"]) == ("Ana", 4, count)
@@ -170,7 +171,9 @@ def test_a_rows_position_is_the_table_that_the_decision_was_made_at(tags):
     text = random_match(4, games=3, turns=14, White="Ana", **tags)
     games = replayed(text).games
     for row in rows("analyze", "-", FAST, stdin=text):
-        [event] = [e for e in games[row["game"] - 1].events if e.statement.span.line == row["line"]]
+        game = games[row["game"] - 1]
+        events = [game.resignation] if row["kind"] == "resignation" else game.events
+        [event] = [each for each in events if each.statement.span.line == row["line"]]
         again = replayed(row["position"])
         assert again.diagnostics == []
         asked, table = again.games[0].question.before, event.before

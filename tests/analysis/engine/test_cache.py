@@ -4,12 +4,15 @@ import ast
 import os
 import time
 from functools import cache
+from pathlib import Path
 
 import pytest
 
+from blotbook import analysis
 from blotbook.analysis.engine.cache import cache_folder, frozen_sources
-from tests.support import ROOT
 
+# The source that is installed, which need not be the clone's.
+ROOT = Path(analysis.__file__).resolve().parents[1]
 DAY = 24 * 3600
 
 

@@ -24,7 +24,7 @@ SAMPLES = {
     Depth.ONE_PLY: 0,
     Depth.TWO_PLY: 30,
     Depth.THREE_PLY: 120,
-    Depth.FOUR_PLY: 360,
+    Depth.FOUR_PLY: 320,
     Depth.FIVE_PLY: 1080,
     Depth.SIX_PLY: 3240,
 }
