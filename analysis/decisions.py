@@ -91,6 +91,10 @@ class Option(NamedTuple):
         return f"{self.roll}: {self.text}" if self.roll else self.text
 
 
+def _ranked(options: list[Option]) -> list[Option]:
+    return sorted(options, key=lambda option: (option.is_rough, -round(option.equity, 9)))
+
+
 class Decision(NamedTuple):
     event: Event
     player: Player
@@ -135,13 +139,12 @@ class Decision(NamedTuple):
     def listed(self) -> list[Option]:
         """The options with the played one among them: best first, and any rough ones last."""
         others = [option for option in self.options if str(option) != str(self.played)]
-        return sorted([self.played, *others], key=lambda o: (o.is_rough, -round(o.equity, 9)))
+        return _ranked([self.played, *others])
 
     @property
     def candidates(self) -> list[Option]:
         """The listed options and the runners-up, in the same order."""
-        options = [*self.listed, *self.runners_up]
-        return sorted(options, key=lambda o: (o.is_rough, -round(o.equity, 9)))
+        return _ranked([*self.listed, *self.runners_up])
 
     @property
     def loss(self) -> float:

@@ -7,6 +7,7 @@ from blotbook.analysis.decisions import Decision, Located
 from blotbook.analysis.rules.dice import Hand
 from blotbook.analysis.rules.position import Side
 from blotbook.analysis.rules.situation import Situation
+from blotbook.analysis.themes.kinds import kind_of
 from blotbook.notation.actions import Roll, pair_name, repeated
 from blotbook.notation.records import Player
 
@@ -35,9 +36,7 @@ class Question(NamedTuple):
     @classmethod
     def of(cls, found: Located) -> "Question":
         decision, table = found.decision, found.decision.event.before
-        kind = "play" if decision.kind == "play" else "double"
-        if decision.player is not table.player:
-            kind = "take"
+        kind = kind_of(decision)
         table = table._replace(doubler=table.player if kind == "take" else None, roll=None)
         return cls(kind, table, decision.roll, found.names, found.place, (found,))
 

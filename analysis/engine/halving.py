@@ -1,8 +1,7 @@
 """Searches a turn's plays by sequential halving, where each depth adds samples to a kept tree.
 
 Each depth takes half as many plays as the one before, and a play that was dropped comes back if
-those ahead of it fall. A play's error is measured by how far
-its last step moved its figures.
+those ahead of it fall. A play's error is measured by how far its last step moved its figures.
 """
 
 from collections.abc import Callable, Sequence

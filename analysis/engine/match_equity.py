@@ -111,24 +111,32 @@ def money_cube_info(efficiencies: Iterable[float] = (0.0,), *, cube: bool = Fals
     return CubeInfo(results, np.full((LEVELS, 2), cube), CENTRED, np.array([*efficiencies]), False)
 
 
+def _needs(situation: Situation) -> tuple[int, int]:
+    """The points that the player on turn and the other still need."""
+    length, score, player = situation.rules.length, situation.score, situation.player
+    return max(length - score[player], 1), max(length - score[1 - player], 1)
+
+
+def _chance_after(model: CubeModel, rules: Rules, needs: tuple[int, int]) -> Chance:
+    """For the games that follow one which is played at this score."""
+    ahead = rules.crawford and min(needs) > 1
+    return match_chance(model, rules.length, cube=rules.cube, crawford_ahead=ahead)
+
+
 def worth_of(situation: Situation, model: CubeModel, points: int) -> float:
     """What these points would leave the player on turn: a chance in the match, or points."""
-    rules, score, player = situation.rules, situation.score, situation.player
-    if not rules.length:
+    if not situation.rules.length:
         return points
-    ours, theirs = max(rules.length - score[player], 1), max(rules.length - score[1 - player], 1)
-    ahead = rules.crawford and min(ours, theirs) > 1
-    chance = match_chance(model, rules.length, cube=rules.cube, crawford_ahead=ahead)
+    ours, theirs = needs = _needs(situation)
+    chance = _chance_after(model, situation.rules, needs)
     return chance(ours - max(points, 0), theirs + min(points, 0))
 
 
 def cube_info_of(situation: Situation, model: CubeModel) -> CubeInfo:
     """For the player on turn."""
     rules, player, (value, owner) = situation.rules, situation.player, situation.cube
-    ours, theirs = situation.score[player], situation.score[1 - player]
-    needs = max(rules.length - ours, 1), max(rules.length - theirs, 1)
     side = CENTRED if owner is None else US if owner is player else THEM
-    return _cube_info(model, rules, needs, value, side, situation.crawford)
+    return _cube_info(model, rules, _needs(situation), value, side, situation.crawford)
 
 
 @lru_cache(maxsize=256)
@@ -138,9 +146,7 @@ def _cube_info(
     cube_info = money_cube_info(model.efficiency.values(), cube=rules.cube and not crawford)
     cube_info.alive[(2 * cube << np.arange(LEVELS)) > rules.cube_limit] = False
     if rules.length:
-        ahead = rules.crawford and min(needs) > 1
-        chance = match_chance(model, rules.length, cube=rules.cube, crawford_ahead=ahead)
-        results, alive = match_results(chance, needs, cube)
+        results, alive = match_results(_chance_after(model, rules, needs), needs, cube)
         win, loss = results[0, :, 0]
         # In a match that is all but decided, the difference can round to zero.
         if win - loss > 1e-12:
