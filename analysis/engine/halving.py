@@ -19,7 +19,7 @@ from blotbook.analysis.engine.root_search import RootSearch, Wanted
 # before that is cheaper, and allows the second figure more.
 _LAST_MARGIN, _MARGIN_STEP = 0.4, 0.9
 # The weights in a play's error of how far its figures moved, and of the usual error at its depth.
-_OWN, _USUAL = 0.36, 0.15
+_OWN, _USUAL = 0.28, 0.18
 # A mark is in doubt while the loss is within this many errors of where a mistake begins.
 _IN_DOUBT, _MISTAKE = 1.3, 0.03
 # A cube decision is in doubt while it is within this many errors of being another.

@@ -24,7 +24,7 @@ SAMPLES = {
     Depth.ONE_PLY: 0,
     Depth.TWO_PLY: 30,
     Depth.THREE_PLY: 120,
-    Depth.FOUR_PLY: 320,
+    Depth.FOUR_PLY: 300,
     Depth.FIVE_PLY: 1080,
     Depth.SIX_PLY: 3240,
 }
@@ -103,8 +103,8 @@ class ChoiceGame(CheckersGame):
         if not has_room(self.searcher.tree):
             # It may have been cut short, so it is grown again with all the room to itself.
             is_alone = len(self._roots) == 1 and root["node"] == UNEXPANDED + 1
-            self._forget()
             if not is_alone:
+                self._forget()
                 return self._grown(after, cube_info, replier, depth)
         return root, replies
 
