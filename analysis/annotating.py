@@ -43,9 +43,7 @@ def noted_level(game: Game) -> str:
 
 
 def _note(text: str, mark: str = "") -> Remark:
-    # A brace in a player's name would end the note.
-    text = " ".join(text.replace("{", "(").replace("}", ")").split())
-    return Remark(f"blotbook {mark}: {text}" if mark else f"blotbook: {text}", braced=True)
+    return Remark.annotation(f"blotbook {mark}: {text}" if mark else f"blotbook: {text}")
 
 
 def authors(statement: Statement) -> Statement:

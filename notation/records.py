@@ -48,6 +48,11 @@ class Remark(NamedTuple):
     text: str
     braced: bool = False
 
+    @classmethod
+    def annotation(cls, text: str) -> "Remark":
+        """Of any text. A brace would end it, and a line break would move the lines after it."""
+        return cls(" ".join(text.replace("{", "(").replace("}", ")").split()), braced=True)
+
     def __str__(self) -> str:
         return f"{{{self.text}}}" if self.braced else f"#{self.text}".rstrip(" \t")
 
@@ -212,6 +217,10 @@ class Call(StrEnum):
     DROPS = "drops"
     BEAVERS = "beavers"
     RACCOONS = "raccoons"
+
+
+ANSWERS = {"take": Call.TAKES, "pass": Call.DROPS, "beaver": Call.BEAVERS}
+"""The answers to a double, as advice names them."""
 
 
 @dataclass(slots=True)

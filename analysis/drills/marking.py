@@ -9,9 +9,7 @@ from blotbook.analysis.hints import advice, saved
 from blotbook.analysis.replay.results import Event
 from blotbook.analysis.review.grading import saved_grades
 from blotbook.analysis.rules.position import Play
-from blotbook.notation.records import NOWHERE, Call, CubeAction, Turn
-
-_CALLS = {"take": Call.TAKES, "pass": Call.DROPS, "beaver": Call.BEAVERS}
+from blotbook.notation.records import ANSWERS, NOWHERE, Call, CubeAction, Turn
 
 Answer = Play | str | None
 """A play, a cube action as an `Option` names it, or None from somebody who gives up."""
@@ -49,7 +47,7 @@ def _graded(question: Question, answer: Play | str, level: str) -> Decision:
         *cube, play = saved_grades(Event(turn, table, 0, answer, answer.after), level)
         missed = (each for each in cube if question.may_double_first and each.loss > play.loss)
         return next(missed, play)
-    call = CubeAction(NOWHERE, question.player, _CALLS.get(answer, Call.DOUBLES))
+    call = CubeAction(NOWHERE, question.player, ANSWERS.get(answer, Call.DOUBLES))
     [decision] = saved_grades(Event(call, table, 0), level)
     return _with_own(decision, next(each for each in decision.options if each.text == answer))
 

@@ -5,14 +5,15 @@ from random import Random
 from typing import NamedTuple
 
 from blotbook.analysis.engine.advice import Candidate, Chances, CubeAdvice, Ranking
-from blotbook.analysis.play.selfplay import ANSWERS, next_action, turn_of
+from blotbook.analysis.play.engine_session import WEAKER
+from blotbook.analysis.play.selfplay import next_action, turn_of
 from blotbook.analysis.review.grading import start_engine
 from blotbook.analysis.rules.dealing import roll_dice
 from blotbook.analysis.rules.position import Hop, Play, Shift
 from blotbook.analysis.rules.situation import Situation
 from blotbook.analysis.themes.prospects import has_contact
 from blotbook.notation.actions import Charge, Roll
-from blotbook.notation.records import NOWHERE, Call, CubeAction, Turn
+from blotbook.notation.records import ANSWERS, NOWHERE, Call, CubeAction, Turn
 
 _PLAYS_CONSIDERED = 8
 # A play that loses more than this many temperatures is never made.
@@ -67,9 +68,8 @@ class Skill(NamedTuple):
         return whims.choices(ranking.candidates, [*map(weight, ranking.candidates)])[0].play
 
 
-OPPONENTS = ("beginner", "casual", "club")
-# Each variant's, in that order, tuned with the benchmark `opponent-ratings`. In the variants `fast`
-# already loses too much for the better opponents, so they search further.
+# Each variant's, in the order of `WEAKER`, tuned with the benchmark `opponent-ratings`.
+# In the variants `fast` already loses too much for the better opponents, so they search further.
 SKILLS = {
     "backgammon": (Skill(0.16), Skill(0.093), Skill(0.057)),
     "single-choice": (Skill(0.18), Skill(0.112, "normal", 1), Skill(0.078, "normal", 2)),
@@ -100,9 +100,9 @@ def engine_line(level: str, situation: Situation, dice: Random, whims: Random) -
     `dice` gives only the roll and the re-roll, each after the decisions that come before it.
     """
     variant, player = situation.rules.variant, situation.player
-    if level not in OPPONENTS:
+    if level not in WEAKER:
         return next_action(start_engine(variant, level), situation, dice)
-    skill, error = SKILLS[variant.name][OPPONENTS.index(level)], _CUBE_ERRORS[level]
+    skill, error = SKILLS[variant.name][WEAKER.index(level)], _CUBE_ERRORS[level]
     ranking = skill.rank(situation, None) if situation.hand else None
     advice = ranking.cube if ranking else start_engine(variant, skill.level).cube(situation)
     if situation.doubler is not None:

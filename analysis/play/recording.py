@@ -305,14 +305,12 @@ class Recording:
 
     def annotate(self, statement: Statement, note: str) -> None:
         """Puts an annotation after an earlier statement."""
-        # A brace would end it, and a line break would move the lines after it.
-        words = " ".join(note.replace("{", "(").replace("}", ")").split())
         lines, at = [*self.lines], statement.span.line - 1
         if has_brackets(lines[at]) or is_unclosed(lines[at]):
             message = "this line goes on in a side line or a note: add to it in an editor"
             self._refuse(Diagnostic(Code.SYNTAX, statement.span, message), lines[at], self.game)
         said = read_line(lines[at], at + 1, self.scribe)
-        said.remarks += (Remark(words, braced=True),)
+        said.remarks += (Remark.annotation(note),)
         lines[at] = statement_text(said, said.number if isinstance(said, Turn) else None)
         if len(lines[at]) > _LONGEST_LINE:
             message = f"a line may have at most {_LONGEST_LINE:,} characters"

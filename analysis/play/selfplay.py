@@ -13,6 +13,7 @@ from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.scoring import match_winner
 from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.records import (
+    ANSWERS,
     NOWHERE,
     Aside,
     Call,
@@ -29,8 +30,6 @@ from blotbook.notation.records import (
 )
 
 Actor = Callable[[Situation, Random], Turn | CubeAction]
-
-ANSWERS = {"take": Call.TAKES, "pass": Call.DROPS, "beaver": Call.BEAVERS}
 
 
 def holds_lines(opening: Situation) -> list[Statement]:

@@ -14,11 +14,20 @@ from blotbook.analysis.engine.game import Level
 from blotbook.analysis.engine.match_equity import worth_of
 from blotbook.analysis.replay.results import Event
 from blotbook.analysis.rules.situation import Situation
-from blotbook.notation.records import THE_MATCH, WIN_NAMES, Call, CubeAction, Player, Resigns, Turn
+from blotbook.notation.records import (
+    ANSWERS,
+    THE_MATCH,
+    WIN_NAMES,
+    Call,
+    CubeAction,
+    Player,
+    Resigns,
+    Turn,
+)
 
 # Not doubling is a decision only when doubling would have cost less than this.
 _CLOSE_CUBE = 0.2
-_ANSWERS = {Call.TAKES: "take", Call.DROPS: "pass", Call.BEAVERS: "beaver"}
+_ANSWERS = {call: answer for answer, call in ANSWERS.items()}
 
 
 def split_loss(

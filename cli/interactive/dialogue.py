@@ -24,6 +24,7 @@ from blotbook.notation.blot.habits import readable, with_player
 from blotbook.notation.blot.lines import parse_draft
 from blotbook.notation.blot.writer import statement_text
 from blotbook.notation.diagnostics import NotationError
+from blotbook.notation.records import ANSWERS
 
 if TYPE_CHECKING:
     from blotbook.analysis.hints.advice import Hint
@@ -32,7 +33,6 @@ _CAN_STAND = "Correct the line, or add `stands` if the table let it stand."
 _CANNOT_STAND = "No board could show this, so it cannot stand: correct it, or undo an earlier line."
 _SIDE_LINE = "This is the game as it was played: add side lines afterwards, in an editor."
 _OPENS_SIDE_LINE = re.compile(r"\s*(\(|\[\s*(\d+[.)]\s*)?(\S+\s+)?\d-?\d[: ])")
-_ANSWERS = {"pass": "drops", "take": "takes", "beaver": "beavers"}
 
 
 def _quit(prompt: Prompt, _: str) -> None:
@@ -141,7 +141,7 @@ def _play(prompt: Prompt, rest: str) -> str | None:
         advice = _advice(prompt, rest)
     session.turn = None
     if advice.cube and advice.doubled:
-        return prompt.enter(_ANSWERS[advice.cube.answer])
+        return prompt.enter(ANSWERS[advice.cube.answer])
     has_rolled = rest or (advice.plays and not table.hand)
     if advice.cube and advice.cube.should_double and not has_rolled:
         return prompt.enter("doubles")

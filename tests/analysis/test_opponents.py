@@ -5,7 +5,8 @@ from random import Random
 
 import pytest
 
-from blotbook.analysis.play.opponents import OPPONENTS, SKILLS, engine_line
+from blotbook.analysis.play.engine_session import WEAKER
+from blotbook.analysis.play.opponents import SKILLS, engine_line
 from blotbook.analysis.play.selfplay import next_action, play_game
 from blotbook.analysis.replay.match import MatchReferee
 from blotbook.analysis.review.grading import start_engine
@@ -44,7 +45,7 @@ def race(black, then="W to play", **tags):
     return situation(f"W has 10(5) 6(5) 5(5); B has {black}; {then}", **tags)
 
 
-@pytest.mark.parametrize("level", OPPONENTS)
+@pytest.mark.parametrize("level", WEAKER)
 @pytest.mark.parametrize("tags", EVERY_KIND, ids=str)
 def test_every_line_is_legal_in_every_kind_of_game(tags, level):
     referee = game(level, 12, **tags)
@@ -65,7 +66,7 @@ def test_a_level_of_the_engine_plays_as_it_does_in_self_play(variant):
     assert dice.random() == same.random()
 
 
-@pytest.mark.parametrize("level", OPPONENTS)
+@pytest.mark.parametrize("level", WEAKER)
 def test_the_play_does_not_depend_on_the_reroll_to_come(level):
     table = deal_opening(Rules.of("triple-choice"), Random(1))
     turns = [engine_line(level, table, Random(seed), Random(0)) for seed in range(8)]
@@ -85,7 +86,7 @@ def test_a_close_double_depends_on_whims_and_not_on_the_roll_to_come():
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_every_opponent_takes_the_same_dice_from_a_seed(variant):
     table, left = deal_opening(Rules.of(variant)._replace(cube=False), Random(1)), set()
-    for level in (*OPPONENTS, "fast"):
+    for level in (*WEAKER, "fast"):
         engine_line(level, table, dice := Random(2), Random(3))
         left.add(dice.random())
     assert len(left) == 1

@@ -9,7 +9,8 @@ from random import Random
 import numpy as np
 
 from blotbook.analysis.decisions import RATING
-from blotbook.analysis.play.opponents import OPPONENTS, SKILLS, engine_line
+from blotbook.analysis.play.engine_session import WEAKER
+from blotbook.analysis.play.opponents import SKILLS, engine_line
 from blotbook.analysis.play.selfplay import play_game
 from blotbook.analysis.replay.match import MatchReferee
 from blotbook.analysis.review.grades import grade_event
@@ -69,20 +70,23 @@ def _rating_text(games):
 def opponent_ratings(options):
     for variant, (games, _, _) in SIZES.items():
         start_engine(VARIANTS[variant], "fast")
-        for level in OPPONENTS:
+        for level in WEAKER:
             work = partial(_rated_game, variant, level, options.tuning)
             rated = [work(0), *in_order(work, range(1, sized(games, options)), options.jobs)]
             yield f"{variant}, {level}: {_rating_text(rated)}"
 
 
-def _play(skill, situation, roll, whims):
+def opponent_play(skill, situation, roll, whims):
     return skill.choose(situation, skill.rank(situation, roll), whims)
 
 
 def opponent_margins(options):
     for variant, (_, _, games) in SIZES.items():
-        players = [*(partial(_play, skill) for skill in SKILLS[variant]), EnginePlayer("normal")]
-        named = zip((*OPPONENTS, "normal"), players, strict=True)
+        players = [
+            *(partial(opponent_play, skill) for skill in SKILLS[variant]),
+            EnginePlayer("normal"),
+        ]
+        named = zip((*WEAKER, "normal"), players, strict=True)
         for (below, weaker), (above, stronger) in pairwise(named):
             margin = margin_text(rules_of(variant), stronger, weaker, games, options)
             yield f"{variant}, {above} over {below}: {margin}"
