@@ -9,7 +9,6 @@ from typing import Any, Self
 
 import click
 
-from blotbook.analysis.rules.power.house import HOUSE_RULES
 from blotbook.analysis.rules.variants import Variant
 from blotbook.analysis.running.failures import Failure, as_failure
 from blotbook.cli.board.sitting import Sitting
@@ -28,6 +27,7 @@ HOUSES = {
     "declared-answers": ("A button comes off when its owner says that it is answered.", 107),
 }
 """Each house rule, with the mean turns of a game under it in the benchmark `power-houses`."""
+_NEEDS_TWO_PEOPLE = "declared-answers"
 
 
 class Starter(ExitStack):
@@ -60,6 +60,11 @@ class Starter(ExitStack):
                 raise Failure(f"{self.file.path} has lost the position, so no board can show it")
         elif self.players.engine:
             recording = started(self.options, self.players)
+            if recording.game.rules.house.declared_answers:
+                raise Failure(
+                    f"the engine cannot know what an answer costs under {_NEEDS_TWO_PEOPLE}, and "
+                    "would never charge: leave that rule out, or let two people play"
+                )
         else:
             # Options that do not go together are refused now, and not by the page.
             new_match({**self.options, "variant": self.form["variant"]})
@@ -104,7 +109,9 @@ class Starter(ExitStack):
             **dict.fromkeys(("jacoby", "beavers"), is_money),
         }
         chosen = {name: form.get(name, "").strip() if on else "" for name, on in applies.items()}
-        house = [rule for rule in HOUSE_RULES if rule in form and variant.family.house_rules]
+        house = [rule for rule in variant.family.house_rules if rule in form]
+        if mode == "engine" and _NEEDS_TWO_PEOPLE in house:
+            house.remove(_NEEDS_TWO_PEOPLE)
         chosen["house"] = ", ".join(house)
         options = self.options | {name: value or None for name, value in chosen.items()}
         options["date"] = options["date"] or (None if mode == "transcribe" else str(date.today()))
