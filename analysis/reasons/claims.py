@@ -44,9 +44,13 @@ class Gain(StrEnum):
     SHUTS_OUT = auto()
     # In power-transfer.
     ANSWERS = auto()
+    CLOSES_ENTRY = auto()
     FREEZES = auto()
+    OUTWEIGHS = auto()
+    LEAVES_NO_TARGET = auto()
     WASTES_NO_BUTTON = auto()
     SAVES_BUTTONS = auto()
+    SAVES_FOR_THE_BAR = auto()
     GAINS_POWER = auto()
     # By the search's figures.
     MORE_WINS = auto()

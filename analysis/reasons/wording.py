@@ -51,7 +51,11 @@ _WORDS: dict[Gain | Sequel | Fact, str] = {
     Gain.PREPARES: "lets the {pairs} {do} {when}",
     Gain.SHUTS_OUT: "{other}'s {pairs} cannot {do}",
     Gain.ANSWERS: "answers the charge on {points}",
-    Gain.FREEZES: "freezes the stack on {points} with a charge",
+    Gain.CLOSES_ENTRY: "closes {points} with a charge that {other} cannot answer from the bar",
+    Gain.OUTWEIGHS: "has a power of {number} on {points}, where a hit could bring {against}",
+    Gain.LEAVES_NO_TARGET: (
+        "leaves nothing on {points}, where a power of {number} could be hit by {against}"
+    ),
     Gain.WASTES_NO_BUTTON: "does not waste a button on {points}, whose stack fits it already",
     Gain.GAINS_POWER: "ends with {number} more power in play",
     Gain.MORE_WINS: "wins {share:.1%} more games",
@@ -154,6 +158,14 @@ def words(claim: Claim, decision: Decision, names: tuple[str, str]) -> str:
             return f"gains {counted(number, 'pip')} in the race"
         case Gain.SAVES_BUTTONS:
             return f"saves {counted(number, 'button')} for later"
+        case Gain.SAVES_FOR_THE_BAR:
+            return f"saves {counted(number, 'button')} for when {other} is on the bar"
+        case Gain.FREEZES:
+            cost = counted(number, "pip")
+            return f"freezes the stack on {_place(claim.points)} until {other} passes {cost}"
+        case Gain.HITS | Gain.HITS_TOO if number:
+            pips = counted(number, "more pip")
+            return f"sends {other} back {pips} by hitting on {_place(claim.points)}"
         case Sequel.MORE_ROLLS:
             return f"{other} {_more_rolls(claim)}"
         case Sequel.COSTLY_ROLLS:

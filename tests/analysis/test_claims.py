@@ -82,9 +82,39 @@ def spares(position):
     return sum(position.us.counts[point] in (1, *range(3, 16)) for point in range(7, 12))
 
 
+def charges(claim, case):
+    point = 25 - claim.points[0]
+    return case.a.them.is_charged(point) > case.b.them.is_charged(point)
+
+
+def cheapest_answer(side, point):
+    costs = {
+        "high": (3, 2, 1, 0, 0, 0),
+        "low": (0, 0, 0, 1, 2, 3),
+        "even": (1, 0) * 3,
+        "odd": (0, 1) * 3,
+    }
+    buttons = (button for button, place in side.charges if place == point)
+    return max(sum(costs[button][face - 1] for face in side.faces[point]) for button in buttons)
+
+
+def strongest_attack(position, point):
+    """One die from each place that it could start from, with all that it passes."""
+    them, target = position.them, 25 - point
+    starts = [
+        (p, face) for p in range(target + 1, min(target + 6, BAR) + 1) for face in them.faces[p]
+    ]
+    if point <= 6 and them.counts[26] and not them.counts[BAR]:
+        starts.append((BAR, point))
+    return max((face + sum(map(sum, them.faces[target + 1 : p])) for p, face in starts), default=0)
+
+
 HOLDS = {
     Gain.WINS: lambda c, k: at(k.a, 1) == 0 < at(k.b, 1),
-    Gain.HITS: lambda c, k: all(hit(k, k.a, p) and not hit(k, k.b, p) for p in c.points),
+    Gain.HITS: lambda c, k: (
+        all(hit(k, k.a, p) and not hit(k, k.b, p) for p in c.points)
+        and c.number in (0, k.a.them.pips - k.b.them.pips)
+    ),
     Gain.HITS_TOO: lambda c, k: (
         HOLDS[Gain.HITS](c, k) and k.a.them.counts[BAR] > k.b.them.counts[BAR] > 0
     ),
@@ -135,7 +165,22 @@ HOLDS = {
     ),
     Gain.ANSWERS: lambda c, k: k.a.us.is_charged(*c.points) < k.b.us.is_charged(*c.points),
     Gain.FREEZES: lambda c, k: (
-        k.a.them.is_charged(25 - c.points[0]) > k.b.them.is_charged(25 - c.points[0])
+        charges(c, k) and c.number == cheapest_answer(k.a.them, 25 - c.points[0])
+    ),
+    Gain.CLOSES_ENTRY: lambda c, k: charges(c, k) and c.points[0] <= 6 and k.a.them.counts[BAR] > 0,
+    Gain.OUTWEIGHS: lambda c, k: (
+        sum(k.a.us.faces[c.points[0]]) == c.number > c.against == strongest_attack(k.a, *c.points)
+        and 0 < sum(k.b.us.faces[c.points[0]]) <= strongest_attack(k.b, *c.points)
+    ),
+    Gain.LEAVES_NO_TARGET: lambda c, k: (
+        k.a.us.counts[c.points[0]] == 0
+        and sum(k.b.us.faces[c.points[0]])
+        == c.number
+        <= c.against
+        == strongest_attack(k.b, *c.points)
+    ),
+    Gain.SAVES_FOR_THE_BAR: lambda c, k: (
+        HOLDS[Gain.SAVES_BUTTONS](c, k) and not k.b.them.counts[BAR]
     ),
     Gain.WASTES_NO_BUTTON: lambda c, k: (
         sum(k.b.us.buttons) < sum(k.was.us.buttons) and not k.b.them.is_charged(25 - c.points[0])
