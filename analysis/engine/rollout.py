@@ -18,7 +18,9 @@ def roll_out(
     trial = Trial.new(game.horizon, sees_dice=game.sees_dice)
     dice, values = np.random.default_rng([seed < 0, abs(seed)]), np.zeros((trials, VALUE_SIZE))
     play = game.trial_player(after, cube_info, mover)
-    for value in values:
+    for number, value in enumerate(values):
         dice.random(out=trial.dice)
+        # The first roll matters most, so its outcomes get even shares (stratified sampling).
+        trial.dice[0] = (number + trial.dice[0]) / trials
         result(trial, play(trial), cube_info, mover, value)
     return values.mean(axis=0), values.std(axis=0, ddof=1) / trials**0.5

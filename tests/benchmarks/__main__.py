@@ -19,8 +19,11 @@ from tests.benchmarks import (
     lore,
     opponents,
     power,
+    power_cubes,
     power_games,
     power_marks,
+    power_strategy,
+    power_worth,
     prompt,
     referee,
     release,
@@ -45,7 +48,8 @@ MODULES = (
     gnubg,
     lore,
 )
-MODULES += (power, power_games, power_marks, opponents, prompt, board, saved, habits, curves)
+MODULES += (power, power_games, power_marks, power_cubes, power_worth, power_strategy)
+MODULES += (opponents, prompt, board, saved, habits, curves)
 BENCHMARKS = {
     function.__name__.replace("_", "-"): function
     for module in MODULES

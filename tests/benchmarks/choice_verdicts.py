@@ -93,10 +93,10 @@ def _close_cubes(variant):
         tables = (event.before for event in game.events if event.before.doubler is None)
         tables = [table for table in tables if table.may_double]
         advices = ((table, engine_for(table.rules.variant, "fast").cube(table)) for table in tables)
-        yield from [table for table, advice in advices if _margin(advice) < _CLOSE_CUBE][-2:]
+        yield from [table for table, advice in advices if cube_margin(advice) < _CLOSE_CUBE][-2:]
 
 
-def _margin(advice):
+def cube_margin(advice):
     """How far the action is from being another."""
     margin = abs(advice.double - advice.no_double)
     return min(margin, abs(advice.take - advice.drop)) if advice.should_double else margin
@@ -111,7 +111,7 @@ def choice_cubes(options):
     for variant in VARIANTS:
         tables = list(islice(_close_cubes(variant), sized(100, options)))
         pairs = [_both_cubes(tables[0]), *in_order(_both_cubes, tables[1:], options.jobs)]
-        clear = [a.action == b.action for a, b in pairs if _margin(b) >= _CLEAR_CUBE]
+        clear = [a.action == b.action for a, b in pairs if cube_margin(b) >= _CLEAR_CUBE]
         yield (
             f"{variant}, {len(pairs)} close cubes: the same action in {share(clear)} of the "
             f"{len(clear)} with a margin of {_CLEAR_CUBE}; above the deeper search by "

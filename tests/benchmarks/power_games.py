@@ -10,6 +10,7 @@ from blotbook.analysis.engine.game import Level
 from blotbook.analysis.engine.match_equity import money_cube_info
 from blotbook.analysis.engine.power.arrays import codes_of, position_of
 from blotbook.analysis.engine.power.state import CHARGE, COUNT, IDLE, SHIFT, SIDE
+from blotbook.analysis.engine.power.steps import points_won
 from blotbook.analysis.rules.power.deadlock import is_deadlocked
 from blotbook.analysis.rules.power.house import House
 from blotbook.analysis.rules.situation import Situation
@@ -20,18 +21,26 @@ from tests.benchmarks.measuring import mean_with_error, share, sized
 
 RULES = rules_of("power-transfer")
 TOO_LONG = 1500
+CUBELESS = money_cube_info()
+
+
+def own_turns(seed, house=RULES.house):
+    """A game at `fast`, as the states before and after each turn. Writing turns down is slower."""
+    game = EnginePlayer("fast").engine(RULES.variant).game
+    after, dice = game.before_roll(Situation.opening(RULES._replace(house=house))), Random(seed)
+    for _ in range(TOO_LONG):
+        weights = game.weights(after).tolist()
+        state = game.dealt(after, dice.choices(range(len(weights)), weights)[0])
+        options = game.root_moves(state, CUBELESS, Level.FAST, played=None)
+        after = options.states[options.equities.argmax()]
+        yield state, after
+        if points_won(after) or (after[IDLE] == 1 and is_deadlocked(position_of(after), house)):
+            return
 
 
 def _game(house, seed):
-    """Counts what happens in a game at `fast`. No turn is written down, which saves most time."""
-    game = EnginePlayer("fast").engine(RULES.variant).game
-    after = game.before_roll(Situation.opening(RULES._replace(house=house)))
-    dice, cube_info, facts = Random(seed), money_cube_info(), Counter()
-    while facts["turns"] < TOO_LONG and not (facts["points"] or facts["deadlock"]):
-        weights = game.weights(after).tolist()
-        state = game.dealt(after, dice.choices(range(len(weights)), weights)[0])
-        options = game.root_moves(state, cube_info, Level.FAST, played=None)
-        after = options.states[options.equities.argmax()]
+    facts = Counter()
+    for state, after in own_turns(seed, house):
         kinds = [code[0] for code in codes_of(after)]
         facts.update(
             turns=1,
@@ -40,9 +49,9 @@ def _game(house, seed):
             pips=kinds.count(SHIFT),
             buttons=kinds.count(CHARGE),
             passes=int(after[IDLE] > 0),
-            points=game.certain_points(after) * (-1) ** facts["turns"],
-            deadlock=int(after[IDLE] == 1 and is_deadlocked(position_of(after), house)),
+            points=points_won(after) * (-1) ** facts["turns"],
         )
+    facts["deadlock"] = not facts["points"] and facts["turns"] < TOO_LONG
     return facts
 
 

@@ -24,6 +24,7 @@ from blotbook.analysis.engine.power.inputs import (
     WAY_AT,
     WAY_SIZE,
 )
+from blotbook.analysis.engine.power.kinds import has_contact
 from blotbook.analysis.engine.power.state import (
     BUTTONS,
     CHARGE_POINT,
@@ -210,7 +211,7 @@ def encode(after: Array, out: Array) -> None:
         lead, total = lead + sign * pips, total + pips
     for rule in range(NO_TRANSFERS - HOUSE):
         out[HOUSE_AT + rule] = UNIT * after[HOUSE + rule]
-    contact = min(rearmost(after, 0), BAR) + min(rearmost(after, SIDE), BAR) > 25
+    contact = has_contact(after)
     scale = 32 / math.sqrt(total + 8)
     out[TABLE_AT + TABLE.contact] = UNIT * contact
     out[TABLE_AT + TABLE.lead + contact] = min(max(int((lead - 4) * scale), -256), 256)

@@ -5,7 +5,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from blotbook.analysis.engine.compiling import Array, argmax
+from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import (
     US,
     VALUE_SIZE,
@@ -21,6 +21,7 @@ from blotbook.analysis.engine.power import state as layout
 from blotbook.analysis.engine.power.arrays import after_state, code_of, codes_of, play_of, replayed
 from blotbook.analysis.engine.power.exhaustive import could_win, find_win
 from blotbook.analysis.engine.power.features import is_deadlock
+from blotbook.analysis.engine.power.kinds import KINDS, kind_of
 from blotbook.analysis.engine.power.local_search import add_charges, improve_transfers
 from blotbook.analysis.engine.power.search import (
     MEDIUM,
@@ -28,12 +29,12 @@ from blotbook.analysis.engine.power.search import (
     NARROW,
     WIDE,
     WIDE_DOUBLE,
+    best_turn,
     bounded_effort,
     search,
     wide_effort,
 )
 from blotbook.analysis.engine.power.shortlist import (
-    ANY_KIND,
     Effort,
     Evaluator,
     Workspace,
@@ -44,7 +45,8 @@ from blotbook.analysis.engine.power.shortlist import (
 from blotbook.analysis.engine.power.state import CHARGE, COUNT, SHIFT, SIDE, SIZE, position_key
 from blotbook.analysis.engine.power.steps import lift_all, points_won, take
 from blotbook.analysis.engine.power.tidying import tidiest
-from blotbook.analysis.engine.trials import Trial, record_turn
+from blotbook.analysis.engine.power.trial import play_on, set_value
+from blotbook.analysis.engine.trials import Trial
 from blotbook.analysis.rules.position import Hop, Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.actions import IN, OFF, Roll
@@ -80,9 +82,10 @@ class PowerGame:
     # The net is accurate in a quiet position, and its error grows with the volatility.
     volatility_error = 1.3
     simpler_within = _ERRORS[Depth.ONE_PLY]
-    horizon = 10
-    kinds: tuple[str, ...] = ("any",)
+    horizon = 12
+    kinds: tuple[str, ...] = KINDS
     certain_points = staticmethod(points_won)
+    kind = staticmethod(kind_of)
 
     def __init__(self, nets: Nets) -> None:
         self.net = Net.of(nets.full.layers, cached=1 << 16)
@@ -133,7 +136,10 @@ class PowerGame:
             # No turn may rank above a win, even if the net expects a gammon from playing on.
             sign, cube_info = 1 if evaluator.mover == US else -1, evaluator.cube_info
             cubeful = np.array(
-                [cubeful_equity(row, ANY_KIND, cube_info, 0, cube_info.owner) for row in chances]
+                [
+                    cubeful_equity(row, kind_of(turn), cube_info, 0, cube_info.owner)
+                    for turn, row in zip(turns, chances, strict=True)
+                ]
             )
             chances[sign * cubeful > sign * cubeful[best]] = chances[best]
         return np.array(turns), equities, chances
@@ -203,7 +209,7 @@ class PowerGame:
         turn = root.copy()
         if not all(take(turn, *code_of(turn, step)) for step in played.steps):
             raise ValueError("`played` is not a legal play here")
-        space = self._workspace(WIDE)
+        space = self._workspace(MOVES_ONLY)
         space.seen[:] = 0
         recharged, improved = self._uncharged(root, turn), self._uncharged(root, turn)
         add_charges(recharged, priority_of(recharged, evaluator), evaluator, space)
@@ -246,35 +252,25 @@ class PowerGame:
     def static(self, after: Array, chances: Array, cube_info: CubeInfo, mover: int) -> Array:
         value = new_value(chances)
         if not is_deadlock(after):
-            fill_equities(value, ANY_KIND, cube_info)
+            fill_equities(value, kind_of(after), cube_info)
         return value
-
-    def _replies(
-        self, after: Array, cube_info: CubeInfo, replier: int, effort: Effort
-    ) -> tuple[Array, Array, dict[int, Array]]:
-        weights, values, turns = self.weights(after), np.zeros((_OUTCOMES, VALUE_SIZE)), {}
-        evaluator, space = Evaluator(self.net, cube_info, replier), self._workspace(effort)
-        for outcome in weights.nonzero()[0].tolist():
-            search(self.dealt(after, outcome), evaluator, space)
-            turns[outcome] = turn = space.results.states[argmax(space.results.priorities)].copy()
-            equity_of(turn, evaluator)
-            values[outcome] = self.static(turn, self.net.work["chances"], cube_info, replier)
-        return weights, values, turns
 
     def replies(
         self, after: Array, cube_info: CubeInfo, replier: int, depth: Depth = Depth.ONE_PLY
     ) -> Replies:
-        effort = NARROW if depth == Depth.NARROW_ONE_PLY else MEDIUM
-        return self._replies(after, cube_info, replier, effort)[:2]
+        space = self._workspace(NARROW if depth == Depth.NARROW_ONE_PLY else MEDIUM)
+        weights, values = self.weights(after), np.zeros((_OUTCOMES, VALUE_SIZE))
+        evaluator, turn = Evaluator(self.net, cube_info, replier), np.zeros(SIZE, np.int16)
+        for outcome in weights.nonzero()[0].tolist():
+            best_turn(self.dealt(after, outcome), evaluator, space, turn)
+            set_value(turn, evaluator, values[outcome])
+        return weights, values
 
     def error_scale(self, state: Array, chances: Array, cube_info: CubeInfo) -> float:
         return 1.0
 
     def is_exact(self, after: Array, cube_info: CubeInfo) -> bool:
         return bool(points_won(after)) or is_deadlock(after)
-
-    def kind(self, after: Array) -> float:
-        return ANY_KIND
 
     def borne_off(self, after: Array) -> int:
         return int(after[COUNT + OFF])
@@ -283,13 +279,5 @@ class PowerGame:
         return None
 
     def trial_player(self, after: Array, cube_info: CubeInfo, mover: int) -> Callable[[Trial], int]:
-        return partial(self._play_on, after, cube_info, mover)
-
-    def _play_on(self, after: Array, cube_info: CubeInfo, mover: int, trial: Trial) -> int:
-        for turn in range(len(trial.dice)):
-            mover = 1 - mover
-            weights, values, turns = self._replies(after, cube_info, mover, NARROW)
-            after = turns[record_turn(trial, turn, weights, values)]
-            if self.is_exact(after, cube_info):
-                break
-        return turn + 1
+        room = self._workspace(NARROW), np.zeros(SIZE, np.int16)
+        return partial(play_on, after, mover, self.net, cube_info, *room)

@@ -15,7 +15,7 @@ from blotbook.analysis.engine.power.shortlist import (
     offer,
     priority_of,
 )
-from blotbook.analysis.engine.power.state import SETS, moves_key
+from blotbook.analysis.engine.power.state import SETS, clone, moves_key
 from blotbook.analysis.engine.power.steps import lift_all, may_end
 
 NARROW = Effort(width=3, finalists=2, patience=1, thorough=False, pickups=2, states=0)
@@ -43,9 +43,11 @@ def wide_effort(root: Array) -> Effort:
 
 
 def bounded_effort(root: Array, evaluator: Evaluator, trial: Workspace) -> Effort:
-    """The wide effort, cut down where a `MEDIUM` search in `trial` finds many ways to play."""
+    """A cheaper wide effort, cut down further if a `MEDIUM` search in `trial` finds many turns."""
     search(root.copy(), evaluator, trial)
     effort, states = wide_effort(root), np.count_nonzero(trial.seen)
+    # The beam stays wide, since a narrower one misses the rare turn that is far the best.
+    effort = effort._replace(finalists=min(effort.finalists, 256), patience=8, states=12_000)
     if states > _CROWDED:
         effort = effort._replace(finalists=effort.finalists // 2)
     if states > _VERY_CROWDED:
@@ -105,3 +107,9 @@ def search(root: Array, evaluator: Evaluator, space: Workspace) -> bool:
                 results.states[row], results.priorities[row], evaluator, space
             )
     return False
+
+
+@kernel
+def best_turn(root: Array, evaluator: Evaluator, space: Workspace, turn: Array) -> None:
+    search(root, evaluator, space)
+    clone(space.results.states[argmax(space.results.priorities)], turn)

@@ -8,6 +8,7 @@ from blotbook.analysis.engine.compiling import Array, kernel
 from blotbook.analysis.engine.cube import CubeInfo, movers_equity
 from blotbook.analysis.engine.nets.forward import Net
 from blotbook.analysis.engine.power.features import evaluate
+from blotbook.analysis.engine.power.kinds import kind_of
 from blotbook.analysis.engine.power.state import DICE, IDLE, SIZE, STEP_COUNT, clone
 from blotbook.analysis.engine.power.steps import points_won
 
@@ -17,8 +18,6 @@ _FOR_A_WIN = 100.0
 # After this many turns without a move, the leader's search values another pass at next to nothing.
 # After the second number so does the trailer's, so that every game ends.
 _LEADERS_PATIENCE, _TRAILERS_PATIENCE = 2, 40
-# One cube efficiency serves every position.
-ANY_KIND = 0.0
 
 
 class Shortlist(NamedTuple):
@@ -71,7 +70,8 @@ class Evaluator(NamedTuple):
 @kernel
 def equity_of(state: Array, evaluator: Evaluator) -> float:
     evaluate(state, evaluator.net)
-    return movers_equity(evaluator.net.work.chances, ANY_KIND, evaluator.cube_info, evaluator.mover)
+    chances = evaluator.net.work.chances
+    return movers_equity(chances, kind_of(state), evaluator.cube_info, evaluator.mover)
 
 
 @kernel

@@ -151,3 +151,10 @@ def throw(after: Array, a: int, b: int, red: int, state: Array) -> None:
         state[DIRECTION + die] = state[BOUND + die] = state[PARKED + die] = 0
     state[IDLE] = min(state[IDLE] + 1, 1000)
     state[STEP_COUNT] = state[OPENING] = 0
+
+
+@kernel
+def dice_of(after: Array, uniform: float) -> tuple[int, int]:
+    """The throw that a random number from 0 to 1 stands for. The first turn has no second die."""
+    a, b = divmod(min(int(36 * uniform), 35), 6)
+    return a + 1, 0 if after[OPENING] else b + 1

@@ -5,7 +5,6 @@ along those same games, at each score in turn, so that one set of games serves e
 """
 
 import json
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from pathlib import Path
 from random import Random
@@ -27,13 +26,14 @@ from blotbook.analysis.engine.cube import (
 from blotbook.analysis.engine.engine import new_game
 from blotbook.analysis.engine.game import Game
 from blotbook.analysis.engine.match_equity import Chance, CubeModel, match_results, money_cube_info
-from blotbook.analysis.engine.nets.forward import CHANCES, cubeless_points
+from blotbook.analysis.engine.nets.file import Nets
+from blotbook.analysis.engine.nets.forward import CHANCES, WIN, cubeless_points
 from blotbook.analysis.engine.training.trajectories import turned
-from blotbook.analysis.rules.dealing import deal_opening, roll_dice
+from blotbook.analysis.engine.training.whole_games import on_cores, play_game
 from blotbook.analysis.rules.variants import VARIANTS, Rules
 
 _TABLE_SIZE = 25
-_MOST_TURNS = 2000
+_SETTLED_TURNS = 40
 _NO_DOUBLE, _TAKE, _PASS = range(3)
 
 
@@ -47,6 +47,11 @@ class Games(NamedTuple):
     # Our result in each game: 1 to 3, or as much below zero.
     points: Array
 
+    def starter_wins(self) -> float:
+        """By the chances some way into each game, which are less noisy than its result."""
+        starts = np.concatenate([[0], self.ends[:-1]])
+        return float(self.chances[np.minimum(starts + _SETTLED_TURNS, self.ends - 1), WIN].mean())
+
     def with_sides_swapped(self) -> "Games":
         """Each game twice, once from each side, which makes the table exactly fair."""
         return Games(
@@ -58,39 +63,13 @@ class Games(NamedTuple):
         )
 
 
-def _record_game(game: Game, rules: Rules, rng: Random) -> tuple[list[Array], int]:
-    """Our chances and the kind before each turn but the first, which is ours, and our points.
-
-    A game that does not end has no points.
-    """
-    cube_info, situation = money_cube_info(), deal_opening(rules, rng)
-    state = game.on_turn(situation, None if situation.hand else roll_dice(situation, rng))
-    seen = []
-    for turn in range(_MOST_TURNS):
-        move_list = game.move_list(state, cube_info, turn % 2)
-        best = move_list.equities.argmax()
-        after = move_list.states[best].copy()
+def record_games(rules: Rules, nets: Nets, count: int, seed: int, threads: int) -> Games:
+    def record(players: list[Game], number: int) -> tuple[list[Array], int]:
+        seen, points = play_game(players, rules, Random(f"{seed} {number}"))
         # A doubler who holds pairs knows this turn's best play. Any other knows the last turn's.
-        seen.append(np.append(move_list.chances[best], game.kind(after)))
-        if game.certain_points(after):
-            break
-        weights = game.weights(after)
-        state = game.dealt(after, rng.choices(range(len(weights)), weights.tolist())[0])
-    else:
-        return seen, 0
-    if game.sees_dice:
-        seen = [*seen[1:], seen[-1]]
-    return seen, round(cubeless_points(seen[-1]))
+        return ([*seen[1:], seen[-1]] if players[0].sees_dice else seen), points
 
-
-def record_games(rules: Rules, weights: Path | None, count: int, seed: int, threads: int) -> Games:
-    def work(first: int) -> list[tuple[list[Array], int]]:
-        game = new_game(rules.variant, weights)
-        numbers = range(first, min(first + 500, count))
-        return [_record_game(game, rules, Random(f"{seed} {n}")) for n in numbers]
-
-    with ThreadPoolExecutor(threads) as pool:
-        games = [game for some in pool.map(work, range(0, count, 500)) for game in some if game[1]]
+    games = [game for game in on_cores([nets], record, count, threads) if game[1]]
     moments = np.array([moment for seen, _ in games for moment in seen])
     return Games(
         moments[:, :CHANCES].copy(),
@@ -235,11 +214,11 @@ def derive_cube_model(name: str, net: Path, count: int, seed: int, threads: int)
     """The text of a net's `<variant>.json`, and a line about it."""
     variant = VARIANTS[name]
     rules = Rules.of(variant)
-    games = record_games(rules, net, count, seed, threads)
+    games = record_games(rules, Nets.load(net, variant), count, seed, threads)
     model = fit_cube_model(games, new_game(variant).kinds)
     text = json.dumps(asdict(model)).replace("], [", "],\n  [").replace(', "', ',\n "')
     efficiency = ", ".join(f"{share:.2f} ({kind})" for kind, share in model.efficiency.items())
     return text + "\n", (
         f"{name}: cube efficiency {efficiency}; the starter wins "
-        f"{(games.points > 0).mean():.1%}; {1 - model.cubeless_points[0]:.1%} gammons"
+        f"{games.starter_wins():.1%}; {1 - model.cubeless_points[0]:.1%} gammons"
     )

@@ -1,5 +1,6 @@
 """What a training run is to do."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 _WARM_UP = 0.01
@@ -13,6 +14,7 @@ class Plan(NamedTuple):
     # A round plays this many turns in each of this many games.
     games: int
     turns: int
+    # With no sizes, a net keeps those of its start.
     hidden: tuple[int, ...]
     batch: int
     rate: float
@@ -24,7 +26,11 @@ class Plan(NamedTuple):
     # The net is to be its teacher's "pruning" net or "luck" head.
     helper: str | None = None
     # The net is a running average of the learner's weights over about this many rounds.
-    average: int = 1
+    average: int = 400
+
+    def refines(self, start: Path | None) -> bool:
+        """Whether the run is to improve a net by its own games, rather than teach it afresh."""
+        return bool(start) and not (self.teacher or self.helper)
 
     @property
     def name(self) -> str:

@@ -4,27 +4,30 @@ from random import Random
 
 import numpy as np
 
-from blotbook.analysis.engine.compiling import Array, argmax, copy, kernel
+from blotbook.analysis.engine.compiling import Array, copy, kernel
 from blotbook.analysis.engine.cube import US, CubeInfo
 from blotbook.analysis.engine.nets.file import Nets
 from blotbook.analysis.engine.nets.forward import UNIT, Net, settle
 from blotbook.analysis.engine.power.arrays import after_state
 from blotbook.analysis.engine.power.features import encode, evaluate, is_deadlock
-from blotbook.analysis.engine.power.search import HASTY, search
+from blotbook.analysis.engine.power.search import HASTY, best_turn
 from blotbook.analysis.engine.power.shortlist import Evaluator, Workspace
 from blotbook.analysis.engine.power.state import (
     BUTTONS,
     CHARGE_POINT,
     CHARGE_SLOTS,
+    DICE,
     IDLE,
-    OPENING,
+    NO_TRANSFERS,
     PLACE,
     SIDE,
     STEP_COUNT,
+    THROWN_A,
     clone,
+    dice_of,
     throw,
 )
-from blotbook.analysis.engine.power.steps import charge, points_won
+from blotbook.analysis.engine.power.steps import charge, hop, may_end, points_won, shift
 from blotbook.analysis.engine.training.trajectories import ENDED, GOES_ON, JUMPED, Trajectories
 from blotbook.analysis.rules.position import Position
 from blotbook.analysis.rules.power.house import House
@@ -35,8 +38,14 @@ from blotbook.notation.actions import BAR
 LAMBDA = 0.75
 # The chance that a turn is followed by a change of buttons, and by a new game. Without the first,
 # the net would never see a charge that it thinks bad or a button kept longer than it likes.
-_RANDOM_BUTTONS = 0.04
+_RANDOM_BUTTONS = 0.03
 _RESTART = 0.001
+# People reach positions that the engine never would. So one game in five is untidy, with the first
+# share of careless turns, and the others have the second.
+_UNTIDY_ONE_IN, _CARELESS_IF_UNTIDY, _CARELESS = 5, 0.5, 0.02
+# This share of careless turns has no transfers, and the rest are random.
+_WITHOUT_TRANSFERS = 0.6
+_RANDOM_STEPS = 200
 # This share of games may have house rules, and then has each with this chance.
 _ANY_HOUSE_RULES, _EACH_HOUSE_RULE = 0.5, 0.3
 # A game in which nothing has moved for this long counts as a deadlock.
@@ -88,6 +97,33 @@ def _randomise_buttons(after: Array, uniform: float) -> None:
 
 
 @kernel
+def _played_at_random(turn: Array, seed: int) -> bool:
+    """Tries random transfers and moves. Returns whether they came to a legal turn."""
+    np.random.seed(seed)
+    for _ in range(_RANDOM_STEPS):
+        thrown, die, kind = np.random.randint(2), np.random.randint(DICE), np.random.randint(6)
+        if kind == 0:
+            shift(turn, die, THROWN_A + thrown)
+        elif kind == 1:
+            shift(turn, THROWN_A + thrown, die)
+        elif hop(turn, thrown, die, 0) and may_end(turn):
+            return True
+    return False
+
+
+@kernel
+def _play_carelessly(uniform: float, evaluator: Evaluator, space: Workspace, after: Array) -> None:
+    """Replaces `after` with a lesser turn from the workspace's root."""
+    root = space.root
+    if uniform < _WITHOUT_TRANSFERS:
+        root[NO_TRANSFERS] = True
+        best_turn(root, evaluator, space, after)
+        after[NO_TRANSFERS] = False
+    elif _played_at_random(root, int(uniform * (1 << 24))):
+        clone(root, after)
+
+
+@kernel
 def play(
     game: int,
     games: Array,
@@ -99,25 +135,28 @@ def play(
     space: Workspace,
 ) -> None:
     after, evaluator = games[game], Evaluator(net, cube_info, US)
-    root = space.root
+    careless = _CARELESS if game % _UNTIDY_ONE_IN else _CARELESS_IF_UNTIDY
     for turn in range(len(uniforms)):
         dice, fate = uniforms[turn, game, 0], uniforms[turn, game, 1]
         detail = uniforms[turn, game, 2]
-        a, b = divmod(min(int(36 * dice), 35), 6)
-        throw(after, a + 1, 0 if after[OPENING] else b + 1, 1, root)
-        search(root, evaluator, space)
-        clone(space.results.states[argmax(space.results.priorities)], after)
+        a, b = dice_of(after, dice)
+        throw(after, a, b, 1, space.root)
+        best_turn(space.root, evaluator, space, after)
         evaluate(after, net)
         drawn = after[IDLE] > _DEADLOCK or is_deadlock(after)
         if drawn:
             settle(net.work.chances, 0)
         copy(net.work.chances, trajectories.chances[turn, game])
         ended = drawn or points_won(after) > 0
-        trajectories.fates[turn, game] = (
-            ENDED if ended else JUMPED if fate < _RANDOM_BUTTONS else GOES_ON
-        )
+        jumped = fate < _RANDOM_BUTTONS + careless
+        trajectories.fates[turn, game] = ENDED if ended else JUMPED if jumped else GOES_ON
         if ended or fate < _RESTART:
             clone(fresh[min(int(detail * len(fresh)), len(fresh) - 1)], after)
         elif fate < _RANDOM_BUTTONS:
             _randomise_buttons(after, detail)
+        elif jumped:
+            _play_carelessly(detail, evaluator, space, after)
+            # A careless turn may still win, and no turn follows a win.
+            if points_won(after):
+                clone(fresh[0], after)
         clone(after, trajectories.shown[turn, game, 0])

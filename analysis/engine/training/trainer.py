@@ -27,9 +27,12 @@ from blotbook.analysis.engine.training.teacher import (
     teacher_named,
 )
 from blotbook.analysis.engine.training.trajectories import ENDED, UNIFORMS
-from blotbook.analysis.rules.variants import VARIANTS
+from blotbook.analysis.engine.training.whole_games import Margin, duel
+from blotbook.analysis.rules.variants import VARIANTS, Rules
 
 _CHECKPOINT_SECONDS = 20
+_AVERAGED_SHARE = 0.05
+_HIDDEN = (256,)
 SNAPSHOTS = (0.05, 0.1, 0.25, 0.5)
 """The shares of a run at which a copy of the net is kept, to draw a learning curve from."""
 
@@ -56,7 +59,7 @@ class Trainer:
     """Writes a net into a folder, and resumes from the checkpoint there if it has one."""
 
     def __init__(self, plan: Plan, folder: Path, *, threads: int, start: Path | None) -> None:
-        self.plan, self.folder, self.threads = plan, folder, threads
+        self.plan, self.folder, self.threads, self.start = plan, folder, threads, start
         self.variant = variant = VARIANTS[plan.variant]
         self.teacher = teacher_named(plan.teacher, variant, start) if plan.teacher else None
         self.games = self._openings(Random(plan.seed), plan.games)
@@ -65,10 +68,13 @@ class Trainer:
 
         resumes, outputs = self.checkpoint.exists(), TILES if plan.helper == "luck" else CHANCES
         rng = np.random.default_rng(plan.seed)
-        layers = random_layers(layout_of(variant).size, plan.hidden, rng, outputs)
+        size = layout_of(variant).size
         if source := self.checkpoint if resumes else start:
-            parent = NetFile.load(source, variant, or_alike=not resumes, outputs=outputs)
-            layers = widened(parent.layers, layers)
+            layers = NetFile.load(source, variant, or_alike=not resumes, outputs=outputs).layers
+            if plan.hidden:
+                layers = widened(layers, random_layers(size, plan.hidden, rng, outputs))
+        else:
+            layers = random_layers(size, plan.hidden or _HIDDEN, rng, outputs)
         self.learner = Learner(layers, sparsity=plan.sparsity, threads=threads)
         self.net = NetFile(variant, [layer.copy() for layer in self.learner.layers])
         if not plan.helper:
@@ -135,10 +141,14 @@ class Trainer:
             return *labelled(teacher, played, self.net, self.threads), ended
         return *played.targets(SELF_PLAY[self.variant.family].LAMBDA), ended
 
-    def _update_average(self) -> None:
+    def _update_average(self, number: int) -> None:
         """Polyak averaging: each step's noise cancels out, and a search would find that noise."""
+        rounds: float = self.plan.average
+        if not self.plan.refines(self.start):
+            # The first weights are poor, and must be forgotten quickly.
+            rounds = min(rounds, 1 + _AVERAGED_SHARE * number)
         for mean, latest in zip(self.net.layers, self.learner.layers, strict=True):
-            mean += (latest - mean) / self.plan.average
+            mean += (latest - mean) / rounds
 
     @property
     def _shown(self) -> int:
@@ -160,7 +170,7 @@ class Trainer:
                 errors.append(self.learner.step(inputs, buffer.targets[batch], rate))
             played = self.done.turns + plan.turns * plan.games
             error = fmean(errors) if errors else self.done.error
-            self._update_average()
+            self._update_average(number)
             self.done = Progress(number, self.done.games + ended, played, error)
             if any(number == round(share * plan.rounds) for share in SNAPSHOTS):
                 self._export(f"{plan.name}-round-{number}")
@@ -168,3 +178,12 @@ class Trainer:
                 self._save_checkpoint()
                 kept = time.monotonic()
             yield self.done
+
+    def against_start(self, games: int) -> Margin:
+        """Plays the net as it was written against the one that the run started from."""
+        assert self.start
+        result, start = (
+            Nets.alone(NetFile.load(path, self.variant, or_alike=True))
+            for path in (self.folder / f"{self.plan.name}.npz", self.start)
+        )
+        return duel(result, start, Rules.of(self.variant), games, self.plan.seed, self.threads)

@@ -37,7 +37,7 @@ def _unused(has: Has, kind: int) -> int:
 class _PowerDice(Family):
     name, pieces, waiting = "power", "dice", "in the boneyard"
     buttons, red_dice, house_rules = BUTTONS, True, HOUSE_RULES
-    most_listed, compared, runners_up, has_transfers = 200, 2, 20, True
+    most_listed, compared, runners_up, has_transfers = 200, 2, 6, True
     loss_parts = ("transfer", "move", "charge")
     nearest_first = (
         ("charge", _same_but_charges),

@@ -61,13 +61,32 @@ def test_a_stopped_run_resumes_where_it_was(tmp_path, monkeypatch):
 
 
 def test_the_net_is_a_running_average_of_the_learners_weights(tmp_path):
-    trainer = Trainer(PLAN._replace(average=4), tmp_path, threads=1, start=None)
+    start = WEIGHTS / "double-choice.npz"
+    trainer = Trainer(PLAN._replace(average=4, hidden=()), tmp_path, threads=1, start=start)
     mean = trainer.net.layers[0].copy()
     for _ in trainer.run():
         mean = 0.75 * mean + 0.25 * trainer.learner.layers[0]
     written = NetFile.load(tmp_path / "double-choice.npz", VARIANTS["double-choice"]).layers[0]
     assert written == pytest.approx(mean, abs=1e-3)
     assert written != pytest.approx(trainer.learner.layers[0], abs=1e-3)
+
+
+def test_a_new_nets_average_soon_forgets_its_random_weights(tmp_path):
+    trainer = Trainer(PLAN, tmp_path, threads=1, start=None)
+    first = trainer.net.layers[0].copy()
+    list(trainer.run())
+    mean, latest = trainer.net.layers[0], trainer.learner.layers[0]
+    assert abs(mean - latest).sum() < abs(mean - first).sum() / 5
+
+
+@pytest.mark.parametrize(
+    ("options", "verdict"),
+    [((), "too close"), (("--rate=0.5", "--average=1"), "the start is stronger")],
+)
+def test_a_run_plays_its_result_against_its_start(tmp_path, options, verdict):
+    start = "--variant=double-choice", "--start", WEIGHTS / "double-choice.npz", "--duel=40"
+    done = run("train", "--out", tmp_path, *start, "--rounds=3", "--games=4", "--turns=4", *options)
+    assert f"in 40 games, {'which is' if not options else 'so'} {verdict}" in done.stdout
 
 
 def test_the_learner_fits_a_simple_function():
