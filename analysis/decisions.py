@@ -27,8 +27,11 @@ def equity_text(equity: float, *, rough: bool) -> str:
 
 
 def mark_of(loss: float, error: float) -> str:
-    """A mistake is sure if something is still lost once the error is taken off."""
-    if loss < ERROR:
+    """A mistake is sure if something is still lost once the error is taken off.
+
+    A loss within its own error is as likely noise, and gets no mark unless it would be a blunder.
+    """
+    if loss < max(ERROR, min(error, BLUNDER)):
         return ""
     if loss - error < NO_LOSS:
         return "?!"

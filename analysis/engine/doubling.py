@@ -51,7 +51,7 @@ def cube_before_rolling(
     if is_known or solved:
         return cube_advice(search, situation, value, depth, (0.0, 0.0))._replace(exact=True)
     error_scale = CUBE_ERROR_SCALE * game.error_scale(waiting, value[:CHANCES], search.cube_info)
-    error = search.error(depth, error_scale, [waiting], US)
+    error = search.error(depth, error_scale, [(waiting, value)], THEM)
     advice = cube_advice(search, situation, value, depth, (error, error))
     for move_filter in search.filters[1:]:
         is_clear = advice.no_double - advice.double > _NO_CUBE and not advice.too_good

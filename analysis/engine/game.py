@@ -98,8 +98,6 @@ class Game(Protocol):
     filters: Mapping[Level, tuple[MoveFilter, ...]]
     # The standard error of a loss at each depth, where `error_scale` is 1.
     errors: Mapping[Depth, float]
-    # That error grows by this multiple of each play's volatility.
-    volatility_error: float
     # Of the plays that are this close to the best, the one with the fewest actions is preferred.
     simpler_within: float
     # A rollout is cut off after this many turns.
@@ -144,6 +142,9 @@ class Game(Protocol):
 
     def error_scale(self, state: Array, chances: Array, cube_info: CubeInfo) -> float:
         """The size of the net's errors here, as a multiple of those in an open game."""
+
+    def own_error(self, after: Array, value: Array, cube_info: CubeInfo, mover: int) -> float:
+        """What a state adds to the usual error, given the value that a search found for it."""
 
     def is_exact(self, after: Array, cube_info: CubeInfo) -> bool:
         """Whether `static` is the true value."""

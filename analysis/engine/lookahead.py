@@ -1,6 +1,7 @@
 """Values a play by the turns after it, which are searched or solved."""
 
 from collections.abc import Hashable, Iterable
+from math import hypot
 
 import numpy as np
 
@@ -68,20 +69,16 @@ class Lookahead:
         outcomes = self.solver and self.solver(after, US)
         return self.mean(*outcomes, THEM) if outcomes else None
 
-    def _volatility(self, after: Array, replier: int) -> float:
-        """The standard deviation of our equity over the next roll."""
-        weights, values = self.replies(after, replier, self.shallowest)
-        return float(np.cov(values[:, self.now], aweights=weights, ddof=0) ** 0.5)
-
     def error(
-        self, depth: Depth, error_scale: float, afters: Iterable[Array] = (), replier: int = THEM
+        self,
+        depth: Depth,
+        error_scale: float,
+        searched: Iterable[tuple[Array, Array]] = (),
+        mover: int = US,
     ) -> float:
-        """The standard error of a loss between these states, at this depth."""
-        loss = error_scale * self.game.errors[depth]
-        if self.game.volatility_error and depth > Depth.STATIC:
-            going_on = (after for after in afters if not self.game.is_exact(after, self.cube_info))
-            loss += self.game.volatility_error * sum(self._volatility(a, replier) for a in going_on)
-        return loss
+        """The standard error of a loss at this depth, between these states with their values."""
+        own = (self.game.own_error(*each, self.cube_info, mover) for each in searched)
+        return error_scale * self.game.errors[depth] + hypot(*own)
 
     def is_close_cube(self, value: Array, margin: float) -> bool:
         """Whether our double, or the answer to it, could go either way."""

@@ -97,9 +97,12 @@ class RootSearch(ABC):
 
     def error(self, best: int, other: int) -> float:
         """That of a loss is that of the shallower search. An exact value has none."""
-        depths = [self.plays[row].depth for row in (best, other) if not self.plays[row].is_exact]
-        afters = (self.move_list.states[row] for row in (best, other))
-        return self.search.error(min(depths), self.error_scale, afters) if depths else 0.0
+        plays = {row: self.plays[row] for row in (best, other) if not self.plays[row].is_exact}
+        if not plays:
+            return 0.0
+        depth = min(play.depth for play in plays.values())
+        searched = ((self.move_list.states[row], play.value) for row, play in plays.items())
+        return self.search.error(depth, self.error_scale, searched)
 
     def cube_errors(self) -> tuple[float, float]:
         """Those of the decision to double, and of the answer."""

@@ -41,9 +41,9 @@ def _with_a_charge(situation, roll, rng):
 def marked(seed):
     """One marked turn of a game between weaker players. Every other game has the cube."""
     rules, rng = rules_of("power-transfer", cube=bool(seed % 2)), Random(seed)
-    player = _with_a_charge if seed % 15 == 0 else (BEGINNER, CASUAL, CLUB)[seed % 3]
-    game = [*islice(turns(rules, (BEGINNER, CASUAL), seed), 2, rng.randrange(40, 240))][-40:]
-    for situation, own, _ in rng.sample(game, len(game)):
+    player = _with_a_charge if seed % 7 == 0 else (BEGINNER, CASUAL, CLUB)[seed % 3]
+    game = [*islice(turns(rules, (BEGINNER, CASUAL), seed), 2, rng.randrange(40, 200))]
+    for situation, own, _ in rng.sample(game, min(len(game), 40)):
         play = player(situation, own.roll, rng)
         event = Event(turn_of(situation, play, None), situation, 1, play)
         decision, _ = grade_play(NORMAL.engine(rules.variant), event)
@@ -95,7 +95,7 @@ def _summary(title, pairs):
 
 def power_marks(options):
     first = 0 if options.tuning else 380_000
-    seeds = range(first, first + sized(240, options))
+    seeds = range(first, first + sized(260, options))
     pairs = [*filter(None, (_judged(seeds[0]), *in_order(_judged, seeds[1:], options.jobs)))]
     yield _summary("? and ??", [pair for pair in pairs if pair[0].is_mistake])
     yield _summary("?!", [pair for pair in pairs if not pair[0].is_mistake])

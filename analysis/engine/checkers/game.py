@@ -35,7 +35,7 @@ class CheckersGame:
     """What plain backgammon and the choice variants share. Each adds its own search."""
 
     sees_dice: bool
-    volatility_error = simpler_within = 0.0
+    simpler_within = 0.0
     horizon = 400
     kinds: tuple[str, ...] = KINDS
     kind = staticmethod(kind_of)
@@ -105,3 +105,6 @@ class CheckersGame:
 
     def solver(self, situation: Situation, cube_info: CubeInfo, budget: int) -> Solve | None:
         return Solver(self.evaluator.tables, cube_info, budget).outcomes if budget else None
+
+    def own_error(self, after: Array, value: Array, cube_info: CubeInfo, mover: int) -> float:
+        return 0.0

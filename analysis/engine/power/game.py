@@ -13,6 +13,7 @@ from blotbook.analysis.engine.cube import (
     cubeful_equity,
     fill_equities,
     new_value,
+    slot,
 )
 from blotbook.analysis.engine.game import Depth, Level, MoveFilter, MoveList, Replies
 from blotbook.analysis.engine.nets.file import Nets
@@ -58,7 +59,9 @@ _FILTERS = {
     Level.NORMAL: (MoveFilter(Depth.ONE_PLY, 3, 0.06, group_margin=0.06, reported=0.06),),
     Level.DEEP: (MoveFilter(Depth.ONE_PLY, 12, 0.2, group_margin=0.2),),
 }
-_ERRORS = {Depth.STATIC: 0.5, Depth.NARROW_ONE_PLY: 0.1, Depth.ONE_PLY: 0.035}
+_ERRORS = {Depth.STATIC: 0.5, Depth.NARROW_ONE_PLY: 0.15, Depth.ONE_PLY: 0.07}
+# Where looking ahead changes the net's figure, looking further would change it this much again.
+_STILL_TO_MOVE = 0.8
 
 
 def _occupancy(turn: Array) -> bytes:
@@ -79,9 +82,7 @@ class PowerGame:
     sees_dice = False
     filters: Mapping[Level, tuple[MoveFilter, ...]] = _FILTERS
     errors: Mapping[Depth, float] = _ERRORS
-    # The net is accurate in a quiet position, and its error grows with the volatility.
-    volatility_error = 1.3
-    simpler_within = _ERRORS[Depth.ONE_PLY]
+    simpler_within = 0.035
     horizon = 12
     kinds: tuple[str, ...] = KINDS
     certain_points = staticmethod(points_won)
@@ -268,6 +269,11 @@ class PowerGame:
 
     def error_scale(self, state: Array, chances: Array, cube_info: CubeInfo) -> float:
         return 1.0
+
+    def own_error(self, after: Array, value: Array, cube_info: CubeInfo, mover: int) -> float:
+        static, now = np.zeros(VALUE_SIZE), slot(0, cube_info.owner)
+        set_value(after, Evaluator(self.net, cube_info, mover), static)
+        return _STILL_TO_MOVE * abs(float(value[now] - static[now]))
 
     def is_exact(self, after: Array, cube_info: CubeInfo) -> bool:
         return bool(points_won(after)) or is_deadlock(after)
