@@ -162,7 +162,7 @@ class Decision(NamedTuple):
         """With its error, where that leaves the mark in doubt."""
         loss, error = self.loss, self.error
         is_near = any(abs(loss - limit) < error for limit in (ERROR, BLUNDER))
-        is_shown = error >= LEAST_LOSS and (is_near or self.mark == "?!")
+        is_shown = error >= LEAST_LOSS and (is_near or self.is_unsure)
         return f"{loss:.3f} ± {error:.3f}" if is_shown else f"{loss:.3f}"
 
     @property
@@ -173,6 +173,11 @@ class Decision(NamedTuple):
     def is_mistake(self) -> bool:
         """Whether it is surely an error or a blunder."""
         return self.mark in ("?", "??")
+
+    @property
+    def is_unsure(self) -> bool:
+        """Whether it seems to lose enough for a mark, but may lose nothing."""
+        return self.loss >= ERROR and not self.is_mistake
 
     @property
     def aid(self) -> str:

@@ -103,7 +103,7 @@ def _verdict(graded: Decision) -> str:
         text = f"{graded.played.text.capitalize()} {loss if round(graded.loss, 3) else 'is right'}."
     else:
         text = f"Your play {loss} ({split})." if split else "Your play is the best."
-    return f"{text} The search is not sure that it loses at all." if graded.mark == "?!" else text
+    return f"{text} The search is not sure that it loses at all." if graded.is_unsure else text
 
 
 def hint_text(hint: Hint, names: tuple[str, str], *, steps: bool = False) -> str:

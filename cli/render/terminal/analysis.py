@@ -146,7 +146,8 @@ def short_report(review: MatchReview, count: int) -> str:
             "and --every-mistake lists them all."
         )
     elif not marked:
-        notes.append(f"No decision loses {ERROR} or more.")
+        is_unsure = any(each.is_unsure for game in review.games for each in game.rows)
+        notes.append(f"No decision {'clearly ' if is_unsure else ''}loses {ERROR} or more.")
     return "\n\n".join(filter(None, [*blocks, wrapped("\n".join(notes))]))
 
 
