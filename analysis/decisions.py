@@ -27,11 +27,8 @@ def equity_text(equity: float, *, rough: bool) -> str:
 
 
 def mark_of(loss: float, error: float) -> str:
-    """A mistake is sure if something is still lost once the error is taken off.
-
-    A loss within its own error is as likely noise, and gets no mark unless it would be a blunder.
-    """
-    if loss < max(ERROR, min(error, BLUNDER)):
+    """A mistake is sure if something is still lost once the error is taken off."""
+    if loss < ERROR:
         return ""
     if loss - error < NO_LOSS:
         return "?!"
@@ -155,7 +152,10 @@ class Decision(NamedTuple):
 
     @property
     def mark(self) -> str:
-        return mark_of(self.loss, self.error)
+        mark = mark_of(self.loss, self.error)
+        if mark == "?!" and self.loss < self.event.before.rules.family.least_doubtful:
+            return ""
+        return mark
 
     @property
     def loss_text(self) -> str:

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from blotbook.analysis.decisions import ERROR, Decision, Option, mark_of
+from blotbook.analysis.decisions import Decision, Option, mark_of
 from blotbook.analysis.drills.questions import Question
 from blotbook.analysis.hints import advice, saved
 from blotbook.analysis.replay.results import Event
@@ -23,9 +23,7 @@ class Result(StrEnum):
 
     @classmethod
     def of(cls, loss: float, error: float) -> "Result":
-        if loss < ERROR:
-            return cls.RIGHT
-        return cls.WRONG if mark_of(loss, error) in ("?", "??") else cls.DOUBTFUL
+        return {"": cls.RIGHT, "?!": cls.DOUBTFUL}.get(mark_of(loss, error), cls.WRONG)
 
 
 class Marked(NamedTuple):

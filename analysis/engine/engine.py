@@ -169,7 +169,10 @@ class Engine:
         rng = Random(0)
         situation = deal_opening(Rules.of(self.variant), rng)
         roll = None if situation.hand else roll_dice(situation, rng)
-        self.rank(situation, roll, played=self.best(situation, roll).candidates[0].play)
+        best = self.best(situation, roll).candidates[0].play
+        self.rank(situation, roll, played=best)
+        if depth := self.game.verifying.get(self.level):
+            self._search(situation).value(self.game.after(situation, best), depth)
 
     def equity_on_turn(self, situation: Situation, roll: Roll | None = None) -> float:
         """The equity of the player on turn, who does not double first."""

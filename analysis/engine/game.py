@@ -33,6 +33,8 @@ class MoveList(NamedTuple):
     # Sets of rows, such as each pair's plays. A report has the best of each, however poor it is.
     groups: tuple[Array, ...] = ()
     played: int | None = None
+    # In power-transfer, the rows that have the played moves.
+    like_played: tuple[int, ...] = ()
 
     @property
     def best_state(self) -> Array:
@@ -100,6 +102,8 @@ class Game(Protocol):
     errors: Mapping[Depth, float]
     # Of the plays that are this close to the best, the one with the fewest actions is preferred.
     simpler_within: float
+    # The levels that check a mistake with a short rollout, and the depth that this counts as.
+    verifying: Mapping[Level, Depth]
     # A rollout is cut off after this many turns.
     horizon: int
     # The kinds of position that have their own cube efficiency.

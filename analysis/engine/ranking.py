@@ -4,10 +4,12 @@ from blotbook.analysis.engine.advice import Candidate, Chances, Ranking
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.doubling import cube_advice
 from blotbook.analysis.engine.filtering import FilteredSearch
+from blotbook.analysis.engine.game import MoveList
 from blotbook.analysis.engine.halving import HalvingSearch
 from blotbook.analysis.engine.lookahead import Lookahead
 from blotbook.analysis.engine.nets.forward import cubeless_points
 from blotbook.analysis.engine.root_search import RootSearch, SearchedPlay, Wanted
+from blotbook.analysis.engine.verifying import VerifiedSearch
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.actions import Move, Roll
@@ -39,7 +41,7 @@ def _simplest(
 ) -> int:
     """The row with the fewest actions, of those that the search cannot tell from the best."""
     game, states = root.game, root.move_list.states
-    best = max(equities, key=equities.__getitem__)
+    best = max(equities, key=lambda row: (equities[row], root.plays[row].depth))
     if root.plays[best].is_exact:
         return best
     floor, leader = equities[best] - game.simpler_within, root.plays[best]
@@ -76,20 +78,35 @@ def _candidate(play: Play, searched: SearchedPlay, equity: float) -> Candidate:
     return Candidate(play, equity, chances, searched.is_exact, plies=searched.depth.plies)
 
 
+def _searched(
+    search: Lookahead, situation: Situation, state: Array, moves: MoveList, wanted: Wanted
+) -> RootSearch:
+    game, arguments = search.game, (search, state, moves, wanted)
+    if moves.played is not None and search.level in game.verifying:
+        verified = VerifiedSearch(*arguments)
+        verified.run()
+        equities = {row: float(play.value[search.now]) for row, play in verified.plays.items()}
+        best = _simplest(verified, equities, situation, state)
+        verified.verify(best, game.verifying[search.level])
+        return verified
+    root = (HalvingSearch if game.sees_dice and search.filters else FilteredSearch)(*arguments)
+    root.run()
+    return root
+
+
 def rank_plays(
     search: Lookahead, situation: Situation, roll: Roll | None, played: Play | None, wanted: Wanted
 ) -> Ranking:
     game, now = search.game, search.now
     state = game.on_turn(situation, roll)
     moves = game.root_moves(state, search.cube_info, search.level, played=played)
-    kind = HalvingSearch if game.sees_dice and search.filters else FilteredSearch
-    root = kind(search, state, moves, wanted)
-    root.run()
-
+    root = _searched(search, situation, state, moves, wanted)
     leader, equities = root.leader, {}
     best = float(leader.value[now])
     for row, play in root.plays.items():
         equity = float(play.value[now])
+        if play.is_shallower(leader):
+            equity = min(equity, best)
         is_tied = not play.is_exact and best - _NOISE < equity < best + _TOO_CLOSE
         equities[row] = best if is_tied else equity
     rows, found = _order(root, equities), {}

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from random import Random
 
 from blotbook.analysis.decisions import GameReview
+from blotbook.analysis.play import WEAKER
 from blotbook.analysis.play.dealer import Dealer
 from blotbook.analysis.play.dealt_session import DealtSession
 from blotbook.analysis.play.recording import Recording
@@ -16,8 +17,6 @@ from blotbook.notation.blot.writer import statement_text
 from blotbook.notation.records import THE_MATCH, WIN_NAMES, Player, Resigns
 
 ENGINE_NAME = "Engine"
-WEAKER = ("beginner", "casual", "club")
-"""The opponents that err on purpose."""
 
 # The engine gives up this much equity, rather than make somebody play on in a lost game.
 _CONCEDED = 0.05

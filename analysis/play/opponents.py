@@ -5,7 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from blotbook.analysis.engine.advice import Candidate, Chances, CubeAdvice, Ranking
-from blotbook.analysis.play.engine_session import WEAKER
+from blotbook.analysis.play import WEAKER
 from blotbook.analysis.play.selfplay import next_action, turn_of
 from blotbook.analysis.review.grading import start_engine
 from blotbook.analysis.rules.dealing import roll_dice

@@ -24,6 +24,8 @@ class Family(ABC):
     red_dice: bool = False
     # Whether the pieces are dice that pass pips to one another, as in power-transfer.
     has_transfers: bool = False
+    # A smaller loss gets no mark, unless the search is sure of it.
+    least_doubtful: float = 0.0
     # Whether a position ID can hold its pieces.
     has_ids: bool = False
     house_rules: tuple[str, ...] = ()

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import click
 
-from blotbook.analysis.play.engine_session import WEAKER
+from blotbook.analysis.play import WEAKER
 from blotbook.cli.options.common import LEVELS, Command, Number
 
 OPPONENTS = (*WEAKER, *LEVELS)

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from blotbook.analysis.play.engine_session import WEAKER
+from blotbook.analysis.play import WEAKER
 from blotbook.analysis.play.opponents import SKILLS, engine_line
 from blotbook.analysis.play.selfplay import next_action, play_game
 from blotbook.analysis.replay.match import MatchReferee

@@ -9,7 +9,7 @@ from random import Random
 import numpy as np
 
 from blotbook.analysis.decisions import RATING
-from blotbook.analysis.play.engine_session import WEAKER
+from blotbook.analysis.play import WEAKER
 from blotbook.analysis.play.opponents import SKILLS, engine_line
 from blotbook.analysis.play.selfplay import play_game
 from blotbook.analysis.replay.match import MatchReferee

@@ -123,8 +123,8 @@ def _grading_times(players, games, step):
 def power_speed(options):
     import resource
 
-    # The first decision loads the kernels.
-    next(_grading_times((FAST, FAST), 1, _LONGEST_GAME))
+    NORMAL.engine(RULES.variant).warm_up()
+    next(turns(RULES, (FAST, FAST), 0))
     for title, player in (("its own", FAST), ("random", random_player)):
         games = list(_grading_times((player, player), sized(10, options), 7))
         seconds = [each for game in games for each in game]

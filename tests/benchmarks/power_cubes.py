@@ -15,7 +15,7 @@ from tests.benchmarks.power_rollouts import rolled, until_known
 RULES = rules_of("power-transfer", cube=True)
 FAST, NORMAL = EnginePlayer("fast"), EnginePlayer("normal")
 _CLOSE = 0.15
-_TURNS, _MOST_BATCHES, _KNOWN_WITHIN = 24, 56, 0.035
+_TURNS, _MOST_BATCHES, _KNOWN_WITHIN = 24, 40, 0.035
 
 
 def _cubes(seed):

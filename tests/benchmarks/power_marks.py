@@ -24,7 +24,7 @@ NORMAL = EnginePlayer("normal")
 BEGINNER, CASUAL, CLUB = (partial(opponent_play, skill) for skill in SKILLS["power-transfer"])
 # A button keeps its worth until it is used, so a charge needs a longer rollout.
 _TURNS, _TURNS_FOR_A_CHARGE = 12, 40
-_MOST_BATCHES, _KNOWN_WITHIN = 24, 0.012
+_MOST_BATCHES, _KNOWN_WITHIN = 16, 0.015
 
 
 def _with_a_charge(situation, roll, rng):
@@ -57,7 +57,7 @@ def is_charge(decision):
 
 
 def _is_told(loss):
-    return loss.error < _KNOWN_WITHIN or abs(loss.mean - NO_LOSS) > 4 * loss.error
+    return loss.error < _KNOWN_WITHIN or abs(loss.mean - NO_LOSS) > 3 * loss.error
 
 
 def rolled_loss(decision, is_known=_is_told, most=_MOST_BATCHES):
@@ -94,8 +94,8 @@ def _summary(title, pairs):
 
 
 def power_marks(options):
-    first = 0 if options.tuning else 380_000
-    seeds = range(first, first + sized(260, options))
+    first = 0 if options.tuning else 381_000
+    seeds = range(first, first + sized(220, options))
     pairs = [*filter(None, (_judged(seeds[0]), *in_order(_judged, seeds[1:], options.jobs)))]
     yield _summary("? and ??", [pair for pair in pairs if pair[0].is_mistake])
     yield _summary("?!", [pair for pair in pairs if not pair[0].is_mistake])

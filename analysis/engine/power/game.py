@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import cache, partial
+from itertools import islice
 
 import numpy as np
 
@@ -25,9 +26,11 @@ from blotbook.analysis.engine.power.features import is_deadlock
 from blotbook.analysis.engine.power.kinds import KINDS, kind_of
 from blotbook.analysis.engine.power.local_search import add_charges, improve_transfers
 from blotbook.analysis.engine.power.search import (
+    HASTY,
     MEDIUM,
     MOVES_ONLY,
     NARROW,
+    REPLY,
     WIDE,
     WIDE_DOUBLE,
     best_turn,
@@ -47,7 +50,7 @@ from blotbook.analysis.engine.power.state import CHARGE, COUNT, SHIFT, SIDE, SIZ
 from blotbook.analysis.engine.power.steps import lift_all, points_won, take
 from blotbook.analysis.engine.power.tidying import tidiest
 from blotbook.analysis.engine.power.trial import play_on, set_value
-from blotbook.analysis.engine.trials import Trial
+from blotbook.analysis.engine.trials import Trial, result
 from blotbook.analysis.rules.position import Hop, Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.actions import IN, OFF, Roll
@@ -59,7 +62,16 @@ _FILTERS = {
     Level.NORMAL: (MoveFilter(Depth.ONE_PLY, 3, 0.06, group_margin=0.06, reported=0.06),),
     Level.DEEP: (MoveFilter(Depth.ONE_PLY, 12, 0.2, group_margin=0.2),),
 }
-_ERRORS = {Depth.STATIC: 0.5, Depth.NARROW_ONE_PLY: 0.15, Depth.ONE_PLY: 0.07}
+_VERIFYING = {Level.NORMAL: Depth.TWO_PLY, Level.DEEP: Depth.THREE_PLY}
+_ERRORS = {
+    Depth.STATIC: 0.5,
+    Depth.NARROW_ONE_PLY: 0.15,
+    Depth.ONE_PLY: 0.07,
+    Depth.TWO_PLY: 0.06,
+    Depth.THREE_PLY: 0.05,
+}
+# Beyond 1-ply, each of the 36 throws has this many trials of three more turns.
+_TRIALS, _TURNS = {Depth.TWO_PLY: 1, Depth.THREE_PLY: 8}, 3
 # Where looking ahead changes the net's figure, looking further would change it this much again.
 _STILL_TO_MOVE = 0.8
 
@@ -78,11 +90,19 @@ def _without_stalls(turns: list[Array], evaluator: Evaluator) -> list[Array]:
     return [turn for turn in turns if turn is best or not stalls(turn, equity_of(turn, evaluator))]
 
 
+@cache
+def _stratified(trials: int) -> Array:
+    """Dice by trial and turn, in which every turn has all throws in even shares."""
+    shares = np.tile((np.arange(trials)[:, None] + 0.5) / max(trials, 1), _TURNS)
+    return np.random.default_rng(0).permuted(shares, axis=0)
+
+
 class PowerGame:
     sees_dice = False
     filters: Mapping[Level, tuple[MoveFilter, ...]] = _FILTERS
     errors: Mapping[Depth, float] = _ERRORS
     simpler_within = 0.035
+    verifying: Mapping[Level, Depth] = _VERIFYING
     horizon = 12
     kinds: tuple[str, ...] = KINDS
     certain_points = staticmethod(points_won)
@@ -188,8 +208,11 @@ class PowerGame:
         leaders = [int(group[equities[group].argmax()]) for group in rows if len(group)]
         order = list(dict.fromkeys([*([0] if played else []), *leaders, *kept.values()]))
         singles = tuple(np.array([order.index(row)]) for row in leaders)
-        first = 0 if played else None
-        return MoveList(states[order], equities[order], chances[order], exhaustive, singles, first)
+        found = MoveList(states[order], equities[order], chances[order], exhaustive, singles)
+        if not played:
+            return found
+        alike = tuple(place for place, row in enumerate(order) if moves[row] == moves[0])
+        return found._replace(played=0, like_played=alike)
 
     def _win(self, state: Array) -> list[Array]:
         if not could_win(state):
@@ -259,13 +282,28 @@ class PowerGame:
     def replies(
         self, after: Array, cube_info: CubeInfo, replier: int, depth: Depth = Depth.ONE_PLY
     ) -> Replies:
-        space = self._workspace(NARROW if depth == Depth.NARROW_ONE_PLY else MEDIUM)
+        space = self._workspace(NARROW if depth == Depth.NARROW_ONE_PLY else REPLY)
         weights, values = self.weights(after), np.zeros((_OUTCOMES, VALUE_SIZE))
         evaluator, turn = Evaluator(self.net, cube_info, replier), np.zeros(SIZE, np.int16)
+        trials = (weights * _TRIALS.get(depth, 0)).astype(int).tolist()
+        dice = iter(_stratified(sum(trials)))
         for outcome in weights.nonzero()[0].tolist():
             best_turn(self.dealt(after, outcome), evaluator, space, turn)
-            set_value(turn, evaluator, values[outcome])
+            if trials[outcome] and not self.is_exact(turn, cube_info):
+                own_dice = [*islice(dice, trials[outcome])]
+                values[outcome] = self._played_on(turn, cube_info, replier, own_dice)
+            else:
+                set_value(turn, evaluator, values[outcome])
         return weights, values
+
+    def _played_on(self, after: Array, cube_info: CubeInfo, mover: int, dice: list[Array]) -> Array:
+        play = self.trial_player(after, cube_info, mover, HASTY)
+        trial = Trial.new(_TURNS, sees_dice=False)
+        values = np.zeros((len(dice), VALUE_SIZE))
+        for value, uniforms in zip(values, dice, strict=True):
+            trial.dice[:] = uniforms
+            result(trial, play(trial), cube_info, mover, value)
+        return values.mean(axis=0)  # type: ignore[no-any-return]
 
     def error_scale(self, state: Array, chances: Array, cube_info: CubeInfo) -> float:
         return 1.0
@@ -284,6 +322,8 @@ class PowerGame:
     def solver(self, situation: Situation, cube_info: CubeInfo, budget: int) -> None:
         return None
 
-    def trial_player(self, after: Array, cube_info: CubeInfo, mover: int) -> Callable[[Trial], int]:
-        room = self._workspace(NARROW), np.zeros(SIZE, np.int16)
+    def trial_player(
+        self, after: Array, cube_info: CubeInfo, mover: int, effort: Effort = NARROW
+    ) -> Callable[[Trial], int]:
+        room = self._workspace(effort), np.zeros(SIZE, np.int16)
         return partial(play_on, after, mover, self.net, cube_info, *room)

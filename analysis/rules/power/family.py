@@ -38,6 +38,8 @@ class _PowerDice(Family):
     name, pieces, waiting = "power", "dice", "in the boneyard"
     buttons, red_dice, house_rules = BUTTONS, True, HOUSE_RULES
     most_listed, compared, runners_up, has_transfers = 200, 2, 6, True
+    # Rollouts find that half of the smaller losses are no loss at all.
+    least_doubtful = 0.08
     loss_parts = ("transfer", "move", "charge")
     nearest_first = (
         ("charge", _same_but_charges),

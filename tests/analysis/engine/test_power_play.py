@@ -43,7 +43,9 @@ def moves(table, dice):
     ],
 )
 def test_the_thrown_dice_share_an_answer_so_that_both_can_be_played(white, black, dice):
-    assert moves(situation(f"W has {white}; B has {black} 6@1(2); W to play", **POWER), dice)
+    table = situation(f"W has {white}; B has {black} 6@1(2); W to play", **POWER)
+    listed = Engine("power-transfer", "fast").rank(table, Roll(dice), count=3).candidates
+    assert any([*map(type, each.play.steps)].count(Hop) >= 2 for each in listed)
 
 
 def test_the_only_move_is_found_once_the_game_stands_still():
