@@ -26,11 +26,9 @@ from blotbook.analysis.engine.power.features import is_deadlock
 from blotbook.analysis.engine.power.kinds import KINDS, kind_of
 from blotbook.analysis.engine.power.local_search import add_charges, improve_transfers
 from blotbook.analysis.engine.power.search import (
-    HASTY,
     MEDIUM,
     MOVES_ONLY,
     NARROW,
-    REPLY,
     WIDE,
     WIDE_DOUBLE,
     best_turn,
@@ -116,6 +114,8 @@ class PowerGame:
         self._queue = np.zeros((WIDE.states, SIZE), np.int16)
         self._seen = np.zeros(WIDE_DOUBLE.table_size, np.int64)
         self._workspace = cache(self._new_workspace)
+        # The replies to each play of the turn that is being decided.
+        self._replied: dict[bytes, Array] = {}
 
     def _new_workspace(self, effort: Effort) -> Workspace:
         queue, seen = self._queue[: effort.states], self._seen[: effort.table_size]
@@ -178,6 +178,7 @@ class PowerGame:
     def root_moves(
         self, state: Array, cube_info: CubeInfo, level: Level, *, played: Play | None
     ) -> MoveList:
+        self._replied.clear()
         evaluator = Evaluator(self.net, cube_info, US)
         turns, exhaustive = self._search(state, evaluator, self._effort(state, evaluator, level))
         if stalls(state, 0.0) and not exhaustive:
@@ -282,22 +283,29 @@ class PowerGame:
     def replies(
         self, after: Array, cube_info: CubeInfo, replier: int, depth: Depth = Depth.ONE_PLY
     ) -> Replies:
-        space = self._workspace(NARROW if depth == Depth.NARROW_ONE_PLY else REPLY)
+        effort = NARROW if depth == Depth.NARROW_ONE_PLY else MEDIUM
         weights, values = self.weights(after), np.zeros((_OUTCOMES, VALUE_SIZE))
-        evaluator, turn = Evaluator(self.net, cube_info, replier), np.zeros(SIZE, np.int16)
+        evaluator, outcomes = Evaluator(self.net, cube_info, replier), weights.nonzero()[0].tolist()
+        # A short rollout starts from the replies that 1-ply has just found.
+        turns = self._replied.get(after.tobytes()) if depth in _TRIALS else None
+        if turns is None:
+            turns, space = np.zeros((_OUTCOMES, SIZE), np.int16), self._workspace(effort)
+            for outcome in outcomes:
+                best_turn(self.dealt(after, outcome), evaluator, space, turns[outcome])
+            if replier != US and effort is MEDIUM:
+                self._replied[after.tobytes()] = turns
         trials = (weights * _TRIALS.get(depth, 0)).astype(int).tolist()
         dice = iter(_stratified(sum(trials)))
-        for outcome in weights.nonzero()[0].tolist():
-            best_turn(self.dealt(after, outcome), evaluator, space, turn)
-            if trials[outcome] and not self.is_exact(turn, cube_info):
-                own_dice = [*islice(dice, trials[outcome])]
+        for outcome in outcomes:
+            own_dice, turn = [*islice(dice, trials[outcome])], turns[outcome]
+            if own_dice and not self.is_exact(turn, cube_info):
                 values[outcome] = self._played_on(turn, cube_info, replier, own_dice)
             else:
                 set_value(turn, evaluator, values[outcome])
         return weights, values
 
     def _played_on(self, after: Array, cube_info: CubeInfo, mover: int, dice: list[Array]) -> Array:
-        play = self.trial_player(after, cube_info, mover, HASTY)
+        play = self.trial_player(after, cube_info, mover)
         trial = Trial.new(_TURNS, sees_dice=False)
         values = np.zeros((len(dice), VALUE_SIZE))
         for value, uniforms in zip(values, dice, strict=True):
@@ -322,8 +330,6 @@ class PowerGame:
     def solver(self, situation: Situation, cube_info: CubeInfo, budget: int) -> None:
         return None
 
-    def trial_player(
-        self, after: Array, cube_info: CubeInfo, mover: int, effort: Effort = NARROW
-    ) -> Callable[[Trial], int]:
-        room = self._workspace(effort), np.zeros(SIZE, np.int16)
+    def trial_player(self, after: Array, cube_info: CubeInfo, mover: int) -> Callable[[Trial], int]:
+        room = self._workspace(NARROW), np.zeros(SIZE, np.int16)
         return partial(play_on, after, mover, self.net, cube_info, *room)

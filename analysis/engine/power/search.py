@@ -19,9 +19,8 @@ from blotbook.analysis.engine.power.state import SETS, clone, moves_key
 from blotbook.analysis.engine.power.steps import lift_all, may_end
 
 NARROW = Effort(width=3, finalists=2, patience=1, thorough=False, pickups=2, states=0)
-# For training and for short rollouts, where the number of turns matters more than their quality.
+# For training, where the number of turns matters more than their quality.
 HASTY = NARROW._replace(width=2, finalists=1, pickups=1, either_first=False)
-REPLY = NARROW._replace(width=4, pickups=3)
 MEDIUM = Effort(width=8, finalists=4, patience=1, thorough=False, pickups=3, states=0)
 WIDE = Effort(
     width=512, finalists=1024, patience=16, thorough=True, pickups=9, states=60_000, every_plan=True

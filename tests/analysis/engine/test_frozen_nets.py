@@ -1,6 +1,7 @@
 """Each net and its search still judge frozen positions about as well as they did."""
 
 import json
+import lzma
 from statistics import fmean
 
 import numpy as np
@@ -27,7 +28,19 @@ def play_of(position, text, **tags):
     return replayed(record(body, **tags)).games[0].events[0].play
 
 
+def rolled_out():
+    """The first hundred positions of the Triple-Choice judge that have no cube."""
+    with lzma.open(ROOT / "tests" / "benchmarks" / "judge.jsonl.xz", "rt") as lines:
+        found = [row for row in map(json.loads, lines) if '[Cube "off"]' in row["position"]]
+    for row in found[:100]:
+        table = replayed(row["position"]).games[0].end
+        yield table, {table.parse_play(text): equity for text, equity, *_ in row["plays"]}
+
+
 def judged(name):
+    if name == "triple-choice":
+        yield from rolled_out()
+        return
     tags = {"Variant": name, "Cube": "off"}
     for row in rows(name):
         plays = {play_of(row["position"], text, **tags): e for text, e in row["plays"].items()}
@@ -53,7 +66,7 @@ def mean_loss(name, level):
         ("backgammon", 0.006, 0.002),
         ("single-choice", 0.02, 0.003),
         ("double-choice", 0.04, 0.011),
-        ("triple-choice", 0.06, 0.023),
+        ("triple-choice", 0.06, 0.015),
     ],
 )
 def test_the_net_loses_little_and_the_search_less(name, fast, normal):

@@ -2,13 +2,15 @@
 
 import pytest
 
-from blotbook.analysis.engine.engine import Engine
+from blotbook.analysis.engine.engine import Engine, engine_for
 from blotbook.analysis.engine.power.arrays import code_of, play_of
 from blotbook.analysis.engine.power.steps import take
 from blotbook.analysis.engine.power.tidying import tidiest
+from blotbook.analysis.review.grades import grade_play
 from blotbook.analysis.rules.position import Hop
+from blotbook.analysis.rules.variants import VARIANTS
 from blotbook.notation.actions import Roll
-from tests.support import POWER, situation
+from tests.support import POWER, record, replayed, situation
 
 # White is far ahead, but any move opens a point to the dice on the bar.
 STALL = (
@@ -57,12 +59,68 @@ def test_the_only_move_is_found_once_the_game_stands_still():
 def test_normal_values_a_turn_by_the_replies_to_it():
     table = situation("W has 6@24(9) 1@12(6); B has 6@19(5) 6@24(10); W to play", **POWER)
     engine, play = Engine("power-transfer"), table.parse_play("21: 24/21")
+    engine.game.verifying = {}
     reply = table.with_position(play.after).seen_by(table.player.opponent)
     quick = Engine("power-transfer", "fast")
     rolls = [Roll((a, b)) for a in range(1, 7) for b in range(1, 7)]
     wins = [quick.best(reply, roll).candidates[0].chances.win for roll in rolls]
     played = engine.rank(table, play.roll, played=play).played
     assert played.chances.win == pytest.approx(1 - sum(wins) / 36, abs=0.01)
+
+
+def graded(body, text, level="normal", **tags):
+    [event] = replayed(record(f"{body}; W {text}", **POWER, **tags)).games[0].events[-1:]
+    return grade_play(engine_for(event.before.rules.variant, level), event)[0]
+
+
+def test_a_loss_is_followed_through_an_exchange_of_hits():
+    """1-ply finds a loss of 0.3 here, and long rollouts one of 1.66 ± 0.04."""
+    body = (
+        "W has 4@24 1@24 5@20(2) 4@19 2@19 4@15 6@14(2) 5@14 6@13(3) in(2);"
+        "B has 5@24 4@24 2@24 6@19(5) 5@19 4@17 6@13(2) in(3)"
+    )
+    decision = graded(body, "25: 4@19/17 17+6@14+5@14+13+13/12*", Cube="off")
+    assert decision.mark == "??"
+    assert abs(decision.loss - 1.66) < decision.error < 0.6
+
+
+def test_a_quiet_turn_is_not_blamed_for_an_attack_that_gains_nothing():
+    """1-ply finds a loss of 0.9 here, and long rollouts none."""
+    body = (
+        "W has 6@19(3) 6@17 6@16 5@16 6@12(4) in(5);"
+        "B has 1@23 3@22 4@20(2) 6@19(2) 4@16 5@15 5@3 in(6)"
+    )
+    assert not graded(body, "24: 17/15 19/15").is_mistake
+
+
+def test_a_small_loss_that_is_not_sure_gets_no_mark():
+    decision = graded("W 6: in/19; B 52: in/20/18", "31: in/22 in/24", "fast")
+    marks = [decision._replace(parts={"move": loss}).mark for loss in (0.05, 0.1, 0.9)]
+    assert marks == ["", "?!", "??"]
+
+
+def test_the_net_values_a_button_about_as_whole_games_do():
+    """`power-buttons` finds 8.1 ± 0.5 points of wins, and the net is known to be 2 above that."""
+    engine, body = (
+        engine_for(VARIANTS["power-transfer"], "fast"),
+        "W has 6@19 in(14) {}; B has 6@19 in(14)",
+    )
+    wins = [
+        engine.best(situation(f"{body.format(buttons)}; W to play", **POWER), Roll((6, 1)))
+        .candidates[0]
+        .chances.win
+        for buttons in ("", "hl(2)", "eo(2)")
+    ]
+    assert 0.07 < wins[0] - (wins[1] + wins[2]) / 2 < 0.11
+
+
+def test_a_rollout_agrees_with_a_last_throw():
+    """White's last die comes off with any throw, so Black needs a double to win first."""
+    table = situation(
+        "W has 1@1 hl(0) eo(0); B has 1@1(3) hl(0) eo(0); B to play", **POWER, Cube="on"
+    )
+    advice = Engine("power-transfer", "fast").roll_out_cube(table, 72, seed=0)
+    assert advice.chances.win == pytest.approx(1 / 6)
 
 
 @pytest.mark.parametrize(

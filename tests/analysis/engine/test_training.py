@@ -7,9 +7,13 @@ from random import Random
 import numpy as np
 import pytest
 
-from blotbook.analysis.engine.nets.file import WEIGHTS
+from blotbook.analysis.engine.nets.file import WEIGHTS, Nets
+from blotbook.analysis.engine.power.arrays import position_of
+from blotbook.analysis.engine.training import power_games
+from blotbook.analysis.engine.training.actors import play_on_cores
 from blotbook.analysis.engine.training.rare import rare_position
-from blotbook.analysis.engine.training.trajectories import ENDED, Trajectories
+from blotbook.analysis.engine.training.trajectories import ENDED, JUMPED, UNIFORMS, Trajectories
+from blotbook.analysis.rules.variants import VARIANTS
 from tests.support import run
 
 
@@ -39,6 +43,24 @@ def test_rare_positions_could_be_on_a_board():
     rng = Random(0)
     for us, them in (rare_position(rng) for _ in range(300)):
         assert sum(us.counts) == sum(them.counts) == 15
+        assert not any(us.counts[point] and them.counts[25 - point] for point in range(1, 25))
+
+
+@pytest.mark.slow
+def test_careless_power_turns_leave_positions_that_could_be_on_a_board():
+    variant = VARIANTS["power-transfer"]
+    nets, games = (
+        Nets.load(WEIGHTS / "power-transfer.npz", variant),
+        power_games.starts(variant, Random(0), 2),
+    )
+    uniforms = np.random.default_rng(0).random((300, 2, UNIFORMS), np.float32)
+    played = play_on_cores(nets, games, games.copy(), uniforms, 1, 1)
+    untidy, tidy = (played.fates == JUMPED).mean(axis=0)
+    assert tidy < 0.1 < 0.4 < untidy
+    for us, them in map(position_of, played.shown[:, 0, 0]):
+        assert not us.all_off
+        assert sum(us.counts) == sum(them.counts) == 15
+        assert all(1 <= face <= 6 for stack in us.faces for face in stack)
         assert not any(us.counts[point] and them.counts[25 - point] for point in range(1, 25))
 
 

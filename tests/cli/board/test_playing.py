@@ -166,6 +166,21 @@ def test_a_button_is_placed_and_declared_answered(board, path):
     assert last_line(path) == "2. B 21: answer@8 8/6 in/24"
 
 
+@pytest.mark.parametrize(
+    ("mode", "house"), [("engine", "last-pip"), ("own-dice", "last-pip, declared-answers")]
+)
+def test_answers_are_declared_only_between_two_people(board, path, mode, house):
+    rules = {"last-pip": "on", "declared-answers": "on"}
+    board(asleep=True).start(mode=mode, level="fast", variant="power-transfer", **rules)
+    assert f'[House "{house}"]' in path.read_text("utf-8")
+
+
+def test_play_refuses_declared_answers_against_the_engine(tmp_path):
+    options = "--engine=B", "--variant=power-transfer", "--house=declared-answers"
+    done = run("play", tmp_path / "game.blot", *options)
+    assert (done.exit_code, "would never charge" in done.stderr) == (2, True)
+
+
 def test_what_is_no_decision_happens_by_itself(board, path):
     closed = "6(2) 5(2) 4(2) 3(2) 2(2) 1(2) 24(3)"
     page = board(position("bar 6(5)", closed, Cube="off", Seed="1", **OWN_DICE))
