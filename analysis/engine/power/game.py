@@ -1,7 +1,7 @@
 """Power-transfer as the search sees it."""
 
 from collections.abc import Callable, Mapping
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import islice
 
 import numpy as np
@@ -93,6 +93,13 @@ def _stratified(trials: int) -> Array:
     """Dice by trial and turn, in which every turn has all throws in even shares."""
     shares = np.tile((np.arange(trials)[:, None] + 0.5) / max(trials, 1), _TURNS)
     return np.random.default_rng(0).permuted(shares, axis=0)
+
+
+@lru_cache(maxsize=32)
+def _tidy_play(root: bytes, turn: bytes) -> Play:
+    """Ranking asks for a turn more than once, and tidying it is slow."""
+    state, after = (np.frombuffer(each, np.int16).copy() for each in (root, turn))
+    return play_of(state, tidiest(state, after))
 
 
 class PowerGame:
@@ -244,7 +251,7 @@ class PowerGame:
         return [turn, recharged, improved]
 
     def play(self, state: Array, after: Array) -> Play:
-        return play_of(state, tidiest(state, after))
+        return _tidy_play(state.tobytes(), after.tobytes())
 
     def key(self, after: Array) -> object:
         return position_key(after)

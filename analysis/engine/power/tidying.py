@@ -1,6 +1,7 @@
 """Writes a turn as a person would: in few words, with each die's transfers before its move."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import chain, combinations, pairwise
 
 from blotbook.analysis.engine.compiling import Array
@@ -9,6 +10,7 @@ from blotbook.analysis.engine.power.state import DICE, HOP, SHIFT, THROWN_A, pos
 from blotbook.analysis.engine.power.steps import first_alike, may_end
 
 
+@cache
 def _thrown(code: StepCode) -> set[int]:
     """The thrown dice that take part in a step."""
     kind, first, second, _ = code
@@ -21,10 +23,11 @@ def _strays(codes: list[StepCode]) -> int:
     """How often another die's step comes between a transfer and the move that it pays for."""
     count, dice = 0, [*map(_thrown, codes)]
     for at in (at for at, code in enumerate(codes) if code[0] == SHIFT):
-        for later, theirs in zip(codes[at + 1 :], dice[at + 1 :], strict=True):
-            if later[0] == HOP and dice[at] & theirs:
+        for later in range(at + 1, len(codes)):
+            if not dice[at] & dice[later]:
+                count += bool(dice[later])
+            elif codes[later][0] == HOP:
                 break
-            count += bool(theirs) and not dice[at] & theirs
     return count
 
 
