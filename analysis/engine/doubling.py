@@ -17,6 +17,10 @@ from blotbook.analysis.rules.situation import Situation
 
 # If a double would lose more than this, `unless_clear` stops the search.
 _NO_CUBE = 0.06
+# In power-transfer a decision gets a short rollout if it is within this many errors of another.
+_ERRORS_IN_DOUBT = 3
+# That leaves this error, and this share of how far the rollout moved the equity.
+_ROLLED_ERROR, _STILL_TO_MOVE = 0.15, 0.25
 
 
 def cube_advice(
@@ -53,9 +57,18 @@ def cube_before_rolling(
     error_scale = CUBE_ERROR_SCALE * game.error_scale(waiting, value[:CHANCES], search.cube_info)
     error = search.error(depth, error_scale, [(waiting, value)], THEM)
     advice = cube_advice(search, situation, value, depth, (error, error))
-    for move_filter in search.filters[1:]:
+
+    def is_in_doubt(margin: float) -> bool:
         is_clear = advice.no_double - advice.double > _NO_CUBE and not advice.too_good
-        if (unless_clear and is_clear) or not search.is_close_cube(value, move_filter.cube):
+        return not (unless_clear and is_clear) and search.is_close_cube(value, margin)
+
+    if (verifying := game.verifying.get(search.level)) and is_in_doubt(_ERRORS_IN_DOUBT * error):
+        rolled = mean_value(*search.replies(waiting, US, verifying))
+        error = _ROLLED_ERROR + _STILL_TO_MOVE * abs(float((rolled - value)[search.now]))
+        # After a take the stake is twice as high.
+        return cube_advice(search, situation, rolled, verifying, (error, 2 * error))
+    for move_filter in search.filters[1:]:
+        if not is_in_doubt(move_filter.cube):
             break
         deeper = mean_value(*search.replies(waiting, US, move_filter.depth))
         value = deeper + move_filter.cube_shallower_weight * (value - deeper)

@@ -36,6 +36,7 @@ from blotbook.analysis.engine.power.search import (
     search,
     wide_effort,
 )
+from blotbook.analysis.engine.power.short_rollout import mean_result, stratified_dice
 from blotbook.analysis.engine.power.shortlist import (
     Effort,
     Evaluator,
@@ -48,7 +49,7 @@ from blotbook.analysis.engine.power.state import CHARGE, COUNT, SHIFT, SIDE, SIZ
 from blotbook.analysis.engine.power.steps import lift_all, points_won, take
 from blotbook.analysis.engine.power.tidying import tidiest
 from blotbook.analysis.engine.power.trial import play_on, set_value
-from blotbook.analysis.engine.trials import Trial, result
+from blotbook.analysis.engine.trials import Trial
 from blotbook.analysis.rules.position import Hop, Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.actions import IN, OFF, Roll
@@ -68,8 +69,8 @@ _ERRORS = {
     Depth.TWO_PLY: 0.06,
     Depth.THREE_PLY: 0.05,
 }
-# Beyond 1-ply, each of the 36 throws has this many trials of three more turns.
-_TRIALS, _TURNS = {Depth.TWO_PLY: 1, Depth.THREE_PLY: 8}, 3
+# Beyond 1-ply, each of the 36 throws has this many trials of a short rollout.
+_TRIALS = {Depth.TWO_PLY: 1, Depth.THREE_PLY: 8}
 # Where looking ahead changes the net's figure, looking further would change it this much again.
 _STILL_TO_MOVE = 0.8
 
@@ -86,13 +87,6 @@ def _without_stalls(turns: list[Array], evaluator: Evaluator) -> list[Array]:
         return turns
     best = max(turns, key=lambda turn: priority_of(turn, evaluator))
     return [turn for turn in turns if turn is best or not stalls(turn, equity_of(turn, evaluator))]
-
-
-@cache
-def _stratified(trials: int) -> Array:
-    """Dice by trial and turn, in which every turn has all throws in even shares."""
-    shares = np.tile((np.arange(trials)[:, None] + 0.5) / max(trials, 1), _TURNS)
-    return np.random.default_rng(0).permuted(shares, axis=0)
 
 
 @lru_cache(maxsize=32)
@@ -302,23 +296,15 @@ class PowerGame:
             if replier != US and effort is MEDIUM:
                 self._replied[after.tobytes()] = turns
         trials = (weights * _TRIALS.get(depth, 0)).astype(int).tolist()
-        dice = iter(_stratified(sum(trials)))
+        dice = iter(stratified_dice(sum(trials)))
         for outcome in outcomes:
             own_dice, turn = [*islice(dice, trials[outcome])], turns[outcome]
             if own_dice and not self.is_exact(turn, cube_info):
-                values[outcome] = self._played_on(turn, cube_info, replier, own_dice)
+                play = self.trial_player(turn, cube_info, replier)
+                values[outcome] = mean_result(play, own_dice, cube_info, replier)
             else:
                 set_value(turn, evaluator, values[outcome])
         return weights, values
-
-    def _played_on(self, after: Array, cube_info: CubeInfo, mover: int, dice: list[Array]) -> Array:
-        play = self.trial_player(after, cube_info, mover)
-        trial = Trial.new(_TURNS, sees_dice=False)
-        values = np.zeros((len(dice), VALUE_SIZE))
-        for value, uniforms in zip(values, dice, strict=True):
-            trial.dice[:] = uniforms
-            result(trial, play(trial), cube_info, mover, value)
-        return values.mean(axis=0)  # type: ignore[no-any-return]
 
     def error_scale(self, state: Array, chances: Array, cube_info: CubeInfo) -> float:
         return 1.0

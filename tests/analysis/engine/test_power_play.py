@@ -9,8 +9,9 @@ from blotbook.analysis.engine.power.tidying import tidiest
 from blotbook.analysis.review.grades import grade_play
 from blotbook.analysis.rules.position import Hop
 from blotbook.analysis.rules.variants import VARIANTS
+from blotbook.notation import read
 from blotbook.notation.actions import Roll
-from tests.support import POWER, record, replayed, situation
+from tests.support import POWER, SAMPLES, record, replay, replayed, situation
 
 # White is far ahead, but any move opens a point to the dice on the bar.
 STALL = (
@@ -91,6 +92,14 @@ def test_a_quiet_turn_is_not_blamed_for_an_attack_that_gains_nothing():
         "B has 1@23 3@22 4@20(2) 6@19(2) 4@16 5@15 5@3 in(6)"
     )
     assert not graded(body, "24: 17/15 19/15").is_mistake
+
+
+def test_a_close_cube_is_rolled_out_and_a_clear_one_is_not():
+    [*_, close] = replay(read(SAMPLES / "strategy.blot")[-1]).games
+    engine = engine_for(VARIANTS["power-transfer"], "normal")
+    advice = engine.cube(close.end)
+    assert (advice.plies, advice.answer_error) == (2, 2 * advice.error)
+    assert engine.cube(close.end.seen_by(close.end.player.opponent), unless_clear=True).plies == 1
 
 
 def test_a_small_loss_that_is_not_sure_gets_no_mark():
