@@ -7,14 +7,12 @@ from collections.abc import Iterator
 
 from blotbook.analysis.reasons.claims import Claim, Fact, Gain
 from blotbook.analysis.reasons.progress import progress
-from blotbook.analysis.rules.position import FITS, POINTS, Play, Position, Side, opposite
+from blotbook.analysis.rules.position import FITS, HOME, POINTS, Play, Position, Side, opposite
 from blotbook.analysis.rules.power import steps as power
 from blotbook.analysis.rules.power.house import House
 from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.actions import BAR, IN, Charge, Roll
 
-# The opponent enters on these.
-_ENTRY_POINTS = range(1, 7)
 # A stack that would lose fewer is not worth protecting.
 _MANY_PIPS = 12
 
@@ -81,7 +79,7 @@ def _charges(turn: Play, other: Play) -> Iterator[Claim]:
         yield Claim(Gain.ANSWERS, (gone[0],))
     if charged := [c.point for c in ours.them.charges if not theirs.them.is_charged(c.point)]:
         point = opposite(charged[0])
-        if ours.them.counts[BAR] and point in _ENTRY_POINTS:
+        if ours.them.counts[BAR] and point <= HOME:
             yield Claim(Gain.CLOSES_ENTRY, (point,))
         else:
             yield Claim(Gain.FREEZES, (point,), pips_to_answer(ours.them, charged[0]))
