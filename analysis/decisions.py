@@ -152,8 +152,12 @@ class Decision(NamedTuple):
 
     @property
     def mark(self) -> str:
-        mark = mark_of(self.loss, self.error)
-        if mark == "?!" and self.loss < self.event.before.rules.family.least_doubtful:
+        return self.mark_for(self.loss)
+
+    def mark_for(self, loss: float) -> str:
+        """That of another choice here, which has this loss."""
+        mark = mark_of(loss, self.error)
+        if mark == "?!" and loss < self.event.before.rules.family.least_doubtful:
             return ""
         return mark
 

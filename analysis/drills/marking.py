@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from blotbook.analysis.decisions import Decision, Option, mark_of
+from blotbook.analysis.decisions import Decision, Option
 from blotbook.analysis.drills.questions import Question
 from blotbook.analysis.hints import advice, saved
 from blotbook.analysis.replay.results import Event
@@ -22,8 +22,8 @@ class Result(StrEnum):
     WRONG = "wrong"
 
     @classmethod
-    def of(cls, loss: float, error: float) -> "Result":
-        return {"": cls.RIGHT, "?!": cls.DOUBTFUL}.get(mark_of(loss, error), cls.WRONG)
+    def of(cls, mark: str) -> "Result":
+        return {"": cls.RIGHT, "?!": cls.DOUBTFUL}.get(mark, cls.WRONG)
 
 
 class Marked(NamedTuple):
@@ -63,7 +63,7 @@ def _unplayed(question: Question, level: str) -> tuple[Option, Decision | None]:
 
 def mark(question: Question, answer: Answer, level: str) -> Marked:
     given = None if answer is None else _graded(question, answer, level)
-    result = Result.of(given.loss, given.error) if given else Result.WRONG
+    result = Result.of(given.mark) if given else Result.WRONG
     if given and result is not Result.RIGHT:
         return Marked(question, result, given, given.best, given)
     if given and given.kind == "cube":

@@ -13,14 +13,13 @@ from blotbook.analysis.engine.cube import (
 from blotbook.analysis.engine.game import Depth
 from blotbook.analysis.engine.lookahead import CUBE_ERROR_SCALE, Lookahead
 from blotbook.analysis.engine.nets.forward import CHANCES
+from blotbook.analysis.engine.verifying import verified_cube, verifies
 from blotbook.analysis.rules.situation import Situation
 
 # If a double would lose more than this, `unless_clear` stops the search.
 _NO_CUBE = 0.06
 # In power-transfer a decision gets a short rollout if it is within this many errors of another.
 _ERRORS_IN_DOUBT = 3
-# That leaves this error, and this share of how far the rollout moved the equity.
-_ROLLED_ERROR, _STILL_TO_MOVE = 0.15, 0.25
 
 
 def cube_advice(
@@ -62,11 +61,10 @@ def cube_before_rolling(
         is_clear = advice.no_double - advice.double > _NO_CUBE and not advice.too_good
         return not (unless_clear and is_clear) and search.is_close_cube(value, margin)
 
-    if (verifying := game.verifying.get(search.level)) and is_in_doubt(_ERRORS_IN_DOUBT * error):
-        rolled = mean_value(*search.replies(waiting, US, verifying))
-        error = _ROLLED_ERROR + _STILL_TO_MOVE * abs(float((rolled - value)[search.now]))
+    if verifies(search) and is_in_doubt(_ERRORS_IN_DOUBT * error):
+        value, depth, error = verified_cube(search, waiting, value)
         # After a take the stake is twice as high.
-        return cube_advice(search, situation, rolled, verifying, (error, 2 * error))
+        return cube_advice(search, situation, value, depth, (error, 2 * error))
     for move_filter in search.filters[1:]:
         if not is_in_doubt(move_filter.cube):
             break

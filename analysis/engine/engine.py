@@ -22,6 +22,7 @@ from blotbook.analysis.engine.power.game import PowerGame
 from blotbook.analysis.engine.ranking import rank_plays
 from blotbook.analysis.engine.rollout import roll_out
 from blotbook.analysis.engine.root_search import Wanted
+from blotbook.analysis.engine.verifying import verifies
 from blotbook.analysis.rules.checkers.family import CHECKERS
 from blotbook.analysis.rules.dealing import deal_opening, roll_dice
 from blotbook.analysis.rules.family import Family
@@ -171,8 +172,8 @@ class Engine:
         roll = None if situation.hand else roll_dice(situation, rng)
         best = self.best(situation, roll).candidates[0].play
         self.rank(situation, roll, played=best)
-        if depth := self.game.verifying.get(self.level):
-            self._search(situation).value(self.game.after(situation, best), depth)
+        if verifies(search := self._search(situation)):
+            roll_out(self.game, self.game.after(situation, best), search.cube_info, US, 2, 0)
 
     def equity_on_turn(self, situation: Situation, roll: Roll | None = None) -> float:
         """The equity of the player on turn, who does not double first."""

@@ -93,6 +93,16 @@ Solve = Callable[[Array, int], Replies | None]
 """The exact replies to a state and its mover, or None if the game does not end soon enough."""
 
 
+class ShortRollout(Protocol):
+    """For a game that is searched only to 1-ply, and looks beyond that by a few trials."""
+
+    def rolled(self, after: Array, cube_info: CubeInfo, replier: int, batch: int) -> Array:
+        """For each outcome, the result of one trial that starts from the best reply to it."""
+
+    def own_error(self, after: Array, value: Array, cube_info: CubeInfo, mover: int) -> float:
+        """What a state adds to the usual error, given the value that a search found for it."""
+
+
 class Game(Protocol):
     # The player on turn has seen the dice before deciding on the cube.
     sees_dice: bool
@@ -102,8 +112,7 @@ class Game(Protocol):
     errors: Mapping[Depth, float]
     # Of the plays that are this close to the best, the one with the fewest actions is preferred.
     simpler_within: float
-    # The levels that check a mistake with a short rollout, and the depth that this counts as.
-    verifying: Mapping[Level, Depth]
+    short_rollout: ShortRollout | None
     # A rollout is cut off after this many turns.
     horizon: int
     # The kinds of position that have their own cube efficiency.
@@ -146,9 +155,6 @@ class Game(Protocol):
 
     def error_scale(self, state: Array, chances: Array, cube_info: CubeInfo) -> float:
         """The size of the net's errors here, as a multiple of those in an open game."""
-
-    def own_error(self, after: Array, value: Array, cube_info: CubeInfo, mover: int) -> float:
-        """What a state adds to the usual error, given the value that a search found for it."""
 
     def is_exact(self, after: Array, cube_info: CubeInfo) -> bool:
         """Whether `static` is the true value."""

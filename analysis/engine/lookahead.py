@@ -77,8 +77,10 @@ class Lookahead:
         mover: int = US,
     ) -> float:
         """The standard error of a loss at this depth, between these states with their values."""
-        own = (self.game.own_error(*each, self.cube_info, mover) for each in searched)
-        return error_scale * self.game.errors[depth] + hypot(*own)
+        error = error_scale * self.game.errors[depth]
+        if rollout := self.game.short_rollout:
+            error += hypot(*(rollout.own_error(*each, self.cube_info, mover) for each in searched))
+        return error
 
     def is_close_cube(self, value: Array, margin: float) -> bool:
         """Whether our double, or the answer to it, could go either way."""

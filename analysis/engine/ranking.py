@@ -9,7 +9,7 @@ from blotbook.analysis.engine.halving import HalvingSearch
 from blotbook.analysis.engine.lookahead import Lookahead
 from blotbook.analysis.engine.nets.forward import cubeless_points
 from blotbook.analysis.engine.root_search import RootSearch, SearchedPlay, Wanted
-from blotbook.analysis.engine.verifying import VerifiedSearch
+from blotbook.analysis.engine.verifying import VerifiedSearch, verifies
 from blotbook.analysis.rules.position import Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.actions import Move, Roll
@@ -82,12 +82,12 @@ def _searched(
     search: Lookahead, situation: Situation, state: Array, moves: MoveList, wanted: Wanted
 ) -> RootSearch:
     game, arguments = search.game, (search, state, moves, wanted)
-    if moves.played is not None and search.level in game.verifying:
+    if moves.played is not None and verifies(search):
         verified = VerifiedSearch(*arguments)
         verified.run()
         equities = {row: float(play.value[search.now]) for row, play in verified.plays.items()}
         best = _simplest(verified, equities, situation, state)
-        verified.verify(best, game.verifying[search.level])
+        verified.verify(best)
         return verified
     root = (HalvingSearch if game.sees_dice and search.filters else FilteredSearch)(*arguments)
     root.run()

@@ -26,11 +26,18 @@ def table(headers: Sequence[str], rows: Iterable[Row], align: str, *, form: str 
     )
 
 
+def _excess(text: str) -> int:
+    return max(map(width, text.split("\n"))) - columns()
+
+
+def fits(text: str) -> bool:
+    return _excess(text) <= 0
+
+
 def fitted_table(headers: Sequence[str], rows: list[Row], align: str, *, long: int) -> str:
     """A table for the terminal, whose `long` column goes on in further rows if it is too wide."""
     whole = table(headers, rows, align)
-    excess = max(map(width, whole.split("\n"))) - columns()
-    if excess <= 0:
+    if (excess := _excess(whole)) <= 0:
         return whole
     room, broken = max(max(width(str(row[long])) for row in rows) - excess, _NARROWEST), []
     for row in rows:

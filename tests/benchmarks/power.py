@@ -7,11 +7,21 @@ from random import Random
 from statistics import fmean
 from typing import NamedTuple
 
+import numpy as np
+
 from blotbook.analysis.engine.cube import US
 from blotbook.analysis.engine.engine import Engine
 from blotbook.analysis.engine.match_equity import money_cube_info
-from blotbook.analysis.engine.power.search import MEDIUM, WIDE, bounded_effort, search
-from blotbook.analysis.engine.power.shortlist import Evaluator, Workspace
+from blotbook.analysis.engine.power.search import (
+    MEDIUM,
+    NARROW,
+    WIDE,
+    best_turn,
+    bounded_effort,
+    search,
+    wide_effort,
+)
+from blotbook.analysis.engine.power.shortlist import Evaluator, Workspace, equity_of
 from blotbook.analysis.engine.power.state import NO_CHARGES
 from blotbook.analysis.play.selfplay import turn_of
 from blotbook.analysis.replay.results import Event
@@ -20,6 +30,7 @@ from blotbook.analysis.running.workers import in_order
 from blotbook.notation.actions import BAR
 from tests.benchmarks.duels import EnginePlayer, duel, margins, rules_of, turns
 from tests.benchmarks.measuring import mean_with_error, sized
+from tests.benchmarks.power_games import own_turns
 from tests.power_players import heuristic_player, random_player
 
 RULES = rules_of("power-transfer")
@@ -78,7 +89,7 @@ def _search_losses(seed):
             # Unused buttons multiply the results by thousands, and would rule out most turns.
             root[NO_CHARGES] = sum(situation.position.us.buttons) > 1
             if search(root.copy(), evaluator, everything):
-                ours = _workshop(bounded_effort(root, evaluator, _workshop(MEDIUM)))
+                ours = _workshop(bounded_effort(root))
                 enumerated = search(root.copy(), evaluator, ours)
                 found.append(
                     (
@@ -106,6 +117,26 @@ def power_search(options):
         yield (
             f"{title}: best in {best}, loses {mean_with_error(some, '.5f')} ({len(some)} positions)"
         )
+
+
+def _shortfalls(seed):
+    """What each narrow search loses against that of `deep`, in some turns of a game."""
+    game, found = FAST.engine(RULES.variant).game, []
+    evaluator = Evaluator(game.net, money_cube_info(), US)
+    for root, _ in islice(own_turns(seed), seed % 10, None, 10):
+        equities, turn = [], root.copy()
+        for effort in (wide_effort(root), MEDIUM, NARROW):
+            best_turn(root.copy(), evaluator, _workshop(effort), turn)
+            equities.append(equity_of(turn, evaluator))
+        found.append([max(equities) - each for each in equities[1:]])
+    return np.mean(found, axis=0)
+
+
+def power_narrow_search(options):
+    seeds = range(384_000, 384_000 + sized(60, options))
+    games = [_shortfalls(seeds[0]), *in_order(_shortfalls, seeds[1:], options.jobs)]
+    for title, losses in zip(("`fast` and replies", "rollouts"), np.transpose(games), strict=True):
+        yield f"the search of {title} loses {mean_with_error(losses.tolist(), '.3f')} a turn"
 
 
 def _grading_times(players, games, step):
@@ -136,4 +167,4 @@ def power_speed(options):
     yield f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB"
 
 
-BENCHMARKS = (power_search, power_opponents, power_speed)
+BENCHMARKS = (power_search, power_narrow_search, power_opponents, power_speed)

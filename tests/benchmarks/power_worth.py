@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 from functools import partial
-from itertools import islice
-from random import Random
+from itertools import islice, product
 
 import numpy as np
 
@@ -31,6 +30,7 @@ from tests.benchmarks.power_games import CUBELESS, RULES, own_turns
 from tests.benchmarks.power_rollouts import WHOLE_GAME, rolled
 
 _TRIALS = 12
+_KINDS = ("High/Low", "Even/Odd")
 
 
 def wins_by_the_net(after):
@@ -39,34 +39,32 @@ def wins_by_the_net(after):
     return 100 * value[WIN]
 
 
-def _with_a_button_less(after, side, rng):
-    kinds, poorer = after[side + BUTTONS :][:2].nonzero()[0].tolist(), after.copy()
-    poorer[side + BUTTONS + rng.choice(kinds)] -= 1
+def _with_a_button_less(after, side, kind):
+    poorer = after.copy()
+    poorer[side + BUTTONS + kind] -= 1
     return poorer
 
 
-def _button(turn, seed):
+def _button(turn, kind, seed):
     """Its worth in wins, by games and by the net. Either side loses one, which halves the noise."""
-    [after], rng = [after for _, after in islice(own_turns(seed), turn)][-1:], Random(seed)
-    in_hand = [after[side + BUTTONS :][:2].sum() for side in (SIDE, 0)]
-    if not (all(in_hand) and has_contact(after)):
+    [after] = [after for _, after in islice(own_turns(seed), turn)][-1:]
+    if not (after[BUTTONS + kind] and after[SIDE + BUTTONS + kind] and has_contact(after)):
         return None
-    pair = [_with_a_button_less(after, side, rng) for side in (SIDE, 0)]
+    pair = [_with_a_button_less(after, side, kind) for side in (SIDE, 0)]
     table = Situation.opening(RULES)
     better, worse = (100 * rolled(table, each, US, WHOLE_GAME, seed, _TRIALS)[WIN] for each in pair)
-    by_the_net = wins_by_the_net(pair[0]) - wins_by_the_net(pair[1])
-    return (better - worse) / 2, by_the_net / 2, sum(in_hand) / 2
+    return (better - worse) / 2, (wins_by_the_net(pair[0]) - wins_by_the_net(pair[1])) / 2
 
 
 def power_buttons(options):
-    for turn, positions in ((4, 120), (30, 150), (60, 300)):
-        work, seeds = partial(_button, turn), range(sized(positions, options))
+    for (turn, positions), (kind, name) in product(((4, 100), (50, 150)), enumerate(_KINDS)):
+        work, seeds = partial(_button, turn, kind), range(sized(positions, options))
         found = [*filter(None, (work(0), *in_order(work, seeds[1:], options.jobs)))]
-        games, net, in_hand = zip(*found, strict=True)
+        games, net = zip(*found, strict=True)
         yield (
-            f"after turn {turn}, with {np.mean(in_hand):.1f} in hand: a button is worth "
-            f"{mean_with_error(games, '.1f')} points of wins in {2 * _TRIALS * len(found)} games, "
-            f"and {mean_with_error(net, '.1f')} by the net"
+            f"after turn {turn}, {name}: a button is worth {mean_with_error(games, '.1f')} points "
+            f"of wins in {2 * _TRIALS * len(found)} games, and "
+            f"{mean_with_error(net, '.1f')} by the net"
         )
 
 

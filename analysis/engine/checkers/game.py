@@ -1,8 +1,5 @@
 """The games played with checkers, as the search sees them."""
 
-from collections.abc import Mapping
-from types import MappingProxyType
-
 import numpy as np
 
 from blotbook.analysis.engine.checkers.arrays import PAIR_INDEX, play_of, state_of
@@ -26,7 +23,7 @@ from blotbook.analysis.engine.checkers.state import (
 )
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import US, CubeInfo, new_value
-from blotbook.analysis.engine.game import Depth, Level, MoveList, Solve
+from blotbook.analysis.engine.game import Level, MoveList, ShortRollout, Solve
 from blotbook.analysis.engine.nets.file import Nets
 from blotbook.analysis.engine.nets.forward import CACHED
 from blotbook.analysis.rules.position import Play
@@ -39,7 +36,7 @@ class CheckersGame:
 
     sees_dice: bool
     simpler_within = 0.0
-    verifying: Mapping[Level, Depth] = MappingProxyType({})
+    short_rollout: ShortRollout | None = None
     horizon = 400
     kinds: tuple[str, ...] = KINDS
     kind = staticmethod(kind_of)
@@ -109,6 +106,3 @@ class CheckersGame:
 
     def solver(self, situation: Situation, cube_info: CubeInfo, budget: int) -> Solve | None:
         return Solver(self.evaluator.tables, cube_info, budget).outcomes if budget else None
-
-    def own_error(self, after: Array, value: Array, cube_info: CubeInfo, mover: int) -> float:
-        return 0.0

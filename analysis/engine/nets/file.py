@@ -76,7 +76,9 @@ class NetFile(NamedTuple):
         except (KeyError, ValueError, TypeError, EOFError, zipfile.BadZipFile) as error:
             message = f"{path} is not a net that names its variant and features: train a new one"
             raise ValueError(message) from error
-        expected = layout_of(own)
+        # Inputs that were added after a net was trained get weights of zero.
+        latest = layout_of(own)
+        expected = next((each for each in latest.shorter if each.name == layout), latest)
         unread = layout_of(variant).size - expected.size
         if own != variant and not (or_alike and own.family == variant.family and unread >= 0):
             raise ValueError(f"{path} is a net for {own.name}, not for {variant.name}")

@@ -20,8 +20,14 @@ class Layout(NamedTuple):
     size: int
     # Differs for any other names, sizes or order.
     name: str
+    # The same without its last block, then without its last two, and so on.
+    shorter: "tuple[Layout, ...]" = ()
 
     @classmethod
     def of(cls, *blocks: NamedTuple) -> "Layout":
         size = sum(map(sum, blocks))
-        return cls(size, f"{size}-{blake2b(repr(blocks).encode(), digest_size=4).hexdigest()}")
+        name = f"{size}-{blake2b(repr(blocks).encode(), digest_size=4).hexdigest()}"
+        if len(blocks) == 1:
+            return cls(size, name)
+        shorter = cls.of(*blocks[:-1])
+        return cls(size, name, (shorter, *shorter.shorter))

@@ -8,8 +8,11 @@ import numpy as np
 
 from blotbook.analysis.engine.compiling import Array, bit_count, kernel
 from blotbook.analysis.engine.power.answers import WAYS, answered
+from blotbook.analysis.engine.power.combinations import biggest_hit, hittable
+from blotbook.analysis.engine.power.pickups import LIKELY, nth_likely, nth_mix
 from blotbook.analysis.engine.power.shortlist import (
     Evaluator,
+    Shortlist,
     Workspace,
     clear,
     equity_of,
@@ -60,6 +63,9 @@ _URGENT = 10.0
 # A turn that is likely to prove illegal goes on only if the beam has room.
 _STRANDED = 10.0
 _MOST_MIXES = 2048
+_ANYWHERE = -1
+# What a hit that is still to come adds to the priority of a part-played turn.
+_PER_PIP_HIT = 0.04
 
 
 @kernel
@@ -138,6 +144,9 @@ def _consider(state: Array, pip_value: float, evaluator: Evaluator, space: Works
             priority -= _STRANDED * _is_stranded(state, thrown)
     if unplayed:
         offer(space.next_beam, state, priority + pip_value * unplayed, key)
+        size = biggest_hit(state, hittable(state))
+        if size:
+            offer(space.combinations, state, priority + _PER_PIP_HIT * size, moves_key(state))
 
 
 @kernel
@@ -162,66 +171,44 @@ def _moved(state: Array, thrown: int, pips: int, die: int, pickups: int, prices:
 
 
 @kernel
-def _nth_subset(state: Array, mask: int, n: int) -> int:
-    """The dice of a mask that the bits of `n` select, counting from the highest face."""
-    subset = 0
-    for face in range(6, 0, -1):
-        if n:
-            for die in range(DICE):
-                if mask >> die & 1 and state[FACE + die] == face:
-                    subset |= (n & 1) << die
-                    n >>= 1
-    return subset
-
-
-@kernel
-def _nth_mix(state: Array, mask: int, n: int) -> tuple[int, int]:
-    """One of the subsets of a mask that differ by more than a twin, and how many do."""
-    subset, count = 0, 1
-    for die in range(DICE):
-        if mask >> die & 1 and not has_twin(state, die):
-            twins = 0
-            for other in range(die, DICE):
-                twins += first_alike(state, other) == die
-            taken = n // count % (twins + 1)
-            count *= twins + 1
-            for other in range(die, DICE):
-                if taken and first_alike(state, other) == die:
-                    subset, taken = subset | 1 << other, taken - 1
-    return subset, count
-
-
-@kernel
 def _try_moves(
-    node: Array, thrown: int, pips: int, pip_value: float, evaluator: Evaluator, space: Workspace
+    node: Array,
+    thrown: int,
+    pips: int,
+    targets: int,
+    pip_value: float,
+    evaluator: Evaluator,
+    space: Workspace,
 ) -> bool:
-    """Plays one value of a thrown die in every way. Returns whether it can be played at all."""
+    """Plays one value of a thrown die to a mask of targets. Returns whether it has any move."""
     value, child = node[VALUE + thrown] + pips, space.spare[2]
     playable = False
     for die in range(DICE):
         target = landing(node, thrown, die, value)
         if target < 0 or has_twin(node, die):
             continue
-        playable |= group_power(node, die, value, 0) >= defence(node, target)
+        needed = defence(node, target)
+        lacking = needed - group_power(node, die, value, 0)
+        playable |= lacking <= 0
+        if not targets >> target & 1:
+            continue
         mask = passed(node, die, target)
-        within = bit_count(mask)
-        subsets = 1 << min(within, space.effort.pickups)
         # Tall stacks have few mixes, and a hit with nearly all their dice can decide the game.
-        mixes = _nth_mix(node, mask, 0)[1] if space.effort.thorough else _MOST_MIXES
+        mixes = nth_mix(node, mask, 0)[1] if space.effort.thorough else _MOST_MIXES
         by_mix = mixes < _MOST_MIXES
-        for n in range(mixes if by_mix else subsets + (within > space.effort.pickups)):
-            clone(node, child)
-            if by_mix:
-                pickups = _nth_mix(node, mask, n)[0]
-            else:
-                pickups = mask if n == subsets else _nth_subset(node, mask, n)
-            if _moved(child, thrown, pips, die, pickups, space.prices):
-                _consider(child, pip_value, evaluator, space)
+        for n in range(mixes if by_mix else LIKELY if mask else 1):
+            pickups = nth_mix(node, mask, n)[0] if by_mix else nth_likely(node, mask, lacking, n)
+            if pickups >= 0 and 6 * (bit_count(pickups) + 1) >= needed:
+                clone(node, child)
+                if _moved(child, thrown, pips, die, pickups, space.prices):
+                    _consider(child, pip_value, evaluator, space)
     return playable
 
 
 @kernel
-def _expand(node: Array, pip_value: float, evaluator: Evaluator, space: Workspace) -> None:
+def _expand(
+    node: Array, targets: int, pip_value: float, evaluator: Evaluator, space: Workspace
+) -> None:
     """Plays one more set: either thrown die, at any value, with any share of the other's pips."""
     base, child = space.spare[1], space.spare[2]
     twins = True
@@ -248,7 +235,7 @@ def _expand(node: Array, pip_value: float, evaluator: Evaluator, space: Workspac
                 rest = pips - sign * direct
                 if direct and rest and not space.effort.thorough and can_turn(base, other, -sign):
                     continue
-                if value and _try_moves(base, thrown, rest, pip_value, evaluator, space):
+                if value and _try_moves(base, thrown, rest, targets, pip_value, evaluator, space):
                     played = True
                     continue
                 if pips and not node[PARKED + thrown] and (node[FREE_PASS] or not value):
@@ -259,11 +246,24 @@ def _expand(node: Array, pip_value: float, evaluator: Evaluator, space: Workspac
 
 
 @kernel
+def _moved_out(shortlist: Shortlist, states: Array) -> int:
+    """Empties a shortlist into an array, and returns how many states it had."""
+    count = 0
+    for row in range(len(shortlist.priorities)):
+        if shortlist.priorities[row] > -np.inf:
+            clone(shortlist.states[row], states[count])
+            count += 1
+    clear(shortlist)
+    return count
+
+
+@kernel
 def search_moves(root: Array, evaluator: Evaluator, space: Workspace) -> None:
     """Offers finished turns to `space.results`."""
     pip_value = _price_pips(root, evaluator, space)
     space.seen[:] = 0
     clear(space.next_beam)
+    clear(space.combinations)
     _consider(root, pip_value, evaluator, space)
     freed = space.spare[3]
     # The beam may end without a legal turn, so one is made first.
@@ -273,17 +273,15 @@ def search_moves(root: Array, evaluator: Evaluator, space: Workspace) -> None:
             hop(freed, option % 2, option // 2, 0)
     offer(space.results, freed, priority_of(freed, evaluator), moves_key(freed))
     while True:
-        count = 0
-        for row in range(len(space.beam)):
-            if space.next_beam.priorities[row] > -np.inf:
-                clone(space.next_beam.states[row], space.beam[count])
-                count += 1
+        count = _moved_out(space.next_beam, space.beam)
         if not count:
             return
-        clear(space.next_beam)
+        for row in range(count, count + _moved_out(space.combinations, space.beam[count:])):
+            node = space.beam[row]
+            _expand(node, hittable(node), pip_value, evaluator, space)
         for row in range(count):
             node = space.beam[row]
-            _expand(node, pip_value, evaluator, space)
+            _expand(node, _ANYWHERE, pip_value, evaluator, space)
             for slot in range(CHARGE_SLOTS):
                 if not node[CHARGE_POINT + slot]:
                     continue
@@ -294,4 +292,4 @@ def search_moves(root: Array, evaluator: Evaluator, space: Workspace) -> None:
                         if may_end(freed):
                             priority = priority_of(freed, evaluator)
                             offer(space.results, freed, priority, moves_key(freed))
-                        _expand(freed, pip_value, evaluator, space)
+                        _expand(freed, _ANYWHERE, pip_value, evaluator, space)

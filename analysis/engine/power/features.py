@@ -13,9 +13,14 @@ from blotbook.analysis.engine.nets.forward import (
     settle,
 )
 from blotbook.analysis.engine.power.inputs import (
+    ENTRY_AT,
+    ENTRY_SIZE,
     HOUSE_AT,
     OWN,
     OWN_SIZE,
+    SHOT,
+    SHOT_AT,
+    SHOT_SIZE,
     STACK,
     STACK_SIZE,
     TABLE,
@@ -25,6 +30,7 @@ from blotbook.analysis.engine.power.inputs import (
     WAY_SIZE,
 )
 from blotbook.analysis.engine.power.kinds import has_contact
+from blotbook.analysis.engine.power.shots import write_entry, write_shots
 from blotbook.analysis.engine.power.state import (
     BUTTONS,
     CHARGE_POINT,
@@ -208,7 +214,12 @@ def encode(after: Array, out: Array) -> None:
         spare -= sign * _totals(after, side, pips, out, at)
         _charges(after, side, out, at)
         _way(after, side, out, WAY_AT + index * WAY_SIZE)
+        can_enter = not out[WAY_AT + index * WAY_SIZE + WAY.shut_out]
+        write_shots(after, side, can_enter, out, SHOT_AT + index * SHOT_SIZE)
         lead, total = lead + sign * pips, total + pips
+    for index in range(2):
+        hit = out[SHOT_AT + (1 - index) * SHOT_SIZE + SHOT.by_pips]
+        write_entry(after, index * SIDE, hit, out, ENTRY_AT + index * ENTRY_SIZE)
     for rule in range(NO_TRANSFERS - HOUSE):
         out[HOUSE_AT + rule] = UNIT * after[HOUSE + rule]
     contact = has_contact(after)

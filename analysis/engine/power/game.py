@@ -1,22 +1,19 @@
 """Power-transfer as the search sees it."""
 
 from collections.abc import Callable, Mapping
-from functools import cache, lru_cache, partial
-from itertools import islice
+from functools import cache, lru_cache
 
 import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
 from blotbook.analysis.engine.cube import (
     US,
-    VALUE_SIZE,
     CubeInfo,
     cubeful_equity,
     fill_equities,
     new_value,
-    slot,
 )
-from blotbook.analysis.engine.game import Depth, Level, MoveFilter, MoveList, Replies
+from blotbook.analysis.engine.game import Depth, Level, MoveFilter, MoveList, Replies, ShortRollout
 from blotbook.analysis.engine.nets.file import Nets
 from blotbook.analysis.engine.nets.forward import CHANCES, Net
 from blotbook.analysis.engine.power import state as layout
@@ -25,18 +22,17 @@ from blotbook.analysis.engine.power.exhaustive import could_win, find_win
 from blotbook.analysis.engine.power.features import is_deadlock
 from blotbook.analysis.engine.power.kinds import KINDS, kind_of
 from blotbook.analysis.engine.power.local_search import add_charges, improve_transfers
+from blotbook.analysis.engine.power.replies import ReplySearch, dealt, is_over, weights_of
 from blotbook.analysis.engine.power.search import (
     MEDIUM,
     MOVES_ONLY,
     NARROW,
     WIDE,
     WIDE_DOUBLE,
-    best_turn,
     bounded_effort,
     search,
     wide_effort,
 )
-from blotbook.analysis.engine.power.short_rollout import mean_result, stratified_dice
 from blotbook.analysis.engine.power.shortlist import (
     Effort,
     Evaluator,
@@ -48,20 +44,16 @@ from blotbook.analysis.engine.power.shortlist import (
 from blotbook.analysis.engine.power.state import CHARGE, COUNT, SHIFT, SIDE, SIZE, position_key
 from blotbook.analysis.engine.power.steps import lift_all, points_won, take
 from blotbook.analysis.engine.power.tidying import tidiest
-from blotbook.analysis.engine.power.trial import play_on, set_value
 from blotbook.analysis.engine.trials import Trial
 from blotbook.analysis.rules.position import Hop, Play
 from blotbook.analysis.rules.situation import Situation
 from blotbook.notation.actions import IN, OFF, Roll
 
-# An outcome is 7a + b, where b is 0 on the first turn. With one die in the boneyard, b is red.
-_OUTCOMES = 49
 _FILTERS = {
     Level.FAST: (),
     Level.NORMAL: (MoveFilter(Depth.ONE_PLY, 3, 0.06, group_margin=0.06, reported=0.06),),
     Level.DEEP: (MoveFilter(Depth.ONE_PLY, 12, 0.2, group_margin=0.2),),
 }
-_VERIFYING = {Level.NORMAL: Depth.TWO_PLY, Level.DEEP: Depth.THREE_PLY}
 _ERRORS = {
     Depth.STATIC: 0.5,
     Depth.NARROW_ONE_PLY: 0.15,
@@ -69,10 +61,12 @@ _ERRORS = {
     Depth.TWO_PLY: 0.06,
     Depth.THREE_PLY: 0.05,
 }
-# Beyond 1-ply, each of the 36 throws has this many trials of a short rollout.
-_TRIALS = {Depth.TWO_PLY: 1, Depth.THREE_PLY: 8}
-# Where looking ahead changes the net's figure, looking further would change it this much again.
-_STILL_TO_MOVE = 0.8
+
+
+def _effort(state: Array, level: Level) -> Effort:
+    if level is Level.FAST:
+        return MEDIUM
+    return bounded_effort(state) if level is Level.NORMAL else wide_effort(state)
 
 
 def _occupancy(turn: Array) -> bytes:
@@ -101,11 +95,12 @@ class PowerGame:
     filters: Mapping[Level, tuple[MoveFilter, ...]] = _FILTERS
     errors: Mapping[Depth, float] = _ERRORS
     simpler_within = 0.035
-    verifying: Mapping[Level, Depth] = _VERIFYING
     horizon = 12
     kinds: tuple[str, ...] = KINDS
     certain_points = staticmethod(points_won)
     kind = staticmethod(kind_of)
+    weights = staticmethod(weights_of)
+    dealt = staticmethod(dealt)
 
     def __init__(self, nets: Nets) -> None:
         self.net = Net.of(nets.full.layers, cached=1 << 16)
@@ -115,8 +110,8 @@ class PowerGame:
         self._queue = np.zeros((WIDE.states, SIZE), np.int16)
         self._seen = np.zeros(WIDE_DOUBLE.table_size, np.int64)
         self._workspace = cache(self._new_workspace)
-        # The replies to each play of the turn that is being decided.
-        self._replied: dict[bytes, Array] = {}
+        self._replies = ReplySearch(self.net, self._workspace)
+        self.short_rollout: ShortRollout | None = self._replies
 
     def _new_workspace(self, effort: Effort) -> Workspace:
         queue, seen = self._queue[: effort.states], self._seen[: effort.table_size]
@@ -171,17 +166,11 @@ class PowerGame:
         turns, _ = self._search(state, evaluator, NARROW)
         return MoveList(*self._valued(turns, evaluator), exhaustive=False)
 
-    def _effort(self, state: Array, evaluator: Evaluator, level: Level) -> Effort:
-        if level is Level.NORMAL:
-            return bounded_effort(state, evaluator, self._workspace(MEDIUM))
-        return MEDIUM if level is Level.FAST else wide_effort(state)
-
     def root_moves(
         self, state: Array, cube_info: CubeInfo, level: Level, *, played: Play | None
     ) -> MoveList:
-        self._replied.clear()
         evaluator = Evaluator(self.net, cube_info, US)
-        turns, exhaustive = self._search(state, evaluator, self._effort(state, evaluator, level))
+        turns, exhaustive = self._search(state, evaluator, _effort(state, level))
         if stalls(state, 0.0) and not exhaustive:
             # The staged search could miss the only move for ever. Without charges all can be seen.
             bare = state.copy()
@@ -250,16 +239,6 @@ class PowerGame:
     def key(self, after: Array) -> object:
         return position_key(after)
 
-    def weights(self, after: Array) -> Array:
-        weights = np.zeros((7, 7))
-        if after[layout.OPENING]:
-            weights[1:, 0] = 1
-        elif after[SIDE + COUNT + IN] == 1:
-            weights[1:, 1:] = 1
-        else:
-            weights[1:, 1:] = np.tri(6) + np.tri(6, k=-1)
-        return weights.ravel()
-
     def outcome(self, after: Array, roll: Roll) -> int:
         if len(roll.dice) == 1:
             return 7 * roll.dice[0]
@@ -268,12 +247,6 @@ class PowerGame:
         else:
             a, b = roll.dice[::-1] if roll.red == (0,) else roll.dice
         return 7 * a + b
-
-    def dealt(self, after: Array, outcome: int) -> Array:
-        state = np.zeros(SIZE, np.int16)
-        layout.throw(after, *divmod(int(outcome), 7), 1, state)
-        state[layout.NO_TRANSFERS] = state[layout.NO_CHARGES] = False
-        return state
 
     def static(self, after: Array, chances: Array, cube_info: CubeInfo, mover: int) -> Array:
         value = new_value(chances)
@@ -285,37 +258,13 @@ class PowerGame:
         self, after: Array, cube_info: CubeInfo, replier: int, depth: Depth = Depth.ONE_PLY
     ) -> Replies:
         effort = NARROW if depth == Depth.NARROW_ONE_PLY else MEDIUM
-        weights, values = self.weights(after), np.zeros((_OUTCOMES, VALUE_SIZE))
-        evaluator, outcomes = Evaluator(self.net, cube_info, replier), weights.nonzero()[0].tolist()
-        # A short rollout starts from the replies that 1-ply has just found.
-        turns = self._replied.get(after.tobytes()) if depth in _TRIALS else None
-        if turns is None:
-            turns, space = np.zeros((_OUTCOMES, SIZE), np.int16), self._workspace(effort)
-            for outcome in outcomes:
-                best_turn(self.dealt(after, outcome), evaluator, space, turns[outcome])
-            if replier != US and effort is MEDIUM:
-                self._replied[after.tobytes()] = turns
-        trials = (weights * _TRIALS.get(depth, 0)).astype(int).tolist()
-        dice = iter(stratified_dice(sum(trials)))
-        for outcome in outcomes:
-            own_dice, turn = [*islice(dice, trials[outcome])], turns[outcome]
-            if own_dice and not self.is_exact(turn, cube_info):
-                play = self.trial_player(turn, cube_info, replier)
-                values[outcome] = mean_result(play, own_dice, cube_info, replier)
-            else:
-                set_value(turn, evaluator, values[outcome])
-        return weights, values
+        return self._replies.replies(after, cube_info, replier, effort)
 
     def error_scale(self, state: Array, chances: Array, cube_info: CubeInfo) -> float:
         return 1.0
 
-    def own_error(self, after: Array, value: Array, cube_info: CubeInfo, mover: int) -> float:
-        static, now = np.zeros(VALUE_SIZE), slot(0, cube_info.owner)
-        set_value(after, Evaluator(self.net, cube_info, mover), static)
-        return _STILL_TO_MOVE * abs(float(value[now] - static[now]))
-
     def is_exact(self, after: Array, cube_info: CubeInfo) -> bool:
-        return bool(points_won(after)) or is_deadlock(after)
+        return is_over(after)
 
     def borne_off(self, after: Array) -> int:
         return int(after[COUNT + OFF])
@@ -324,5 +273,4 @@ class PowerGame:
         return None
 
     def trial_player(self, after: Array, cube_info: CubeInfo, mover: int) -> Callable[[Trial], int]:
-        room = self._workspace(NARROW), np.zeros(SIZE, np.int16)
-        return partial(play_on, after, mover, self.net, cube_info, *room)
+        return self._replies.trial_player(after, cube_info, mover)

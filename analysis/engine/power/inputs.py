@@ -84,12 +84,52 @@ class _House(NamedTuple):
     spare: int = 3
 
 
+class _Shots(NamedTuple):
+    """The hits that one side threatens. Each figure is weighted by the chance of the hit."""
+
+    chances: int = 24
+    # The likeliest hit that sends back at least so many pips, and so many dice.
+    by_pips: int = 5
+    by_dice: int = 3
+    all_pips: int = 1
+    # The most dangerous hit.
+    pips: int = 1
+    dice: int = 1
+    direct: int = 1
+    in_home: int = 1
+    # The same once the bar is clear.
+    latent: int = 1
+    # The pips that its dice can still take.
+    room: int = 1
+
+
+class _Entry(NamedTuple):
+    """How near one side is to being shut out."""
+
+    # Its entry points: with its own free stack, empty, open to one die, and open to a pick-up.
+    own: int = 1
+    empty: int = 1
+    weak: int = 1
+    forced: int = 1
+    carried: int = 1
+    # Whether the opponent, with all its buttons, could close them in at most 0, 1, 2 and 4 moves.
+    closing: int = 4
+    closing_on_bar: int = 4
+    closing_if_hit: int = 4
+    # The chance of entering with both dice, and the pips that the dice on the bar can take.
+    both: int = 1
+    bar_room: int = 1
+
+
 STACK, STACK_SIZE = offsets(_Stack()), sum(_Stack())
 OWN, OWN_SIZE = offsets(_Side()), sum(_Side())
 TABLE, TABLE_AT = offsets(_Table()), 2 * OWN_SIZE
 WAY, WAY_SIZE, WAY_AT = offsets(_Way()), sum(_Way()), TABLE_AT + sum(_Table())
 HOUSE_AT = WAY_AT + 2 * WAY_SIZE
+SHOT, SHOT_SIZE, SHOT_AT = offsets(_Shots()), sum(_Shots()), HOUSE_AT + sum(_House())
+ENTRY, ENTRY_SIZE, ENTRY_AT = offsets(_Entry()), sum(_Entry()), SHOT_AT + 2 * SHOT_SIZE
 
 
 def layout(variant: Variant) -> Layout:
-    return Layout.of(_Side(), _Side(), _Table(), _Way(), _Way(), _House())
+    position = _Side(), _Side(), _Table(), _Way(), _Way(), _House()
+    return Layout.of(*position, _Shots(), _Shots(), _Entry(), _Entry())

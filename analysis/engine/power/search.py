@@ -18,41 +18,37 @@ from blotbook.analysis.engine.power.shortlist import (
 from blotbook.analysis.engine.power.state import SETS, clone, moves_key
 from blotbook.analysis.engine.power.steps import lift_all, may_end
 
-NARROW = Effort(width=3, finalists=2, patience=1, thorough=False, pickups=2, states=0)
-# For training, where the number of turns matters more than their quality.
-HASTY = NARROW._replace(width=2, finalists=1, pickups=1, either_first=False)
-MEDIUM = Effort(width=8, finalists=4, patience=1, thorough=False, pickups=3, states=0)
+MEDIUM = Effort(width=4, combinations=10, finalists=3, patience=1, thorough=False, states=0)
+# For training and rollouts, where the number of turns matters more than their quality.
+NARROW = MEDIUM._replace(width=2, combinations=5, finalists=2, either_first=False)
 WIDE = Effort(
-    width=512, finalists=1024, patience=16, thorough=True, pickups=9, states=60_000, every_plan=True
+    width=512,
+    combinations=160,
+    finalists=1024,
+    patience=16,
+    thorough=True,
+    states=60_000,
+    every_plan=True,
 )
 # A double has three more sets to play, and a good turn may look poor after any of them.
-WIDE_DOUBLE = WIDE._replace(width=1024, finalists=128, pickups=7, every_plan=False)
+WIDE_DOUBLE = WIDE._replace(width=1024, finalists=128, every_plan=False)
 # Without transfers there are few turns, and no local search.
-MOVES_ONLY = WIDE_DOUBLE._replace(width=32, finalists=8, states=0)
+MOVES_ONLY = WIDE_DOUBLE._replace(width=32, combinations=16, finalists=8, states=0)
 
 # A turn is promising if a short local search brings it this close to the best.
 _PROMISING = 0.04
 _PROMISING_ONE_IN = 12
 _CHARGEABLE = 0.1
-# How many states a medium search meets in a turn that has many ways to be played.
-_CROWDED, _VERY_CROWDED = 300, 800
 
 
 def wide_effort(root: Array) -> Effort:
     return WIDE_DOUBLE if root[SETS] > 1 else WIDE
 
 
-def bounded_effort(root: Array, evaluator: Evaluator, trial: Workspace) -> Effort:
-    """A cheaper wide effort, cut down further if a `MEDIUM` search in `trial` finds many turns."""
-    search(root.copy(), evaluator, trial)
-    effort, states = wide_effort(root), np.count_nonzero(trial.seen)
-    # The beam stays wide, since a narrower one misses the rare turn that is far the best.
-    effort = effort._replace(finalists=min(effort.finalists, 256), patience=8, states=12_000)
-    if states > _CROWDED:
-        effort = effort._replace(finalists=effort.finalists // 2)
-    if states > _VERY_CROWDED:
-        effort = effort._replace(width=effort.width // 2)
-    return effort
+def bounded_effort(root: Array) -> Effort:
+    """The wide effort, cut down to what `normal` has time for."""
+    finalists = 64 if root[SETS] > 1 else 128
+    return wide_effort(root)._replace(width=256, finalists=finalists, patience=8, states=8000)
 
 
 @kernel

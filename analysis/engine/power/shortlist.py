@@ -91,13 +91,14 @@ def priority_of(state: Array, evaluator: Evaluator) -> float:
 class Effort(NamedTuple):
     # How many part-played turns go on to their next set.
     width: int
+    # How many more go on because they still have a big hit, and only to hit.
+    combinations: int
     # How many finished turns get a local search, and are then tried with charges.
     finalists: int
     # How many steps the local search of a promising turn goes on without a gain.
     patience: int
-    # Every mix of transfers and of pick-ups is tried, or else every choice among this many.
+    # Every mix of transfers and of pick-ups is tried, and not only the likely ones.
     thorough: bool
-    pickups: int
     # A turn with no more states than this is enumerated instead.
     states: int
     # Either thrown die may move first. Otherwise b goes first only if a cannot.
@@ -115,6 +116,7 @@ class Workspace(NamedTuple):
     effort: Effort
     beam: Array
     next_beam: Shortlist
+    combinations: Shortlist
     results: Shortlist
     neighbours: Shortlist
     seen: Array
@@ -128,8 +130,9 @@ class Workspace(NamedTuple):
     def new(cls, effort: Effort) -> "Workspace":
         return cls(
             effort,
-            np.zeros((effort.width, SIZE), np.int16),
+            np.zeros((effort.width + effort.combinations, SIZE), np.int16),
             Shortlist.new(effort.width),
+            Shortlist.new(effort.combinations),
             Shortlist.new(effort.finalists),
             Shortlist.new(effort.patience),
             np.zeros(effort.table_size, np.int64),

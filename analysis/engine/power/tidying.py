@@ -92,8 +92,8 @@ def tidiest(root: Array, turn: Array) -> list[StepCode]:
 
     while True:
         awkwardness = _awkwardness(codes, twins)
-        others = chain(_rewritings(codes), _reorderings(codes))
-        tidier = (other for other in others if _awkwardness(other, twins) < awkwardness)
+        others = dict.fromkeys(map(tuple, chain(_rewritings(codes), _reorderings(codes))))
+        tidier = (other for other in map(list, others) if _awkwardness(other, twins) < awkwardness)
         if (better := next(filter(is_same, tidier), None)) is None:
             return codes
         codes = better

@@ -10,7 +10,7 @@ from blotbook.analysis.engine.nets.file import Nets
 from blotbook.analysis.engine.nets.forward import UNIT, Net, settle
 from blotbook.analysis.engine.power.arrays import after_state
 from blotbook.analysis.engine.power.features import encode, evaluate, is_deadlock
-from blotbook.analysis.engine.power.search import HASTY, best_turn
+from blotbook.analysis.engine.power.search import NARROW, best_turn
 from blotbook.analysis.engine.power.shortlist import Evaluator, Workspace
 from blotbook.analysis.engine.power.state import (
     BUTTONS,
@@ -53,7 +53,7 @@ _DEADLOCK = 60
 
 
 def workspace(nets: Nets) -> tuple[Net, Workspace]:
-    return Net.of(nets.full.layers), Workspace.new(HASTY)
+    return Net.of(nets.full.layers), Workspace.new(NARROW)
 
 
 @kernel

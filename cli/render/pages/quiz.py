@@ -43,7 +43,7 @@ def _card(question: Question, level: str) -> Card:
         frames = [Frame("", draw_question(table, names, question.roll))]
     for name, option in sorted(named_candidates(decision), key=lambda each: str(each[1])):
         loss = max(decision.best.equity - option.equity, 0)
-        result = Result.of(loss, decision.error)
+        result = Result.of(decision.mark_for(loss))
         choices.append(Choice(name, option, result, drills.result_text(result, str(option), loss)))
         if option.roll:
             frames.append(Frame(name, draw_play(table, names, option.roll, option.actions)))

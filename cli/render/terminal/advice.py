@@ -12,7 +12,7 @@ from blotbook.analysis.hints.advice import MOST_AWAY, AtScore, Hint
 from blotbook.analysis.reasons.wording import named_losses
 from blotbook.cli.render.figures import caveats
 from blotbook.cli.render.narration import turn_text
-from blotbook.cli.render.tables import Row, fitted_table, table
+from blotbook.cli.render.tables import Row, fits, fitted_table, table
 from blotbook.cli.render.text import printable
 from blotbook.notation.actions import Charge, Transfer
 from blotbook.notation.records import Score
@@ -93,8 +93,14 @@ def _plays_table(decision: Decision) -> str:
         shares = (f"{each:.1%}" for each in (chances.win, chances.win_gammon, chances.lose_gammon))
         rows.append((option.roll, option.text, equity, loss, *shares, ", ".join(remarks)))
     headers = ("Roll", "Play", "Equity", "Loss", "Win", "Gammon", "Gammoned", "")
-    shown = len(headers) if any(row[-1] for row in rows) else -1
-    return fitted_table(headers[:shown], [row[:shown] for row in rows], "llrrrrrl"[:shown], long=1)
+    if any(row[-1] for row in rows) and fits(whole := table(headers, rows, "llrrrrrl")):
+        return whole
+    # Without room for a column of remarks, each follows its play.
+    rows = [
+        (roll, f"{play} ({remark})" if remark else play, *figures)
+        for roll, play, *figures, remark in rows
+    ]
+    return fitted_table(headers[:-1], rows, "llrrrrr", long=1)
 
 
 def _verdict(graded: Decision) -> str:

@@ -2,15 +2,17 @@
 
 import pytest
 
+from blotbook.analysis.engine.cube import US
 from blotbook.analysis.engine.engine import Engine, engine_for
-from blotbook.analysis.engine.power.arrays import code_of, play_of
+from blotbook.analysis.engine.match_equity import money_cube_info
+from blotbook.analysis.engine.power.arrays import code_of, play_of, position_of
 from blotbook.analysis.engine.power.steps import take
 from blotbook.analysis.engine.power.tidying import tidiest
 from blotbook.analysis.review.grades import grade_play
 from blotbook.analysis.rules.position import Hop
 from blotbook.analysis.rules.variants import VARIANTS
 from blotbook.notation import read
-from blotbook.notation.actions import Roll
+from blotbook.notation.actions import BAR, Roll
 from tests.support import POWER, SAMPLES, record, replay, replayed, situation
 
 # White is far ahead, but any move opens a point to the dice on the bar.
@@ -60,7 +62,7 @@ def test_the_only_move_is_found_once_the_game_stands_still():
 def test_normal_values_a_turn_by_the_replies_to_it():
     table = situation("W has 6@24(9) 1@12(6); B has 6@19(5) 6@24(10); W to play", **POWER)
     engine, play = Engine("power-transfer"), table.parse_play("21: 24/21")
-    engine.game.verifying = {}
+    engine.game.short_rollout = None
     reply = table.with_position(play.after).seen_by(table.player.opponent)
     quick = Engine("power-transfer", "fast")
     rolls = [Roll((a, b)) for a in range(1, 7) for b in range(1, 7)]
@@ -75,23 +77,25 @@ def graded(body, text, level="normal", **tags):
 
 
 def test_a_loss_is_followed_through_an_exchange_of_hits():
-    """1-ply finds a loss of 0.3 here, and long rollouts one of 1.66 ± 0.04."""
+    """Long rollouts find a loss of 1.31 ± 0.06."""
     body = (
         "W has 4@24 1@24 5@20(2) 4@19 2@19 4@15 6@14(2) 5@14 6@13(3) in(2);"
         "B has 5@24 4@24 2@24 6@19(5) 5@19 4@17 6@13(2) in(3)"
     )
     decision = graded(body, "25: 4@19/17 17+6@14+5@14+13+13/12*", Cube="off")
     assert decision.mark == "??"
-    assert abs(decision.loss - 1.66) < decision.error < 0.6
+    assert abs(decision.loss - 1.31) < decision.error < 0.6
 
 
-def test_a_quiet_turn_is_not_blamed_for_an_attack_that_gains_nothing():
-    """1-ply finds a loss of 0.9 here, and long rollouts none."""
+def test_a_quiet_turn_is_blamed_for_missing_a_hit_that_prepares_another():
+    """Long rollouts find a loss of 1.43 ± 0.07."""
     body = (
         "W has 6@19(3) 6@17 6@16 5@16 6@12(4) in(5);"
         "B has 1@23 3@22 4@20(2) 6@19(2) 4@16 5@15 5@3 in(6)"
     )
-    assert not graded(body, "24: 17/15 19/15").is_mistake
+    decision = graded(body, "24: 17/15 19/15")
+    assert decision.mark == "??"
+    assert abs(decision.loss - 1.43) < decision.error
 
 
 def test_a_close_cube_is_rolled_out_and_a_clear_one_is_not():
@@ -154,6 +158,31 @@ def _either_order(text):
     words = text.split()
     cuts = (at + 1 for at, word in enumerate(words) if "/" in word)
     return [" ".join(words[cut:] + words[:cut]) for cut in cuts]
+
+
+@pytest.mark.parametrize(
+    ("white", "black", "dice", "hit"),
+    [
+        # The first hit leaves one die on 12, which picks the rest up again.
+        (
+            "6@24 5@20 6@16(2) 6@14(2) 6@13(3) 6@12(5) 5@12",
+            "6@22 6@20(2) 6@19(2) 5@19(4) 3@19(2) 6@16 3@7 in(2)",
+            (1, 5),
+            9,
+        ),
+        (
+            "6@24 5@24 6@19(2) 6@15 6@14(2) 6@13(2) 6@12(4) in(2)",
+            "6@24 1@24 6@22(2) 6@20(2) 6@19(7) 3@16 in(1)",
+            (4, 3),
+            8,
+        ),
+    ],
+)
+def test_even_the_narrowest_search_finds_a_hit_that_prepares_another(white, black, dice, hit):
+    table = situation(f"W has {white}; B has {black}; W to play", **POWER)
+    game = engine_for(table.rules.variant, "fast").game
+    turns = game.move_list(game.on_turn(table, Roll(dice)), money_cube_info(), US)
+    assert position_of(turns.best_state).them.counts[BAR] == hit
 
 
 def test_a_hit_that_takes_nearly_every_die_is_found():

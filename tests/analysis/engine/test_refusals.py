@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from blotbook.analysis.engine.engine import Engine
-from blotbook.analysis.engine.nets.file import WEIGHTS, NetFile, Nets
+from blotbook.analysis.engine.nets.file import WEIGHTS, NetFile, Nets, layout_of
+from blotbook.analysis.engine.power.inputs import SHOT_AT
 from blotbook.analysis.rules.situation import Situation
 from blotbook.analysis.rules.variants import VARIANTS
 from blotbook.notation.actions import Roll
@@ -78,6 +79,18 @@ def test_a_net_that_does_not_fit_is_refused_by_name(tmp_path, change, why):
     np.savez(tmp_path / "odd.npz", **{k: v for k, v in arrays.items() if v is not None})
     with pytest.raises(ValueError, match=f"odd.npz .*{why}"):
         NetFile.load(tmp_path / "odd.npz", PLAIN)
+
+
+def test_a_net_from_before_some_inputs_were_added_gives_them_no_weight(tmp_path):
+    power = VARIANTS["power-transfer"]
+    [earlier] = [each for each in layout_of(power).shorter if each.size == SHOT_AT]
+    with np.load(WEIGHTS / "power-transfer.npz") as stored:
+        weights = stored["w1"][:SHOT_AT]
+        np.savez(tmp_path / "old.npz", **{**stored, "layout": earlier.name, "w1": weights})
+    first = NetFile.load(tmp_path / "old.npz", power).layers[0]
+    assert len(first) == layout_of(power).size > SHOT_AT
+    assert (first[:SHOT_AT] == weights).all()
+    assert not first[SHOT_AT:].any()
 
 
 def test_a_net_is_pruned_by_the_net_that_it_names_and_never_by_the_shipped_one(tmp_path):
