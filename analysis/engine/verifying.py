@@ -24,7 +24,7 @@ class _Effort(NamedTuple):
 
 
 _EFFORTS = {
-    Level.NORMAL: _Effort(Depth.TWO_PLY, 2, 0.1),
+    Level.NORMAL: _Effort(Depth.TWO_PLY, 2, 0.04),
     Level.DEEP: _Effort(Depth.THREE_PLY, 14, np.inf),
 }
 # A smaller loss is not worth the time.
@@ -34,7 +34,7 @@ _WEIGHT = 0.8
 # What lies beyond the rollout leaves an error of this share of a loss.
 _SHARE_OF_LOSS = 0.25
 # In a cube decision it leaves this error, and this share of how far the rollout moved the equity.
-_CUBE_ERROR, _STILL_TO_MOVE = 0.15, 0.25
+_CUBE_ERROR, _STILL_TO_MOVE = 0.25, 0.25
 
 
 def verifies(search: Lookahead) -> bool:

@@ -58,7 +58,7 @@ _ERRORS = {
     Depth.STATIC: 0.5,
     Depth.NARROW_ONE_PLY: 0.15,
     Depth.ONE_PLY: 0.07,
-    Depth.TWO_PLY: 0.06,
+    Depth.TWO_PLY: 0.12,
     Depth.THREE_PLY: 0.05,
 }
 

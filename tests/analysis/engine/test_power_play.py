@@ -112,19 +112,22 @@ def test_a_small_loss_that_is_not_sure_gets_no_mark():
     assert marks == ["", "?!", "??"]
 
 
-def test_the_net_values_a_button_about_as_whole_games_do():
-    """`power-buttons` finds 8.1 ± 0.5 points of wins, and the net is known to be 2 above that."""
+@pytest.mark.parametrize(
+    ("fewer", "worth", "error"), [("hl(2)", 0.119, 0.012), ("eo(2)", 0.068, 0.011)]
+)
+def test_the_net_values_an_early_button_about_as_whole_games_do(fewer, worth, error):
+    """The figures are those of `power-buttons`."""
     engine, body = (
         engine_for(VARIANTS["power-transfer"], "fast"),
         "W has 6@19 in(14) {}; B has 6@19 in(14)",
     )
-    wins = [
+    full, poorer = (
         engine.best(situation(f"{body.format(buttons)}; W to play", **POWER), Roll((6, 1)))
         .candidates[0]
         .chances.win
-        for buttons in ("", "hl(2)", "eo(2)")
-    ]
-    assert 0.07 < wins[0] - (wins[1] + wins[2]) / 2 < 0.11
+        for buttons in ("", fewer)
+    )
+    assert full - poorer == pytest.approx(worth, abs=1.5 * error)
 
 
 def test_a_rollout_agrees_with_a_last_throw():

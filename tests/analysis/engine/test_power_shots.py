@@ -21,7 +21,7 @@ OPENING = Situation.opening("power-transfer")
 
 
 def turns(game, rng):
-    """Before and after each throw of a game. The estimate looks at two moves, so none is a double."""
+    """Before and after each throw. The estimate looks at two moves, so none is a double."""
     waiting = game.before_roll(OPENING)
     for _ in range(60):
         a, b = rng.sample(range(1, 7), 2)
