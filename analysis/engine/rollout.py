@@ -3,9 +3,9 @@
 import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
-from blotbook.analysis.engine.cube import CubeInfo
+from blotbook.analysis.engine.cube import VALUE_SIZE, CubeInfo
 from blotbook.analysis.engine.game import Game
-from blotbook.analysis.engine.trials import results
+from blotbook.analysis.engine.trials import Trial, result
 
 
 def roll_out(
@@ -15,9 +15,12 @@ def roll_out(
 
     Every play gets the same dice (common random numbers), so luck cancels in their differences.
     """
-    dice = np.random.default_rng([seed < 0, abs(seed)]).random((trials, game.horizon))
-    # The first roll matters most, so its outcomes get even shares (stratified sampling).
-    dice[:, 0] = (np.arange(trials) + dice[:, 0]) / trials
+    trial = Trial.new(game.horizon, sees_dice=game.sees_dice)
+    dice, values = np.random.default_rng([seed < 0, abs(seed)]), np.zeros((trials, VALUE_SIZE))
     play = game.trial_player(after, cube_info, mover)
-    values = results(play, dice, cube_info, mover, sees_dice=game.sees_dice)
+    for number, value in enumerate(values):
+        dice.random(out=trial.dice)
+        # The first roll matters most, so its outcomes get even shares (stratified sampling).
+        trial.dice[0] = (number + trial.dice[0]) / trials
+        result(trial, play(trial), cube_info, mover, value)
     return values.mean(axis=0), values.std(axis=0, ddof=1) / trials**0.5

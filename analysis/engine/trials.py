@@ -4,7 +4,6 @@ A game is played on whatever the cube does. Going back through it then gives its
 state of the cube at once, each double and take being decided by what was known at the time.
 """
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -80,14 +79,3 @@ def result(trial: Trial, turns: int, cube_info: CubeInfo, mover: int, value: Arr
             value[k] -= trial.lucks[turn, k]
         if not trial.sees_dice and (turn or mover != THEM):
             _follow_cube(value, trial.estimates[turn], cube_info, side)
-
-
-def results(
-    play: Callable[[Trial], int], dice: Array, cube_info: CubeInfo, mover: int, *, sees_dice: bool
-) -> Array:
-    """Plays a trial with each row of dice."""
-    trial, values = Trial.new(dice.shape[1], sees_dice=sees_dice), np.zeros((len(dice), VALUE_SIZE))
-    for uniforms, value in zip(dice, values, strict=True):
-        trial.dice[:] = uniforms
-        result(trial, play(trial), cube_info, mover, value)
-    return values

@@ -23,7 +23,7 @@ from blotbook.analysis.engine.power.state import (
 )
 from blotbook.analysis.engine.power.steps import points_won
 from blotbook.analysis.engine.power.trial import play_on, set_value
-from blotbook.analysis.engine.trials import Trial, results
+from blotbook.analysis.engine.trials import Trial, result
 from blotbook.notation.actions import IN
 
 # An outcome is 7a + b, where b is 0 on the first turn. With one die in the boneyard, b is red.
@@ -93,14 +93,16 @@ class ReplySearch:
         return partial(play_on, after, mover, self._net, cube_info, *room)
 
     def rolled(self, after: Array, cube_info: CubeInfo, replier: int, batch: int) -> Array:
-        values = self.replies(after, cube_info, replier, MEDIUM)[1]
-        turns = self._turns(after, Evaluator(self._net, cube_info, replier), MEDIUM)
-        for (outcome, turn), dice in zip(
-            turns.items(), _stratified_dice(len(turns), batch), strict=True
-        ):
-            if not is_over(turn):
+        evaluator = Evaluator(self._net, cube_info, replier)
+        turns, values = self._turns(after, evaluator, MEDIUM), np.zeros((_OUTCOMES, VALUE_SIZE))
+        trial, dice = Trial.new(_TURNS, sees_dice=False), _stratified_dice(len(turns), batch)
+        for (outcome, turn), uniforms in zip(turns.items(), dice, strict=True):
+            if is_over(turn):
+                set_value(turn, evaluator, values[outcome])
+            else:
+                trial.dice[:] = uniforms
                 play = self.trial_player(turn, cube_info, replier)
-                [values[outcome]] = results(play, dice[None], cube_info, replier, sees_dice=False)
+                result(trial, play(trial), cube_info, replier, values[outcome])
         return values
 
     def own_error(self, after: Array, value: Array, cube_info: CubeInfo, mover: int) -> float:
