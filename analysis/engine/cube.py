@@ -46,6 +46,14 @@ class CubeInfo(NamedTuple):
     # A money game, whose cube can always be turned again.
     unlimited: bool = False
 
+    def seen_by(self, side: int) -> "CubeInfo":
+        """With that side as "us". Rounding makes it equal to the one made for that side's turn."""
+        results, alive, owner = self.results, self.alive, self.owner
+        if side == THEM:
+            results, alive = -results[:, ::-1], alive[:, ::-1].copy()
+            owner = owner if owner == CENTRED else 1 - owner
+        return self._replace(results=results.round(9), alive=alive, owner=owner)
+
 
 def new_value(chances: Array) -> Array:
     value = np.zeros(VALUE_SIZE)

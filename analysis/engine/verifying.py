@@ -21,11 +21,13 @@ class _Effort(NamedTuple):
     batches: int
     # It stops early once the loss, less its error, is this large.
     enough: float
+    # It does not start if that is this large at 1-ply, since the mark could hardly change.
+    obvious: float
 
 
 _EFFORTS = {
-    Level.NORMAL: _Effort(Depth.TWO_PLY, 2, 0.04),
-    Level.DEEP: _Effort(Depth.THREE_PLY, 14, np.inf),
+    Level.NORMAL: _Effort(Depth.TWO_PLY, 2, 0.04, 0.25),
+    Level.DEEP: _Effort(Depth.THREE_PLY, 14, np.inf, np.inf),
 }
 # A smaller loss is not worth the time.
 _LEAST_LOSS = 0.06
@@ -64,11 +66,15 @@ class VerifiedSearch(FilteredSearch):
     def verify(self, best: int) -> None:
         """After `run`, given the play that is to be recommended."""
         search, plays, played = self.search, self.plays, self.move_list.played
-        if played is None or plays[played].behind(plays[best], search.now) < _LEAST_LOSS:
+        if played is None or plays[best].is_exact or plays[played].is_exact:
             return
-        if plays[best].is_exact or plays[played].is_exact:
+        effort, loss = _EFFORTS[search.level], plays[played].behind(plays[best], search.now)
+        if loss < _LEAST_LOSS:
             return
-        effort, states = _EFFORTS[search.level], self.move_list.states[[best, played]]
+        self._measured_error = self.error(best, played) + _SHARE_OF_LOSS * loss
+        if loss - self._measured_error > effort.obvious:
+            return
+        states = self.move_list.states[[best, played]]
         (weights, ours), (_, others) = (search.replies(state, THEM) for state in states)
         shares, usual = weights / weights.sum(), search.error(effort.depth, self.error_scale)
         for rolled in zip(*(_rolled(search, state, THEM) for state in states), strict=True):

@@ -79,6 +79,15 @@ def position_of(state: Array) -> Position:
     return Position(_read_side(state[:SIDE].tolist()), _read_side(state[SIDE : 2 * SIDE].tolist()))
 
 
+def renumbered(after: Array) -> Array:
+    """The state without any trace of how it was reached."""
+    state = np.zeros_like(after)
+    for at, side in zip((0, SIDE), position_of(after), strict=True):
+        _write_side(side, state[at:])
+    state[layout.HOUSE : STEP_COUNT] = after[layout.HOUSE : STEP_COUNT]
+    return state
+
+
 def play_of(root: Array, codes: list[StepCode]) -> Play:
     state = root.copy()
     steps: list[Step] = []

@@ -6,9 +6,10 @@ from functools import cache, partial
 import numpy as np
 
 from blotbook.analysis.engine.compiling import Array
-from blotbook.analysis.engine.cube import VALUE_SIZE, CubeInfo, slot
+from blotbook.analysis.engine.cube import US, VALUE_SIZE, CubeInfo, slot
 from blotbook.analysis.engine.game import Replies
 from blotbook.analysis.engine.nets.forward import Net
+from blotbook.analysis.engine.power.arrays import renumbered
 from blotbook.analysis.engine.power.features import is_deadlock
 from blotbook.analysis.engine.power.search import MEDIUM, NARROW, best_turn
 from blotbook.analysis.engine.power.shortlist import Effort, Evaluator, Workspace
@@ -66,25 +67,26 @@ def _stratified_dice(trials: int, batch: int) -> Array:
 class ReplySearch:
     def __init__(self, net: Net, workspace: Callable[[Effort], Workspace]) -> None:
         self._net, self._workspace = net, workspace
-        # An entry keeps its cube info alive, so that no other can have the same `id`.
-        self._found: dict[Hashable, tuple[CubeInfo, dict[int, Array]]] = {}
+        self._found: dict[Hashable, dict[int, Array]] = {}
 
-    def _turns(self, after: Array, evaluator: Evaluator, effort: Effort) -> dict[int, Array]:
-        key = after.tobytes(), id(evaluator.cube_info), evaluator.mover, effort
+    def _turns(self, after: Array, theirs: CubeInfo, effort: Effort) -> dict[int, Array]:
+        """Searched from the replier's side, so that the next turn's luck and cube can use them."""
+        start, evaluator = renumbered(after), Evaluator(self._net, theirs, US)
+        key = effort, *(np.asarray(each).tobytes() for each in (start, *theirs))
         if key not in self._found:
             if len(self._found) == _REMEMBERED:
                 del self._found[next(iter(self._found))]
-            outcomes = weights_of(after).nonzero()[0].tolist()
+            outcomes = weights_of(start).nonzero()[0].tolist()
             turns = {outcome: np.zeros(SIZE, np.int16) for outcome in outcomes}
             for outcome, turn in turns.items():
-                best_turn(dealt(after, outcome), evaluator, self._workspace(effort), turn)
-            self._found[key] = evaluator.cube_info, turns
-        return self._found[key][1]
+                best_turn(dealt(start, outcome), evaluator, self._workspace(effort), turn)
+            self._found[key] = turns
+        return self._found[key]
 
     def replies(self, after: Array, cube_info: CubeInfo, replier: int, effort: Effort) -> Replies:
         evaluator = Evaluator(self._net, cube_info, replier)
         values = np.zeros((_OUTCOMES, VALUE_SIZE))
-        for outcome, turn in self._turns(after, evaluator, effort).items():
+        for outcome, turn in self._turns(after, cube_info.seen_by(replier), effort).items():
             set_value(turn, evaluator, values[outcome])
         return weights_of(after), values
 
@@ -94,7 +96,8 @@ class ReplySearch:
 
     def rolled(self, after: Array, cube_info: CubeInfo, replier: int, batch: int) -> Array:
         evaluator = Evaluator(self._net, cube_info, replier)
-        turns, values = self._turns(after, evaluator, MEDIUM), np.zeros((_OUTCOMES, VALUE_SIZE))
+        turns = self._turns(after, cube_info.seen_by(replier), MEDIUM)
+        values = np.zeros((_OUTCOMES, VALUE_SIZE))
         trial, dice = Trial.new(_TURNS, sees_dice=False), _stratified_dice(len(turns), batch)
         for (outcome, turn), uniforms in zip(turns.items(), dice, strict=True):
             if is_over(turn):
