@@ -36,7 +36,7 @@ from tests.power_players import heuristic_player, random_player
 RULES = rules_of("power-transfer")
 FAST, NORMAL = EnginePlayer("fast"), EnginePlayer("normal")
 ENUMERATED = 200_000
-_LONGEST_GAME = 300
+_LONGEST_GAME, _RUN = 300, 8
 
 
 class Restricted(NamedTuple):
@@ -139,15 +139,16 @@ def power_narrow_search(options):
         yield f"the search of {title} loses {mean_with_error(losses.tolist(), '.3f')} a turn"
 
 
-def _grading_times(players, games, step):
-    """For each game, the seconds that `normal` takes over some of its turns."""
+def _grading_times(players, seeds):
+    """For each game, the seconds that `normal` takes over runs of turns, as a worker gets them."""
     engine = NORMAL.engine(RULES.variant)
-    for seed in range(games):
-        seconds = []
-        for situation, play, _ in islice(turns(RULES, players, seed), 0, _LONGEST_GAME, step):
-            began = time.process_time()
-            grade_event(engine, Event(turn_of(situation, play, None), situation, 1, play))
-            seconds.append(time.process_time() - began)
+    for seed in seeds:
+        game, seconds = [*islice(turns(RULES, players, seed), _LONGEST_GAME)], []
+        for start in range(seed % _RUN, len(game), 4 * _RUN):
+            for situation, play, _ in game[start : start + _RUN]:
+                began = time.process_time()
+                grade_event(engine, Event(turn_of(situation, play, None), situation, 1, play))
+                seconds.append(time.process_time() - began)
         yield seconds
 
 
@@ -156,11 +157,12 @@ def power_speed(options):
 
     NORMAL.engine(RULES.variant).warm_up()
     next(turns(RULES, (FAST, FAST), 0))
+    first = 0 if options.tuning else 392_000
     for title, player in (("its own", FAST), ("random", random_player)):
-        games = list(_grading_times((player, player), sized(10, options), 7))
+        games = list(_grading_times((player, player), range(first, first + sized(15, options))))
         seconds = [each for game in games for each in game]
         yield (
-            f"normal, on {title} play: {mean_with_error(seconds, '.3f')} s a decision, "
+            f"normal, on {title} play: {mean_with_error(map(fmean, games), '.3f')} s a decision, "
             f"{max(map(fmean, games)):.3f} s in the slowest game, "
             f"at most {max(seconds):.2f} s ({len(seconds)} decisions)"
         )

@@ -62,7 +62,6 @@ from blotbook.notation.actions import IN, OFF
 _URGENT = 10.0
 # A turn that is likely to prove illegal goes on only if the beam has room.
 _STRANDED = 10.0
-_MOST_MIXES = 2048
 _ANYWHERE = -1
 # What a hit that is still to come adds to the priority of a part-played turn.
 _PER_PIP_HIT = 0.04
@@ -194,8 +193,8 @@ def _try_moves(
             continue
         mask = passed(node, die, target)
         # Tall stacks have few mixes, and a hit with nearly all their dice can decide the game.
-        mixes = nth_mix(node, mask, 0)[1] if space.effort.thorough else _MOST_MIXES
-        by_mix = mixes < _MOST_MIXES
+        mixes = nth_mix(node, mask, 0)[1] if space.effort.mixes else 0
+        by_mix = mixes < space.effort.mixes
         for n in range(mixes if by_mix else LIKELY if mask else 1):
             pickups = nth_mix(node, mask, n)[0] if by_mix else nth_likely(node, mask, lacking, n)
             if pickups >= 0 and 6 * (bit_count(pickups) + 1) >= needed:

@@ -7,8 +7,6 @@ the worst of all, and a beam would drop it.
 from blotbook.analysis.engine.compiling import Array, kernel, lowest_bit
 from blotbook.analysis.engine.power.shots import face_of
 from blotbook.analysis.engine.power.state import (
-    CHARGE_POINT,
-    CHARGE_SLOTS,
     COUNT,
     DIRECTION,
     ENTER_24,
@@ -17,7 +15,8 @@ from blotbook.analysis.engine.power.state import (
     SIDE,
     VALUE,
 )
-from blotbook.notation.actions import BAR, IN
+from blotbook.analysis.engine.power.steps import free_places
+from blotbook.notation.actions import BAR
 
 
 @kernel
@@ -42,12 +41,9 @@ def _can_hit(state: Array, target: int, free: int) -> bool:
 @kernel
 def hittable(state: Array) -> int:
     """The mask of the points that one of the unplayed sets can probably hit."""
-    free, theirs, found = int(state[COUNT + BAR] + state[COUNT + IN] > 0) << BAR, 0, 0
+    free, theirs, found = free_places(state, 0), 0, 0
     for point in range(1, BAR):
-        free |= (state[COUNT + point] > 0) << point
         theirs |= (state[SIDE + COUNT + 25 - point] > 0) << point
-    for slot in range(CHARGE_SLOTS):
-        free &= ~(1 << state[CHARGE_POINT + slot])
     while theirs:
         target = lowest_bit(theirs)
         theirs &= theirs - 1

@@ -51,7 +51,7 @@ from blotbook.analysis.engine.power.state import (
     SIDE,
     cache_key,
 )
-from blotbook.analysis.engine.power.steps import points_won, rearmost
+from blotbook.analysis.engine.power.steps import charged_points, points_won, rearmost
 from blotbook.notation.actions import BAR, IN, OFF
 
 
@@ -161,12 +161,11 @@ def _charges(state: Array, side: int, out: Array, at: int) -> None:
 @kernel
 def _entries(state: Array, side: int) -> tuple[int, int, int]:
     """How many entry points are open, how many could be forced, and the weakest one's power."""
-    other, face, charged = SIDE - side, 0, 0
+    other, face = SIDE - side, 0
     if state[side + COUNT + BAR]:
         for die in range(DICE):
             face = max(face, state[side + FACE + die] * (state[side + PLACE + die] == BAR))
-    for slot in range(CHARGE_SLOTS):
-        charged |= (not state[DECLARED]) << state[side + CHARGE_POINT + slot]
+    charged = 0 if state[DECLARED] else charged_points(state, side)
     plain = helped = 0
     weakest, carried = 60, 0
     for point in range(24, 18 - state[ENTER_24], -1):

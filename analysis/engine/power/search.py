@@ -29,6 +29,7 @@ WIDE = Effort(
     thorough=True,
     states=60_000,
     every_plan=True,
+    mixes=2048,
 )
 # A double has three more sets to play, and a good turn may look poor after any of them.
 WIDE_DOUBLE = WIDE._replace(width=1024, finalists=128, every_plan=False)
@@ -48,7 +49,8 @@ def wide_effort(root: Array) -> Effort:
 def bounded_effort(root: Array) -> Effort:
     """The wide effort, cut down to what `normal` has time for."""
     finalists = 64 if root[SETS] > 1 else 128
-    return wide_effort(root)._replace(width=256, finalists=finalists, patience=8, states=8000)
+    cut = wide_effort(root)._replace(width=256, finalists=finalists, patience=8)
+    return cut._replace(states=8000, mixes=48)
 
 
 @kernel

@@ -97,7 +97,7 @@ class Effort(NamedTuple):
     finalists: int
     # How many steps the local search of a promising turn goes on without a gain.
     patience: int
-    # Every mix of transfers and of pick-ups is tried, and not only the likely ones.
+    # Every mix of transfers is tried, and not only the likely ones.
     thorough: bool
     # A turn with no more states than this is enumerated instead.
     states: int
@@ -105,6 +105,8 @@ class Effort(NamedTuple):
     either_first: bool = True
     # The same moves are kept apart if they are made in another order, or by the other die.
     every_plan: bool = False
+    # A move with fewer mixes of pick-ups than this tries them all, and not only the likely ones.
+    mixes: int = 0
 
     @property
     def table_size(self) -> int:

@@ -20,7 +20,8 @@ from blotbook.analysis.engine.power.state import (
     POWER,
     SIDE,
 )
-from blotbook.notation.actions import BAR, IN
+from blotbook.analysis.engine.power.steps import charged_points, free_places
+from blotbook.notation.actions import BAR
 
 _MOST_PIPS = 11
 _ANY_MOVE = 0
@@ -124,20 +125,17 @@ def _shots(state: Array, side: int, target: int, sources: int, room: int) -> tup
 @kernel
 def _sources(state: Array, side: int, out: Array) -> tuple[int, int, int, int]:
     """A side's free places, its easily answered ones, the pips of that answer, and its room."""
-    free = (state[side + COUNT + BAR] + state[side + COUNT + IN] > 0) << BAR
     room = easy = pips = 0
     for point in range(1, BAR):
-        free |= (state[side + COUNT + point] > 0) << point
         room += 6 * state[side + COUNT + point] - state[side + POWER + point]
     for slot in range(CHARGE_SLOTS):
         charged = int(state[side + CHARGE_POINT + slot])
         if charged:
-            free &= ~(1 << charged)
             cell = OWN_SIZE * (side > 0) + OWN.stacks + STACK_SIZE * (charged - 1)
             answer = out[cell + STACK.answer_pips] // 12
             if answer <= _EASY_ANSWER:
                 easy, pips = easy | 1 << charged, max(pips, answer)
-    return free, easy, pips, min(room, _MOST_PIPS)
+    return free_places(state, side), easy, pips, min(room, _MOST_PIPS)
 
 
 @kernel
@@ -180,9 +178,8 @@ def write_shots(state: Array, side: int, can_enter: bool, out: Array, at: int) -
 def write_entry(state: Array, side: int, hit: int, out: Array, at: int) -> None:
     """Writes how near one side is to being shut out, given its chance of being hit."""
     other, bar = SIDE - side, state[side + COUNT + BAR]
-    own = empty = weak = forced = carried = charged = values = 0
-    for slot in range(CHARGE_SLOTS):
-        charged |= (not state[DECLARED]) << state[side + CHARGE_POINT + slot]
+    own = empty = weak = forced = carried = values = 0
+    charged = 0 if state[DECLARED] else charged_points(state, side)
     for value in range(1, 7):
         point = BAR - state[ENTER_24] - value
         power, defence = state[side + POWER + point], state[other + POWER + 25 - point]

@@ -76,6 +76,23 @@ def is_charged(state: Array, point: int) -> bool:
 
 
 @kernel
+def charged_points(state: Array, side: int) -> int:
+    mask = 0
+    for slot in range(CHARGE_SLOTS):
+        mask |= 1 << state[side + CHARGE_POINT + slot]
+    return mask & ~1
+
+
+@kernel
+def free_places(state: Array, side: int) -> int:
+    """The mask of the places that a side can move from. The boneyard counts as the bar."""
+    mask = (state[side + COUNT + BAR] + state[side + COUNT + IN] > 0) << BAR
+    for point in range(1, BAR):
+        mask |= (state[side + COUNT + point] > 0) << point
+    return int(mask & ~charged_points(state, side))
+
+
+@kernel
 def stack_fits(state: Array, side: int, point: int, button: int) -> bool:
     fits = True
     for die in range(DICE):

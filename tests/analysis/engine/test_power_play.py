@@ -1,10 +1,13 @@
 """How the engine plays power-transfer, and how it writes a turn."""
 
+from itertools import islice
+
 import pytest
 
 from blotbook.analysis.engine.cube import US
 from blotbook.analysis.engine.engine import Engine, engine_for
 from blotbook.analysis.engine.match_equity import money_cube_info
+from blotbook.analysis.engine.power import replies
 from blotbook.analysis.engine.power.arrays import code_of, play_of, position_of
 from blotbook.analysis.engine.power.steps import take
 from blotbook.analysis.engine.power.tidying import tidiest
@@ -13,6 +16,8 @@ from blotbook.analysis.rules.position import Hop
 from blotbook.analysis.rules.variants import VARIANTS
 from blotbook.notation import read
 from blotbook.notation.actions import BAR, Roll
+from tests.benchmarks.duels import rules_of, turns
+from tests.power_players import random_player
 from tests.support import POWER, SAMPLES, record, replay, replayed, situation
 
 # White is far ahead, but any move opens a point to the dice on the bar.
@@ -96,6 +101,24 @@ def test_a_quiet_turn_is_blamed_for_missing_a_hit_that_prepares_another():
     decision = graded(body, "24: 17/15 19/15")
     assert decision.mark == "??"
     assert abs(decision.loss - 1.43) < decision.error
+
+
+def test_an_obvious_blunder_is_rolled_out_only_at_deep():
+    body, text = "W has 6@12(9) 6@8(6); B has 6@19(12) 1@20(3)", "32: 12/9 12/10"
+    normal, deep = (graded(body, text, level, Cube="off") for level in ("normal", "deep"))
+    assert (normal.mark, normal.best.plies, deep.mark, deep.best.plies) == ("??", 1, "??", 3)
+    assert abs(normal.loss - deep.loss) < normal.error
+
+
+@pytest.mark.parametrize("length", [0, 5])
+def test_a_turns_luck_needs_no_search_after_the_turn_before_and_is_the_same(length, monkeypatch):
+    rules = rules_of("power-transfer", cube=True)._replace(length=length)
+    [(table, play, _), (reply, answer, _)] = islice(turns(rules, (random_player,) * 2, 3), 12, 14)
+    table, reply = (each._replace(score=(length // 2, 0)) for each in (table, reply))
+    alone, engine = Engine(rules.variant).roll_luck(reply, answer.roll), Engine(rules.variant)
+    engine.rank(table, play.roll, played=play)
+    monkeypatch.delattr(replies, "best_turn")
+    assert engine.roll_luck(reply, answer.roll) == alone
 
 
 def test_a_close_cube_is_rolled_out_and_a_clear_one_is_not():
