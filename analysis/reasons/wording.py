@@ -221,7 +221,7 @@ def reason(decision: Decision, names: tuple[str, str], best_name: str = "") -> s
         does = listed(own) if own else "is the play after which"
         sentences.append(f"{best_name} {(', and ' if own else ' ').join([does, *then])}.")
     if follows := sequel_text(claims, decision, names):
-        sentences.append(f"After {_name(decision.played, 'the played')}, {follows}.")
+        sentences.append(f"After {_name(decision.played, 'the worse')}, {follows}.")
     return " ".join(sentences)
 
 

@@ -19,11 +19,11 @@ from blotbook.cli.options.tags import given_tags, new_match
 from blotbook.cli.render.text import printable
 
 HOUSES = {
-    "": ("", 141),
-    "last-pip": ("A thrown die may give its last pip away, and then does not move.", 138),
-    "enter-24": ("Entries count from point 24, so a 2 lands on 22.", 259),
-    "free-tandem": ("A move may pick dice up without hitting.", 116),
-    "free-pass": ("A die may be turned to a face that has no move, and left unplayed.", 139),
+    "": ("", 156),
+    "last-pip": ("A thrown die may give its last pip away, and then does not move.", 140),
+    "enter-24": ("Entries count from point 24, so a 2 lands on 22.", 253),
+    "free-tandem": ("A move may pick dice up without hitting.", 125),
+    "free-pass": ("A die may be turned to a face that has no move, and left unplayed.", 154),
     "declared-answers": ("A button comes off when its owner says that it is answered.", 109),
 }
 """Each house rule, with the mean turns of a game under it in the benchmark `power-houses`."""

@@ -57,7 +57,7 @@ def _cost(advice, judge):
 
 
 def power_cubes(options):
-    tables = [*islice(filter(None, map(_close_cube, count(391_000))), sized(50, options))]
+    tables = [*islice(filter(None, map(_close_cube, count(394_000))), sized(50, options))]
     found = [_judged(tables[0]), *in_order(_judged, tables[1:], options.jobs)]
     clear = [a.action == b.action for a, b, error in found if cube_margin(b) > 2 * error]
     doubles, answers = zip(*(_cost(a, b) for a, b, _ in found), strict=True)

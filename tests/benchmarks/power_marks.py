@@ -94,7 +94,7 @@ def _summary(title, pairs):
 
 
 def power_marks(options):
-    first = 0 if options.tuning else 383_000
+    first = 0 if options.tuning else 393_000
     seeds = range(first, first + sized(220, options))
     pairs = [*filter(None, (_judged(seeds[0]), *in_order(_judged, seeds[1:], options.jobs)))]
     yield _summary("? and ??", [pair for pair in pairs if pair[0].is_mistake])

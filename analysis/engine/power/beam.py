@@ -8,6 +8,7 @@ import numpy as np
 
 from blotbook.analysis.engine.compiling import Array, bit_count, kernel
 from blotbook.analysis.engine.power.answers import WAYS, answered
+from blotbook.analysis.engine.power.charges import close_entries
 from blotbook.analysis.engine.power.combinations import biggest_hit, hittable
 from blotbook.analysis.engine.power.pickups import LIKELY, nth_likely, nth_mix
 from blotbook.analysis.engine.power.shortlist import (
@@ -23,6 +24,7 @@ from blotbook.analysis.engine.power.state import (
     BOUND,
     CHARGE_POINT,
     CHARGE_SLOTS,
+    COUNT,
     DICE,
     DIRECTION,
     FACE,
@@ -34,6 +36,7 @@ from blotbook.analysis.engine.power.state import (
     POWER,
     RED,
     SETS,
+    SIDE,
     STEP_COUNT,
     THROWN,
     THROWN_A,
@@ -57,7 +60,7 @@ from blotbook.analysis.engine.power.steps import (
     passed,
     shift,
 )
-from blotbook.notation.actions import IN, OFF
+from blotbook.notation.actions import BAR, IN, OFF
 
 _URGENT = 10.0
 # A turn that is likely to prove illegal goes on only if the beam has room.
@@ -136,6 +139,10 @@ def _consider(state: Array, pip_value: float, evaluator: Evaluator, space: Works
     priority = priority_of(state, evaluator)
     if may_end(state):
         offer(space.results, state, priority, plan)
+        closed = space.spare[0]
+        if space.effort.thorough and close_entries(state, closed):
+            # One for each size of hit is enough, and leaves room for the turns without charges.
+            offer(space.results, closed, priority_of(closed, evaluator), closed[SIDE + COUNT + BAR])
     unplayed = 0
     for thrown in range(2):
         if state[SETS + thrown]:

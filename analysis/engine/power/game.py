@@ -18,10 +18,11 @@ from blotbook.analysis.engine.nets.file import Nets
 from blotbook.analysis.engine.nets.forward import CHANCES, Net
 from blotbook.analysis.engine.power import state as layout
 from blotbook.analysis.engine.power.arrays import after_state, code_of, codes_of, play_of, replayed
+from blotbook.analysis.engine.power.charges import add_charges
 from blotbook.analysis.engine.power.exhaustive import could_win, find_win
 from blotbook.analysis.engine.power.features import is_deadlock
 from blotbook.analysis.engine.power.kinds import KINDS, kind_of
-from blotbook.analysis.engine.power.local_search import add_charges, improve_transfers
+from blotbook.analysis.engine.power.local_search import improve_transfers
 from blotbook.analysis.engine.power.replies import ReplySearch, dealt, is_over, weights_of
 from blotbook.analysis.engine.power.search import (
     MEDIUM,

@@ -1,4 +1,4 @@
-"""The later stages: a local search for better partners for a turn's pips, and then charges."""
+"""The second stage of the search: a local search for better partners for a turn's pips."""
 
 import numpy as np
 
@@ -11,14 +11,10 @@ from blotbook.analysis.engine.power.shortlist import (
     priority_of,
 )
 from blotbook.analysis.engine.power.state import (
-    BUTTONS,
-    DECLARED,
     DICE,
     FACE,
-    NO_CHARGES,
     PLACE,
     SHIFT,
-    SIDE,
     STEP_COUNT,
     STEPS,
     THROWN_A,
@@ -28,16 +24,9 @@ from blotbook.analysis.engine.power.state import (
     position_key,
 )
 from blotbook.analysis.engine.power.steps import (
-    charge,
-    defence,
     may_end,
-    points_won,
-    stack_fits,
     take,
 )
-
-# A button is used once, so it is not spent on a gain that may be only the net's noise.
-_LEAST_GAIN = 0.001
 
 
 @kernel
@@ -134,26 +123,4 @@ def improve_transfers(
             clone(current, turn)
             priority, fruitless = neighbours.priorities[row], 0
         neighbours.priorities[row], neighbours.worst[0] = -np.inf, row
-    return priority
-
-
-@kernel
-def add_charges(turn: Array, priority: float, evaluator: Evaluator, space: Workspace) -> float:
-    """Adds the button that gains most, for as long as one does. Returns the turn's new priority."""
-    trial = space.spare[0]
-    # Under `declared-answers` the cost of an answer is unknown, so a charge cannot be valued.
-    while not (turn[NO_CHARGES] or turn[DECLARED] or points_won(turn)):
-        best, most = -1, priority + _LEAST_GAIN
-        for option in range(4, 100):
-            point, button = option // 4, option % 4
-            if turn[BUTTONS + button // 2] and defence(turn, point):
-                clone(turn, trial)
-                if not stack_fits(turn, SIDE, 25 - point, button) and charge(trial, button, point):
-                    with_charge = priority_of(trial, evaluator)
-                    if with_charge > most:
-                        best, most = option, with_charge
-        if best < 0:
-            break
-        charge(turn, best % 4, best // 4)
-        priority = most
     return priority

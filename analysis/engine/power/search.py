@@ -4,8 +4,9 @@ import numpy as np
 
 from blotbook.analysis.engine.compiling import Array, argmax, kernel
 from blotbook.analysis.engine.power.beam import search_moves
+from blotbook.analysis.engine.power.charges import add_charges
 from blotbook.analysis.engine.power.exhaustive import enumerate_turn
-from blotbook.analysis.engine.power.local_search import add_charges, improve_transfers
+from blotbook.analysis.engine.power.local_search import improve_transfers
 from blotbook.analysis.engine.power.shortlist import (
     Effort,
     Evaluator,
@@ -80,6 +81,20 @@ def _improve(
 
 
 @kernel
+def _charge(evaluator: Evaluator, space: Workspace) -> None:
+    """The best charges mostly depend little on the rest, so a narrow search adds them once."""
+    turns, priorities = space.results.states, space.results.priorities
+    top = argmax(priorities)
+    bare = priorities[top]
+    priorities[top] = add_charges(turns[top], bare, evaluator, space)
+    # Where charges gain much, any other turn may gain more from them.
+    floor = -np.inf if priorities[top] > bare + _CHARGEABLE else bare - _CHARGEABLE
+    for row in range(len(priorities) if space.effort.thorough else 0):
+        if row != top and priorities[row] > floor:
+            priorities[row] = add_charges(turns[row], priorities[row], evaluator, space)
+
+
+@kernel
 def search(root: Array, evaluator: Evaluator, space: Workspace) -> bool:
     """Leaves the best turns in `space.results`. Returns whether every turn was looked at."""
     results = space.results
@@ -96,14 +111,7 @@ def search(root: Array, evaluator: Evaluator, space: Workspace) -> bool:
     _improve(root, -np.inf, 1, evaluator, space)
     if space.effort.patience > 1:
         _improve(root, _promising(results), space.effort.patience, evaluator, space)
-    # The best charges depend little on the rest of the turn, so a narrow search adds them once.
-    top = argmax(results.priorities)
-    floor = results.priorities[top] - _CHARGEABLE
-    for row in range(len(results.priorities)):
-        if row == top or (space.effort.thorough and results.priorities[row] > floor):
-            results.priorities[row] = add_charges(
-                results.states[row], results.priorities[row], evaluator, space
-            )
+    _charge(evaluator, space)
     return False
 
 

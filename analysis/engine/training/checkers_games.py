@@ -7,7 +7,8 @@ import numpy as np
 
 from blotbook.analysis.engine.checkers.arrays import state_of
 from blotbook.analysis.engine.checkers.endings.bearoffs import Bearoffs, bearoffs
-from blotbook.analysis.engine.checkers.evaluator import BoardNet, Evaluator
+from blotbook.analysis.engine.checkers.endings.certain import certain_points
+from blotbook.analysis.engine.checkers.evaluator import BoardNet, Evaluator, is_bearoff
 from blotbook.analysis.engine.checkers.inputs.features import encode, new_board
 from blotbook.analysis.engine.checkers.mcts.luck_head import reroll_luck
 from blotbook.analysis.engine.checkers.moves import rearmost
@@ -63,6 +64,12 @@ def starts(variant: Variant, rng: Random, count: int, setups: Collection[str] = 
         state[HAND] = NO_PAIR
         states.append(state)
     return np.array(states)
+
+
+@kernel
+def flag_undecided(states: Array, flags: Array) -> None:
+    for index in range(len(states)):
+        flags[index] = not (certain_points(states[index]) or is_bearoff(states[index]))
 
 
 @kernel

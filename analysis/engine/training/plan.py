@@ -30,7 +30,7 @@ class Plan(NamedTuple):
 
     def refines(self, start: Path | None) -> bool:
         """Whether the run is to improve a net by its own games, rather than teach it afresh."""
-        return bool(start) and not (self.teacher or self.helper)
+        return bool(start) and self.teacher in (None, "search") and not self.helper
 
     @property
     def name(self) -> str:

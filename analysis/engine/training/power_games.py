@@ -4,14 +4,14 @@ from random import Random
 
 import numpy as np
 
-from blotbook.analysis.engine.compiling import Array, copy, kernel
+from blotbook.analysis.engine.compiling import Array, argmax, copy, kernel
 from blotbook.analysis.engine.cube import US, CubeInfo
 from blotbook.analysis.engine.nets.file import Nets
 from blotbook.analysis.engine.nets.forward import UNIT, Net, settle
 from blotbook.analysis.engine.power.arrays import after_state
 from blotbook.analysis.engine.power.features import encode, evaluate, is_deadlock
-from blotbook.analysis.engine.power.search import NARROW, best_turn
-from blotbook.analysis.engine.power.shortlist import Evaluator, Workspace
+from blotbook.analysis.engine.power.search import MEDIUM, NARROW, best_turn
+from blotbook.analysis.engine.power.shortlist import Evaluator, Shortlist, Workspace
 from blotbook.analysis.engine.power.state import (
     BUTTONS,
     CHARGE_POINT,
@@ -50,10 +50,18 @@ _RANDOM_STEPS = 200
 _ANY_HOUSE_RULES, _EACH_HOUSE_RULE = 0.5, 0.3
 # A game in which nothing has moved for this long counts as a deadlock.
 _DEADLOCK = 60
+# A teacher is also shown some of the turns that this search rejects.
+_WITH_RIVALS = MEDIUM._replace(finalists=6)
 
 
-def workspace(nets: Nets) -> tuple[Net, Workspace]:
-    return Net.of(nets.full.layers), Workspace.new(NARROW)
+def workspace(nets: Nets) -> tuple[Net, Workspace, Workspace]:
+    return Net.of(nets.full.layers), Workspace.new(NARROW), Workspace.new(_WITH_RIVALS)
+
+
+@kernel
+def flag_undecided(states: Array, flags: Array) -> None:
+    for index in range(len(states)):
+        flags[index] = not (points_won(states[index]) or is_deadlock(states[index]))
 
 
 @kernel
@@ -124,6 +132,18 @@ def _play_carelessly(uniform: float, evaluator: Evaluator, space: Workspace, aft
 
 
 @kernel
+def _show_rivals(results: Shortlist, shown: Array) -> None:
+    """Fills all but the first row. The finalists are in no order, and the best fills any gap."""
+    best, index = argmax(results.priorities), 1
+    for row in range(len(results.priorities)):
+        if index < len(shown) and row != best and results.priorities[row] > -np.inf:
+            clone(results.states[row], shown[index])
+            index += 1
+    for rest in range(index, len(shown)):
+        clone(results.states[best], shown[rest])
+
+
+@kernel
 def play(
     game: int,
     games: Array,
@@ -132,9 +152,11 @@ def play(
     trajectories: Trajectories,
     cube_info: CubeInfo,
     net: Net,
-    space: Workspace,
+    narrow: Workspace,
+    with_rivals: Workspace,
 ) -> None:
     after, evaluator = games[game], Evaluator(net, cube_info, US)
+    space = with_rivals if trajectories.shown.shape[2] > 1 else narrow
     careless = _CARELESS if game % _UNTIDY_ONE_IN else _CARELESS_IF_UNTIDY
     for turn in range(len(uniforms)):
         dice, fate = uniforms[turn, game, 0], uniforms[turn, game, 1]
@@ -142,6 +164,7 @@ def play(
         a, b = dice_of(after, dice)
         throw(after, a, b, 1, space.root)
         best_turn(space.root, evaluator, space, after)
+        _show_rivals(space.results, trajectories.shown[turn, game])
         evaluate(after, net)
         drawn = after[IDLE] > _DEADLOCK or is_deadlock(after)
         if drawn:

@@ -8,19 +8,18 @@ from typing import Protocol
 import numpy as np
 import torch
 
-from blotbook.analysis.engine.checkers.endings.certain import certain_points
-from blotbook.analysis.engine.checkers.evaluator import is_bearoff
 from blotbook.analysis.engine.checkers.mcts.luck_head import swings
 from blotbook.analysis.engine.checkers.state import SIDE, TILES
 from blotbook.analysis.engine.compiling import Array, kernel
-from blotbook.analysis.engine.cube import THEM
+from blotbook.analysis.engine.cube import THEM, US
 from blotbook.analysis.engine.engine import game_of
 from blotbook.analysis.engine.match_equity import money_cube_info
 from blotbook.analysis.engine.nets.file import NetFile, Nets
 from blotbook.analysis.engine.nets.forward import CHANCES, POINTS, reconcile
-from blotbook.analysis.engine.training.actors import inputs_of
+from blotbook.analysis.engine.training.actors import SELF_PLAY, inputs_of
 from blotbook.analysis.engine.training.learner import chances_by, stacked
 from blotbook.analysis.engine.training.trajectories import Trajectories, turned
+from blotbook.analysis.engine.trials import Trial
 from blotbook.analysis.rules.variants import BACKGAMMON, Variant
 from blotbook.notation.actions import BAR, OFF
 
@@ -138,9 +137,41 @@ class SearchTeacher:
         return mean
 
 
+class SampledSearchTeacher:
+    """The pupil itself at 1-ply over a few throws, for power-transfer, where a reply is slow.
+
+    A turn and its rivals get the same throws, so most of the noise cancels between them.
+    """
+
+    knows_every_setup = True
+    _THROWS = 7
+
+    def chances(self, states: Array, pupil: NetFile, threads: int) -> Array:
+        offsets = np.random.default_rng(0).random(len(states) // SHOWN)
+        chances = np.zeros((len(states), self._THROWS, CHANCES), np.float32)
+
+        def work(first: int) -> None:
+            game, cube_info = game_of(Nets.alone(pupil)), money_cube_info()
+            trial = Trial.new(1, sees_dice=False)
+            for turn in range(first, len(offsets), threads):
+                for row in range(SHOWN * turn, SHOWN * (turn + 1)):
+                    play = game.trial_player(states[row], cube_info, US)
+                    for throw in range(self._THROWS):
+                        trial.dice[0] = (throw + offsets[turn]) / self._THROWS
+                        play(trial)
+                        chances[row, throw] = trial.reached[0, :CHANCES]
+
+        with ThreadPoolExecutor(threads) as pool:
+            list(pool.map(work, range(threads)))
+        mean: Array = chances.mean(axis=1)
+        return mean
+
+
 def teacher_named(name: str, variant: Variant, start: Path | None) -> Teacher:
     if variant.family != BACKGAMMON.family:
-        raise ValueError(f"{variant.name} has no teacher")
+        if name != "search":
+            raise ValueError(f"the only teacher of {variant.name} is search")
+        return SampledSearchTeacher()
     if name == "search":
         return SearchTeacher(variant, start)
     if name != "bgsage" and not name.endswith(".pt"):
@@ -151,22 +182,16 @@ def teacher_named(name: str, variant: Variant, start: Path | None) -> Teacher:
 
 
 @kernel
-def _flag_undecided(states: Array, flags: Array) -> None:
-    for index in range(len(states)):
-        flags[index] = not (certain_points(states[index]) or is_bearoff(states[index]))
-
-
-@kernel
 def _reconcile_each(states: Array, chances: Array) -> None:
     for index in range(len(states)):
         reconcile(chances[index], states[index, OFF] > 0, states[index, SIDE + OFF] > 0)
 
 
-def _undecided(trajectories: Trajectories) -> Array:
+def _undecided(variant: Variant, trajectories: Trajectories) -> Array:
     """Each turn's states, without the turns that a table or a result decides."""
     *_, shown, size = trajectories.shown.shape
     flags = np.zeros(trajectories.shown.size // size, np.bool_)
-    _flag_undecided(trajectories.shown.reshape(-1, size), flags)
+    SELF_PLAY[variant.family].flag_undecided(trajectories.shown.reshape(-1, size), flags)
     turns: Array = trajectories.shown.reshape(-1, shown, size)[flags.reshape(-1, shown).all(axis=1)]
     return turns
 
@@ -175,10 +200,11 @@ def labelled(
     teacher: Teacher, trajectories: Trajectories, pupil: NetFile, threads: int
 ) -> tuple[Array, Array]:
     """Each turn's states with their chances."""
-    turns = _undecided(trajectories)
+    turns = _undecided(pupil.variant, trajectories)
     states = turns.reshape(-1, turns.shape[-1])
     chances = np.ascontiguousarray(teacher.chances(states, pupil, threads))
-    _reconcile_each(states, chances)
+    if pupil.variant.family == BACKGAMMON.family:
+        _reconcile_each(states, chances)
     return turns, chances.reshape(-1, SHOWN, CHANCES)
 
 
@@ -187,7 +213,7 @@ def luck_labelled(nets: Nets, trajectories: Trajectories, threads: int) -> tuple
 
     They are its probability, the equity that a unit of luck is worth, and its luck in equity.
     """
-    turns = _undecided(trajectories)
+    turns = _undecided(nets.full.variant, trajectories)
     shares, chances = _one_ply(nets, turns[:, 0], threads)
     mean = np.einsum("sr,src->sc", shares, chances)[:, None]
     figures = np.broadcast_arrays(shares, swings(mean) @ POINTS, (chances - mean) @ POINTS)

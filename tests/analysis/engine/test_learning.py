@@ -12,10 +12,14 @@ from blotbook.analysis.engine.nets.file import WEIGHTS, NetFile, Nets
 from blotbook.analysis.engine.training.layers import random_layers, widened
 from blotbook.analysis.engine.training.learner import Learner, chances_by, stacked
 from blotbook.analysis.engine.training.plan import Plan
-from blotbook.analysis.engine.training.teacher import PureTdTeacher, SearchTeacher
+from blotbook.analysis.engine.training.teacher import (
+    PureTdTeacher,
+    SampledSearchTeacher,
+    SearchTeacher,
+)
 from blotbook.analysis.engine.training.trainer import Trainer
 from blotbook.analysis.rules.variants import VARIANTS
-from tests.support import run, situation
+from tests.support import POWER, run, situation
 
 pytestmark = pytest.mark.slow
 
@@ -122,6 +126,25 @@ def test_the_search_teacher_knows_a_last_roll():
     pupil = NetFile.load(WEIGHTS / "backgammon-pruning.npz", VARIANTS["backgammon"])
     [chances] = SearchTeacher(VARIANTS["backgammon"], None).chances(after[None], pupil, 1)
     assert chances == pytest.approx([32 / 36, 0, 0, 0, 0])
+
+
+def test_a_turn_and_its_rivals_get_the_same_throws_and_every_throw_its_share():
+    """Black needs a double to win before White's last die comes off."""
+    variant = VARIANTS["power-transfer"]
+    table = situation("W has 1@1 hl(0) eo(0); B has 1@1(3) hl(0) eo(0); B to play", **POWER)
+    states = np.tile(engine_for(variant, "fast").game.before_roll(table), (3 * 400, 1))
+    pupil = NetFile.load(WEIGHTS / "power-transfer.npz", variant)
+    wins = SampledSearchTeacher().chances(states, pupil, 2)[:, 0].reshape(-1, 3)
+    assert (wins == wins[:, :1]).all()
+    assert wins.mean() == pytest.approx(5 / 6, abs=0.03)
+
+
+def test_the_only_teacher_of_power_transfer_is_its_own_search(tmp_path):
+    start = WEIGHTS / "power-transfer.npz"
+    command = "train", "--variant=power-transfer", "--out", tmp_path, "--start", start, "--duel=0"
+    short = "--rounds=1", "--games=2", "--turns=4"
+    assert "only teacher" in run(*command, *short, "--teacher", start).stderr
+    assert run(*command, *short, "--teacher=search").exit_code == 0
 
 
 def test_puretd_is_shown_the_board_of_the_side_on_roll(tmp_path):

@@ -87,7 +87,7 @@ def test_a_loss_is_followed_through_an_exchange_of_hits():
         "W has 4@24 1@24 5@20(2) 4@19 2@19 4@15 6@14(2) 5@14 6@13(3) in(2);"
         "B has 5@24 4@24 2@24 6@19(5) 5@19 4@17 6@13(2) in(3)"
     )
-    decision = graded(body, "25: 4@19/17 17+6@14+5@14+13+13/12*", Cube="off")
+    decision = graded(body, "25: 4@19/17 17+6@14+5@14+13+13/12*", "deep", Cube="off")
     assert decision.mark == "??"
     assert abs(decision.loss - 1.31) < decision.error < 0.6
 
@@ -101,6 +101,8 @@ def test_a_quiet_turn_is_blamed_for_missing_a_hit_that_prepares_another():
     decision = graded(body, "24: 17/15 19/15")
     assert decision.mark == "??"
     assert abs(decision.loss - 1.43) < decision.error
+    # Without its charges, this turn is not among the best hundred.
+    assert len(decision.best.play_in(decision.event.before).after.them.charges) >= 2
 
 
 def test_an_obvious_blunder_is_rolled_out_only_at_deep():

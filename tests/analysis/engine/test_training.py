@@ -9,6 +9,7 @@ import pytest
 
 from blotbook.analysis.engine.nets.file import WEIGHTS, Nets
 from blotbook.analysis.engine.power.arrays import position_of
+from blotbook.analysis.engine.power.state import THROWN
 from blotbook.analysis.engine.training import power_games
 from blotbook.analysis.engine.training.actors import play_on_cores
 from blotbook.analysis.engine.training.rare import rare_position
@@ -62,6 +63,17 @@ def test_careless_power_turns_leave_positions_that_could_be_on_a_board():
         assert sum(us.counts) == sum(them.counts) == 15
         assert all(1 <= face <= 6 for stack in us.faces for face in stack)
         assert not any(us.counts[point] and them.counts[25 - point] for point in range(1, 25))
+
+
+@pytest.mark.slow
+def test_a_teacher_is_shown_other_ways_to_play_the_same_power_turn():
+    variant = VARIANTS["power-transfer"]
+    nets = Nets.load(WEIGHTS / "power-transfer.npz", variant)
+    games = power_games.starts(variant, Random(0), 1)
+    uniforms = np.random.default_rng(0).uniform(0.6, 0.95, (12, 1, UNIFORMS)).astype(np.float32)
+    turns = play_on_cores(nets, games, games.copy(), uniforms, 1, 3).shown[2:, 0]
+    assert sum(len({*map(position_of, turn)}) == 3 for turn in turns) > len(turns) / 2
+    assert all(len({state[THROWN : THROWN + 2].tobytes() for state in turn}) == 1 for turn in turns)
 
 
 def test_without_pytorch_train_says_how_to_install_it(tmp_path, monkeypatch):
