@@ -159,7 +159,7 @@ def power_speed(options):
     next(turns(RULES, (FAST, FAST), 0))
     first = 0 if options.tuning else 392_000
     for title, player in (("its own", FAST), ("random", random_player)):
-        games = list(_grading_times((player, player), range(first, first + sized(15, options))))
+        games = list(_grading_times((player, player), range(first, first + sized(10, options))))
         seconds = [each for game in games for each in game]
         yield (
             f"normal, on {title} play: {mean_with_error(map(fmean, games), '.3f')} s a decision, "
