@@ -204,7 +204,7 @@ def test_a_hint_has_its_reason_and_tells_its_steps(write):
     [row] = rows("hint", "4HPwATDgc/ABMA", "--roll=31")
     assert row["reason"].startswith("31: 8/5 6/5 makes the 5-point")
     shown = run("hint", write("m.blot", record(TABLE, **POWER)), "--roll=51", "--steps").stdout
-    assert "sends 1 die to the bar" in shown
+    assert "sends 1 die to the bar" in " ".join(shown.split())
     assert max(map(len, shown.split("\n"))) <= 100
     assert run("hint", "4HPwATDgc/ABMA", "--steps").exit_code == 2
 
